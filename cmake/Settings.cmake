@@ -1,0 +1,27 @@
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  find_program(PROSPECT_CCACHE ccache)
+  if(PROSPECT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${PROSPECT_CCACHE})
+  endif()
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# What every target that sees the private headers is compiled with. There is no -march: login and
+# compute nodes differ, so Highway chooses the vector instructions at run time.
+function(prospect_settings target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${target} PRIVATE Eigen3::Eigen Boost::headers fmt::fmt hwy::hwy)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+    $<$<BOOL:${PROSPECT_WERROR}>:-Werror>
+    -ffp-contract=off) # Fused only where the source says so: equal rows then get equal bits.
+  target_compile_definitions(${target} PRIVATE
+    EIGEN_DONT_PARALLELIZE
+    # Register blocks need vectors whose size is known when compiling.
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+endfunction()

@@ -1,0 +1,47 @@
+// The main job as two functions. They use the threads of this process, and never MPI.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "prospect/options.hpp"
+
+namespace prospect {
+
+struct Observation {
+  std::int64_t row = 0;
+  bool positive = false;
+};
+
+struct Pool {
+  std::span<const double> features;  ///< Row by row, in the caller's units.
+  std::int64_t feature_count = 0;
+  std::vector<Observation> observations{};  ///< A row may be observed more than once.
+};
+
+struct Suggestion {
+  std::int64_t row = 0;
+  double p = 0;      ///< The present probability that the row is positive.
+  double score = 0;  ///< Higher is better.
+  /// For the lookahead: the mean risk expected once this row is labelled.
+  std::optional<double> risk{};
+};
+
+struct Prediction {
+  double p = 0;
+  bool positive = false;  ///< The decision of least expected cost.
+  double latent_mean = 0;
+  double latent_variance = 0;
+};
+
+// Both throw InputError on bad input. `threads` = 0 uses every core; the result is the same.
+
+/// The `options.batch` rows to label next, best first.
+std::vector<Suggestion> suggest(const Pool& pool, const Options& options = {}, int threads = 0);
+
+/// A prediction for every row of the pool.
+std::vector<Prediction> predict(const Pool& pool, const Options& options = {}, int threads = 0);
+
+}  // namespace prospect

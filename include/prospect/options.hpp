@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace prospect {
+
+/// What a wrong decision costs. Only the ratio affects which row is chosen.
+struct Costs {
+  double false_positive = 1;
+  double false_negative = 1;
+
+  /// The probability at and above which "positive" is the cheaper decision.
+  [[nodiscard]] double threshold() const {
+    return false_positive / (false_positive + false_negative);
+  }
+
+  /// Throws InputError unless both costs are positive and finite.
+  void validate() const;
+};
+
+/// The Gaussian process prior. With `length_scale` and `signal_variance` both set, it is exactly
+/// that squared-exponential process; whatever is left out is taken from the data.
+struct ModelOptions {
+  bool standardise = true;           ///< Scale each feature to mean 0 and variance 1 first.
+  std::vector<double> length_scale;  ///< One for all features, or one each; in scaled units.
+  std::optional<double> signal_variance;
+  std::optional<double> mean;
+
+  /// Throws InputError naming the option, its value and the allowed range.
+  void validate(std::int64_t feature_count) const;
+};
+
+/// Everything that decides which rows are chosen.
+struct Options {
+  ModelOptions model;
+  Costs costs;
+  /// A registered name, then any parameters: "bald", "expected-cost:update=site".
+  std::string strategy = "expected-cost";
+  std::int64_t batch = 1;  ///< Rows chosen at a time.
+  std::uint64_t seed = 0;
+};
+
+}  // namespace prospect

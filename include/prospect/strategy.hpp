@@ -1,0 +1,72 @@
+// Ways of choosing a query. To add one, register it and call run_program(): see docs/library.md.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "prospect/options.hpp"
+
+namespace prospect {
+
+struct Internals;
+
+/// All that a strategy may know. It holds no label that was not bought. Later versions may add
+/// members, and the views last only for the call.
+struct Situation {
+  std::span<const double> features;  ///< The whole pool after scaling, row by row.
+  std::int64_t feature_count = 0;
+
+  std::span<const std::int64_t> labelled;    ///< Rows, in the order in which they were labelled.
+  std::span<const int> labels;               ///< Theirs: 1 for the positive class, else 0.
+  std::span<const std::int64_t> waiting;     ///< Rows whose labels are asked for but not back.
+  std::span<const std::int64_t> candidates;  ///< The rows to score, ascending.
+
+  // The classifier's marginals, for every row of the pool.
+  std::span<const double> p;
+  std::span<const double> latent_mean;
+  std::span<const double> latent_variance;
+
+  Costs costs;
+  std::uint64_t seed = 0;  ///< Of this step. Draw from nothing else, or runs will not repeat.
+  /// Only this many of the best scores will be used; the others may be given as -infinity.
+  std::int64_t wanted = 1;
+
+  const Internals* internals = nullptr;  ///< For prospect's own strategies.
+};
+
+class Strategy {
+ public:
+  virtual ~Strategy() = default;
+
+  /// A score for each candidate; the highest is chosen, and ties go to the lowest row. It must
+  /// depend on the situation alone, and may be called from several threads at once.
+  [[nodiscard]] virtual std::vector<double> score(const Situation& situation) const = 0;
+};
+
+struct StrategyParameter {
+  std::string name;  ///< Set as "strategy:name=value", or on the command line as --name.
+  std::string default_value;
+  std::string help;
+};
+
+/// A value for each of a strategy's parameters.
+using StrategySettings = std::map<std::string, std::string, std::less<>>;
+
+struct StrategyInfo {
+  std::string name;
+  std::string help;  ///< One line, for --help.
+  /// Throws InputError on a setting that it cannot use.
+  std::function<std::unique_ptr<Strategy>(const StrategySettings&)> make;
+  std::vector<StrategyParameter> parameters{};
+};
+
+/// Call it before anything else of prospect's, on every rank. Throws InputError if the name is
+/// taken.
+void register_strategy(StrategyInfo info);
+
+}  // namespace prospect

@@ -1,0 +1,26 @@
+# A folder may use those listed before it, and no other: see docs/architecture.md.
+set(layers core parallel store table gp lookahead strategy campaign study report)
+list(TRANSFORM layers APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+
+add_library(prospect STATIC ${sources})
+add_library(prospect::prospect ALIAS prospect)
+prospect_settings(prospect)
+target_compile_features(prospect PUBLIC cxx_std_20)
+target_include_directories(prospect PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(prospect PRIVATE MPI::MPI_CXX OpenMP::OpenMP_CXX HDF5::HDF5)
+set_source_files_properties(core/version.cpp PROPERTIES
+                            COMPILE_DEFINITIONS PROSPECT_VERSION="${PROJECT_VERSION}")
+
+# The command line is apart, so that the library itself never prints or exits.
+file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
+add_library(prospect_program STATIC ${commands})
+add_library(prospect::program ALIAS prospect_program)
+prospect_settings(prospect_program)
+target_link_libraries(prospect_program PUBLIC prospect PRIVATE Boost::program_options)
+
+add_executable(prospect_main main.cpp)
+prospect_settings(prospect_main)
+target_link_libraries(prospect_main PRIVATE prospect_program)
+set_target_properties(prospect_main PROPERTIES OUTPUT_NAME prospect
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

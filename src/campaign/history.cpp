@@ -1,0 +1,84 @@
+#include "campaign/history.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "store/store.hpp"
+
+namespace prospect {
+namespace {
+
+/// In the order of Entry::State.
+constexpr std::array<std::string_view, 3> kStates = {"waiting", "labelled", "failed"};
+
+constexpr std::array<std::pair<const char*, double Entry::*>, 3> kFigures = {
+    {{"history/score", &Entry::score},
+     {"history/risk", &Entry::risk},
+     {"history/accuracy", &Entry::accuracy}}};
+
+template <class T>
+Array<T> stack(const History& history, std::vector<T> Query::*part) {
+  Array<T> array{{}, std::ssize(history), history.empty() ? 0 : std::ssize(history[0].query.*part)};
+  for (const Entry& entry : history) {
+    const std::vector<T>& values = entry.query.*part;
+    array.values.insert(array.values.end(), values.begin(), values.end());
+  }
+  return array;
+}
+
+template <class T>
+void unstack(const Document& document, const std::string& name, History& history,
+             std::vector<T> Query::*part) {
+  const auto& array = document.get<Array<T>>(name);
+  document.require(array.rows == std::ssize(history) && array.columns >= 0, name);
+  for (Index i = 0; i < array.rows; ++i) {
+    (history[i].query.*part).assign(array.row(i), array.row(i + 1));
+  }
+}
+
+}  // namespace
+
+Index count(const History& history, Entry::State state) {
+  return std::ranges::count(history, state, &Entry::state);
+}
+
+void store_history(const History& history, Document& document) {
+  document.set("history/rows", stack(history, &Query::rows));
+  document.set("history/parameters", stack(history, &Query::parameters));
+  Texts states;
+  Texts labels;
+  for (const Entry& entry : history) {
+    states.emplace_back(kStates.at(static_cast<std::size_t>(entry.state)));
+    labels.push_back(entry.label);
+  }
+  document.set("history/state", states);
+  document.set("history/label", labels);
+  for (const auto& [name, figure] : kFigures) {
+    std::vector<double> values;
+    for (const Entry& entry : history) values.push_back(entry.*figure);
+    document.set(name, Array<double>{values});
+  }
+}
+
+History load_history(const Document& document) {
+  const auto& states = document.get<Texts>("history/state");
+  const auto& labels = document.get<Texts>("history/label");
+  document.require(labels.size() == states.size(), "history/label");
+  History history(states.size());
+  for (std::size_t i = 0; i < history.size(); ++i) {
+    const auto* state = std::ranges::find(kStates, states[i]);
+    document.require(state != kStates.end(), "history/state");
+    history[i].state = static_cast<Entry::State>(state - kStates.begin());
+    history[i].label = labels[i];
+  }
+  unstack(document, "history/rows", history, &Query::rows);
+  unstack(document, "history/parameters", history, &Query::parameters);
+  for (const auto& [name, figure] : kFigures) {
+    const auto& array = document.array<double>(name, std::ssize(history));
+    for (std::size_t i = 0; i < history.size(); ++i) history[i].*figure = array.values[i];
+  }
+  return history;
+}
+
+}  // namespace prospect

@@ -1,0 +1,41 @@
+// What a run has asked, and what it was told.
+#pragma once
+
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "core/basics.hpp"
+
+namespace prospect {
+
+class Document;
+
+/// A pool row has one row; a pair, two; a point or a query density has parameters instead.
+struct Query {
+  Rows rows;
+  std::vector<double> parameters{};
+};
+
+struct Entry {
+  enum class State { kWaiting, kLabelled, kFailed };
+  static constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
+
+  Query query;
+  double score = kUnknown;  ///< The strategy's, when it chose the query.
+  State state = State::kWaiting;
+  std::string label{};     ///< As it was given.
+  double risk = kUnknown;  ///< The mean expected cost over the unlabelled rows, after this label.
+  double accuracy = kUnknown;  ///< Likewise, over those of them whose true label is known.
+};
+
+/// In the order of asking. All of a history's queries have one shape.
+using History = std::vector<Entry>;
+
+Index count(const History& history, Entry::State state);
+
+/// As the group /history.
+void store_history(const History& history, Document& document);
+History load_history(const Document& document);
+
+}  // namespace prospect

@@ -1,0 +1,61 @@
+// A command's options, from the command line and a --config file.
+#pragma once
+
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/basics.hpp"
+
+namespace prospect {
+
+struct Option {
+  std::string name;
+  std::string value;  ///< How the help shows its value: "FILE" for a path; empty for a flag.
+  std::string help;
+  bool repeatable = false;
+};
+
+struct OptionGroup {
+  std::string title;
+  std::vector<Option> options;
+};
+
+/// Every accessor throws InputError naming the option, its value and what would work.
+class Arguments {
+ public:
+  /// A --config file may also hold the keys in `foreign`, which other commands read.
+  Arguments(const std::string& command, const std::vector<std::string>& words,
+            const std::vector<OptionGroup>& groups, const std::vector<std::string>& foreign);
+
+  /// The one word that is no option; `name` is what the help calls it.
+  [[nodiscard]] const std::string& operand(const std::string& name) const;
+
+  [[nodiscard]] bool flag(const std::string& name) const;
+  [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
+  [[nodiscard]] std::string required(const std::string& name) const;
+  [[nodiscard]] std::vector<std::string> all(const std::string& name) const;
+  [[nodiscard]] std::optional<double> number(const std::string& name) const;
+  [[nodiscard]] std::optional<Index> count(const std::string& name, Index least,
+                                           Index most = std::numeric_limits<Index>::max()) const;
+
+  /// The paths that the operand and the other options may name.
+  [[nodiscard]] std::vector<std::string> files_besides(const std::string& name) const;
+
+ private:
+  void read_config(const std::string& path, const std::vector<OptionGroup>& groups,
+                   const std::vector<std::string>& foreign);
+  [[noreturn]] void refuse(const std::string& fault) const;
+
+  std::string command_;
+  std::vector<std::string> operands_;
+  std::map<std::string, std::vector<std::string>> values_;
+  std::vector<std::string> file_options_;
+};
+
+/// The groups, laid out for --help.
+std::string describe(const std::vector<OptionGroup>& groups);
+
+}  // namespace prospect

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "cli/arguments.hpp"
+#include "cli/console.hpp"
+#include "parallel/dispatcher.hpp"
+
+namespace prospect {
+
+struct Context {
+  const Arguments& arguments;
+  Dispatcher& dispatcher;
+  Console& console;
+};
+
+/// One small file each: read the options, call the library, print.
+struct Command {
+  std::string name;
+  std::string usage;    ///< What follows the name.
+  std::string summary;  ///< One line.
+  std::string details;
+  std::string example;
+  std::vector<OptionGroup> options;  ///< Besides those that every command has.
+  void (*run)(const Context&);
+};
+
+Command suggest_command();
+Command predict_command();
+Command run_command();
+Command generate_command();
+
+}  // namespace prospect

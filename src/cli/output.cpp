@@ -1,0 +1,63 @@
+#include "cli/output.hpp"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstdio>
+
+#include "core/text.hpp"
+#include "prospect/error.hpp"
+#include "store/files.hpp"
+#include "table/table.hpp"
+
+namespace prospect {
+
+void check_destination(const Arguments& arguments, const std::string& option) {
+  const auto path = arguments.text(option);
+  if (!path) return;
+  check_writable(*path);
+  for (const std::string& other : arguments.files_besides(option)) {
+    if (!same_file(*path, other)) continue;
+    throw InputError(
+        fmt::format("--{} would replace {}, which this command needs; give another name", option,
+                    printable(other)));
+  }
+}
+
+void print(const std::string& text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw std::runtime_error("cannot write the output: " + std::generic_category().message(errno));
+  }
+}
+
+Output::Output(const Arguments& arguments) : path_(arguments.text("output")) {
+  if (path_ == "-") path_.reset();
+  if (!path_) return;
+  check_destination(arguments, "output");
+  csv_ = CsvWriter(delimiter_for(*path_));
+}
+
+CsvWriter& Output::row_headings(const Table& table) {
+  csv_ << "row";
+  if (!table.lines.empty()) csv_ << "line";
+  if (!table.ids.empty()) csv_ << "id";
+  return csv_;
+}
+
+CsvWriter& Output::row_cells(const Table& table, Index row) {
+  csv_ << row;
+  if (!table.lines.empty()) csv_ << table.lines[row];
+  if (!table.ids.empty()) csv_ << table.ids[row];
+  return csv_;
+}
+
+void Output::flush() {
+  if (!path_) print(csv_.take());
+}
+
+void Output::finish() {
+  if (path_) return write_file(*path_, csv_.take());
+  flush();
+}
+
+}  // namespace prospect

@@ -1,0 +1,112 @@
+#include "cli/shared_options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "core/values.hpp"
+#include "strategy/registry.hpp"
+
+namespace prospect {
+
+OptionGroup table_options() {
+  return {"The table",
+          {{"label-column", "NAME",
+            "the column of labels (default label); an empty cell is unlabelled"},
+           {"id-column", "NAME", "a column that names the rows; it is shown in the output"},
+           {"ignore", "A,B", "columns that are no features", true},
+           {"classes", "NEG,POS", "the two labels, the negative one first"}}};
+}
+
+TableOptions read_table_options(const Arguments& arguments) {
+  TableOptions options{arguments.text("label-column"), arguments.text("id-column"), {}};
+  for (const std::string& list : arguments.all("ignore")) {
+    std::ranges::copy(split(list, ','), std::back_inserter(options.ignore));
+  }
+  return options;
+}
+
+std::optional<Classes> read_classes(const Arguments& arguments) {
+  const auto text = arguments.text("classes");
+  return text ? std::optional(Classes::parse(*text)) : std::nullopt;
+}
+
+OptionGroup model_options() {
+  return {
+      "The model",
+      {{"scale", "HOW", "standard (default): each feature to mean 0 and variance 1; or none"},
+       {"length-scale", "L[,L...]", "one length for all features, or one each, in scaled units"},
+       {"signal-variance", "V", "the prior variance of the latent function"},
+       {"mean", "M", "its prior mean (default 0)"},
+       {"cost-fp", "C", "the cost of a false positive (default 1)"},
+       {"cost-fn", "C", "the cost of a false negative (default 1)"}}};
+}
+
+OptionGroup strategy_options(Option chooser) {
+  OptionGroup group{"The strategy",
+                    {std::move(chooser), {"batch", "K", "rows chosen at a time (default 1)"}}};
+  for (const StrategyInfo& strategy : strategies()) {
+    for (const auto& [name, default_value, help] : strategy.parameters) {
+      if (std::ranges::count(group.options, name, &Option::name) > 0) continue;
+      const std::string usual = default_value.empty() ? "" : " (default " + default_value + ")";
+      group.options.push_back({name, "VALUE", help + usual});
+    }
+  }
+  return group;
+}
+
+StrategySettings read_strategy_settings(const Arguments& arguments) {
+  StrategySettings settings;
+  for (const StrategyInfo& strategy : strategies()) {
+    for (const StrategyParameter& parameter : strategy.parameters) {
+      if (const auto value = arguments.text(parameter.name)) settings[parameter.name] = *value;
+    }
+  }
+  return settings;
+}
+
+std::string describe_strategies() {
+  std::string text = "Strategies:\n";
+  for (const StrategyInfo& strategy : strategies()) {
+    text += fmt::format("  {:<15}{}\n", strategy.name, strategy.help);
+  }
+  return text;
+}
+
+std::uint64_t read_seed(const Arguments& arguments) {
+  return arguments.count("seed", 0).value_or(0);
+}
+
+Options read_options(const Arguments& arguments) {
+  Options options;
+  ModelOptions& model = options.model;
+  model.standardise = one_of<bool>("scale", arguments.text("scale").value_or("standard"),
+                                   {{"standard", true}, {"none", false}});
+  for (const std::string& length : split(arguments.text("length-scale").value_or(""), ',')) {
+    model.length_scale.push_back(positive_number("length-scale", length));
+  }
+  model.signal_variance = arguments.number("signal-variance");
+  model.mean = arguments.number("mean");
+  options.costs = {positive_number("cost-fp", arguments.text("cost-fp").value_or("1")),
+                   positive_number("cost-fn", arguments.text("cost-fn").value_or("1"))};
+  const StrategySpec strategy = StrategySpec::parse(
+      arguments.text("strategy").value_or(options.strategy), read_strategy_settings(arguments));
+  static_cast<void>(strategy.make());  // A bad setting is refused before a large table is read.
+  options.strategy = strategy.text();
+  options.batch = arguments.count("batch", 1).value_or(1);
+  options.seed = read_seed(arguments);
+  return options;
+}
+
+Inputs read_inputs(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  const Options options = read_options(arguments);
+  const auto classes = read_classes(arguments);
+  const Notes notes = context.console.notes();
+  return prepare_inputs(
+      read_table(arguments.operand("table"), read_table_options(arguments), notes), classes,
+      options, notes);
+}
+
+}  // namespace prospect

@@ -1,0 +1,30 @@
+// The groups of options that several commands have, each with its reader.
+#pragma once
+
+#include "campaign/inputs.hpp"
+#include "cli/command.hpp"
+#include "prospect/strategy.hpp"
+
+namespace prospect {
+
+OptionGroup table_options();
+TableOptions read_table_options(const Arguments& arguments);
+std::optional<Classes> read_classes(const Arguments& arguments);
+
+OptionGroup model_options();
+
+/// --batch and the parameters of every registered strategy, after `chooser`.
+OptionGroup strategy_options(Option chooser = {"strategy", "NAME",
+                                               "how rows are chosen (default expected-cost)"});
+StrategySettings read_strategy_settings(const Arguments& arguments);
+
+/// The registered strategies, a line each.
+std::string describe_strategies();
+
+std::uint64_t read_seed(const Arguments& arguments);
+Options read_options(const Arguments& arguments);
+
+/// The operand as a table, with all of the above.
+Inputs read_inputs(const Context& context);
+
+}  // namespace prospect

@@ -1,0 +1,39 @@
+// The vocabulary that needs no linear algebra.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <numeric>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace prospect {
+
+using Index = std::int64_t;
+using Rows = std::vector<Index>;
+
+/// Receives remarks meant for the user. The library itself never prints.
+using Notes = std::function<void(const std::string&)>;
+
+/// An immutable value. In a job's context it crosses the network once, however often it is used.
+template <class T>
+using Shared = std::shared_ptr<const T>;
+
+template <class T>
+Shared<std::decay_t<T>> share(T&& value) {
+  return std::make_shared<const std::decay_t<T>>(std::forward<T>(value));
+}
+
+constexpr Index divide_up(Index count, Index size) { return (count + size - 1) / size; }
+
+/// first, first + 1, ..., first + count - 1.
+inline Rows consecutive(Index count, Index first = 0) {
+  Rows rows(count);
+  std::iota(rows.begin(), rows.end(), first);
+  return rows;
+}
+
+}  // namespace prospect

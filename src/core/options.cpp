@@ -1,0 +1,38 @@
+#include "prospect/options.hpp"
+
+#include <fmt/core.h>
+
+#include <string_view>
+
+#include "prospect/error.hpp"
+
+namespace prospect {
+namespace {
+
+void require_within(std::string_view option, double value, double least, double most) {
+  if (value >= least && value <= most) return;
+  throw InputError(fmt::format("--{} is {}; give a {}number from {:g} to {:g}", option, value,
+                               least > 0 ? "positive " : "", least, most));
+}
+
+}  // namespace
+
+void Costs::validate() const {
+  require_within("cost-fp", false_positive, 1e-100, 1e100);
+  require_within("cost-fn", false_negative, 1e-100, 1e100);
+}
+
+void ModelOptions::validate(std::int64_t feature_count) const {
+  if (length_scale.size() > 1 && std::ssize(length_scale) != feature_count) {
+    throw InputError(fmt::format(
+        "--length-scale has {} values, but the table has {} feature{}; give one value for all, or "
+        "one for each",
+        length_scale.size(), feature_count, feature_count == 1 ? "" : "s"));
+  }
+  for (const double length : length_scale) require_within("length-scale", length, 1e-30, 1e100);
+  // Posterior variances are differences of numbers of this size, and must keep eight digits.
+  if (signal_variance) require_within("signal-variance", *signal_variance, 1e-12, 1e8);
+  if (mean) require_within("mean", *mean, -1e4, 1e4);
+}
+
+}  // namespace prospect

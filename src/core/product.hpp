@@ -1,0 +1,28 @@
+// Matrix products on the widest vectors that this CPU has. Eigen's own are fixed when compiled,
+// which for a portable build means SSE2; they are the plain twin.
+#pragma once
+
+#include "core/grid.hpp"
+
+namespace prospect {
+
+enum class Fill {
+  kFull,
+  kUpperTriangle,  ///< a[k][i] is zero for k > i, so half of the work is skipped.
+};
+
+/// c += a^T b, over the first `depth` rows of a and b.
+void add_product(const Grid<double>& a, const Grid<double>& b, Index depth, Grid<double>& c,
+                 Fill fill = Fill::kFull);
+
+/// a^T b.
+Grid<double> product(const Grid<double>& a, const Grid<double>& b, Fill fill = Fill::kFull);
+
+template <class Derived>
+Grid<double> to_grid(const Eigen::MatrixBase<Derived>& matrix) {
+  Grid<double> grid(matrix.rows(), matrix.cols());
+  grid.view() = matrix;
+  return grid;
+}
+
+}  // namespace prospect

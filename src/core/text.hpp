@@ -1,0 +1,32 @@
+// Users' text: reading numbers and lists from it, and showing it safely in a message.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace prospect {
+
+std::string_view trim(std::string_view text);
+std::string lowercase(std::string_view text);
+
+/// The trimmed pieces between separators. Empty text has no pieces.
+std::vector<std::string> split(std::string_view text, char separator);
+
+/// The whole text as a number, in any locale. It may be infinite or NaN.
+std::optional<double> parse_number(std::string_view text);
+
+/// The text with control characters and invalid UTF-8 written as \xNN: no terminal acts on it.
+std::string printable(std::string_view text);
+
+/// For a message: printable, in single quotes, and cut short if it is long.
+std::string quote(std::string_view text);
+
+/// "'a', 'b' and 'c'", cut short if there are many.
+std::string quote_all(const std::vector<std::string>& texts);
+
+/// The length of the valid UTF-8 character that `text` starts with, or 0.
+std::size_t utf8_length(std::string_view text);
+
+}  // namespace prospect

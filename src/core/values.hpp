@@ -1,0 +1,31 @@
+// The values of options, from their text. Each throws InputError naming the option.
+#pragma once
+
+#include <initializer_list>
+#include <limits>
+#include <string_view>
+
+#include "core/basics.hpp"
+
+namespace prospect {
+
+double finite_number(std::string_view option, std::string_view text);
+double positive_number(std::string_view option, std::string_view text);
+Index whole_number(std::string_view option, std::string_view text, Index least,
+                   Index most = std::numeric_limits<Index>::max());
+
+[[noreturn]] void refuse_choice(std::string_view option, std::string_view text,
+                                const std::vector<std::string>& names);
+
+template <class T>
+T one_of(std::string_view option, std::string_view text,
+         std::initializer_list<std::pair<std::string_view, T>> choices) {
+  std::vector<std::string> names;
+  for (const auto& [name, value] : choices) {
+    if (name == text) return value;
+    names.emplace_back(name);
+  }
+  refuse_choice(option, text, names);
+}
+
+}  // namespace prospect

@@ -1,0 +1,62 @@
+// Expectation propagation for the probit likelihood P(label | f) = Phi(s f), s = +1 or -1.
+// Notation follows Rasmussen and Williams (2006), section 3.6. All moments here are of f - mean.
+#pragma once
+
+#include "core/types.hpp"
+
+namespace prospect {
+
+/// Each likelihood term's Gaussian stand-in, exp(-tau f^2 / 2 + nu f).
+struct Sites {
+  Vector tau;
+  Vector nu;
+
+  /// Keeps the present sites; new ones say nothing.
+  void resize(Index count);
+
+  void fields(auto& archive) { archive(tau, nu); }
+};
+
+struct Gaussian {
+  double mean;
+  double variance;
+};
+
+struct Site {
+  double tau;
+  double nu;
+};
+
+/// A marginal with its own site divided out.
+Gaussian cavity(Gaussian marginal, Site site);
+
+/// The site that gives cavity x site the moments of cavity x Phi(sign (f + prior_mean)).
+Site match_site(Gaussian cavity, double sign, double prior_mean);
+
+/// W = L^-1 S^1/2, lower triangular, where L L^T = B = I + S^1/2 K S^1/2 and S = diag(tau). Then
+/// the posterior covariance is K - (W K)^T (W K). B's eigenvalues are at least 1, so repeated rows
+/// need no jitter. O(n^3).
+struct Factor {
+  Matrix whitener;
+  double half_log_det = 0;  ///< Of B.
+};
+Factor factorise(const Matrix& k, const Vector& tau);
+
+struct EpOptions {
+  int max_sweeps = 300;
+  /// On the largest change of a site in a sweep, in units of its marginal. The evidence would not
+  /// do: it is stationary at the fixed point, and settles while variances are still off by 1e-3.
+  double tolerance = 1e-10;
+};
+
+struct EpSummary {
+  int sweeps = 0;
+  bool converged = true;
+};
+
+/// Refines `sites`, which may be a warm start, one at a time. A site whose sign is 0 stays as it
+/// is. O(n^3) a sweep.
+EpSummary propagate(const Matrix& k, double prior_mean, const Vector& signs, Sites& sites,
+                    const EpOptions& options = {});
+
+}  // namespace prospect

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "gp/posterior.hpp"
+
+namespace prospect {
+
+/// The derivatives of a converged posterior's log evidence.
+struct EvidenceGradient {
+  Vector log_length_scale;
+  double log_signal_sd = 0;  ///< With respect to log sqrt(nu).
+  double mean = 0;
+};
+
+/// tr((alpha alpha^T - W^T W) dK) / 2: at EP's fixed point the sites' own change does not count
+/// (Rasmussen and Williams 2006, equation 5.27). O(n^3 + n^2 d).
+EvidenceGradient evidence_gradient(const Posterior& posterior);
+
+}  // namespace prospect

@@ -1,0 +1,110 @@
+#include "gp/posterior.hpp"
+
+#include <cmath>
+
+#include "core/normal.hpp"
+#include "core/product.hpp"
+
+namespace prospect {
+namespace {
+
+/// Sets all but the sites' consequences, and returns K.
+Matrix prepare(Posterior& p, Prior prior, Labelled data, Sites sites) {
+  p.prior = std::move(prior);
+  p.data = std::move(data);
+  p.sites = std::move(sites);
+  const Index n = p.data.size();
+  p.data.inputs.conservativeResize(n, p.prior.length_scale.size());
+  p.sites.resize(n);
+  p.centre = p.data.inputs.colwise().sum() / static_cast<double>(std::max<Index>(n, 1));
+  p.inputs = scaled_inputs(p.prior, p.centre, p.data.inputs, consecutive(n));
+  return covariance(p.prior, p.inputs, p.inputs).view();
+}
+
+// The evidence is that of the prior times the sites, each scaled to the mass of its tilted cavity
+// (m, v), in a form that allows tau = 0:
+//
+//   log Z = -log|B| / 2 + nu . mu / 2
+//           + sum log Phi(z) + log(1 + tau v) / 2 + (tau m^2 - 2 nu m - nu^2 v) / (2 (1 + tau v)).
+void complete(Posterior& p, const Matrix& k) {
+  const auto& [tau, nu] = p.sites;
+  const auto [w, half_log_det] = factorise(k, tau);
+  p.whitener = to_grid(w.transpose());
+  p.alpha = nu - w.transpose() * (w * (k * nu));
+
+  const Vector mu = k * p.alpha;
+  const Grid<double> whitened = product(p.whitener, to_grid(k), Fill::kUpperTriangle);
+  p.log_evidence = 0.5 * nu.dot(mu) - half_log_det;
+  for (Index i = 0; i < p.data.size(); ++i) {
+    if (p.data.signs[i] == 0) continue;
+    const double variance = std::max(k(i, i) - whitened.view().col(i).squaredNorm(), 0.0);
+    const auto [m, v] = cavity({mu[i], variance}, {tau[i], nu[i]});
+    p.log_evidence += log_normal_cdf(p.data.signs[i] * (m + p.prior.mean) / std::sqrt(1 + v)) +
+                      0.5 * std::log1p(tau[i] * v) +
+                      0.5 * (tau[i] * m * m - 2 * nu[i] * m - nu[i] * nu[i] * v) / (1 + tau[i] * v);
+  }
+}
+
+}  // namespace
+
+void Labelled::append(const Matrix& table, Index row, double sign) {
+  const Index n = size();
+  inputs.conservativeResize(n + 1, table.cols());
+  signs.conservativeResize(n + 1);
+  inputs.row(n) = table.row(row);
+  signs[n] = sign;
+}
+
+Posterior fit(Prior prior, Labelled data, Sites start, const EpOptions& options) {
+  Posterior p;
+  const Matrix k = prepare(p, std::move(prior), std::move(data), std::move(start));
+  p.summary = propagate(k, p.prior.mean, p.data.signs, p.sites, options);
+  complete(p, k);
+  return p;
+}
+
+Posterior from_sites(Prior prior, Labelled data, Sites sites) {
+  Posterior p;
+  const Matrix k = prepare(p, std::move(prior), std::move(data), std::move(sites));
+  complete(p, k);
+  return p;
+}
+
+Projection project(const Posterior& posterior, const Matrix& table, std::span<const Index> rows) {
+  const Prior& prior = posterior.prior;
+  const Index count = std::ssize(rows);
+  Projection result{
+      {}, Vector::Constant(count, prior.mean), Vector::Constant(count, prior.variance())};
+  auto& [panel, mean, variance] = result;
+  panel.inputs = scaled_inputs(prior, posterior.centre, table, rows);
+  const Grid<double> k = covariance(prior, posterior.inputs, panel.inputs);
+  panel.whitened = product(posterior.whitener, k, Fill::kUpperTriangle);
+  for (Index i = 0; i < k.rows(); ++i) {
+    mean += posterior.alpha[i] * k.view().row(i).transpose();
+    variance -= panel.whitened.view().row(i).transpose().cwiseAbs2();
+  }
+  variance = variance.cwiseMax(0);
+
+  panel.terms = Grid<double>(panel.kTerms, count);
+  auto terms = panel.terms.view();
+  terms.row(panel.kScale) = (1 + variance.array()).sqrt().inverse();
+  for (Index i = 0; i < table.cols(); ++i) {
+    terms.row(panel.kHalfNorm) += 0.5 * panel.inputs.view().row(i).cwiseAbs2();
+  }
+  return result;
+}
+
+PlainProjection::PlainProjection(const Posterior& posterior, Matrix x)
+    : prior_(posterior.prior), x_(std::move(x)) {
+  const Matrix k = plain_covariance(prior_, x_, posterior.data.inputs);
+  whitened_ = k.lazyProduct(posterior.whitener.view());
+  mean_ = (k * posterior.alpha).array() + prior_.mean;
+  variance_ = (prior_.variance() - whitened_.rowwise().squaredNorm().array()).max(0);
+}
+
+Vector PlainProjection::covariance(const PlainProjection& other, Index q) const {
+  return plain_covariance(prior_, x_, other.x_.row(q)) -
+         whitened_ * other.whitened_.row(q).transpose();
+}
+
+}  // namespace prospect

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <span>
+
+#include "gp/ep.hpp"
+#include "gp/prior.hpp"
+#include "gp/tiles.hpp"
+
+namespace prospect {
+
+/// What has been observed. A sign of 0 marks a site that is given rather than fitted.
+struct Labelled {
+  Matrix inputs;  ///< n x d.
+  Vector signs;   ///< +1 for the positive class, -1 for the negative.
+
+  [[nodiscard]] Index size() const { return signs.size(); }
+  void append(const Matrix& table, Index row, double sign);
+
+  void fields(auto& archive) { archive(inputs, signs); }
+};
+
+/// The Gaussian that EP puts on f. A function of the prior, the inputs and the sites alone, so one
+/// rebuilt from stored sites has the same bits. O(n^2 + n d) to keep and to send.
+struct Posterior {
+  Prior prior;
+  Labelled data;
+  Sites sites;
+  Vector alpha;           ///< mu_x = mean + K(x, labelled) alpha.
+  Grid<double> whitener;  ///< W^T, see Factor.
+  Vector centre;          ///< Of the labelled rows. Distances are taken from here.
+  Grid<double> inputs;    ///< The labelled rows, from scaled_inputs().
+  double log_evidence = 0;
+  EpSummary summary;
+
+  void fields(auto& archive) {
+    archive(prior, data, sites, alpha, whitener, centre, inputs, log_evidence, summary);
+  }
+};
+
+/// Runs EP from `start`, which may hold the sites of only the first rows, or none.
+Posterior fit(Prior prior, Labelled data, Sites start = {}, const EpOptions& options = {});
+
+/// The posterior that these sites give, with no EP.
+Posterior from_sites(Prior prior, Labelled data, Sites sites);
+
+struct Projection {
+  Panel<double> panel;
+  Vector mean;
+  Vector variance;
+};
+
+/// The latent moments of some rows of `table`, and their panel. O(n (n + d)) a row; a few hundred
+/// rows at a time stay in cache.
+Projection project(const Posterior& posterior, const Matrix& table, std::span<const Index> rows);
+
+/// The plain twin of project() and correlation_tile(), for the rows of `x`.
+class PlainProjection {
+ public:
+  PlainProjection(const Posterior& posterior, Matrix x);
+
+  [[nodiscard]] const Vector& mean() const { return mean_; }
+  [[nodiscard]] const Vector& variance() const { return variance_; }
+
+  /// c between each of these rows and row `q` of `other`.
+  [[nodiscard]] Vector covariance(const PlainProjection& other, Index q) const;
+
+ private:
+  Prior prior_;
+  Matrix x_;
+  Matrix whitened_;
+  Vector mean_;
+  Vector variance_;
+};
+
+}  // namespace prospect

@@ -1,0 +1,53 @@
+// The pair kernel: one panel of candidates against one panel of weighted targets. Each function
+// sets gains[q], in the criterion's units, to a value that the other candidates do not affect.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <span>
+
+#include "lookahead/side.hpp"
+
+namespace prospect {
+
+template <class T>
+struct Tile {
+  /// Writes rho under one component for `count` candidates from `first` on, a row each. The kernel
+  /// knows nothing else of covariance functions.
+  using Provider = std::function<void(Index component, Index first, Index count, Grid<T>& rho)>;
+
+  const Side<T>& candidates;
+  const Side<T>& targets;
+  Provider correlations;
+  std::span<const Index> self;  ///< The target that each candidate is itself, or -1.
+
+  /// Calls visit(q, rho) for each candidate, rho[i] being its correlations under component i. They
+  /// are fetched a band at a time, which is still in cache when it is read.
+  template <class Visit>
+  void for_each_candidate(Visit visit) const {
+    constexpr Index kBand = 32;
+    const Index rows = std::min(kBand, candidates.size());
+    std::vector<Grid<T>> bands(targets.components(), Grid<T>(rows, targets.size()));
+    std::vector<const T*> rho(bands.size());
+    for (Index first = 0; first < candidates.size(); first += kBand) {
+      const Index count = std::min(kBand, candidates.size() - first);
+      for (Index i = 0; i < std::ssize(bands); ++i) correlations(i, first, count, bands[i]);
+      for (Index q = 0; q < count; ++q) {
+        for (Index i = 0; i < std::ssize(bands); ++i) rho[i] = bands[i][q];
+        visit(first + q, rho.data());
+      }
+    }
+  }
+};
+
+/// The joint update with the cost loss, where most pairs gain nothing and are screened out.
+void screened_gains(const Tile<double>& tile, std::span<double> gains);
+
+/// The same in single precision, as a bound that the gain cannot exceed. Unless `mirrored` is
+/// empty, it gets the bounds of the targets against the weighted candidates, from the same work.
+void screened_bounds(const Tile<float>& tile, std::span<double> gains, std::span<double> mirrored);
+
+/// The site update, or the joint one with a smooth loss: every pair counts.
+void dense_gains(const Criterion& criterion, const Tile<double>& tile, std::span<double> gains);
+
+}  // namespace prospect

@@ -1,0 +1,102 @@
+#include "lookahead/reference.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/normal.hpp"
+
+namespace prospect {
+namespace {
+
+Matrix features_of(const RowSet& set) { return (*set.table)(*set.rows, Eigen::all); }
+
+Vector z_of(const PlainProjection& at) {
+  return at.mean().array() / (1 + at.variance().array()).sqrt();
+}
+
+struct ReferenceJob {
+  static constexpr std::string_view kName = "looking ahead (reference)";
+
+  Lookahead problem;
+  std::vector<PlainProjection> targets{};  ///< Under each component.
+
+  void fields(auto& archive) { archive(problem); }
+
+  void prepare() {
+    for (const Component& component : *problem.model) {
+      targets.emplace_back(component.posterior, features_of(problem.targets));
+    }
+  }
+
+  /// P(x is positive and q has the label `sign`) for every target x, under component i.
+  [[nodiscard]] Vector joint(Index i, const PlainProjection& candidate, Index row,
+                             double sign) const {
+    const Posterior& posterior = (*problem.model)[i].posterior;
+    const double v_q = candidate.variance()[0];
+    const double z_q = sign * z_of(candidate)[0];
+    const double p_label = normal_cdf(z_q);
+
+    if (problem.criterion.update == Update::kRefit) {
+      Labelled data = posterior.data;
+      data.append(*problem.candidates.table, row, sign);
+      const PlainProjection refitted(fit(posterior.prior, data), features_of(problem.targets));
+      return p_label * z_of(refitted).unaryExpr(&normal_cdf);
+    }
+
+    const auto [ratio, shrink] = probit_slopes(z_q);
+    const Vector c = targets[i].covariance(candidate, 0);
+    Vector joint(c.size());
+    for (Index x = 0; x < c.size(); ++x) {
+      const double mu = targets[i].mean()[x];
+      const double v = targets[i].variance()[x];
+      if (problem.criterion.update == Update::kSite) {
+        const double new_mu = mu + c[x] * sign * ratio / std::sqrt(1 + v_q);
+        const double new_v = v - c[x] * c[x] * shrink / (1 + v_q);
+        joint[x] = p_label * normal_cdf(new_mu / std::sqrt(1 + new_v));
+      } else {
+        const double z = mu / std::sqrt(1 + v);
+        const double rho = c[x] / std::sqrt((1 + v) * (1 + v_q));
+        joint[x] = p_label * normal_cdf(z) + indicator_covariance(z, z_q, sign * rho);
+      }
+    }
+    return joint;
+  }
+
+  [[nodiscard]] double run(Index q) const {
+    const Mixture& model = *problem.model;
+    const Index row = (*problem.candidates.rows)[q];
+    const auto risks = [&](const Vector& positive, double total) -> Vector {
+      return positive.unaryExpr([&](double mass) {
+        const double p = total > 0 ? std::clamp(mass / total, 0.0, 1.0) : 0;
+        return total * problem.criterion.risk(p, 1 - p);
+      });
+    };
+
+    Vector p = Vector::Zero(problem.targets.size());
+    for (Index i = 0; i < std::ssize(model); ++i) {
+      p += model[i].weight * z_of(targets[i]).unaryExpr(&normal_cdf);
+    }
+    Vector gains = risks(p, 1);
+    for (const double sign : {1.0, -1.0}) {
+      Vector positive = Vector::Zero(p.size());
+      double p_label = 0;
+      for (Index i = 0; i < std::ssize(model); ++i) {
+        const PlainProjection candidate(model[i].posterior, problem.candidates.table->row(row));
+        positive += model[i].weight * joint(i, candidate, row, sign);
+        p_label += model[i].weight * normal_cdf(sign * z_of(candidate)[0]);
+      }
+      gains -= risks(positive, p_label);
+    }
+    if (const Index self = problem.targets.find(problem.candidates, q); self >= 0) gains[self] = 0;
+    return gains.dot(*problem.weights);
+  }
+};
+
+}  // namespace
+
+Vector reference_gains(const Lookahead& problem, Dispatcher& dispatcher) {
+  const auto gains = dispatcher.map(ReferenceJob{problem}, problem.candidates.size());
+  return Eigen::Map<const Vector>(gains.data(), std::ssize(gains));
+}
+
+}  // namespace prospect

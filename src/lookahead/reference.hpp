@@ -1,0 +1,13 @@
+#pragma once
+
+#include "lookahead/problem.hpp"
+#include "parallel/dispatcher.hpp"
+
+namespace prospect {
+
+/// Each candidate's gain, straight from the definitions, one pair at a time in double precision.
+/// The plain twin of pair_gains() and refit_gains(): it shares neither tiles, screen, quadrature
+/// nor warm start with them.
+Vector reference_gains(const Lookahead& problem, Dispatcher& dispatcher);
+
+}  // namespace prospect

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "lookahead/problem.hpp"
+#include "parallel/dispatcher.hpp"
+
+namespace prospect {
+
+/// Each candidate's gain when EP is run again, from the present sites, for both of its labels.
+/// O(n^3 + m n (n + d)) a candidate.
+Vector refit_gains(const Lookahead& problem, Dispatcher& dispatcher);
+
+}  // namespace prospect

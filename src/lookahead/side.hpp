@@ -1,0 +1,56 @@
+#pragma once
+
+#include <span>
+
+#include "core/grid.hpp"
+#include "gp/mixture.hpp"
+#include "lookahead/criterion.hpp"
+
+namespace prospect {
+
+/// What the pair kernel knows of a panel of candidates or targets, a column each.
+///
+/// Every row is seen from its present decision: where that is "negative", f is negated. The
+/// formulae then have no cases, and hold for candidates and targets alike.
+template <class T>
+struct Side {
+  enum Term : Index {
+    kSign,    ///< +1, or -1 where f is negated.
+    kAgree,   ///< P, the probability that the label agrees with the decision.
+    kDiffer,  ///< 1 - P.
+    kMargin,  ///< e = |p - T|: how far P must fall to flip the decision.
+    kWeight,
+    kTerms
+  };
+  /// Under component i, of weight w_i.
+  enum ComponentTerm : Index {
+    kZ,
+    kPeak,    ///< w_i exp(-z^2 / 2) / (2 pi), which bounds |w_i dD / d asin(rho)|.
+    kSpread,  ///< sqrt(w_i) (P_i - P).
+    kError,   ///< u: rho_xq is known to within u_x u_q.
+    kComponentTerms
+  };
+
+  Grid<T> terms;
+  std::vector<T> component_weights;
+
+  [[nodiscard]] Index size() const { return terms.cols(); }
+  [[nodiscard]] Index components() const { return std::ssize(component_weights); }
+
+  const T* operator[](Term term) const { return terms[term]; }
+  const T* operator()(Index component, ComponentTerm term) const {
+    return terms[row(component, term)];
+  }
+
+  static Index row(Index component, ComponentTerm term) {
+    return kTerms + component * kComponentTerms + term;
+  }
+};
+
+/// `weights` is empty for rows that are no targets. `errors` has a row of u for each component.
+Side<double> make_side(const Mixture& model, const Marginals& marginals, const Costs& costs,
+                       std::span<const double> weights, const Matrix& errors);
+
+Side<float> narrow(const Side<double>& side);
+
+}  // namespace prospect

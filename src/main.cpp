@@ -1,0 +1,3 @@
+#include "prospect/program.hpp"
+
+int main(int argc, char** argv) { return prospect::run_program(argc, argv); }

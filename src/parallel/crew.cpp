@@ -1,0 +1,134 @@
+#include "parallel/crew.hpp"
+
+#include <algorithm>
+#include <exception>
+#include <thread>
+#include <utility>
+
+#include "prospect/error.hpp"
+
+namespace prospect {
+namespace {
+
+thread_local int task_depth = 0;
+
+}  // namespace
+
+Failure Failure::current(Index task) {
+  try {
+    throw;
+  } catch (const InputError& error) {
+    return {task, true, error.what()};
+  } catch (const std::bad_alloc&) {
+    return {task, false, "out of memory; use fewer ranks on each node, or a smaller table"};
+  } catch (const std::exception& error) {
+    return {task, false, error.what()};
+  } catch (...) {
+    return {task, false, "an exception of unknown type was thrown"};
+  }
+}
+
+void Failure::raise() const {
+  if (bad_input) throw InputError(message);
+  throw std::runtime_error(message);
+}
+
+bool Crew::in_task() { return task_depth > 0; }
+
+void Crew::work(int threads, const std::function<bool(bool)>& attend) {
+  const auto leader = std::this_thread::get_id();
+  std::exception_ptr error;
+  const auto serve = [&] {
+    const bool leads = std::this_thread::get_id() == leader;
+    std::vector<std::int64_t> sums;
+    std::exception_ptr thrown;
+    try {
+      sums.resize(sums_.size());
+      if (leads) {
+        while (attend(queued() == 0)) run_next(sums, false);
+      } else {
+        while (run_next(sums, true)) continue;
+      }
+    } catch (...) {
+      thrown = std::current_exception();  // No exception may leave an OpenMP region.
+    }
+    const std::lock_guard lock(mutex_);
+    for (std::size_t i = 0; i < sums.size(); ++i) sums_[i] += sums[i];
+    if (thrown) error = thrown;
+    closed_ = closed_ || leads;
+    changed_.notify_all();
+  };
+  if (threads > 1) {
+#pragma omp parallel num_threads(threads)
+    serve();
+  } else {
+    serve();
+  }
+  if (error) std::rethrow_exception(error);
+}
+
+bool Crew::run_next(std::span<std::int64_t> sums, bool wait) {
+  std::unique_lock lock(mutex_);
+  if (wait) changed_.wait(lock, [&] { return queued_ > 0 || closed_; });
+  if (queued_ == 0 || closed_) return false;
+  const Index task = pop(1).first;
+  if (failure_ && failure_->task < task) {
+    ++finished_;
+    return true;
+  }
+  lock.unlock();
+
+  Bytes bytes;
+  ++task_depth;
+  try {
+    bytes = task_(task, sums);
+  } catch (...) {
+    fail(Failure::current(task));
+  }
+  --task_depth;
+
+  lock.lock();
+  ++finished_;
+  if (!bytes.empty()) results_.push_back({task, std::move(bytes)});
+  return true;
+}
+
+void Crew::add(TaskRange range) {
+  const std::lock_guard lock(mutex_);
+  if (range.count > 0) queue_.push_back(range);
+  queued_ += range.count;
+  changed_.notify_all();
+}
+
+TaskRange Crew::pop(Index most) {
+  if (queue_.empty()) return {};
+  TaskRange& front = queue_.front();
+  const TaskRange taken{front.first, std::min(most, front.count)};
+  front.first += taken.count;
+  front.count -= taken.count;
+  queued_ -= taken.count;
+  if (front.count == 0) queue_.pop_front();
+  return taken;
+}
+
+TaskRange Crew::remove(Index most) {
+  const std::lock_guard lock(mutex_);
+  return pop(most);
+}
+
+Index Crew::queued() const {
+  const std::lock_guard lock(mutex_);
+  return queued_;
+}
+
+void Crew::fail(const Failure& failure) {
+  const std::lock_guard lock(mutex_);
+  if (!failure_ || failure.task < failure_->task) failure_ = failure;
+}
+
+Report Crew::take_report() {
+  const std::lock_guard lock(mutex_);
+  return {std::exchange(finished_, 0), std::exchange(results_, {}), failure_};
+}
+
+}  // namespace prospect

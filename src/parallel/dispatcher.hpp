@@ -1,0 +1,141 @@
+// Runs the numbered tasks of a job on every thread of every rank.
+//
+// A job is a value: its fields are the context, sent to the workers once.
+//
+//   struct Squares {
+//     static constexpr std::string_view kName = "squaring";   // Unique; shown as progress.
+//     Shared<Vector> x;
+//     void fields(auto& archive) { archive(x); }
+//     void prepare();                                         // Optional; once on each rank.
+//     double run(Index task) const;                           // For map() and each(), or
+//     void add(Index task, Sums sums) const;                  // for sum(). On any thread.
+//   };
+//
+// Results are stored by task number and sums are exact integers, so neither depends on who ran
+// what. One job's output becomes the next one's input by way of a Shared field.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "parallel/archive.hpp"
+#include "parallel/crew.hpp"
+
+namespace prospect {
+
+class Network;
+
+/// Sums in 64-bit fixed point, whose order does not matter. Each must stay within (-8, 8).
+class Sums {
+ public:
+  static constexpr double kQuantum = 0x1p-60;
+
+  explicit Sums(std::span<std::int64_t> values) : values_(values) {}
+
+  /// Truncates `value` to a multiple of kQuantum.
+  void add(Index i, double value) { values_[i] += static_cast<std::int64_t>(value / kQuantum); }
+
+ private:
+  std::span<std::int64_t> values_;
+};
+
+class Dispatcher {
+ public:
+  using Progress = std::function<void(std::string_view job, Index done, Index total)>;
+
+  /// Without a network, everything runs in this process. With one, this must be the master, and
+  /// every other rank must be in serve(). `threads` is for each rank; 0 means its share of cores.
+  explicit Dispatcher(int threads = 0, Network* network = nullptr);
+  Dispatcher(const Dispatcher&) = delete;
+  Dispatcher& operator=(const Dispatcher&) = delete;
+  /// Releases the workers.
+  ~Dispatcher();
+
+  /// For use inside a task, or wherever no other thread should take part.
+  static Dispatcher& in_place();
+
+  /// A worker's whole life: returns when the master's Dispatcher is destroyed.
+  static void serve(Network& network);
+
+  void set_threads(int threads) { threads_ = threads; }
+  void set_progress(Progress progress) { progress_ = std::move(progress); }
+  [[nodiscard]] int ranks() const;
+
+  // If a task throws, on any rank, these throw its message on the master once all ranks are idle
+  // again. Called from inside a task, they run in place.
+
+  /// Calls `take(task, result)` on this thread as the results arrive, in no fixed order.
+  template <class Job, class Take>
+  void each(Job job, Index tasks, Take take) {
+    using Result = decltype(job.run(0));
+    dispatch(plan(job, tasks, 0),
+             [&](Index task, const Bytes& bytes) { take(task, unpack<Result>(bytes)); });
+  }
+
+  /// The results in task order.
+  template <class Job>
+  auto map(Job job, Index tasks) {
+    std::vector<decltype(job.run(0))> results(tasks);
+    each(std::move(job), tasks,
+         [&](Index task, auto result) { results[task] = std::move(result); });
+    return results;
+  }
+
+  /// The `count` sums that the tasks add to.
+  template <class Job>
+  std::vector<double> sum(Job job, Index tasks, Index count) {
+    return dispatch(plan(job, tasks, count), {});
+  }
+
+ private:
+  using Loader = Task (*)(Unpacker&);
+  using Deliver = std::function<void(Index task, const Bytes& bytes)>;
+
+  struct Plan {
+    std::string_view name;
+    Index tasks;
+    Index sums;
+    std::function<void(Packer&)> pack;
+    std::function<Task()> start;
+  };
+
+  template <class Job>
+  static Task start(Job job) {
+    const auto ready = std::make_shared<Job>(std::move(job));
+    if constexpr (requires { ready->prepare(); }) ready->prepare();
+    return [ready](Index task, [[maybe_unused]] std::span<std::int64_t> sums) {
+      if constexpr (requires { ready->run(task); }) {
+        return pack(std::as_const(*ready).run(task));
+      } else {
+        std::as_const(*ready).add(task, Sums(sums));
+        return Bytes();
+      }
+    };
+  }
+
+  template <class Job>
+  static Task load(Unpacker& context) {
+    return start(context.get<Job>());
+  }
+
+  /// Naming this for a job, as plan() does, enrols it before main() on every rank.
+  static std::string_view enrol(std::string_view name, Loader loader) noexcept;
+  template <class Job>
+  static inline const std::string_view kEnrolled = enrol(Job::kName, &load<Job>);
+
+  template <class Job>
+  static Plan plan(Job& job, Index tasks, Index sums) {
+    return {kEnrolled<Job>, tasks, sums, [&job](Packer& context) { context.put(job); },
+            [&job] { return start(std::move(job)); }};
+  }
+
+  std::vector<double> dispatch(const Plan& plan, const Deliver& deliver);
+  void announce(const Plan& plan);
+
+  int threads_;
+  Network* network_;
+  SentValues sent_;
+  Progress progress_;
+};
+
+}  // namespace prospect

@@ -1,0 +1,192 @@
+#include "parallel/network.hpp"
+
+#include <fmt/core.h>
+#include <mpi.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <list>
+#include <thread>
+#include <utility>
+
+#include "core/text.hpp"
+#include "prospect/error.hpp"
+
+namespace prospect {
+namespace {
+
+/// MPI counts are `int`, so collectives move at most this many elements at a time.
+constexpr std::size_t kPiece = std::size_t{1} << 27U;
+
+void check(int code) {
+  if (code == MPI_SUCCESS) return;
+  std::array<char, MPI_MAX_ERROR_STRING> text{};
+  int length = 0;
+  MPI_Error_string(code, text.data(), &length);
+  throw std::runtime_error(fmt::format("MPI failed: {}", text.data()));
+}
+
+int to_count(std::size_t size) {
+  if (!std::in_range<int>(size)) throw std::length_error("a message between ranks exceeds 2 GiB");
+  return static_cast<int>(size);
+}
+
+bool finished(MPI_Request& request) {
+  int done = 0;
+  check(MPI_Test(&request, &done, MPI_STATUS_IGNORE));
+  return done != 0;
+}
+
+/// MPI_Wait would burn a core.
+void wait_quietly(MPI_Request& request) {
+  for (Backoff backoff; !finished(request);) backoff.pause();
+}
+
+bool launched() {
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"}) {
+    if (std::getenv(name) != nullptr) return true;
+  }
+  const char* tasks = std::getenv("SLURM_STEP_NUM_TASKS");
+  if (tasks != nullptr && parse_number(tasks) > 1) {
+    throw InputError(fmt::format(
+        "srun started {} tasks that cannot reach each other; use srun --mpi=pmix, or mpirun",
+        printable(tasks)));
+  }
+  return false;
+}
+
+/// 1 for each core that this process may run on.
+std::vector<int> affinity() {
+  std::vector<int> allowed(CPU_SETSIZE);
+  cpu_set_t set;
+  if (sched_getaffinity(0, sizeof set, &set) != 0) return allowed;
+  for (int core = 0; core < CPU_SETSIZE; ++core) allowed[core] = CPU_ISSET(core, &set) ? 1 : 0;
+  return allowed;
+}
+
+/// Collective.
+int share_of_cores() {
+  MPI_Comm node = MPI_COMM_NULL;
+  check(MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node));
+  const std::vector<int> mine = affinity();
+  std::vector<int> users(mine.size());
+  check(MPI_Allreduce(mine.data(), users.data(), to_count(mine.size()), MPI_INT, MPI_SUM, node));
+  check(MPI_Comm_free(&node));
+  double share = 1e-6;  // So that rounding cannot leave a whole share just short.
+  for (std::size_t core = 0; core < mine.size(); ++core) {
+    if (mine[core] != 0) share += 1.0 / users[core];
+  }
+  return std::max(1, static_cast<int>(share));
+}
+
+}  // namespace
+
+void Backoff::pause() {
+  using std::chrono::microseconds;
+  using Duration = std::chrono::steady_clock::duration;
+  const auto now = std::chrono::steady_clock::now();
+  const Duration waited = now - since_.value_or(now);
+  if (!since_) since_ = now;
+  if (waited < microseconds(100)) return std::this_thread::yield();  // No sleep is this short.
+  std::this_thread::sleep_for(std::min<Duration>(waited / 16, microseconds(5000)));
+}
+
+int available_cores() { return std::max(1, static_cast<int>(std::ranges::count(affinity(), 1))); }
+
+struct Network::Transfers {
+  struct Transfer {
+    Message message;
+    MPI_Request request = MPI_REQUEST_NULL;
+  };
+  std::list<Transfer> outgoing;
+  std::list<Transfer> incoming;
+};
+
+std::unique_ptr<Network> Network::join() {
+  return std::unique_ptr<Network>(launched() ? new Network : nullptr);
+}
+
+Network::Network() : transfers_(std::make_unique<Transfers>()) {
+  int provided = 0;
+  check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided));
+  check(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN));
+  check(MPI_Comm_rank(MPI_COMM_WORLD, &rank_));
+  check(MPI_Comm_size(MPI_COMM_WORLD, &size_));
+  core_share_ = share_of_cores();
+}
+
+Network::~Network() { MPI_Finalize(); }
+
+void Network::broadcast(Bytes& bytes) const {
+  // Workers do their idle waiting on the size. Once it is through, all ranks are present.
+  std::uint64_t size = bytes.size();
+  MPI_Request request = MPI_REQUEST_NULL;
+  check(MPI_Ibcast(&size, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD, &request));
+  wait_quietly(request);
+  if (rank_ != 0) bytes.resize(size);
+  for (std::size_t done = 0; done < size; done += kPiece) {
+    const int count = to_count(std::min(kPiece, size - done));
+    check(MPI_Bcast(&bytes[done], count, MPI_BYTE, 0, MPI_COMM_WORLD));
+  }
+}
+
+void Network::sum_on_master(std::span<std::int64_t> values) const {
+  for (std::size_t done = 0; done < values.size(); done += kPiece) {
+    std::int64_t* piece = &values[done];
+    check(MPI_Reduce(rank_ == 0 ? MPI_IN_PLACE : piece, rank_ == 0 ? piece : nullptr,
+                     to_count(std::min(kPiece, values.size() - done)), MPI_INT64_T, MPI_SUM, 0,
+                     MPI_COMM_WORLD));
+  }
+}
+
+void Network::send(int rank, Bytes bytes) {
+  auto& [message, request] = transfers_->outgoing.emplace_back();
+  message = {rank_, std::move(bytes)};
+  check(MPI_Isend(message.bytes.data(), to_count(message.bytes.size()), MPI_BYTE, rank, 0,
+                  MPI_COMM_WORLD, &request));
+}
+
+std::optional<Network::Message> Network::receive() {
+  auto& [outgoing, incoming] = *transfers_;
+  while (!outgoing.empty() && finished(outgoing.front().request)) outgoing.pop_front();
+
+  // Open MPI's probe looks before it makes progress, so a first miss proves nothing.
+  for (int misses = 0; misses < 2;) {
+    int found = 0;
+    MPI_Message handle = MPI_MESSAGE_NULL;
+    MPI_Status status;
+    check(MPI_Improbe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &found, &handle, &status));
+    if (found == 0) {
+      ++misses;
+      continue;
+    }
+    // A long message needs its sender's help, and the sender may be busy: do not wait for it.
+    int count = 0;
+    check(MPI_Get_count(&status, MPI_BYTE, &count));
+    auto& [message, request] = incoming.emplace_back();
+    message = {status.MPI_SOURCE, Bytes(count)};
+    check(MPI_Imrecv(message.bytes.data(), count, MPI_BYTE, &handle, &request));
+  }
+
+  for (auto transfer = incoming.begin(); transfer != incoming.end(); ++transfer) {
+    if (!finished(transfer->request)) continue;
+    Message message = std::move(transfer->message);
+    incoming.erase(transfer);
+    return message;
+  }
+  return std::nullopt;
+}
+
+void Network::flush() {
+  for (auto& transfer : transfers_->outgoing) wait_quietly(transfer.request);
+  transfers_->outgoing.clear();
+}
+
+void Network::abort(int status) {
+  MPI_Abort(MPI_COMM_WORLD, status);
+  std::_Exit(status);
+}
+
+}  // namespace prospect

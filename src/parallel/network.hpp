@@ -1,0 +1,84 @@
+// The thin layer over MPI. Only the main thread may use it, and no wait in it spins.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "parallel/archive.hpp"
+
+namespace prospect {
+
+/// Paces a polling loop. It sleeps for a sixteenth of the time waited so far, so a wait is
+/// overshot by about 6% and a long one costs next to no CPU.
+class Backoff {
+ public:
+  void pause();
+  void reset() { since_.reset(); }
+
+ private:
+  std::optional<std::chrono::steady_clock::time_point> since_;
+};
+
+/// The ranks of this job, and the lifetime of MPI. Rank 0 is the master.
+class Network {
+ public:
+  struct Message {
+    int source;
+    Bytes bytes;
+  };
+
+  /// Starts MPI if a launcher started this process; null if none did. Throws InputError under a
+  /// launcher that Open MPI cannot talk to, where every task would act as the master.
+  static std::unique_ptr<Network> join();
+
+  Network(const Network&) = delete;
+  Network& operator=(const Network&) = delete;
+  ~Network();
+
+  [[nodiscard]] int rank() const { return rank_; }
+  [[nodiscard]] int size() const { return size_; }
+
+  /// The cores that this rank may use, each divided among the ranks that may use it too.
+  [[nodiscard]] int core_share() const { return core_share_; }
+
+  /// Collective: every rank gets the master's bytes.
+  void broadcast(Bytes& bytes) const;
+
+  /// Collective: the master's values become the sums over all ranks.
+  void sum_on_master(std::span<std::int64_t> values) const;
+
+  /// Returns at once; the bytes leave during later calls to receive() or flush().
+  void send(int rank, Bytes bytes);
+
+  /// A message that has arrived whole, if there is one.
+  std::optional<Message> receive();
+
+  /// Waits until everything sent has left.
+  void flush();
+
+  /// False from the start of an exchange until its end, and so for good if it was broken off. Only
+  /// abort() can then end the job.
+  [[nodiscard]] bool in_step() const { return in_step_; }
+  void set_in_step(bool in_step) { in_step_ = in_step; }
+
+  /// Ends every rank.
+  [[noreturn]] static void abort(int status);
+
+ private:
+  struct Transfers;
+
+  Network();
+
+  int rank_ = 0;
+  int size_ = 1;
+  int core_share_ = 1;
+  bool in_step_ = true;
+  std::unique_ptr<Transfers> transfers_;
+};
+
+/// The number of cores that this process may run on.
+int available_cores();
+
+}  // namespace prospect

@@ -1,0 +1,116 @@
+#include "parallel/protocol.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+namespace prospect {
+namespace {
+
+struct Request {
+  Report report;
+  Index wanted = 0;  ///< With none wanted there is no answer.
+  Index threads = 0;
+  bool last = false;  ///< The worker's last message of this job.
+
+  void fields(auto& archive) { archive(report, wanted, threads, last); }
+};
+
+constexpr TaskRange kFinished{-1, 0};
+
+/// A worker asks for this many seconds of work at a time: enough to hide a round trip, and more
+/// with more ranks, so that the master gets at most 10,000 requests a second.
+double grant_seconds(int ranks) { return std::max(4e-3, 1e-4 * ranks); }
+
+}  // namespace
+
+std::optional<Failure> lead(Crew& crew, int threads, Network* network,
+                            const std::function<void(const Report&)>& record) {
+  const int ranks = network != nullptr ? network->size() : 1;
+  Index unreported = crew.queued();
+  int asking = ranks - 1;  // Workers that will send another request.
+  const auto absorb = [&](const Report& report) {
+    unreported -= report.finished;
+    if (report.failure) crew.fail(*report.failure);
+    try {
+      record(report);
+    } catch (...) {
+      crew.fail(Failure::current(-1));
+    }
+  };
+
+  Backoff backoff;
+  crew.work(threads, [&](bool idle) {
+    const Index before = unreported;
+    absorb(crew.take_report());
+    while (const auto message = ranks > 1 ? network->receive() : std::nullopt) {
+      const auto request = unpack<Request>(message->bytes);
+      if (request.wanted > 0) {
+        // Grants shrink towards the end, so that all ranks finish together.
+        const Index fair = std::max(request.threads, crew.queued() / (Index{3} * ranks));
+        network->send(message->source, pack(crew.remove(std::min(request.wanted, fair))));
+      }
+      if (request.last) --asking;
+      absorb(request.report);
+    }
+    if (unreported == 0 && asking == 0) return false;
+    if (idle && unreported == before) {
+      backoff.pause();
+    } else {
+      backoff.reset();
+    }
+    return true;
+  });
+
+  for (int rank = 1; rank < ranks; ++rank) network->send(rank, pack(kFinished));
+  if (ranks > 1) {
+    network->flush();
+    network->sum_on_master(crew.sums());
+  }
+  return crew.take_report().failure;
+}
+
+void follow(Crew& crew, int threads, Network& network) {
+  const auto began = std::chrono::steady_clock::now();
+  Index granted = 0;
+  Index reported = 0;
+  Index last_grant = threads;
+  bool waiting = false;    // For the answer to a request.
+  bool exhausted = false;  // The master has no more tasks.
+  bool retired = false;    // The last report has been sent.
+  Backoff backoff;
+
+  crew.work(threads, [&](bool idle) {
+    if (const auto message = network.receive()) {
+      const auto range = unpack<TaskRange>(message->bytes);
+      if (range.first == kFinished.first) return false;
+      crew.add(range);
+      granted += last_grant = range.count;
+      exhausted = range.count == 0;
+      waiting = idle = false;
+      backoff.reset();
+    }
+    if (!waiting && !retired && crew.queued() <= last_grant) {
+      Request request{crew.take_report()};
+      reported += request.report.finished;
+      retired = exhausted && reported == granted;
+      waiting = !exhausted;
+      request.threads = threads;
+      request.last = retired;
+      if (waiting) {
+        const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
+        const double rate = static_cast<double>(reported) / std::max(spent.count(), 1e-6);
+        request.wanted =
+            std::max<Index>(threads, std::llround(rate * grant_seconds(network.size())));
+      }
+      if (waiting || retired || request.report.finished > 0) network.send(0, pack(request));
+    }
+    if (idle) backoff.pause();
+    return true;
+  });
+
+  network.flush();
+  network.sum_on_master(crew.sums());
+}
+
+}  // namespace prospect

@@ -1,0 +1,146 @@
+#include "store/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <thread>
+
+#include "core/text.hpp"
+#include "prospect/error.hpp"
+
+namespace prospect {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+std::string reason() { return std::generic_category().message(errno); }
+
+[[noreturn]] void fail_to_write(const fs::path& path) {
+  throw std::runtime_error(fmt::format("cannot write {}: {}", printable(path.string()), reason()));
+}
+
+bool sync(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  const bool synced = fsync(descriptor) == 0 || errno == EINVAL;  // Not every file system can.
+  return close(descriptor) == 0 && synced;
+}
+
+bool is_special(const std::string& path) {
+  std::error_code ignored;
+  return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
+         fs::is_other(path, ignored);
+}
+
+/// Through any symbolic links, so that they stay links.
+fs::path resolve(const std::string& path) {
+  std::error_code error;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(path), error);
+  return error ? fs::absolute(path) : resolved;
+}
+
+}  // namespace
+
+std::string read_file(const std::string& path) {
+  const File owned(path == "-" ? nullptr : std::fopen(path.c_str(), "rbe"));
+  std::FILE* file = path == "-" ? stdin : owned.get();
+  std::string contents;
+  if (file != nullptr) {
+    std::error_code unknown;
+    if (const auto size = fs::file_size(path, unknown); !unknown) contents.reserve(size);
+    std::array<char, 65536> buffer{};
+    while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file)) {
+      contents.append(buffer.data(), count);
+    }
+  }
+  if (file == nullptr || std::ferror(file) != 0) {
+    throw InputError(fmt::format("cannot read {}: {}; check the path", printable(path), reason()));
+  }
+  return contents;
+}
+
+void check_writable(const std::string& path) {
+  if (path.empty()) throw InputError("the name of a file to write is empty; give a path");
+  if (is_special(path)) return;
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) {
+    throw InputError(fmt::format("{} is a folder; give the name of a file", printable(path)));
+  }
+  if (access(resolve(path).parent_path().c_str(), W_OK | X_OK) != 0 ||
+      (fs::exists(path, ignored) && access(path.c_str(), W_OK) != 0)) {
+    throw InputError(fmt::format("cannot write {}: {}; create its folder or choose another path",
+                                 printable(path), reason()));
+  }
+}
+
+bool same_file(const std::string& a, const std::string& b) {
+  return !is_special(a) && resolve(a) == resolve(b);
+}
+
+Replacement::Replacement(const std::string& path)
+    : target_(resolve(path)), draft_(target_.string() + ".partial") {}
+
+Replacement::~Replacement() {
+  std::error_code ignored;
+  fs::remove(draft_, ignored);
+}
+
+void Replacement::commit() {
+  std::error_code absent;
+  const fs::file_status old = fs::status(target_, absent);
+  if (!absent) fs::permissions(draft_, old.permissions(), absent);
+  if (!sync(draft_) || std::rename(draft_.c_str(), target_.c_str()) != 0 ||
+      !sync(target_.parent_path())) {
+    fail_to_write(target_);
+  }
+}
+
+void write_file(const std::string& path, std::string_view contents) {
+  const auto write = [&](const fs::path& to, const char* mode) {
+    File file(std::fopen(to.c_str(), mode));
+    if (!file || std::fwrite(contents.data(), 1, contents.size(), file.get()) != contents.size() ||
+        std::fclose(file.release()) != 0) {
+      fail_to_write(path);
+    }
+  };
+  if (is_special(path)) return write(path, "abe");
+  Replacement replacement(path);
+  write(replacement.draft(), "wbe");
+  replacement.commit();
+}
+
+WriteLock::WriteLock(const std::string& path) : lock_path_(resolve(path).string() + ".lock") {
+  // The ranks of a killed launcher live on for about a second.
+  for (int tries = 0; tries < 60; ++tries) {
+    descriptor_ = open(lock_path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (descriptor_ < 0) fail_to_write(lock_path_);
+    // Some cluster file systems have no locks; there the run goes on without one.
+    const bool held = flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+    struct stat status {};
+    // A lock on a file that its last holder has since removed excludes nobody.
+    if (held && fstat(descriptor_, &status) == 0 && status.st_nlink > 0) return;
+    close(descriptor_);
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  throw InputError(fmt::format(
+      "another job is writing {}; wait for it to end, or choose another file", printable(path)));
+}
+
+WriteLock::~WriteLock() {
+  unlink(lock_path_.c_str());
+  close(descriptor_);
+}
+
+}  // namespace prospect

@@ -1,0 +1,56 @@
+// Whole files: read at once, replaced atomically, and held against other writers.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace prospect {
+
+/// The bytes of a file, or of standard input for "-". Throws InputError.
+std::string read_file(const std::string& path);
+
+/// Throws InputError if a file could not be written at `path`, before any work is spent on it.
+void check_writable(const std::string& path);
+
+/// Whether two paths lead to one regular file, which need not exist yet.
+bool same_file(const std::string& a, const std::string& b);
+
+/// A new version of a file, written beside it. Until commit() returns the old one stays whole,
+/// whatever happens to this process or the machine.
+class Replacement {
+ public:
+  explicit Replacement(const std::string& path);
+  Replacement(const Replacement&) = delete;
+  Replacement& operator=(const Replacement&) = delete;
+  ~Replacement();
+
+  /// Where to write.
+  [[nodiscard]] const std::filesystem::path& draft() const { return draft_; }
+
+  /// Syncs the draft, renames it into place and syncs the folder.
+  void commit();
+
+ private:
+  std::filesystem::path target_;
+  std::filesystem::path draft_;
+};
+
+/// Replaces a regular file atomically; anything else, such as a pipe, is simply written to.
+void write_file(const std::string& path, std::string_view contents);
+
+/// The right to write `path`, held by way of `path`.lock until destruction or the process's end.
+class WriteLock {
+ public:
+  /// Throws InputError if another process keeps holding it.
+  explicit WriteLock(const std::string& path);
+  WriteLock(const WriteLock&) = delete;
+  WriteLock& operator=(const WriteLock&) = delete;
+  ~WriteLock();
+
+ private:
+  std::string lock_path_;
+  int descriptor_ = -1;
+};
+
+}  // namespace prospect

@@ -1,0 +1,21 @@
+// Passive learning, the yardstick.
+#include "core/random.hpp"
+#include "strategy/internals.hpp"
+#include "strategy/registry.hpp"
+
+namespace prospect {
+namespace {
+
+class Random : public Strategy {
+ public:
+  [[nodiscard]] std::vector<double> score(const Situation& situation) const override {
+    Rng rng(situation.seed);
+    return score_each(situation, [&](Index /*row*/) { return rng.uniform(); });
+  }
+};
+
+}  // namespace
+
+StrategyInfo random_strategy() { return {"random", "any row, uniformly", make_plain<Random>}; }
+
+}  // namespace prospect

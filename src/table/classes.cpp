@@ -1,0 +1,118 @@
+#include "table/classes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/text.hpp"
+#include "prospect/error.hpp"
+#include "table/table.hpp"
+
+namespace prospect {
+namespace {
+
+/// An empty cell, as spreadsheets, R and pandas write it.
+bool means_no_label(std::string_view label) {
+  constexpr std::array<std::string_view, 8> kKeys = {"",  "na",   "n/a",  "nan",
+                                                     "?", "#n/a", "null", "<na>"};
+  return std::ranges::count(kKeys, label_key(label)) > 0;
+}
+
+struct Evident {
+  std::string_view key;
+  int sign;
+  std::string_view opposite;
+};
+
+Evident evident(std::string_view label) {
+  constexpr std::array<Evident, 7> kEvident = {{{"1", 1, "0"},
+                                                {"true", 1, "false"},
+                                                {"yes", 1, "no"},
+                                                {"0", -1, "1"},
+                                                {"-1", -1, "1"},
+                                                {"false", -1, "true"},
+                                                {"no", -1, "yes"}}};
+  if (label == "+1") return {"1", 1, "-1"};
+  const auto* found = std::ranges::find(kEvident, label_key(label), &Evident::key);
+  return found != kEvident.end() ? *found : Evident{"", 0, ""};
+}
+
+bool sorts_before(const std::string& a, const std::string& b) {
+  const auto x = parse_number(a);
+  const auto y = parse_number(b);
+  return x && y ? *x < *y : label_key(a) < label_key(b);
+}
+
+}  // namespace
+
+std::string label_key(std::string_view label) {
+  const auto number = parse_number(label);
+  if (number && std::abs(*number) < 1e15) return fmt::format("{}", *number + 0.0);
+  return lowercase(trim(label));
+}
+
+Classes Classes::parse(std::string_view text) {
+  const std::vector<std::string> names = split(text, ',');
+  if (names.size() != 2 || names[0].empty() || names[1].empty() ||
+      label_key(names[0]) == label_key(names[1])) {
+    throw InputError(fmt::format(
+        "--classes is {}; give two different labels, the negative one first: benign,malignant",
+        quote(text)));
+  }
+  return {names[0], names[1]};
+}
+
+Classes Classes::infer(const Table& table) {
+  std::vector<std::string> seen;
+  for (Index row = 0; row < table.rows(); ++row) {
+    const std::string& label = table.labels[row];
+    const auto same = [&](const std::string& other) {
+      return other == label || label_key(other) == label_key(label);
+    };
+    if (label.empty() || std::ranges::any_of(seen, same) || means_no_label(label)) continue;
+    if (seen.size() == 2) {
+      throw InputError(fmt::format(
+          "{}: the label {} is a third class, after {}; correct it, or leave the cell empty",
+          table.place(row), quote(label), quote_all(seen)));
+    }
+    seen.push_back(label);
+  }
+  if (seen.empty()) return {};
+  if (seen.size() == 1) {
+    const Evident alone = evident(seen[0]);
+    if (alone.sign == 0) return {"not " + seen[0], seen[0], true};
+    seen.emplace_back(alone.opposite);
+  }
+  const int first = evident(seen[0]).sign;
+  const int second = evident(seen[1]).sign;
+  const bool in_order = first != second ? first < second : sorts_before(seen[0], seen[1]);
+  return {seen[in_order ? 0 : 1], seen[in_order ? 1 : 0], first * second >= 0};
+}
+
+std::optional<bool> Classes::classify(std::string_view label) const {
+  if (label == negative || label == positive) return label == positive;
+  const std::string key = label_key(label);
+  if (key == label_key(positive)) return true;
+  if (key == label_key(negative)) return false;
+  return std::nullopt;
+}
+
+std::vector<Observation> Classes::observations(const Table& table) const {
+  std::vector<Observation> all;
+  for (Index row = 0; row < table.rows(); ++row) {
+    const std::string& label = table.labels[row];
+    if (label.empty()) continue;
+    if (const auto is_positive = classify(label)) {
+      all.push_back({row, *is_positive});
+    } else if (!means_no_label(label)) {
+      throw InputError(
+          fmt::format("{}: the label {} is neither {} nor {}; correct it, or leave the cell empty",
+                      table.place(row), quote(label), quote(negative), quote(positive)));
+    }
+  }
+  return all;
+}
+
+}  // namespace prospect

@@ -1,0 +1,43 @@
+// Which of the user's label texts is the positive class.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/basics.hpp"
+#include "prospect/learn.hpp"
+
+namespace prospect {
+
+struct Table;
+
+/// What two spellings of one label share: "1", "1.0" and "+1" have one key, "Yes" and "yes"
+/// another.
+std::string label_key(std::string_view label);
+
+struct Classes {
+  std::string negative = "0";
+  std::string positive = "1";
+  /// Whether the order was settled by a rule that the user may not have meant.
+  bool guessed = false;
+
+  /// From `--classes NEG,POS`. Throws InputError.
+  static Classes parse(std::string_view text);
+
+  /// From the labels that the table has. Throws InputError if there are more than two.
+  static Classes infer(const Table& table);
+
+  /// Whether the label is the positive class; empty if it is neither class.
+  [[nodiscard]] std::optional<bool> classify(std::string_view label) const;
+
+  [[nodiscard]] const std::string& name(bool is_positive) const {
+    return is_positive ? positive : negative;
+  }
+
+  /// The table's labelled rows. Throws InputError at a label that is neither class.
+  [[nodiscard]] std::vector<Observation> observations(const Table& table) const;
+};
+
+}  // namespace prospect

@@ -1,0 +1,77 @@
+#include "table/csv_writer.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <filesystem>
+#include <iterator>
+
+#include "core/text.hpp"
+#include "prospect/error.hpp"
+
+namespace prospect {
+namespace {
+
+bool looks_like_formula(std::string_view text) {
+  text = trim(text);
+  if (text.size() < 2 || std::string_view("=+-@").find(text[0]) == std::string_view::npos) {
+    return false;
+  }
+  const auto number = parse_number(text);
+  return !number || !std::isfinite(*number);
+}
+
+}  // namespace
+
+void CsvWriter::start_cell() {
+  if (std::exchange(in_row_, true)) text_ += delimiter_;
+}
+
+CsvWriter& CsvWriter::operator<<(std::string_view text) {
+  start_cell();
+  // Semicolons are quoted too: some spreadsheets split on them, which would start a new cell.
+  const bool quoted = text.find_first_of(",;\t\"\r\n") != std::string_view::npos;
+  if (quoted) text_ += '"';
+  if (looks_like_formula(text)) text_ += '\'';
+  while (!text.empty()) {
+    const std::string_view character = text.substr(0, std::max<std::size_t>(utf8_length(text), 1));
+    // A byte that is no UTF-8 is kept: it is a letter in the user's own encoding.
+    const bool kept = utf8_length(text) == 0 || character.find_first_of("\t\r\n") == 0;
+    if (character == "\"") text_ += '"';
+    text_ += kept ? std::string(character) : printable(character);
+    text.remove_prefix(character.size());
+  }
+  if (quoted) text_ += '"';
+  return *this;
+}
+
+CsvWriter& CsvWriter::operator<<(double number) {
+  start_cell();
+  if (!std::isnan(number)) fmt::format_to(std::back_inserter(text_), "{}", number);
+  return *this;
+}
+
+CsvWriter& CsvWriter::operator<<(Index number) {
+  start_cell();
+  text_ += std::to_string(number);
+  return *this;
+}
+
+void CsvWriter::end_row() {
+  text_ += '\n';
+  in_row_ = false;
+}
+
+char delimiter_for(const std::string& path) {
+  const std::string extension = lowercase(std::filesystem::path(path).extension().string());
+  for (const char* binary : {".npy", ".h5", ".hdf5", ".xlsx", ".gz"}) {
+    if (extension != binary) continue;
+    throw InputError(
+        fmt::format("cannot write {}: tables are written as text; end the name in "
+                    ".csv or .tsv",
+                    printable(path)));
+  }
+  return extension == ".tsv" || extension == ".tab" ? '\t' : ',';
+}
+
+}  // namespace prospect

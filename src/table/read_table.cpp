@@ -1,0 +1,159 @@
+// From cells to a Table: which column is what, and which cells are numbers.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.hpp"
+#include "prospect/error.hpp"
+#include "table/csv_reader.hpp"
+#include "table/table.hpp"
+
+namespace prospect {
+namespace {
+
+struct Columns {
+  Rows features;
+  std::optional<Index> label;
+  std::optional<Index> id;
+};
+
+Index require_column(const CsvReader& csv, const std::string& name, std::string_view wanted_by) {
+  if (const auto column = csv.find(name)) return *column;
+  throw InputError(fmt::format("{} has no column {} ({}); its columns are {}", csv.name(),
+                               quote(name), wanted_by, quote_all(csv.header())));
+}
+
+/// Reads feature cells. Decimal commas are taken in a file of semicolons, but not beside points.
+class NumberReader {
+ public:
+  explicit NumberReader(const CsvReader& csv) : csv_(csv) {}
+
+  double operator()(Index column) {
+    const std::string_view cell = csv_.cell(column);
+    const auto value = csv_.delimiter() == ';' ? with_either_mark(column) : parse_number(cell);
+    if (value && std::abs(*value) <= 1e100) return *value;
+    if (cell.empty()) refuse(column, "fill it in, remove the row, or");
+    if (value) refuse(column, "features must be finite and at most 1e100 in size; correct it, or");
+    refuse(column, "features must be numbers; correct it, or");
+  }
+
+ private:
+  std::optional<double> with_either_mark(Index column) {
+    std::string cell(csv_.cell(column));
+    const std::size_t at = cell.find_first_of(".,");
+    if (at == std::string::npos) return parse_number(cell);
+    const char mark = std::exchange(cell[at], '.');
+    const auto value = parse_number(cell);
+    if (value && std::exchange(mark_, mark) == (mark == '.' ? ',' : '.')) {
+      refuse(column,
+             "earlier numbers have the other decimal mark; use one mark and no thousands "
+             "separators, or");
+    }
+    return value;
+  }
+
+  [[noreturn]] void refuse(Index column, std::string_view advice) const {
+    const std::string_view cell = csv_.cell(column);
+    throw InputError(fmt::format("{}: column {} is {}; {} leave the column out with --ignore",
+                                 csv_.place(), quote(csv_.header()[column]),
+                                 cell.empty() ? "empty" : quote(cell), advice));
+  }
+
+  const CsvReader& csv_;
+  char mark_ = '\0';
+};
+
+Table read_rows(CsvReader& csv, const Columns& columns) {
+  Table table;
+  table.name = csv.name();
+  for (const Index column : columns.features) table.feature_names.push_back(csv.header()[column]);
+  const Index width = std::ssize(columns.features);
+  NumberReader number(csv);
+  Index rows = 0;
+  for (; csv.next(); ++rows) {
+    if (rows == table.features.rows()) table.features.conservativeResize(2 * rows + 16, width);
+    for (Index i = 0; i < width; ++i) table.features(rows, i) = number(columns.features[i]);
+    table.labels.emplace_back(columns.label ? csv.cell(*columns.label) : "");
+    if (columns.id) table.ids.emplace_back(csv.cell(*columns.id));
+    table.lines.push_back(csv.line());
+  }
+  if (rows == 0) {
+    throw InputError(fmt::format("{} has a header but no rows; add the rows below it", csv.name()));
+  }
+  table.features.conservativeResize(rows, width);
+  return table;
+}
+
+void check_header(const CsvReader& csv, const Columns& columns) {
+  const auto is_number = [&](Index column) {
+    std::string name = csv.header()[column];
+    std::ranges::replace(name, ',', '.');
+    return parse_number(name).has_value();
+  };
+  if (columns.features.empty()) {
+    throw InputError(fmt::format(
+        "{} has no feature column; it needs at least one column of numbers", csv.name()));
+  }
+  // Numbers may name the features (wavelengths, say) if some other column is known by its name.
+  const auto numbers = std::ranges::count_if(columns.features, is_number);
+  if (!columns.label && !columns.id && 2 * numbers > std::ssize(columns.features)) {
+    throw InputError(fmt::format(
+        "{}: the first line holds numbers, not names; add a header line, with a column 'label'",
+        csv.place()));
+  }
+}
+
+}  // namespace
+
+Table read_table(const std::string& path, const TableOptions& options, const Notes& notes) {
+  CsvReader csv(path);
+  Columns columns;
+  columns.label = options.label_column
+                      ? require_column(csv, *options.label_column, "--label-column")
+                      : csv.find("label");
+  if (options.id_column) columns.id = require_column(csv, *options.id_column, "--id-column");
+  Rows ignored;
+  for (const std::string& name : options.ignore) {
+    ignored.push_back(require_column(csv, name, "--ignore"));
+  }
+  for (Index column = 0; column < std::ssize(csv.header()); ++column) {
+    if (column == columns.label || column == columns.id ||
+        std::ranges::count(ignored, column) > 0) {
+      continue;
+    }
+    const std::string& name = csv.header()[column];
+    if (name.empty() || name == "Unnamed: 0") {  // As R and pandas save their row numbers.
+      notes(fmt::format("{}: column {} has no name and is left out; name it to use it as a feature",
+                        csv.name(), column + 1));
+    } else {
+      columns.features.push_back(column);
+    }
+  }
+  check_header(csv, columns);
+  Table table = read_rows(csv, columns);
+  if (!columns.label) {
+    notes(
+        fmt::format("{} has no column 'label', so no row is labelled; if the labels are in "
+                    "another column, name it with --label-column",
+                    csv.name()));
+  }
+  return table;
+}
+
+Table read_table_like(const std::string& path, const Table& pool, const TableOptions& options) {
+  CsvReader csv(path);
+  Columns columns;
+  for (const std::string& name : pool.feature_names) {
+    columns.features.push_back(require_column(csv, name, "a feature of " + pool.name));
+    if (std::ranges::count(pool.feature_names, name) > 1) {
+      throw InputError(fmt::format("{}: several columns are named {}; give each its own name",
+                                   pool.name, quote(name)));
+    }
+  }
+  columns.label = csv.find(options.label_column.value_or("label"));
+  if (options.id_column) columns.id = csv.find(*options.id_column);
+  return read_rows(csv, columns);
+}
+
+}  // namespace prospect

@@ -1,0 +1,37 @@
+#include "table/scaling.hpp"
+
+namespace prospect {
+
+Scaling Scaling::of(const Matrix& pool, bool standardise) {
+  using Columns = Eigen::Array<double, 1, Eigen::Dynamic>;
+  if (!standardise) return {Vector::Zero(pool.cols()), Vector::Ones(pool.cols())};
+
+  // Row by row, as the pool is stored. Moments are taken on [0, 1], where nothing overflows.
+  Columns least = pool.row(0);
+  Columns most = least;
+  for (const auto& row : pool.rowwise()) {
+    least = least.min(row.array());
+    most = most.max(row.array());
+  }
+  const Columns range = (most > least).select(most - least, 1);
+  const auto count = static_cast<double>(pool.rows());
+  Columns mean = Columns::Zero(pool.cols());
+  Columns between = mean;  // How many values are neither extreme.
+  for (const auto& row : pool.rowwise()) {
+    mean += (row.array() - least) / range;
+    between += (row.array() > least && row.array() < most).cast<double>();
+  }
+  mean /= count;
+  Columns squares = Columns::Zero(pool.cols());
+  for (const auto& row : pool.rowwise()) squares += ((row.array() - least) / range - mean).square();
+
+  return {(between > 0).select(least + range * mean, least),
+          (between > 0).select(range * (squares / count).sqrt(), range)};
+}
+
+Matrix Scaling::apply(Matrix rows) const {
+  for (auto row : rows.rowwise()) row = (row - offset.transpose()).cwiseQuotient(unit.transpose());
+  return rows;
+}
+
+}  // namespace prospect
