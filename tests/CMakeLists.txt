@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_library(test_support STATIC support/files.cpp support/problems.cpp support/program.cpp)
+prospect_settings(test_support)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC prospect GTest::gmock)
+target_compile_definitions(test_support PRIVATE
+  PROSPECT_SOURCE="${PROJECT_SOURCE_DIR}"
+  PROSPECT_BUILD="${PROJECT_BINARY_DIR}"
+  PROSPECT_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+
+# A program that the tests or the benchmarks launch.
+function(helper_program name source)
+  add_executable(${name} ${source})
+  prospect_settings(${name})
+  target_link_libraries(${name} PRIVATE prospect)
+endfunction()
+helper_program(dispatcher_probe parallel/dispatcher_probe.cpp)
+helper_program(query_bench bench/query_bench.cpp)
+
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
+add_executable(prospect_tests ${sources})
+prospect_settings(prospect_tests)
+target_compile_options(prospect_tests PRIVATE -O1) # The library does the work; these compile faster.
+target_link_libraries(prospect_tests PRIVATE test_support GTest::gmock_main)
+add_dependencies(prospect_tests prospect_main dispatcher_probe)
+gtest_discover_tests(prospect_tests NO_PRETTY_VALUES PROPERTIES TIMEOUT 120)

@@ -57,8 +57,8 @@ class Archive {
 
   template <class T>
   void visit(T& value) {
-    if constexpr (requires { value.fields(*this); }) {
-      value.fields(*this);
+    if constexpr (requires { value.fields(self()); }) {
+      value.fields(self());
     } else if constexpr (std::is_trivially_copyable_v<T>) {
       self().raw(&value, sizeof value);
     } else if constexpr (requires { value.cols(); }) {

@@ -1,0 +1,67 @@
+// The kernel alone, on correlations that no covariance function had to produce.
+#include "lookahead/pair_kernel.hpp"
+
+#include <gtest/gtest.h>
+
+#include "core/normal.hpp"
+#include "support/problems.hpp"
+
+namespace prospect::test {
+namespace {
+
+/// One row with this z, of weight 1.
+Side<double> side_at(double z, const Costs& costs) {
+  const Mixture model(1);
+  return make_side(model, combine(model, Matrix{{z}}, Matrix{{0}}), costs, std::vector{1.0},
+                   Matrix{{1e-3}});
+}
+
+template <class T>
+Tile<T> tile_of(const Side<T>& q, const Side<T>& x, double rho) {
+  static const Rows no_self = {-1};
+  return {q, x, [rho](Index, Index, Index, Grid<T>& out) { out[0][0] = static_cast<T>(rho); },
+          no_self};
+}
+
+double expected_gain(double z_x, double z_q, double rho, const Costs& costs) {
+  const double d = indicator_covariance(z_x, z_q, rho);
+  const double e = normal_cdf(z_x) - costs.threshold();
+  return std::max(0.0, std::abs(d) - std::abs(e) * normal_cdf(d * e < 0 ? z_q : -z_q));
+}
+
+void check_pair(double z_x, double z_q, double rho, const Costs& costs) {
+  Side<double> x = side_at(z_x, costs);
+  Side<double> q = side_at(z_q, costs);
+  const double expected = expected_gain(z_x, z_q, rho, costs);
+  // At |rho| = 1, D moves by the square root of rho's last bit.
+  const double tolerance = std::abs(rho) == 1 ? 1e-8 : 2e-12;
+  std::vector<double> gain(1);
+  std::vector<double> mirrored(1);
+  screened_gains(tile_of(q, x, rho), gain);
+  ASSERT_NEAR(gain[0], expected, tolerance);
+  dense_gains({costs}, tile_of(q, x, rho), gain);
+  ASSERT_NEAR(gain[0], expected, tolerance);
+
+  screened_bounds(tile_of(narrow(q), narrow(x), rho), gain, mirrored);
+  ASSERT_GE(gain[0], expected - 1e-16);
+  ASSERT_LE(gain[0], expected + 1e-3);
+  ASSERT_GE(mirrored[0], expected_gain(z_q, z_x, rho, costs) - 1e-16);
+}
+
+TEST(PairKernel, MatchesOwensTUpToPerfectCorrelation) {
+  on_every_instruction_set([] {
+    for (const double z_x : {-3.0, -0.84, -0.1, 0.0, 0.01, 0.6, 7.0}) {
+      for (const double z_q : {-5.0, -0.6, 0.0, 0.011, 1.5}) {
+        for (const double rho :
+             {-1.0, -0.999, -0.4, -1e-7, 0.0, 0.02, 0.3, 0.8, 0.93, 0.9999, 1.0}) {
+          SCOPED_TRACE(testing::Message() << z_x << ' ' << z_q << ' ' << rho);
+          check_pair(z_x, z_q, rho, {1, 1});
+          check_pair(z_x, z_q, rho, {1, 4});
+        }
+      }
+    }
+  });
+}
+
+}  // namespace
+}  // namespace prospect::test

@@ -1,0 +1,132 @@
+// Exercises the dispatcher under a launcher, and prints what it saw. See dispatcher_test.cpp.
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <ctime>
+#include <thread>
+
+#include "parallel/dispatcher.hpp"
+#include "parallel/network.hpp"
+#include "prospect/error.hpp"
+
+namespace prospect {
+namespace {
+
+void pause(int milliseconds) {
+  std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
+}
+
+bool on_worker = false;
+std::atomic<int> arrivals = 0;
+
+struct Numbers {
+  std::vector<double> values;
+
+  void fields(auto& archive) {
+    archive(values);
+    if (archive.kUnpacking) ++arrivals;
+  }
+};
+
+struct Add {
+  static constexpr std::string_view kName = "add";
+  Shared<Numbers> numbers;
+  void fields(auto& archive) { archive(numbers); }
+  void add(Index task, Sums sums) const { sums.add(task % 2, numbers->values[task]); }
+};
+
+/// A long result, by way of a dispatch within the task.
+struct Nest {
+  static constexpr std::string_view kName = "nest";
+  Shared<Numbers> numbers;
+  void fields(auto& archive) { archive(numbers); }
+  [[nodiscard]] std::vector<double> run(Index task) const {
+    std::vector<double> sums = Dispatcher::in_place().sum(Add{numbers}, task + 1, 2);
+    sums.resize(20'000);
+    return sums;
+  }
+};
+
+struct Witness {
+  static constexpr std::string_view kName = "witness";
+  struct Account {
+    pid_t process;
+    int arrivals;
+    double cpu_seconds;
+  };
+  Shared<Numbers> numbers;
+  void fields(auto& archive) { archive(numbers); }
+  [[nodiscard]] static Account run(Index /*task*/) {
+    pause(10);
+    return {getpid(), arrivals, static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
+  }
+};
+
+struct Fail {
+  static constexpr std::string_view kName = "fail";
+  enum class Where { kFromTask7, kWorkerTask, kWorkerPrepare, kMasterPrepare } where;
+  void prepare() const {
+    if (where == (on_worker ? Where::kWorkerPrepare : Where::kMasterPrepare))
+      throw std::bad_alloc();
+  }
+  [[nodiscard]] Index run(Index task) const {
+    pause(5);
+    if (where == Where::kFromTask7 && task >= 7) throw InputError(fmt::format("task {}", task));
+    if (where == Where::kWorkerTask && on_worker) throw std::runtime_error("on a worker");
+    return task;
+  }
+};
+
+void show_results(Dispatcher& dispatcher, const Shared<Numbers>& numbers) {
+  for (const Index tasks : {0, 1, 3, 5000}) {
+    fmt::print("{}\n", fmt::join(dispatcher.sum(Add{numbers}, tasks, 2), " "));
+  }
+  for (const auto& sums : dispatcher.map(Nest{numbers}, 40)) fmt::print("{} ", sums[1]);
+}
+
+void show_failures(Dispatcher& dispatcher) {
+  using enum Fail::Where;
+  for (const auto where : {kFromTask7, kWorkerTask, kWorkerPrepare, kMasterPrepare}) {
+    try {
+      dispatcher.map(Fail{where}, 200);
+    } catch (const InputError& error) {
+      fmt::print("input: {}\n", error.what());
+    } catch (const std::exception& error) {
+      fmt::print("other: {:.13}\n", error.what());
+    }
+  }
+}
+
+void show_workers(Dispatcher& dispatcher, const Shared<Numbers>& numbers) {
+  std::map<pid_t, double> before;
+  for (const auto& seen : dispatcher.map(Witness{numbers}, 100))
+    before[seen.process] = seen.cpu_seconds;
+  pause(1000);
+  int most_arrivals = 0;
+  double most_cpu = 0;
+  for (const auto& seen : dispatcher.map(Witness{numbers}, 100)) {
+    most_arrivals = std::max(most_arrivals, seen.arrivals);
+    most_cpu = std::max(most_cpu, seen.cpu_seconds - before[seen.process]);
+  }
+  fmt::print("processes,arrivals,cpu\n{},{},{}\n", before.size(), most_arrivals, most_cpu);
+}
+
+void probe(std::string_view what, int threads) {
+  const auto network = Network::join();
+  on_worker = network && network->rank() != 0;
+  if (on_worker) return Dispatcher::serve(*network);
+  Dispatcher dispatcher(threads, network.get());
+  Numbers values;
+  for (int i = 1; i <= 5000; ++i) values.values.push_back(1.0 / i / i);
+  const auto numbers = share(std::move(values));
+  if (what == "workers") return show_workers(dispatcher, numbers);
+  if (what == "failures") show_failures(dispatcher);
+  show_results(dispatcher, numbers);
+}
+
+}  // namespace
+}  // namespace prospect
+
+// NOLINTNEXTLINE(bugprone-exception-escape): a crash fails the test, as it should.
+int main(int /*argc*/, char** argv) { prospect::probe(argv[1], std::stoi(argv[2])); }

@@ -1,0 +1,44 @@
+// Runs the real programs, alone or under mpirun.
+#pragma once
+
+#include <sys/types.h>
+
+#include "support/files.hpp"
+
+namespace prospect::test {
+
+using Words = std::vector<std::string>;
+
+Words operator+(Words a, const Words& b);
+
+struct Outcome {
+  int status;  ///< The exit code, or 128 plus the signal.
+  std::string out;
+  std::string err;
+};
+
+class Process {
+ public:
+  explicit Process(const Words& command);
+  void kill() const;
+  Outcome wait();
+
+ private:
+  Scratch streams_;
+  pid_t id_ = 0;
+};
+
+/// The command for a program in the build folder. No launcher is used for 0 ranks.
+Words launch(const std::string& program, int ranks = 0);
+
+Outcome run_prospect(const Words& arguments, int ranks = 0);
+
+/// Standard output; the test fails unless the exit code is 0.
+std::string output_of(const Words& arguments, int ranks = 0);
+
+/// Standard error; the test fails unless the exit code is 2 and nothing else was printed.
+std::string error_of(const Words& arguments, int ranks = 0);
+
+int occurrences(const std::string& text, const std::string& piece);
+
+}  // namespace prospect::test

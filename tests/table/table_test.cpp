@@ -1,0 +1,150 @@
+#include "table/table.hpp"
+
+#include "support/files.hpp"
+#include "support/problems.hpp"
+#include "table/classes.hpp"
+#include "table/generate.hpp"
+#include "table/scaling.hpp"
+
+namespace prospect::test {
+namespace {
+
+using testing::ElementsAre;
+
+Table parse(const std::string& text, const TableOptions& options = {}) {
+  Scratch scratch;
+  return read_table(scratch.write("t.csv", text), options, [](const std::string&) {});
+}
+
+TEST(ReadTable, GivesOneTableHoweverItWasSaved) {
+  const Matrix expected{{1.5, -2}, {3, 400}};
+  for (const char* text : {
+           "a,b,label\n1.5,-2,x\n3,4e2,\n",
+           "\xEF\xBB\xBF"
+           "a,b,LABEL\r\n1.5,-2,x\r\n3,+400,",
+           "a\tlabel\tb\r1.5\tx\t-2\r3\t\t400\r",
+           "a;b;Label\n1,5;-2;x\n3;400;\n",
+           "\n a , \"b\" ,label,,\n\n\"1.5\", -2 ,\"x\",,\n,,,,\n3,400,,,\n\n",
+           ",a,b,label\n0,1.5,-2,x\n1,3,400,\n",
+       }) {
+    const Table table = parse(text);
+    EXPECT_EQ(largest_gap(table.features, expected), 0) << text;
+    EXPECT_THAT(table.labels, ElementsAre("x", "")) << text;
+    EXPECT_THAT(table.feature_names, ElementsAre("a", "b")) << text;
+  }
+}
+
+TEST(ReadTable, KeepsIdsAndTheLinesAsAnEditorShowsThem) {
+  const Table table = parse("name,note,x,y\n\"a,\"\"b\"\"\",\"two\nlines\",1,0\n\nc,,2,1\n",
+                            {.label_column = "y", .id_column = "name", .ignore = {"note"}});
+  EXPECT_THAT(table.ids, ElementsAre("a,\"b\"", "c"));
+  EXPECT_THAT(table.lines, ElementsAre(2, 5));
+  EXPECT_THAT(table.feature_names, ElementsAre("x"));
+}
+
+TEST(ReadTable, NamesThePlaceTheValueAndTheFix) {
+  const std::vector<std::pair<std::string, std::vector<std::string>>> cases = {
+      {"a,b\n1,2\n3\n", {"t.csv:3", "1 cell,", "header has 2"}},
+      {"a,b\n1,2,3\n", {"t.csv:2", "3 cells"}},
+      {"a,b\n1,two\n", {"t.csv:2", "'b'", "'two'", "--ignore"}},
+      {"a,b\n1,2\n-inf,2\n", {"t.csv:3", "'a'", "'-inf'", "finite"}},
+      {"a,b\n1,nan\n", {"'nan'", "finite"}},
+      {"a,b\n1,\n", {"t.csv:2", "'b' is empty"}},
+      {"a;b\n1,5;1.500\n", {"t.csv:2", "decimal mark"}},
+      {"a,b\n1,\"2\n", {"t.csv:2", "never closed"}},
+      {"1,2\n3,4\n", {"t.csv:1", "header"}},
+      {"a,label,LABEL,label\n1,2,3,4\n", {"2 columns are named 'label'"}},
+      {"label\n1\n", {"no feature column"}},
+      {"a,b\n", {"no rows"}},
+      {"", {"is empty"}},
+      {"\xFF\xFEz", {"UTF-16"}},
+  };
+  for (const auto& bad : cases) EXPECT_THAT(refusal([&] { parse(bad.first); }), says(bad.second));
+  EXPECT_THAT(refusal([] {
+                parse("a,b\n1,2\n", {{}, "c", {}});
+              }),
+              says({"'c'", "--id-column", "'a' and 'b'"}));
+}
+
+TEST(ReadTable, MatchesAnotherTableByName) {
+  Scratch scratch;
+  const Table pool = parse("a,b,label\n1,2,\n");
+  const Table other = read_table_like(scratch.write("o.csv", "B,note,a\n5,hi,6\n"), pool, {});
+  EXPECT_EQ(largest_gap(other.features, Matrix{{6, 5}}), 0);
+  EXPECT_THAT(refusal([&] { read_table_like(scratch.write("o.csv", "a\n1\n"), pool, {}); }),
+              says({"o.csv", "'b'"}));
+}
+
+TEST(Fingerprint, SeesValuesAndNotTheirSpelling) {
+  const Table table = parse("a,label\n0,1\n2,\n");
+  const Table same = parse("b;label\n-0,0;1.0\n2e0;\n");
+  EXPECT_EQ(feature_fingerprint(table), feature_fingerprint(same));
+  EXPECT_EQ(label_fingerprint(table), label_fingerprint(same));
+  const Table other = parse("a,label\n2,\n0,1\n");
+  EXPECT_NE(feature_fingerprint(table), feature_fingerprint(other));
+  EXPECT_NE(label_fingerprint(table), label_fingerprint(other));
+}
+
+TEST(CsvWriter, KeepsTextAsTextAndNumbersExact) {
+  CsvWriter csv;
+  csv << "=1+1"
+      << "-1"
+      << "-"
+      << "@x,\"y\""
+      << "\x1B[0m" << 0.1 << std::nan("") << Index{3};
+  EXPECT_EQ(csv.take(), "'=1+1,-1,-,\"'@x,\"\"y\"\"\",\\x1B[0m,0.1,,3");
+}
+
+std::string inferred(const std::vector<std::string>& labels) {
+  const Classes classes = Classes::infer({"t", {}, Matrix(labels.size(), 1), labels, {}, {}});
+  return classes.negative + '/' + classes.positive + (classes.guessed ? "?" : "");
+}
+
+TEST(Classes, AreEvidentOrElseGuessedByOrder) {
+  EXPECT_EQ(inferred({"", "NA"}), "0/1");
+  EXPECT_EQ(inferred({"1", "-1", "1.0"}), "-1/1");
+  EXPECT_EQ(inferred({"Yes", "?", "no", "YES"}), "no/Yes");
+  EXPECT_EQ(inferred({"0"}), "0/1");
+  EXPECT_EQ(inferred({"true"}), "false/true");
+  EXPECT_EQ(inferred({"dog", "cat"}), "cat/dog?");
+  EXPECT_EQ(inferred({"10", "9"}), "9/10?");
+  EXPECT_EQ(inferred({"cat"}), "not cat/cat?");
+  EXPECT_THAT(refusal([] { inferred({"a", "b", "c"}); }), says({"row 2", "'c'", "third class"}));
+}
+
+TEST(Scaling, StandardisesButKeepsTwoValuedAndConstantColumnsPlain) {
+  const Matrix pool{{1e9 + 1, 5, 7}, {1e9 + 2, -3, 7}, {1e9 + 3, 5, 7}};
+  const double z = std::sqrt(1.5);
+  EXPECT_LT(
+      largest_gap(Scaling::of(pool, true).apply(pool), Matrix{{-z, 1, 0}, {0, 0, 0}, {z, 1, 0}}),
+      1e-15);
+  EXPECT_EQ(largest_gap(Scaling::of(pool, false).apply(pool), pool), 0);
+}
+
+/// The share of positive rows, and their mean.
+std::pair<double, Vector> positives(const std::string& name, Index features) {
+  constexpr Index kRows = 30'000;
+  Rng rng(2);
+  const Table table = generate(*find_generator(name), kRows, features, rng);
+  Vector sum = Vector::Zero(features);
+  double count = 0;
+  for (Index row = 0; row < kRows; ++row) {
+    if (table.labels[row] != "1") continue;
+    sum += table.features.row(row);
+    ++count;
+  }
+  return {count / kRows, sum / count};
+}
+
+TEST(Generate, ClassesHaveTheirPublishedSharesAndMeans) {
+  EXPECT_LT(largest_gap(positives("two-gaussians", 3).second, Vector{{-1, 1, 0}}), 0.03);
+  EXPECT_LT(largest_gap(positives("ripley", 2).second, Vector{{-0.2, 0.3}}), 0.02);
+  EXPECT_LT(largest_gap(positives("new-ripley", 2).second, Vector{{0.184, 0.524}}), 0.02);
+  const auto [share, mean] = positives("waveform", 21);
+  EXPECT_NEAR(share, 1.0 / 3, 0.01);
+  EXPECT_LT(largest_gap(Vector{{mean[4], mean[6], mean[12], mean[18]}}, Vector{{0, 1, 4, 1}}),
+            0.05);
+}
+
+}  // namespace
+}  // namespace prospect::test
