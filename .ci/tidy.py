@@ -52,8 +52,8 @@ def check(unit: Unit) -> str:
     stamp = PASSED / hashlib.sha256(key).hexdigest()
     if text and stamp.exists():
         return ""
-    command = ["clang-tidy", "--quiet", f"--config-file={ROOT}/.clang-tidy", str(main), "--", *flags]
-    result = subprocess.run(command, capture_output=True, text=True)
+    tidy = ["clang-tidy", "--quiet", f"--config-file={ROOT}/.clang-tidy"]
+    result = subprocess.run([*tidy, main, "--", *flags], capture_output=True, text=True)
     if result.returncode != 0:
         return result.stdout or result.stderr or f"clang-tidy failed on {main}\n"
     stamp.touch()
