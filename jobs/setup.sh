@@ -28,7 +28,8 @@ need() {
 # build TARGET: in build/. Warnings are errors if PROSPECT_WERROR is ON.
 build() {
   need g++ cmake ninja-build ccache libopenmpi-dev openmpi-bin libeigen3-dev libhdf5-dev \
-    libboost-dev libboost-program-options-dev libfmt-dev libhwy-dev libgtest-dev libgmock-dev
+    libboost-dev libboost-program-options-dev libfmt-dev libhwy-dev libnlopt-dev libsvm-dev \
+    libgtest-dev libgmock-dev
   if [[ ! -f build/CMakeCache.txt ]]; then
     cmake -S . -B build -G Ninja --log-level=WARNING >&2
   fi

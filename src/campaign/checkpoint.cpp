@@ -53,7 +53,7 @@ void each_number(Fit& fit, Visit visit) {
 
 }  // namespace
 
-Identity identify(const Options& options, const Table& table) {
+Identity identify(const Options& options) {
   const ModelOptions& model = options.model;
   return {{"options/scale", model.standardise ? "standard" : "none"},
           {"options/length-scale", fmt::format("{}", fmt::join(model.length_scale, ","))},
@@ -62,9 +62,7 @@ Identity identify(const Options& options, const Table& table) {
           {"options/cost-fp", text_of(options.costs.false_positive)},
           {"options/cost-fn", text_of(options.costs.false_negative)},
           {"options/batch", std::to_string(options.batch)},
-          {"options/seed", std::to_string(options.seed)},
-          {"pool/features", feature_fingerprint(table)},
-          {"pool/labels", label_fingerprint(table)}};
+          {"options/seed", std::to_string(options.seed)}};
 }
 
 Document start_document(const std::string& kind, const Identity& identity, int ranks) {

@@ -13,8 +13,8 @@ namespace prospect {
 /// An option that was not given is empty or absent, so files stay valid as options are added.
 using Identity = std::map<std::string, std::string>;
 
-/// The options but for the strategy, and the fingerprints of the table's features and labels.
-Identity identify(const Options& options, const Table& table);
+/// Of all the options but the strategy.
+Identity identify(const Options& options);
 
 /// A new document that records its identity.
 Document start_document(const std::string& kind, const Identity& identity, int ranks);

@@ -9,6 +9,15 @@
 
 namespace prospect {
 
+Labelled labelled_rows(const Matrix& table, const std::vector<Observation>& observations) {
+  Labelled data{Matrix(observations.size(), table.cols()), Vector(observations.size())};
+  for (Index i = 0; i < data.size(); ++i) {
+    data.inputs.row(i) = table.row(observations[i].row);
+    data.signs[i] = observations[i].positive ? 1 : -1;
+  }
+  return data;
+}
+
 Learner::Learner(Shared<Matrix> pool, const Options& options, Dispatcher& dispatcher, Notes notes)
     : pool_(std::move(pool)),
       costs_(options.costs),
@@ -18,15 +27,6 @@ Learner::Learner(Shared<Matrix> pool, const Options& options, Dispatcher& dispat
   options.costs.validate();
   options.model.validate(pool_->cols());
   set_model({{1, fit(default_prior(options.model, *pool_), {})}});
-}
-
-Labelled Learner::labelled() const {
-  Labelled data{Matrix(observations_.size(), pool_->cols()), Vector(observations_.size())};
-  for (Index i = 0; i < data.size(); ++i) {
-    data.inputs.row(i) = pool_->row(observations_[i].row);
-    data.signs[i] = observations_[i].positive ? 1 : -1;
-  }
-  return data;
 }
 
 void Learner::set_model(Mixture model) {

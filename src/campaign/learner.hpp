@@ -4,6 +4,8 @@
 
 namespace prospect {
 
+Labelled labelled_rows(const Matrix& table, const std::vector<Observation>& observations);
+
 /// The labels so far and the model fitted to them. It lives on the master.
 class Learner {
  public:
@@ -25,6 +27,8 @@ class Learner {
 
   [[nodiscard]] const Shared<Mixture>& model() const { return model_; }
 
+  [[nodiscard]] Labelled labelled() const { return labelled_rows(*pool_, observations_); }
+
   /// Of every row of the pool. Computed when first needed after each fit.
   const Marginals& marginals();
 
@@ -35,7 +39,6 @@ class Learner {
   Step step(Rows waiting = {}, Rows excluded = {});
 
  private:
-  [[nodiscard]] Labelled labelled() const;
   void set_model(Mixture model);
 
   Shared<Matrix> pool_;

@@ -23,9 +23,11 @@ class Run {
         checkpoint_(std::move(checkpoint)),
         dispatcher_(dispatcher),
         strategy_(StrategySpec::parse(inputs.options.strategy).make()),
-        identity_(identify(inputs.options, inputs.table)),
+        identity_(identify(inputs.options)),
         learner_(inputs.pool, inputs.options, dispatcher, notes) {
     identity_["options/strategy"] = StrategySpec::parse(inputs.options.strategy).text();
+    identity_["pool/features"] = fingerprint(inputs.table.features);
+    identity_["pool/labels"] = fingerprint(inputs.table.labels);
     identity_["options/oracle"] = oracle.kind;
     identity_["options/classes"] =
         label_key(inputs.classes.negative) + ',' + label_key(inputs.classes.positive);

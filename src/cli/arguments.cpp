@@ -82,12 +82,9 @@ Arguments::Arguments(const std::string& command, const std::vector<std::string>&
 
 void Arguments::read_config(const std::string& path, const std::vector<OptionGroup>& groups,
                             const std::vector<std::string>& foreign) {
-  std::string contents = read_file(path);
-  if (contents.starts_with("\xEF\xBB\xBF")) contents.erase(0, 3);
-  const char line_end = contents.find('\n') != std::string::npos ? '\n' : '\r';
   decltype(values_) from_file;
   Index number = 0;
-  for (const std::string& line : split(contents, line_end)) {
+  for (const std::string& line : read_lines(path)) {
     const std::string place = fmt::format("{}:{}", printable(path), ++number);
     if (line.empty() || line.starts_with('#')) continue;
     const std::size_t equals = line.find('=');

@@ -25,7 +25,9 @@ struct Command {
 
 Command suggest_command();
 Command predict_command();
+Command fit_command();
 Command run_command();
+Command study_command();
 Command generate_command();
 
 }  // namespace prospect

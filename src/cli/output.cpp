@@ -30,10 +30,17 @@ void print(const std::string& text) {
   }
 }
 
-Output::Output(const Arguments& arguments) : path_(arguments.text("output")) {
+void deliver(const Arguments& arguments, const std::string& text) {
+  const std::string path = arguments.text("output").value_or("-");
+  if (path == "-") return print(text);
+  write_file(path, text);
+}
+
+Output::Output(const Arguments& arguments, const std::string& option)
+    : path_(arguments.text(option)) {
   if (path_ == "-") path_.reset();
   if (!path_) return;
-  check_destination(arguments, "output");
+  check_destination(arguments, option);
   csv_ = CsvWriter(delimiter_for(*path_));
 }
 

@@ -17,10 +17,13 @@ void check_destination(const Arguments& arguments, const std::string& option);
 /// Writes to standard output, and throws if that fails.
 void print(const std::string& text);
 
-/// A command's result: CSV on standard output, or in --output once it is complete.
+/// Writes a result that is no table to --output, or else prints it.
+void deliver(const Arguments& arguments, const std::string& text);
+
+/// A table of results: on standard output, or once it is complete in the file that an option names.
 class Output {
  public:
-  explicit Output(const Arguments& arguments);
+  explicit Output(const Arguments& arguments, const std::string& option = "output");
 
   CsvWriter& csv() { return csv_; }
 

@@ -17,8 +17,8 @@ namespace prospect {
 namespace {
 
 std::vector<Command> commands() {
-  std::vector<Command> all = {suggest_command(), predict_command(), run_command(),
-                              generate_command()};
+  std::vector<Command> all = {suggest_command(), predict_command(), fit_command(),
+                              run_command(),     study_command(),   generate_command()};
   for (Command& command : all) {
     command.options.push_back(
         {"Every command",

@@ -43,6 +43,21 @@ OptionGroup model_options() {
        {"cost-fn", "C", "the cost of a false negative (default 1)"}}};
 }
 
+OptionGroup tune_options() {
+  return {
+      "Tuning by the evidence",
+      {{"lengths", "HOW", "shared, per-feature, or auto (default): per-feature up to 50 features"},
+       {"tuning-rows", "N", "tune on at most this many labels (default 500); the cost is cubic"}}};
+}
+
+TuneOptions read_tune_options(const Arguments& arguments) {
+  TuneOptions options;
+  options.lengths =
+      one_of<Lengths>("lengths", arguments.text("lengths").value_or("auto"), kLengthsNames);
+  options.most_labels = arguments.count("tuning-rows", 2, 20'000).value_or(options.most_labels);
+  return options;
+}
+
 OptionGroup strategy_options(Option chooser) {
   OptionGroup group{"The strategy",
                     {std::move(chooser), {"batch", "K", "rows chosen at a time (default 1)"}}};

@@ -3,6 +3,7 @@
 
 #include "campaign/inputs.hpp"
 #include "cli/command.hpp"
+#include "gp/tune.hpp"
 #include "prospect/strategy.hpp"
 
 namespace prospect {
@@ -12,6 +13,9 @@ TableOptions read_table_options(const Arguments& arguments);
 std::optional<Classes> read_classes(const Arguments& arguments);
 
 OptionGroup model_options();
+
+OptionGroup tune_options();
+TuneOptions read_tune_options(const Arguments& arguments);
 
 /// --batch and the parameters of every registered strategy, after `chooser`.
 OptionGroup strategy_options(Option chooser = {"strategy", "NAME",

@@ -1,6 +1,7 @@
 // The vocabulary that needs no linear algebra.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -33,6 +34,12 @@ constexpr Index divide_up(Index count, Index size) { return (count + size - 1) /
 inline Rows consecutive(Index count, Index first = 0) {
   Rows rows(count);
   std::iota(rows.begin(), rows.end(), first);
+  return rows;
+}
+
+inline Rows without(Rows rows, Rows removed) {
+  std::ranges::sort(removed);
+  std::erase_if(rows, [&](Index row) { return std::ranges::binary_search(removed, row); });
   return rows;
 }
 

@@ -1,6 +1,7 @@
 // The values of options, from their text. Each throws InputError naming the option.
 #pragma once
 
+#include <array>
 #include <initializer_list>
 #include <limits>
 #include <string_view>
@@ -26,6 +27,15 @@ T one_of(std::string_view option, std::string_view text,
     names.emplace_back(name);
   }
   refuse_choice(option, text, names);
+}
+
+/// For an enumeration whose names are listed in its own order.
+template <class T, std::size_t N>
+T one_of(std::string_view option, std::string_view text,
+         const std::array<std::string_view, N>& names) {
+  const auto* found = std::ranges::find(names, text);
+  if (found == names.end()) refuse_choice(option, text, {names.begin(), names.end()});
+  return static_cast<T>(found - names.begin());
 }
 
 }  // namespace prospect

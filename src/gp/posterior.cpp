@@ -47,6 +47,14 @@ void complete(Posterior& p, const Matrix& k) {
 
 }  // namespace
 
+bool Labelled::has_both_classes() const {
+  return (signs.array() > 0).any() && (signs.array() < 0).any();
+}
+
+Labelled Labelled::subset(const Rows& rows) const {
+  return {inputs(rows, Eigen::all), signs(rows)};
+}
+
 void Labelled::append(const Matrix& table, Index row, double sign) {
   const Index n = size();
   inputs.conservativeResize(n + 1, table.cols());

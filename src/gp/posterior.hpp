@@ -14,6 +14,8 @@ struct Labelled {
   Vector signs;   ///< +1 for the positive class, -1 for the negative.
 
   [[nodiscard]] Index size() const { return signs.size(); }
+  [[nodiscard]] bool has_both_classes() const;
+  [[nodiscard]] Labelled subset(const Rows& rows) const;
   void append(const Matrix& table, Index row, double sign);
 
   void fields(auto& archive) { archive(inputs, signs); }

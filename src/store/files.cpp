@@ -71,6 +71,12 @@ std::string read_file(const std::string& path) {
   return contents;
 }
 
+std::vector<std::string> read_lines(const std::string& path) {
+  std::string contents = read_file(path);
+  if (contents.starts_with("\xEF\xBB\xBF")) contents.erase(0, 3);
+  return split(contents, contents.find('\n') != std::string::npos ? '\n' : '\r');
+}
+
 void check_writable(const std::string& path) {
   if (path.empty()) throw InputError("the name of a file to write is empty; give a path");
   if (is_special(path)) return;

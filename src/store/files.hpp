@@ -4,11 +4,15 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace prospect {
 
 /// The bytes of a file, or of standard input for "-". Throws InputError.
 std::string read_file(const std::string& path);
+
+/// Its trimmed lines, whatever their endings, and without a byte-order mark.
+std::vector<std::string> read_lines(const std::string& path);
 
 /// Throws InputError if a file could not be written at `path`, before any work is spent on it.
 void check_writable(const std::string& path);

@@ -12,12 +12,6 @@
 namespace prospect {
 namespace {
 
-Rows without(Rows rows, Rows removed) {
-  std::ranges::sort(removed);
-  std::erase_if(rows, [&](Index row) { return std::ranges::binary_search(removed, row); });
-  return rows;
-}
-
 std::span<const double> span_of(const auto& values) {
   return {values.data(), static_cast<std::size_t>(values.size())};
 }

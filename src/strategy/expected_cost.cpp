@@ -52,7 +52,7 @@ class ExpectedCost : public RiskStrategy {
 StrategyInfo expected_cost_strategy() {
   return {"expected-cost",
           "the least expected risk after one more label",
-          [](const StrategySettings& settings) { return std::make_unique<ExpectedCost>(settings); },
+          make_from_settings<ExpectedCost>,
           {{"update", "joint", "how an imagined label is applied: joint, site or refit"},
            {"loss", "cost", "what the lookahead minimises: cost, brier or log"},
            {"search", "auto", "auto, exhaustive, or reference (the slow plain code)"}}};

@@ -26,6 +26,16 @@ class RiskStrategy : public Strategy {
   [[nodiscard]] virtual double present_risk(const Situation& situation) const = 0;
 };
 
+/// A strategy that a study judges by its own classifier rather than by the Gaussian process.
+class OwnClassifier {
+ public:
+  virtual ~OwnClassifier() = default;
+
+  /// For each row of `table`; the decision is "positive" from 0 up.
+  [[nodiscard]] virtual Vector decision_values(const Labelled& data, const Costs& costs,
+                                               const Matrix& table) const = 0;
+};
+
 /// score(row) for each candidate.
 template <class Score>
 std::vector<double> score_each(const Situation& situation, Score score) {

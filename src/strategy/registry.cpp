@@ -12,8 +12,9 @@ namespace {
 
 std::vector<StrategyInfo>& registry() {
   static std::vector<StrategyInfo> all = {
-      expected_cost_strategy(), bald_strategy(),   uncertainty_strategy(),
-      entropy_strategy(),       random_strategy(),
+      expected_cost_strategy(), bald_strategy(),    uncertainty_strategy(), entropy_strategy(),
+      qbc_strategy(),           ivm_strategy(),     svm_margin_strategy(),  self_conf_strategy(),
+      random_strategy(),        command_strategy(),
   };
   return all;
 }

@@ -30,11 +30,21 @@ std::unique_ptr<Strategy> make_plain(const StrategySettings& /*settings*/) {
   return std::make_unique<S>();
 }
 
+template <class S>
+std::unique_ptr<Strategy> make_from_settings(const StrategySettings& settings) {
+  return std::make_unique<S>(settings);
+}
+
 // Each is defined in the strategy's own file.
 StrategyInfo expected_cost_strategy();
 StrategyInfo bald_strategy();
 StrategyInfo uncertainty_strategy();
 StrategyInfo entropy_strategy();
+StrategyInfo qbc_strategy();
+StrategyInfo ivm_strategy();
+StrategyInfo svm_margin_strategy();
+StrategyInfo self_conf_strategy();
 StrategyInfo random_strategy();
+StrategyInfo command_strategy();
 
 }  // namespace prospect

@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "core/normal.hpp"
+
 namespace prospect {
 namespace {
 
@@ -16,8 +18,8 @@ struct Blob {
   bool positive;
 };
 
-Generator blobs(std::string name, std::string help, double variance, std::vector<Blob> all) {
-  const auto draw = [variance, all = std::move(all)](Matrix& rows, Rng& rng) {
+Generator blobs(std::string name, std::string help, double variance, const std::vector<Blob>& all) {
+  const auto draw = [variance, all](Matrix& rows, Rng& rng, Purpose /*purpose*/) {
     std::vector<bool> positive;
     for (auto row : rows.rowwise()) {
       auto blob = all.begin();
@@ -30,7 +32,15 @@ Generator blobs(std::string name, std::string help, double variance, std::vector
     }
     return positive;
   };
-  return {std::move(name), std::move(help), 2, 250, draw};
+  const auto probability = [variance, all](const double* row) {
+    std::array<double, 2> density{};
+    for (const auto& [x, y, weight, positive] : all) {
+      density[positive ? 1 : 0] +=
+          weight * normal_pdf(std::hypot(row[0] - x, row[1] - y) / std::sqrt(variance));
+    }
+    return density[1] / (density[0] + density[1]);
+  };
+  return {std::move(name), std::move(help), 2, 250, draw, probability};
 }
 
 // Breiman, Friedman, Olshen and Stone (1984): a random blend of two of three triangular waves.
@@ -41,7 +51,7 @@ double wave(Index peak, Index column) {
   return static_cast<double>(std::max<Index>(6 - std::abs(column + 1 - peak), 0));
 }
 
-std::vector<bool> draw_waveform(Matrix& rows, Rng& rng) {
+std::vector<bool> draw_waveform(Matrix& rows, Rng& rng, Purpose /*purpose*/) {
   std::vector<bool> positive;
   for (auto row : rows.rowwise()) {
     const Index kind = rng.below(3);
@@ -50,6 +60,79 @@ std::vector<bool> draw_waveform(Matrix& rows, Rng& rng) {
     for (Index i = 0; i < kWaveLength; ++i)
       row[i] = u * wave(a, i) + (1 - u) * wave(b, i) + rng.normal();
     positive.push_back(kind == 0);
+  }
+  return positive;
+}
+
+/// Each kind is a Gaussian smeared along a segment: normal across it, a difference of Phi along it.
+double waveform_probability(const double* row) {
+  std::array<double, 3> density{};
+  for (std::size_t kind = 0; kind < density.size(); ++kind) {
+    const auto [a, b] = kWavePeaks[kind];
+    const Vector from = Vector::NullaryExpr(kWaveLength, [b = b](Index i) { return wave(b, i); });
+    const Vector to = Vector::NullaryExpr(kWaveLength, [a = a](Index i) { return wave(a, i); });
+    const Vector x = Eigen::Map<const Vector>(row, kWaveLength) - from;
+    const double length = (to - from).norm();
+    const double along = x.dot(to - from) / length;
+    density[kind] = std::exp((along * along - x.squaredNorm()) / 2) *
+                    (normal_cdf(along) - normal_cdf(along - length)) / length;
+  }
+  return density[0] / (density[0] + density[1] + density[2]);
+}
+
+// The three hard cases of Houlsby, Huszar, Ghahramani and Lengyel (2011).
+
+/// The smallest square grid on [0, 1]^2 that has at least `count` points.
+struct Lattice {
+  explicit Lattice(Index count)
+      : side(std::max<Index>(std::llround(std::ceil(std::sqrt(static_cast<double>(count)))), 2)) {}
+
+  [[nodiscard]] Index size() const { return side * side; }
+  [[nodiscard]] Eigen::Array2d point(Index i) const {
+    const std::ldiv_t cell = std::ldiv(i, side);
+    return Eigen::Array2d(static_cast<double>(cell.quot), static_cast<double>(cell.rem)) /
+           static_cast<double>(side - 1);
+  }
+
+  Index side;
+};
+
+/// Points scattered over [0, 30]^2, positive from x = 15 on; and for every 30 of them, 81 more on a
+/// grid of side 4 from (corner, corner).
+Generator block(std::string name, std::string help, double corner, bool noisy) {
+  const auto draw = [=](Matrix& rows, Rng& rng, Purpose purpose) {
+    const Index in_block = purpose == Purpose::kPool ? rows.rows() * 81 / 111 : 0;
+    const Lattice lattice(in_block);
+    const Rows points = rng.sample(lattice.size(), in_block);
+    std::vector<bool> positive(rows.rows());
+    Index placed = 0;
+    for (const Index row : rng.sample(rows.rows(), rows.rows())) {
+      const bool gridded = placed < in_block;
+      if (gridded) rows.row(row).head(2) = corner + 4 * lattice.point(points[placed++]);
+      for (Index i = 0; i < 2 && !gridded; ++i) rows(row, i) = 30 * rng.uniform();
+      positive[row] = gridded && noisy ? rng.uniform() < 0.5 : rows(row, 0) >= 15;
+    }
+    return positive;
+  };
+  return {std::move(name), std::move(help), 2, 111, draw, [](const double* row) {
+            return row[0] >= 15 ? 1.0 : 0.0;
+          }};
+}
+
+double checkerboard_probability(const double* row) {
+  return std::fmod(std::floor(row[0] / 8) + std::floor(row[1] / 8), 2);
+}
+
+/// 4 x 4 islands of side 3, 8 apart.
+std::vector<bool> draw_checkerboard(Matrix& rows, Rng& rng, Purpose /*purpose*/) {
+  const Lattice islands(16);
+  const Lattice within(divide_up(rows.rows(), islands.size()));
+  std::vector<bool> positive;
+  for (const Index point : rng.sample(islands.size() * within.size(), rows.rows())) {
+    auto row = rows.row(std::ssize(positive));
+    row.head(2) = (24 * islands.point(point / within.size())).round() +
+                  3 * within.point(point % within.size());
+    positive.push_back(checkerboard_probability(row.data()) > 0);
   }
   return positive;
 }
@@ -71,8 +154,12 @@ const std::vector<Generator>& generators() {
              {1, 1, 0.16, true},
              {-0.3, 0.7, 0.25, false},
              {0.4, 0.7, 0.25, false}}),
-      {"waveform", "noisy blends of triangular waves, 21 features", kWaveLength, 400,
-       draw_waveform},
+      {"waveform", "noisy blends of triangular waves, 21 features", kWaveLength, 400, draw_waveform,
+       waveform_probability},
+      block("noisy-block", "a dense block of random labels astride the boundary", 13, true),
+      block("corner-block", "a dense block of one class, far from the boundary", 1, false),
+      {"checkerboard", "16 islands of alternating classes", 2, 256, draw_checkerboard,
+       checkerboard_probability},
   };
   return all;
 }
@@ -82,12 +169,12 @@ const Generator* find_generator(std::string_view name) {
   return found != generators().end() ? &*found : nullptr;
 }
 
-Table generate(const Generator& generator, Index rows, Index features, Rng& rng) {
+Table generate(const Generator& generator, Index rows, Index features, Rng& rng, Purpose purpose) {
   Table table;
   table.name = generator.name;
   table.features.resize(rows, features);
   for (Index i = 1; i <= features; ++i) table.feature_names.push_back(fmt::format("x{}", i));
-  for (const bool positive : generator.draw(table.features, rng)) {
+  for (const bool positive : generator.draw(table.features, rng, purpose)) {
     table.labels.emplace_back(positive ? "1" : "0");
   }
   for (auto row : table.features.rowwise()) {

@@ -8,13 +8,18 @@
 
 namespace prospect {
 
+/// The block tables differ by this: their block is a trap in the pool, and no part of the task.
+enum class Purpose { kPool, kTest };
+
 struct Generator {
   std::string name;
   std::string help;
   Index features;      ///< Before any noise columns.
   Index default_rows;  ///< As published.
   /// Fills the first `features` columns of each row, and returns which rows are positive.
-  std::function<std::vector<bool>(Matrix& rows, Rng& rng)> draw;
+  std::function<std::vector<bool>(Matrix& rows, Rng& rng, Purpose purpose)> draw;
+  /// The true probability that a test row is positive.
+  std::function<double(const double* row)> probability;
 };
 
 const std::vector<Generator>& generators();
@@ -23,7 +28,8 @@ const std::vector<Generator>& generators();
 const Generator* find_generator(std::string_view name);
 
 /// A table labelled 0 and 1. Features beyond the generator's own are standard normal noise.
-Table generate(const Generator& generator, Index rows, Index features, Rng& rng);
+Table generate(const Generator& generator, Index rows, Index features, Rng& rng,
+               Purpose purpose = Purpose::kPool);
 
 /// Empties all but `count` labels, drawn at random. Both classes stay if they can.
 void keep_labels(Table& table, Index count, Rng& rng);

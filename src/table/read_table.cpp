@@ -132,6 +132,13 @@ Table read_table(const std::string& path, const TableOptions& options, const Not
   }
   check_header(csv, columns);
   Table table = read_rows(csv, columns);
+  if (const std::string last = table.ids.empty() ? "" : lowercase(table.ids.back());
+      last.ends_with("total") || last == "totals" || last == "sum" || last == "mean" ||
+      last == "average") {
+    notes(
+        fmt::format("{}: {} is read as a sample; if it is a summary of the others, remove the row",
+                    table.place(table.rows() - 1), quote(table.ids.back())));
+  }
   if (!columns.label) {
     notes(
         fmt::format("{} has no column 'label', so no row is labelled; if the labels are in "

@@ -35,17 +35,17 @@ void write_table(const Table& table, CsvWriter& out) {
   }
 }
 
-std::string feature_fingerprint(const Table& table) {
+std::string fingerprint(const Matrix& values) {
   Crc crc;
-  for (const double value : table.features.reshaped<Eigen::RowMajor>()) {
+  for (const double value : values.reshaped<Eigen::RowMajor>()) {
     add_word(crc, std::bit_cast<std::uint64_t>(value + 0.0));  // -0 becomes 0.
   }
-  return fmt::format("{} x {}, crc64 {:016x}", table.rows(), table.features.cols(), crc.checksum());
+  return fmt::format("{} x {}, crc64 {:016x}", values.rows(), values.cols(), crc.checksum());
 }
 
-std::string label_fingerprint(const Table& table) {
+std::string fingerprint(const std::vector<std::string>& labels) {
   Crc crc;
-  for (const std::string& label : table.labels) {
+  for (const std::string& label : labels) {
     const std::string key = label_key(label);
     crc.process_bytes(key.c_str(), key.size() + 1);
   }

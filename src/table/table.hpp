@@ -39,9 +39,8 @@ Table read_table_like(const std::string& path, const Table& pool, const TableOpt
 /// The features and a last column "label".
 void write_table(const Table& table, CsvWriter& out);
 
-/// A checksum of the features' shape and values, and one of the labels. They see what a table
-/// says, not how it was saved.
-std::string feature_fingerprint(const Table& table);
-std::string label_fingerprint(const Table& table);
+/// Checksums that see what a table says, not how it was saved.
+std::string fingerprint(const Matrix& values);
+std::string fingerprint(const std::vector<std::string>& labels);
 
 }  // namespace prospect

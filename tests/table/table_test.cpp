@@ -78,11 +78,11 @@ TEST(ReadTable, MatchesAnotherTableByName) {
 TEST(Fingerprint, SeesValuesAndNotTheirSpelling) {
   const Table table = parse("a,label\n0,1\n2,\n");
   const Table same = parse("b;label\n-0,0;1.0\n2e0;\n");
-  EXPECT_EQ(feature_fingerprint(table), feature_fingerprint(same));
-  EXPECT_EQ(label_fingerprint(table), label_fingerprint(same));
+  EXPECT_EQ(fingerprint(table.features), fingerprint(same.features));
+  EXPECT_EQ(fingerprint(table.labels), fingerprint(same.labels));
   const Table other = parse("a,label\n2,\n0,1\n");
-  EXPECT_NE(feature_fingerprint(table), feature_fingerprint(other));
-  EXPECT_NE(label_fingerprint(table), label_fingerprint(other));
+  EXPECT_NE(fingerprint(table.features), fingerprint(other.features));
+  EXPECT_NE(fingerprint(table.labels), fingerprint(other.labels));
 }
 
 TEST(CsvWriter, KeepsTextAsTextAndNumbersExact) {

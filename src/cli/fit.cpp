@@ -1,0 +1,58 @@
+#include <fmt/format.h>
+
+#include "campaign/learner.hpp"
+#include "cli/output.hpp"
+#include "cli/shared_options.hpp"
+#include "core/text.hpp"
+#include "prospect/error.hpp"
+
+namespace prospect {
+namespace {
+
+void execute(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  check_destination(arguments, "output");
+  const TuneOptions options = read_tune_options(arguments);
+  const Inputs inputs = read_inputs(context);
+  const Labelled data = labelled_rows(*inputs.pool, inputs.observations);
+  if (!data.has_both_classes()) {
+    throw InputError(
+        fmt::format("{} has {} labels, not of both classes; label some rows of each first",
+                    inputs.table.name, data.size()));
+  }
+  if (data.size() < 30) {
+    context.console.note(fmt::format(
+        "a fit to {} labels is unreliable; giving no hyperparameters usually does better",
+        data.size()));
+  }
+
+  const TuneSummary tuned =
+      tune(data, inputs.options.model, options, inputs.options.seed, context.console.notes());
+  const ModelOptions& model = tuned.model;
+  std::string text = fmt::format(
+      "# The log evidence is {} on {} labels.\n"
+      "scale = {}\nlength-scale = {}\nsignal-variance = {}\nmean = {}\n",
+      tuned.log_evidence, tuned.labels, model.standardise ? "standard" : "none",
+      fmt::join(model.length_scale, ","), *model.signal_variance, *model.mean);
+  // The mean has a sign, so the classes must have their order.
+  if (inputs.classes.guessed || arguments.text("classes")) {
+    text += fmt::format("classes = {},{}\n", printable(inputs.classes.negative),
+                        printable(inputs.classes.positive));
+  }
+  deliver(arguments, text);
+}
+
+}  // namespace
+
+Command fit_command() {
+  return {"fit",
+          "POOL",
+          "learn hyperparameters from the labelled rows",
+          "Maximises the EP evidence, and prints the result as a file that --config reads. Any\n"
+          "hyperparameter that is given stays as it is.\n",
+          "prospect fit labelled.csv --output model.txt",
+          {tune_options(), table_options(), model_options()},
+          execute};
+}
+
+}  // namespace prospect

@@ -1,0 +1,162 @@
+#include "study/study.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "cli/output.hpp"
+#include "cli/shared_options.hpp"
+#include "cli/study_tables.hpp"
+#include "core/text.hpp"
+#include "core/values.hpp"
+#include "prospect/error.hpp"
+#include "strategy/registry.hpp"
+#include "table/generate.hpp"
+
+namespace prospect {
+namespace {
+
+Labelled with_signs(Matrix features, const std::vector<Observation>& observations) {
+  Labelled data{std::move(features), {}};
+  data.signs.setZero(data.inputs.rows());
+  for (const auto& [row, positive] : observations) data.signs[row] = positive ? 1 : -1;
+  return data;
+}
+
+Design table_design(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  if (arguments.text("features")) {
+    throw InputError(
+        "--features is for a synthetic table; for a file, leave columns out with --ignore");
+  }
+  const Inputs inputs = read_inputs(context);
+  Design design;
+  design.features = inputs.table.features.cols();
+  design.data = with_signs(inputs.table.features, inputs.observations);
+  const Index known = std::ssize(inputs.observations);
+  if (known > 0 && known < inputs.table.rows()) {
+    context.console.note(
+        fmt::format("{} rows have no label and are left out", inputs.table.rows() - known));
+  }
+  design.pool_size = std::min<Index>(known / 2, 1000);
+  if (const auto path = arguments.text("test")) {
+    const Table test = read_table_like(*path, inputs.table, read_table_options(arguments));
+    design.test = labelled_rows(test.features, inputs.classes.observations(test));
+    if (design.test.size() == 0) {
+      throw InputError(fmt::format(
+          "{} has no labels to test against; give it the pool's label column", test.name));
+    }
+    design.pool_size = known;
+  }
+  if (const auto path = arguments.text("folds")) {
+    design.folds = read_folds(*path, design.data);
+    design.pool_size = std::ssize(std::ranges::max(design.folds, {}, &Rows::size));
+  }
+  return design;
+}
+
+Design read_design(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  const std::string& name = arguments.operand("table");
+  const Generator* generator =
+      std::filesystem::is_regular_file(name) ? nullptr : find_generator(name);
+  Design design;
+  if (generator == nullptr) {
+    design = table_design(context);
+  } else if (arguments.text("test") || arguments.text("folds")) {
+    throw InputError(
+        fmt::format("{} draws new rows for every run; --test and --folds need a file", name));
+  } else {
+    design.generator = name;
+    design.features =
+        arguments.count("features", generator->features, 100'000).value_or(generator->features);
+    design.pool_size = generator->default_rows;
+  }
+  design.pool_size = arguments.count("pool-size", 3, 100'000'000).value_or(design.pool_size);
+  return design;
+}
+
+StudyOptions read_study_options(const Arguments& arguments) {
+  StudyOptions study;
+  for (const std::string& text :
+       split(arguments.text("strategies").value_or("expected-cost"), ',')) {
+    const StrategySpec spec = StrategySpec::parse(text, read_strategy_settings(arguments));
+    static_cast<void>(spec.make());
+    study.strategies.push_back(spec.text());
+  }
+  study.runs = arguments.count("runs", 1, 1'000'000).value_or(study.runs);
+  study.queries = arguments.count("queries", 1).value_or(study.queries);
+  if (one_of<bool>("hyperparameters", arguments.text("hyperparameters").value_or("online"),
+                   {{"online", false}, {"hindsight", true}})) {
+    study.hindsight = read_tune_options(arguments);
+  }
+  study.checkpoint = arguments.text("checkpoint");
+  study.target_accuracy = arguments.number("target-accuracy");
+  if (const double target = study.target_accuracy.value_or(1); target <= 0 || target > 1) {
+    throw InputError(fmt::format("--target-accuracy is {}; give a fraction, such as 0.9", target));
+  }
+  study.source = printable(arguments.operand("table"));
+  return study;
+}
+
+void execute(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  Output summary(arguments);
+  check_destination(arguments, "checkpoint");
+  std::optional<Output> curves;
+  std::optional<Output> run_curves;
+  if (arguments.text("curves")) curves.emplace(arguments, "curves");
+  if (arguments.text("run-curves")) run_curves.emplace(arguments, "run-curves");
+  const StudyOptions study = read_study_options(arguments);
+
+  const StudyResults results = run_study(read_design(context), read_options(arguments), study,
+                                         context.dispatcher, context.console.notes());
+  write_summary(results, study.target_accuracy, summary.csv());
+  summary.finish();
+  if (curves) {
+    write_curves(results, curves->csv());
+    curves->finish();
+  }
+  if (run_curves) {
+    write_run_curves(results, run_curves->csv());
+    run_curves->finish();
+  }
+}
+
+}  // namespace
+
+Command study_command() {
+  return {
+      "study",
+      "TABLE",
+      "compare strategies over repeated simulated runs",
+      "TABLE is a labelled table, or a name from `prospect generate --help`. Each run draws a "
+      "pool,\n"
+      "starts from one label of each class, and is tested on the other rows. All strategies get\n"
+      "the same pools and starts, and random is always among them. Prints a line for each.\n\n" +
+          describe_strategies(),
+      "prospect study data/ionosphere.csv --strategies expected-cost,bald,qbc:committee=2 \\\n"
+      "      --runs 20 --queries 50 --pool-size 200 --checkpoint study.h5",
+      {{"Options",
+        {{"runs", "R", "how many runs (default 20); more extend a checkpoint"},
+         {"queries", "Q", "labels bought in each (default 50)"},
+         {"pool-size", "M", "rows in each pool (default: half of the table, up to 1000)"},
+         {"hyperparameters", "HOW",
+          "online (default): from the labels bought; or hindsight, which peeks at all"},
+         {"test", "FILE", "test on this table instead of on the other rows"},
+         {"folds", "FILE", "fixed pools: a line of row numbers for each, used in turn"},
+         {"features", "D", "for a synthetic table, as in generate"},
+         {"target-accuracy", "A",
+          "count the labels needed to reach this (default: what random ends with)"},
+         {"checkpoint", "FILE", "an HDF5 file that keeps every curve, resumes, and feeds report"},
+         {"curves", "FILE", "write each curve's mean, standard error and quartiles as CSV"},
+         {"run-curves", "FILE", "write every run's curves as CSV"}}},
+       strategy_options(
+           {"strategies", "A,B", "names, each with any settings: bald,qbc:committee=2"}),
+       tune_options(),
+       table_options(),
+       model_options()},
+      execute};
+}
+
+}  // namespace prospect

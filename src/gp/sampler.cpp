@@ -1,0 +1,43 @@
+#include "gp/sampler.hpp"
+
+#include <cmath>
+
+#include "core/product.hpp"
+
+namespace prospect {
+
+Grid<double> sample_functions(const Posterior& posterior, const Matrix& table,
+                              std::span<const Index> rows, Index count, Rng& rng) {
+  constexpr Index kMostRank = 100;
+  const Index size = std::ssize(rows);
+  const Projection all = project(posterior, table, rows);
+  const Vector spread = (1 + all.variance.array()).sqrt();
+
+  Grid<double> factor(std::min(kMostRank, size), size);
+  Grid<double> rho(1, size);
+  Vector left = all.variance;
+  for (Index k = 0; k < factor.rows(); ++k) {
+    Index pivot = 0;
+    const double variance = left.maxCoeff(&pivot);
+    if (variance < 1e-10 * posterior.prior.variance()) break;
+    correlation_tile(posterior.prior, project(posterior, table, rows.subspan(pivot, 1)).panel, 0, 1,
+                     all.panel, rho);
+    Vector column = spread[pivot] * spread.cwiseProduct(rho.view().row(0).transpose());
+    for (Index j = 0; j < k; ++j) column -= factor[j][pivot] * factor.view().row(j).transpose();
+    factor.view().row(k) = column / std::sqrt(variance);
+    left = (left - column.cwiseAbs2() / variance).cwiseMax(0);
+  }
+
+  Grid<double> weights(factor.rows(), count);
+  for (Index k = 0; k < weights.rows(); ++k) {
+    for (Index i = 0; i < count; ++i) weights[k][i] = rng.normal();
+  }
+  Grid<double> draws = product(weights, factor);
+  left = left.cwiseSqrt();
+  for (Index i = 0; i < count; ++i) {
+    for (Index x = 0; x < size; ++x) draws[i][x] += all.mean[x] + left[x] * rng.normal();
+  }
+  return draws;
+}
+
+}  // namespace prospect

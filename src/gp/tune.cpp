@@ -1,0 +1,113 @@
+#include "gp/tune.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/random.hpp"
+#include "gp/default_prior.hpp"
+#include "gp/evidence.hpp"
+
+namespace prospect {
+namespace {
+
+/// In nats of evidence, of which a hundredth changes no prediction that matters.
+constexpr double kTolerance = 2e-3;
+
+// The search is over (log sqrt(nu), mean, log l...), with one length or one for each feature.
+Prior prior_at(std::span<const double> x, Index features) {
+  const auto lengths = x.subspan(2);
+  Prior prior{Vector(features), std::exp(2 * x[0]), x[1]};
+  for (Index i = 0; i < features; ++i)
+    prior.length_scale[i] = std::exp(lengths[i % std::ssize(lengths)]);
+  return prior;
+}
+
+/// Wide, but clear of where the model is flat or mere noise. What was given is pinned.
+Box bounds(const ModelOptions& given, double median, Index lengths) {
+  Box box;
+  const auto add = [&](std::optional<double> pinned, double least, double most) {
+    box.least.push_back(pinned.value_or(least));
+    box.most.push_back(pinned.value_or(most));
+  };
+  const auto& nu = given.signal_variance;
+  add(nu ? std::optional(std::log(*nu) / 2) : std::nullopt, std::log(0.1), std::log(100));
+  add(given.mean, -100, 100);
+  const auto& l = given.length_scale;
+  for (Index i = 0; i < lengths; ++i) {
+    add(l.empty() ? std::nullopt : std::optional(std::log(l[i % std::ssize(l)])),
+        std::log(median / 100), std::log(median * 1000));
+  }
+  return box;
+}
+
+Maximum climb(const Labelled& data, std::vector<double> start, const Box& box, int evaluations) {
+  Sites sites;
+  // For each label, so that L-BFGS's first step, the gradient itself, is of a sensible size.
+  const auto scale = static_cast<double>(data.size()) / 10;
+  const auto evidence = [&](std::span<const double> x, std::span<double> gradient) {
+    const Posterior posterior =
+        fit(prior_at(x, data.inputs.cols()), data, sites, {.tolerance = 1e-5});
+    if (!posterior.summary.converged) return std::nan("");
+    sites = posterior.sites;
+    const EvidenceGradient slope = evidence_gradient(posterior);
+    gradient[0] = slope.log_signal_sd;
+    gradient[1] = slope.mean;
+    std::ranges::copy(slope.log_length_scale.head(x.size() - 2), gradient.begin() + 2);
+    if (x.size() == 3) gradient[2] = slope.log_length_scale.sum();
+    for (double& part : gradient) part /= scale;
+    return posterior.log_evidence / scale;
+  };
+  Maximum best = maximise(evidence, std::move(start), box, kTolerance / scale, evaluations);
+  best.value *= scale;
+  return best;
+}
+
+Labelled sample_of(const Labelled& data, Index count, std::uint64_t seed) {
+  Rows rows =
+      Rng(stream_seed(seed, "tuning rows")).sample(data.size(), std::min(count, data.size()));
+  std::ranges::sort(rows);
+  return data.subset(rows);
+}
+
+}  // namespace
+
+TuneSummary tune(const Labelled& all, const ModelOptions& given, const TuneOptions& options,
+                 std::uint64_t seed, const Notes& notes) {
+  const Labelled data = sample_of(all, options.most_labels, seed);
+  if (data.size() < all.size()) {
+    notes(fmt::format("tuning on {} of the {} labelled rows, drawn at random", data.size(),
+                      all.size()));
+  }
+  const Index features = data.inputs.cols();
+  const double median = median_distance(data.inputs);
+  const Index first_lengths = std::max<Index>(std::ssize(given.length_scale), 1);
+  std::vector<double> start = {std::log(2), 0};
+  start.resize(2 + first_lengths, std::log(0.7 * median));
+  Maximum best = climb(data, start, bounds(given, median, first_lengths), options.most_evaluations);
+
+  const bool separate =
+      options.lengths == Lengths::kAuto ? features <= 50 : options.lengths == Lengths::kPerFeature;
+  if (separate && given.length_scale.empty() && features > 1) {
+    start = best.x;
+    start.resize(2 + features, best.x[2]);
+    best = climb(data, start, bounds(given, median, features), options.most_evaluations);
+  }
+  if (best.end == Maximum::End::kFailed)
+    notes("the optimiser stopped early; its last good fit is kept");
+  if (best.end == Maximum::End::kOutOfEvaluations) {
+    notes(fmt::format("the evidence was still rising after {} evaluations; the best fit is kept",
+                      options.most_evaluations));
+  }
+
+  const Prior prior = prior_at(best.x, std::ssize(best.x) - 2);
+  ModelOptions model = given;
+  if (model.length_scale.empty())
+    model.length_scale.assign(prior.length_scale.begin(), prior.length_scale.end());
+  model.signal_variance = given.signal_variance.value_or(prior.signal_variance);
+  model.mean = prior.mean;
+  return {model, best.value, data.size(), best.end};
+}
+
+}  // namespace prospect

@@ -1,0 +1,65 @@
+// Query by committee: functions drawn from the posterior vote on each row, and the score is the
+// minority's share. Equal votes are common, so a random amount of less than one vote is added.
+#include <algorithm>
+#include <boost/math/special_functions/erf.hpp>
+#include <numbers>
+
+#include "core/values.hpp"
+#include "gp/sampler.hpp"
+#include "strategy/internals.hpp"
+#include "strategy/registry.hpp"
+
+namespace prospect {
+namespace {
+
+class Committee : public Strategy {
+ public:
+  explicit Committee(Index size) : size_(size) {}
+
+  [[nodiscard]] std::vector<double> score(const Situation& situation) const override {
+    const Mixture& model = *situation.internals->belief.model;
+    const Matrix& pool = *situation.internals->candidates.table;
+    // A member votes "positive" where Phi(f) reaches the costs' threshold.
+    const double threshold = std::clamp(situation.costs.threshold(), 1e-15, 1 - 1e-15);
+    const double least = -std::numbers::sqrt2 * boost::math::erfc_inv(2 * threshold);
+
+    Rng rng(situation.seed);
+    std::vector<Index> members(model.size());
+    for (Index member = 0; member < size_; ++member) {
+      std::size_t i = 0;
+      for (double u = rng.uniform(); i + 1 < model.size() && u > model[i].weight; ++i) {
+        u -= model[i].weight;
+      }
+      ++members[i];
+    }
+    std::vector<double> votes(situation.candidates.size());
+    for (std::size_t i = 0; i < model.size(); ++i) {
+      if (members[i] == 0) continue;
+      const Grid<double> f =
+          sample_functions(model[i].posterior, pool, situation.candidates, members[i], rng);
+      for (Index member = 0; member < f.rows(); ++member) {
+        for (Index q = 0; q < f.cols(); ++q) votes[q] += f[member][q] >= least ? 1 : 0;
+      }
+    }
+    const auto size = static_cast<double>(size_);
+    for (double& vote : votes) vote = (std::min(vote, size - vote) + 0.01 * rng.uniform()) / size;
+    return votes;
+  }
+
+ private:
+  Index size_;
+};
+
+}  // namespace
+
+StrategyInfo qbc_strategy() {
+  return {"qbc",
+          "the most even vote among functions drawn from the posterior",
+          [](const StrategySettings& settings) {
+            return std::make_unique<Committee>(
+                whole_number("committee", settings.at("committee"), 2, 10'000));
+          },
+          {{"committee", "100", "how many functions vote in qbc"}}};
+}
+
+}  // namespace prospect

@@ -1,0 +1,64 @@
+// The RBF support vector machine of the two SVM baselines. LIBSVM trains it.
+#pragma once
+
+#include "core/grid.hpp"
+#include "strategy/internals.hpp"
+
+namespace prospect {
+
+/// An SVM's training problem. Kernel values come from prospect's own vector code, once, and serve
+/// every retraining.
+struct SvmProblem {
+  Prior kernel;  ///< exp(-gamma |x - x'|^2).
+  Labelled data;
+  double positive_penalty = 0;  ///< C, shared between the classes as their costs are.
+  double negative_penalty = 0;
+
+  /// Rows of `table`, ready for covariance().
+  [[nodiscard]] Grid<double> scaled(const Matrix& table, std::span<const Index> rows) const;
+
+  /// The kernel between each of `rows` (down) and the given rows of `table` (across).
+  [[nodiscard]] Grid<double> kernel_between(const Matrix& rows, const Matrix& table,
+                                            std::span<const Index> of_table) const;
+
+  void fields(auto& archive) { archive(kernel, data, positive_penalty, negative_penalty); }
+};
+
+/// The decision value is coefficients . k(labelled, x) + bias, positive for the positive class.
+struct Svm {
+  Vector coefficients;
+  double bias = 0;
+
+  /// `gram` is the kernel among the labelled rows. Both classes must be present.
+  static Svm train(const SvmProblem& problem, const Matrix& gram, const Vector& signs);
+
+  /// `k` has a row for each labelled row.
+  [[nodiscard]] Vector decide(const Grid<double>& k) const;
+};
+
+/// Picks at random until both classes are seen, and is judged by its own SVM.
+class SvmStrategy : public Strategy, public OwnClassifier {
+ public:
+  explicit SvmStrategy(const StrategySettings& settings);
+
+  static std::vector<StrategyParameter> parameters();
+
+  [[nodiscard]] std::vector<double> score(const Situation& situation) const final;
+  [[nodiscard]] Vector decision_values(const Labelled& data, const Costs& costs,
+                                       const Matrix& table) const final;
+
+ protected:
+  [[nodiscard]] virtual std::vector<double> score_with(const SvmProblem& problem,
+                                                       const Internals& internals) const = 0;
+
+  /// Trains, and evaluates at the given rows.
+  static Vector evaluate(const SvmProblem& problem, const Matrix& table, const Rows& rows);
+
+ private:
+  [[nodiscard]] SvmProblem pose(Labelled data, const Costs& costs) const;
+
+  double penalty_;
+  std::optional<double> gamma_;
+};
+
+}  // namespace prospect

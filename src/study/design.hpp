@@ -1,0 +1,45 @@
+// What a study is run on, and how each run draws its pool, its test set and its first labels.
+#pragma once
+
+#include "gp/posterior.hpp"
+#include "prospect/learn.hpp"
+
+namespace prospect {
+
+struct Design {
+  std::string generator;  ///< If set, every run draws new rows from it, and `data` is empty.
+  Index features = 0;
+  Labelled data;            ///< In the user's units. A row without a label has the sign 0.
+  Labelled test;            ///< If empty, a run is tested on the rows outside its pool or fold.
+  std::vector<Rows> folds;  ///< If any, run r draws its pool from fold r modulo their number.
+  Index pool_size = 0;
+
+  void fields(auto& archive) { archive(generator, features, data, test, folds, pool_size); }
+
+  /// The rows of `data` that have a label.
+  [[nodiscard]] Rows known() const;
+
+  /// Throws InputError if some run could not have a pool of both classes and a test set.
+  void validate() const;
+};
+
+/// One run's data, scaled by its pool alone. Every strategy gets the same, so differences are
+/// paired.
+struct Trial {
+  Shared<Matrix> pool;
+  std::vector<Observation> truth;  ///< The label of each row of the pool, by row.
+  std::vector<Observation> start;  ///< One random label of each class.
+  Shared<Matrix> test;
+  Vector test_signs;
+  Vector bayes;  ///< The true probability of each test row, where the generator gives it.
+};
+
+Trial draw_trial(const Design& design, bool standardise, std::uint64_t seed, Index run);
+
+/// The rows that hindsight tunes on, scaled: all of a table's, or `count` from a generator.
+Labelled hindsight_rows(const Design& design, bool standardise, std::uint64_t seed, Index count);
+
+/// Reads lines of row numbers, one line a fold. Throws InputError.
+std::vector<Rows> read_folds(const std::string& path, const Labelled& data);
+
+}  // namespace prospect

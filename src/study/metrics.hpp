@@ -1,0 +1,41 @@
+// Figures of a classifier on a test set, and of a sample of such figures.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "core/types.hpp"
+#include "prospect/options.hpp"
+
+namespace prospect {
+
+enum Metric : Index {
+  kAccuracy,
+  kCost,  ///< The mean cost of the decisions.
+  kAuc,
+  kRisk,  ///< The cost that the model itself expects on the pool's unlabelled rows.
+  kMetrics
+};
+constexpr std::array<std::string_view, kMetrics> kMetricNames = {"accuracy", "cost", "auc", "risk"};
+
+/// NaN where one is not defined.
+using Figures = std::array<double, kMetrics>;
+
+/// The decision is "positive" where `values` is 0 or more. Leaves kRisk undefined.
+Figures assess(const Vector& values, const Vector& signs, const Costs& costs);
+
+/// The chance that a positive row has a higher value than a negative one; a tie counts half.
+double area_under_roc(const Vector& values, const Vector& signs);
+
+/// Over the values that are not NaN.
+struct Spread {
+  double mean;
+  double standard_error;
+  double lower_quartile;
+  double median;
+  double upper_quartile;
+  double half_interval;  ///< Of Student's 95% interval for the mean.
+};
+Spread spread_of(const Vector& sample);
+
+}  // namespace prospect

@@ -1,0 +1,119 @@
+#include "study/results.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace prospect {
+namespace {
+
+void store_curves(const Curves& curves, const std::string& group, Document& document) {
+  for (Index metric = 0; metric < kMetrics; ++metric) {
+    const Matrix& values = curves.metrics[metric];
+    document.set(fmt::format("{}/{}", group, kMetricNames[metric]),
+                 Array<double>{
+                     {values.data(), values.data() + values.size()}, values.rows(), values.cols()});
+  }
+}
+
+Curves load_curves(const Document& document, const std::string& group, Index runs, Index steps) {
+  Curves curves;
+  for (Index metric = 0; metric < kMetrics; ++metric) {
+    const auto& array =
+        document.array<double>(fmt::format("{}/{}", group, kMetricNames[metric]), runs, steps);
+    curves.metrics[metric] = Eigen::Map<const Matrix>(array.values.data(), runs, steps);
+  }
+  return curves;
+}
+
+Vector mean_by_run(const Curves& curves, Metric metric) {
+  return curves.metrics[metric].rowwise().mean();
+}
+
+double queries_to_reach(double target, const Curves& curves, const Rows& queries) {
+  const std::vector<Spread> steps = spread_by_step(curves.metrics[kAccuracy]);
+  const auto first =
+      std::ranges::find_if(steps, [&](const Spread& step) { return step.mean >= target; });
+  return first != steps.end() ? static_cast<double>(queries[first - steps.begin()]) : std::nan("");
+}
+
+}  // namespace
+
+void StudyResults::resize(Index runs) {
+  const auto extend = [&](Curves& one, Index steps) {
+    for (Matrix& metric : one.metrics)
+      metric.conservativeResizeLike(Matrix::Constant(runs, steps, std::nan("")));
+  };
+  for (Curves& one : curves) extend(one, std::ssize(queries));
+  extend(top, 1);
+}
+
+void StudyResults::store(Document& document) const {
+  Texts names;
+  for (const Curves& one : curves) {
+    store_curves(one, fmt::format("curves/{}", names.size()), document);
+    names.push_back(one.strategy);
+  }
+  store_curves(top, "top", document);
+  document.set("top/is", top.strategy);
+  document.set("strategies", names);
+  document.set("queries", Array<Index>{queries});
+}
+
+StudyResults StudyResults::load(const Document& document) {
+  const Index runs = document.get<Array<double>>("top/accuracy").rows;
+  StudyResults results{document.get<Array<Index>>("queries").values,
+                       {},
+                       load_curves(document, "top", runs, 1),
+                       document.get<std::string>("options/hyperparameters") == "hindsight"};
+  results.top.strategy = document.get<std::string>("top/is");
+  const auto& names = document.get<Texts>("strategies");
+  document.require(std::ranges::count(names, "random") == 1 && !results.queries.empty(),
+                   "strategies");
+  for (const std::string& name : names) {
+    results.curves.push_back(load_curves(document, fmt::format("curves/{}", results.curves.size()),
+                                         runs, std::ssize(results.queries)));
+    results.curves.back().strategy = name;
+  }
+  return results;
+}
+
+std::vector<Spread> spread_by_step(const Matrix& curves) {
+  std::vector<Spread> steps;
+  for (const auto& step : curves.colwise()) steps.push_back(spread_of(step));
+  return steps;
+}
+
+std::vector<StrategySummary> summarise(const StudyResults& results, std::optional<double> target) {
+  const Curves& random = *std::ranges::find(results.curves, "random", &Curves::strategy);
+  const auto final_accuracy = [](const Curves& curves) {
+    return spread_of(curves.metrics[kAccuracy].rightCols(1)).mean;
+  };
+  const Vector passive = mean_by_run(random, kAccuracy);
+  const Vector top = mean_by_run(results.top, kAccuracy);
+  const double goal = target.value_or(final_accuracy(random));
+
+  std::vector<StrategySummary> summaries;
+  for (const Curves& curves : results.curves) {
+    const Vector accuracy = mean_by_run(curves, kAccuracy);
+    const Spread auc = spread_of(mean_by_run(curves, kAuc));
+    const double room = spread_of(top - passive).mean;
+    const double labels = queries_to_reach(goal, curves, results.queries);
+    summaries.push_back(
+        {.strategy = curves.strategy,
+         .accuracy = spread_of(accuracy),
+         .cost = spread_of(mean_by_run(curves, kCost)),
+         .auc = auc,
+         .gain = spread_of(accuracy - passive),
+         .final_accuracy = final_accuracy(curves),
+         .deficiency = room > 0 ? spread_of(top - accuracy).mean / room : std::nan(""),
+         .global_score = 2 * auc.mean - 1,
+         .target_accuracy = goal,
+         .labels_to_target = labels,
+         .labels_saved = queries_to_reach(goal, random, results.queries) - labels});
+  }
+  return summaries;
+}
+
+}  // namespace prospect

@@ -1,0 +1,194 @@
+#include "study/study.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "core/random.hpp"
+#include "core/text.hpp"
+#include "prospect/error.hpp"
+#include "store/files.hpp"
+#include "study/simulate.hpp"
+
+namespace prospect {
+namespace {
+
+struct StudyJob {
+  static constexpr std::string_view kName = "simulated runs";
+  static constexpr Index kTop = -1;
+
+  struct Work {
+    Index run;
+    Index strategy;  ///< Or kTop.
+  };
+
+  Shared<Design> design;
+  Options options;
+  std::vector<std::string> strategies;
+  Rows queries;
+  std::vector<Work> work;
+
+  void fields(auto& archive) {
+    ModelOptions& model = options.model;
+    archive(design, model.standardise, model.length_scale, model.signal_variance, model.mean,
+            options.costs, options.seed, strategies, queries, work);
+  }
+
+  [[nodiscard]] std::vector<Figures> run(Index task) const {
+    const auto [run, strategy] = work[task];
+    const Trial trial = draw_trial(*design, options.model.standardise, options.seed, run);
+    Options own = options;
+    own.seed = stream_seed(options.seed, "run", run);
+    if (strategy == kTop) return {top_figures(trial, own)};
+    own.strategy = strategies[strategy];
+    return simulate(trial, own, queries);
+  }
+};
+
+Identity identify(const Design& design, const Options& options, const StudyOptions& study) {
+  Identity identity = identify(options);
+  identity["options/strategies"] = fmt::format("{}", fmt::join(study.strategies, ","));
+  identity["options/queries"] = std::to_string(study.queries);
+  identity["options/pool-size"] = std::to_string(design.pool_size);
+  identity["options/hyperparameters"] = study.hindsight ? "hindsight" : "online";
+  if (study.hindsight) {
+    identity["options/lengths"] =
+        kLengthsNames.at(static_cast<std::size_t>(study.hindsight->lengths));
+    identity["options/tuning-rows"] = std::to_string(study.hindsight->most_labels);
+  }
+  const auto print = [](const Labelled& data) {
+    return data.size() > 0 ? fingerprint(data.inputs) + "; " + fingerprint(data.signs) : "";
+  };
+  identity["pool/rows"] = design.generator.empty()
+                              ? print(design.data)
+                              : fmt::format("{} x {}", design.generator, design.features);
+  identity["pool/test rows"] = print(design.test);
+  std::vector<double> folds;
+  for (const Rows& fold : design.folds) {
+    folds.insert(folds.end(), fold.begin(), fold.end());
+    folds.push_back(-1);
+  }
+  if (!folds.empty())
+    identity["pool/folds"] = fingerprint(Eigen::Map<Vector>(folds.data(), std::ssize(folds)));
+  return identity;
+}
+
+/// Tunes, unless the document holds the result already.
+ModelOptions hindsight(const Design& design, const Options& options, const TuneOptions& tuning,
+                       Document& document, const Notes& notes) {
+  if (!document.has("hindsight/length_scale")) {
+    const Labelled rows =
+        hindsight_rows(design, options.model.standardise, options.seed, tuning.most_labels);
+    const ModelOptions tuned = tune(rows, options.model, tuning, options.seed, notes).model;
+    document.set("hindsight/length_scale", Array<double>{tuned.length_scale});
+    document.set("hindsight/signal_variance", *tuned.signal_variance);
+    document.set("hindsight/mean", *tuned.mean);
+  }
+  ModelOptions model = options.model;
+  model.length_scale = document.get<Array<double>>("hindsight/length_scale").values;
+  model.signal_variance = document.get<double>("hindsight/signal_variance");
+  model.mean = document.get<double>("hindsight/mean");
+  return model;
+}
+
+StudyResults no_results(const Design& design, const Options& options, const StudyOptions& study) {
+  StudyResults results;
+  for (Index made = 0; made < study.queries; made += std::min(options.batch, study.queries)) {
+    results.queries.push_back(made);
+  }
+  results.queries.push_back(study.queries);
+  for (const std::string& strategy : study.strategies) results.curves.push_back({strategy, {}});
+  results.top.strategy = design.generator.empty() ? "whole pool" : "Bayes rule";
+  results.hindsight = study.hindsight.has_value();
+  return results;
+}
+
+std::vector<StudyJob::Work> work_left(const StudyResults& results) {
+  std::vector<StudyJob::Work> work;
+  for (Index run = 0; run < results.runs(); ++run) {
+    for (Index i = 0; i < std::ssize(results.curves); ++i) {
+      if (!results.curves[i].has_run(run)) work.push_back({run, i});
+    }
+    if (!results.top.has_run(run)) work.push_back({run, StudyJob::kTop});
+  }
+  return work;
+}
+
+void validate(const Design& design, const Options& options, const StudyOptions& study) {
+  design.validate();
+  options.costs.validate();
+  options.model.validate(design.features);
+  Index smallest = design.pool_size;
+  for (const Rows& fold : design.folds) smallest = std::min(smallest, std::ssize(fold));
+  if (study.queries > smallest - 2) {
+    throw InputError(fmt::format(
+        "--queries is {}, but a pool of {} has {} rows left after its two starting labels; lower "
+        "--queries or raise --pool-size",
+        study.queries, smallest, smallest - 2));
+  }
+  for (const std::string& strategy : study.strategies) {
+    if (std::ranges::count(study.strategies, strategy) == 1) continue;
+    throw InputError(fmt::format("--strategies lists {} twice; list each once", quote(strategy)));
+  }
+}
+
+}  // namespace
+
+StudyResults run_study(const Design& design, Options options, StudyOptions study,
+                       Dispatcher& dispatcher, const Notes& notes) {
+  if (std::ranges::count(study.strategies, "random") == 0) study.strategies.emplace_back("random");
+  validate(design, options, study);
+  const Identity identity = identify(design, options, study);
+  std::optional<WriteLock> lock;
+  std::optional<Document> stored;
+  if (study.checkpoint) {
+    lock.emplace(*study.checkpoint);
+    stored = resume_document(*study.checkpoint, "study", identity);
+  }
+  StudyResults results = stored ? StudyResults::load(*stored) : no_results(design, options, study);
+  if (results.runs() > study.runs) {
+    throw InputError(fmt::format(
+        "--runs is {}, but {} holds {}; give that many or more, or another --checkpoint",
+        study.runs, printable(*study.checkpoint), results.runs()));
+  }
+  results.resize(study.runs);
+
+  Document document = stored.value_or(start_document("study", identity, dispatcher.ranks()));
+  document.set("source", study.source);
+  document.set("target_accuracy", study.target_accuracy.value_or(std::nan("")));
+  if (study.hindsight) {
+    notes("hindsight: the hyperparameters are tuned on labels that the runs never buy");
+    options.model = hindsight(design, options, *study.hindsight, document, notes);
+  }
+  auto saved = std::chrono::steady_clock::now();
+  const auto save = [&] {
+    if (!study.checkpoint) return;
+    results.store(document);
+    document.write(*study.checkpoint);
+    saved = std::chrono::steady_clock::now();
+  };
+  save();
+
+  const std::vector<StudyJob::Work> work = work_left(results);
+  const auto record = [&](Index task, const std::vector<Figures>& steps) {
+    const auto [run, strategy] = work[task];
+    Curves& curves = strategy == StudyJob::kTop ? results.top : results.curves[strategy];
+    for (Index step = 0; step < std::ssize(steps); ++step) {
+      for (Index metric = 0; metric < kMetrics; ++metric)
+        curves.metrics[metric](run, step) = steps[step][metric];
+    }
+    if (std::chrono::steady_clock::now() - saved > std::chrono::seconds(1)) save();
+  };
+  try {
+    dispatcher.each(StudyJob{share(design), options, study.strategies, results.queries, work},
+                    std::ssize(work), record);
+  } catch (...) {
+    save();  // The runs that did finish are kept.
+    throw;
+  }
+  save();
+  return results;
+}
+
+}  // namespace prospect

@@ -1,0 +1,26 @@
+// Paired runs of several strategies, spread over ranks and threads.
+#pragma once
+
+#include "campaign/checkpoint.hpp"
+#include "gp/tune.hpp"
+#include "study/design.hpp"
+#include "study/results.hpp"
+
+namespace prospect {
+
+struct StudyOptions {
+  std::vector<std::string> strategies;  ///< As StrategySpec writes them. "random" is added.
+  Index runs = 20;
+  Index queries = 50;
+  /// If set, hyperparameters are tuned once on labels that no run has bought.
+  std::optional<TuneOptions> hindsight;
+  std::optional<std::string> checkpoint;
+  std::optional<double> target_accuracy;  ///< Only recorded, for the report.
+  std::string source;                     ///< Likewise: the name of the table.
+};
+
+/// Resumes from the checkpoint if it exists; more runs extend it. Throws InputError.
+StudyResults run_study(const Design& design, Options options, StudyOptions study,
+                       Dispatcher& dispatcher, const Notes& notes);
+
+}  // namespace prospect
