@@ -29,7 +29,7 @@ need() {
 build() {
   need g++ cmake ninja-build ccache libopenmpi-dev openmpi-bin libeigen3-dev libhdf5-dev \
     libboost-dev libboost-program-options-dev libfmt-dev libhwy-dev libnlopt-dev libsvm-dev \
-    libgtest-dev libgmock-dev
+    libgtest-dev libgmock-dev python3
   if [[ ! -f build/CMakeCache.txt ]]; then
     cmake -S . -B build -G Ninja --log-level=WARNING >&2
   fi

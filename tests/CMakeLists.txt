@@ -19,10 +19,12 @@ endfunction()
 helper_program(dispatcher_probe parallel/dispatcher_probe.cpp)
 helper_program(query_bench bench/query_bench.cpp)
 
+add_subdirectory(../examples/farthest farthest)
+
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(prospect_tests ${sources})
 prospect_settings(prospect_tests)
 target_compile_options(prospect_tests PRIVATE -O1) # The library does the work; these compile faster.
 target_link_libraries(prospect_tests PRIVATE test_support GTest::gmock_main)
-add_dependencies(prospect_tests prospect_main dispatcher_probe)
+add_dependencies(prospect_tests prospect_main dispatcher_probe farthest)
 gtest_discover_tests(prospect_tests NO_PRETTY_VALUES PROPERTIES TIMEOUT 120)

@@ -33,6 +33,16 @@ Inputs prepare_inputs(Table table, const std::optional<Classes>& classes, const 
   Inputs inputs{std::move(table), options, {}, {}, {}, {}};
   inputs.classes = classes ? *classes : settle_classes(inputs.table, options, notes);
   inputs.observations = inputs.classes.observations(inputs.table);
+  std::vector<std::string> passed_over;
+  for (const std::string& label : inputs.table.labels) {
+    const bool new_blank = !label.empty() && std::ranges::count(passed_over, label) == 0;
+    if (new_blank && !inputs.classes.classify(label)) passed_over.push_back(label);
+  }
+  if (!passed_over.empty()) {
+    notes(
+        fmt::format("rows marked {} count as unlabelled; if that is a class, name it in --classes",
+                    quote_all(passed_over)));
+  }
   inputs.scaling = Scaling::of(inputs.table.features, options.model.standardise);
   inputs.pool = share(inputs.scaling.apply(inputs.table.features));
   return inputs;

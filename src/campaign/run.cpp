@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "campaign/checkpoint.hpp"
+#include "campaign/picture.hpp"
 #include "lookahead/predict.hpp"
 #include "store/files.hpp"
 #include "strategy/registry.hpp"
@@ -36,6 +37,7 @@ class Run {
       notes(fmt::format("resuming after {} labels", count(history_, State::kLabelled)));
     } else {
       learner_.observe(oracle.start);
+      picture_ = Picture::of(inputs);
       save();
     }
   }
@@ -59,10 +61,11 @@ class Run {
  private:
   /// Always a whole batch: the part beyond the budget waits, so a larger budget finds it there.
   void choose_batch() {
-    for (const Suggestion& pick : choose(*strategy_, learner_.step({}, oracle_.unanswerable),
-                                         inputs_.options.batch, dispatcher_)) {
-      history_.push_back({{{pick.row}}, pick.score});
-    }
+    const Step step = learner_.step({}, oracle_.unanswerable);
+    const auto batch = choose(*strategy_, step, inputs_.options.batch, dispatcher_);
+    if (picture_)
+      picture_->add_frame(inputs_, *strategy_, step, std::ssize(history_) + 1, batch, dispatcher_);
+    for (const Suggestion& pick : batch) history_.push_back({{{pick.row}}, pick.score});
   }
 
   [[nodiscard]] Observation observation(const Entry& entry) const {
@@ -87,11 +90,13 @@ class Run {
     document.set("classes", Texts{inputs_.classes.negative, inputs_.classes.positive});
     store_history(history_, document);
     store_fits(learner_.fits(), document);
+    if (picture_) picture_->store(document);
     document.write(checkpoint_);
   }
 
   void restore(const Document& stored) {
     history_ = load_history(stored);
+    picture_ = Picture::load(stored);
     std::vector<Observation> observations = oracle_.start;
     for (const Entry& entry : history_) {
       const Rows& rows = entry.query.rows;
@@ -113,16 +118,19 @@ class Run {
   Identity identity_;
   Learner learner_;
   History history_;
+  std::optional<Picture> picture_;
 };
 
 }  // namespace
 
 RunEnd run(const Inputs& inputs, const Oracle& oracle, const RunOptions& options,
            Dispatcher& dispatcher, const Notes& notes, const RunObserver& observer) {
-  check_writable(options.checkpoint);
   const WriteLock lock(options.checkpoint);
   Run loop(inputs, oracle, options.checkpoint, dispatcher, notes);
   observer(loop.history());
+  if (count(loop.history(), State::kLabelled) > options.budget) {
+    notes("the checkpoint holds more labels than the budget already; all are kept and shown");
+  }
   while (count(loop.history(), State::kLabelled) < options.budget) {
     if (!loop.advance()) return RunEnd::kPoolExhausted;
     observer(loop.history());

@@ -45,10 +45,10 @@ const Option* find_option(const std::vector<OptionGroup>& groups, const std::str
 
 }  // namespace
 
-Arguments::Arguments(const std::string& command, const std::vector<std::string>& words,
+Arguments::Arguments(std::string command, const std::vector<std::string>& words,
                      const std::vector<OptionGroup>& groups,
                      const std::vector<std::string>& foreign)
-    : command_(command) {
+    : command_(std::move(command)) {
   // No abbreviations: an option added later would break the scripts that use them.
   constexpr int kStyle = po::command_line_style::allow_long |
                          po::command_line_style::long_allow_adjacent |

@@ -27,7 +27,7 @@ struct OptionGroup {
 class Arguments {
  public:
   /// A --config file may also hold the keys in `foreign`, which other commands read.
-  Arguments(const std::string& command, const std::vector<std::string>& words,
+  Arguments(std::string command, const std::vector<std::string>& words,
             const std::vector<OptionGroup>& groups, const std::vector<std::string>& foreign);
 
   /// The one word that is no option; `name` is what the help calls it.

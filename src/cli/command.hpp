@@ -28,6 +28,7 @@ Command predict_command();
 Command fit_command();
 Command run_command();
 Command study_command();
+Command report_command();
 Command generate_command();
 
 }  // namespace prospect

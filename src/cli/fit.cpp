@@ -9,7 +9,7 @@
 namespace prospect {
 namespace {
 
-void execute(const Context& context) {
+void execute_fit(const Context& context) {
   const Arguments& arguments = context.arguments;
   check_destination(arguments, "output");
   const TuneOptions options = read_tune_options(arguments);
@@ -52,7 +52,7 @@ Command fit_command() {
           "hyperparameter that is given stays as it is.\n",
           "prospect fit labelled.csv --output model.txt",
           {tune_options(), table_options(), model_options()},
-          execute};
+          execute_fit};
 }
 
 }  // namespace prospect

@@ -10,7 +10,7 @@
 namespace prospect {
 namespace {
 
-void execute(const Context& context) {
+void execute_generate(const Context& context) {
   const Arguments& arguments = context.arguments;
   const Generator* generator = find_generator(arguments.operand("name"));
   if (generator == nullptr) {
@@ -50,7 +50,7 @@ Command generate_command() {
             {{"rows", "M", "how many rows (default: as published)"},
              {"labelled", "N", "keep only this many labels (default: all)"},
              {"features", "D", "features in all; those added are noise"}}}},
-          execute};
+          execute_generate};
 }
 
 }  // namespace prospect

@@ -7,7 +7,7 @@
 namespace prospect {
 namespace {
 
-void execute(const Context& context) {
+void execute_predict(const Context& context) {
   Output output(context.arguments);
   const Inputs inputs = read_inputs(context);
   std::optional<Table> other;
@@ -47,7 +47,7 @@ Command predict_command() {
           {{"Options", {{"at", "FILE", "predict this table's rows instead of the pool's"}}},
            table_options(),
            model_options()},
-          execute};
+          execute_predict};
 }
 
 }  // namespace prospect

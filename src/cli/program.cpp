@@ -18,7 +18,8 @@ namespace {
 
 std::vector<Command> commands() {
   std::vector<Command> all = {suggest_command(), predict_command(), fit_command(),
-                              run_command(),     study_command(),   generate_command()};
+                              run_command(),     study_command(),   report_command(),
+                              generate_command()};
   for (Command& command : all) {
     command.options.push_back(
         {"Every command",

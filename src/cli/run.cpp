@@ -40,7 +40,7 @@ class HistoryPrinter {
     printed_ = step;
     console_.clear();
     output_.flush();
-    console_.progress("labels", step, budget_, detail, true);
+    console_.progress("labels", step, std::max(step, budget_), detail, true);
   }
 
  private:
@@ -52,7 +52,7 @@ class HistoryPrinter {
   Index printed_ = 0;
 };
 
-void execute(const Context& context) {
+void execute_run(const Context& context) {
   const Arguments& arguments = context.arguments;
   const RunOptions options{whole_number("budget", arguments.required("budget"), 0),
                            arguments.required("checkpoint")};
@@ -92,7 +92,7 @@ Command run_command() {
        table_options(),
        model_options(),
        strategy_options()},
-      execute};
+      execute_run};
 }
 
 }  // namespace prospect

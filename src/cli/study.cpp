@@ -76,10 +76,13 @@ Design read_design(const Context& context) {
   return design;
 }
 
+std::vector<std::string> listed_strategies(const Arguments& arguments) {
+  return split(arguments.text("strategies").value_or("expected-cost"), ',');
+}
+
 StudyOptions read_study_options(const Arguments& arguments) {
   StudyOptions study;
-  for (const std::string& text :
-       split(arguments.text("strategies").value_or("expected-cost"), ',')) {
+  for (const std::string& text : listed_strategies(arguments)) {
     const StrategySpec spec = StrategySpec::parse(text, read_strategy_settings(arguments));
     static_cast<void>(spec.make());
     study.strategies.push_back(spec.text());
@@ -99,7 +102,7 @@ StudyOptions read_study_options(const Arguments& arguments) {
   return study;
 }
 
-void execute(const Context& context) {
+void execute_study(const Context& context) {
   const Arguments& arguments = context.arguments;
   Output summary(arguments);
   check_destination(arguments, "checkpoint");
@@ -109,8 +112,11 @@ void execute(const Context& context) {
   if (arguments.text("run-curves")) run_curves.emplace(arguments, "run-curves");
   const StudyOptions study = read_study_options(arguments);
 
-  const StudyResults results = run_study(read_design(context), read_options(arguments), study,
-                                         context.dispatcher, context.console.notes());
+  StudyResults results = run_study(read_design(context), read_options(arguments), study,
+                                   context.dispatcher, context.console.notes());
+  // Scripts look a strategy up under the name that they gave it.
+  const std::vector<std::string> names = listed_strategies(arguments);
+  for (std::size_t i = 0; i < names.size(); ++i) results.curves[i].strategy = names[i];
   write_summary(results, study.target_accuracy, summary.csv());
   summary.finish();
   if (curves) {
@@ -156,7 +162,7 @@ Command study_command() {
        tune_options(),
        table_options(),
        model_options()},
-      execute};
+      execute_study};
 }
 
 }  // namespace prospect

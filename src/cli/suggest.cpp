@@ -9,7 +9,7 @@
 namespace prospect {
 namespace {
 
-void execute(const Context& context) {
+void execute_suggest(const Context& context) {
   Output output(context.arguments);
   const bool all = context.arguments.flag("all");
   const Inputs inputs = read_inputs(context);
@@ -61,7 +61,7 @@ Command suggest_command() {
        table_options(),
        model_options(),
        strategy_options()},
-      execute};
+      execute_suggest};
 }
 
 }  // namespace prospect

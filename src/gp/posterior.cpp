@@ -93,11 +93,11 @@ Projection project(const Posterior& posterior, const Matrix& table, std::span<co
   }
   variance = variance.cwiseMax(0);
 
-  panel.terms = Grid<double>(panel.kTerms, count);
+  panel.terms = Grid<double>(PanelTerm::kTerms, count);
   auto terms = panel.terms.view();
-  terms.row(panel.kScale) = (1 + variance.array()).sqrt().inverse();
+  terms.row(PanelTerm::kScale) = (1 + variance.array()).sqrt().inverse();
   for (Index i = 0; i < table.cols(); ++i) {
-    terms.row(panel.kHalfNorm) += 0.5 * panel.inputs.view().row(i).cwiseAbs2();
+    terms.row(PanelTerm::kHalfNorm) += 0.5 * panel.inputs.view().row(i).cwiseAbs2();
   }
   return result;
 }

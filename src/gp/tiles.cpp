@@ -32,8 +32,8 @@ HWY_INLINE void exponents(Block<float>& block, const Panel<float>& a, Index row,
                           const Panel<float>& b, Index column) {
   using V = Block<float>::V;
   const Block<float>::Tag tag;
-  const float* a_norm = a.terms[a.kHalfNorm] + row;
-  const float* b_norm = b.terms[b.kHalfNorm] + column;
+  const float* a_norm = a.terms[PanelTerm::kHalfNorm] + row;
+  const float* b_norm = b.terms[PanelTerm::kHalfNorm] + column;
   block.update([&](Index i, Index j, V)
                    HWY_ATTR { return hn::Set(tag, -a_norm[i]) - hn::Load(tag, b_norm + j); });
   block.accumulate(a.inputs[0] + row, a.inputs.stride(), b.inputs[0] + column, b.inputs.stride(),
@@ -82,8 +82,8 @@ void fill_correlation(const Prior& prior, const Panel<T>& a, Index first, Index 
                          b.whitened.stride(), a.whitened.rows(),
                          [](V x, V y, V sum) HWY_ATTR { return hn::NegMulAdd(x, y, sum); });
       }
-      const T* a_scale = a.terms[a.kScale] + row;
-      const T* b_scale = b.terms[b.kScale] + column;
+      const T* a_scale = a.terms[PanelTerm::kScale] + row;
+      const T* b_scale = b.terms[PanelTerm::kScale] + column;
       block.update([&](Index i, Index j, V c) HWY_ATTR {
         return c * hn::Set(tag, a_scale[i]) * hn::Load(tag, b_scale + j);
       });
@@ -159,8 +159,8 @@ Vector narrowing_error(const Prior& prior, const Panel<double>& panel) {
   const double exponent = static_cast<double>(panel.inputs.rows() + 4) * prior.signal_variance;
   const double sum = static_cast<double>(panel.whitened.rows() + 8) * 2 * prior.variance();
   const auto terms = panel.terms.view().array();
-  const Vector u = (kEps * (sum + exponent * (1 + 4 * terms.row(panel.kHalfNorm)))).sqrt() *
-                   terms.row(panel.kScale);
+  const Vector u = (kEps * (sum + exponent * (1 + 4 * terms.row(PanelTerm::kHalfNorm)))).sqrt() *
+                   terms.row(PanelTerm::kScale);
   return u.cwiseMin(1e5);  // Enough for u_x u_q to cover all of rho's error, and safe to cube.
 }
 

@@ -17,8 +17,10 @@ template <class T>
 struct Panel {
   Grid<T> inputs;    ///< d rows: the features, centred and divided by their length scales.
   Grid<T> whitened;  ///< n rows: V = L^-1 S^1/2 K(labelled, x).
-  Grid<T> terms;     ///< The rows named below.
+  Grid<T> terms;     ///< A row for each PanelTerm.
+};
 
+struct PanelTerm {
   static constexpr Index kScale = 0;     ///< 1 / sqrt(1 + v).
   static constexpr Index kHalfNorm = 1;  ///< |inputs|^2 / 2.
   static constexpr Index kTerms = 2;

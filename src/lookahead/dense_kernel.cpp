@@ -68,7 +68,7 @@ class DenseKernel {
     }
   }
 
-  V sign(Index q, Index x) const {
+  [[nodiscard]] V sign(Index q, Index x) const {
     return splat<double>(q_side_[S::kSign][q]) * at(x_side_[S::kSign], x);
   }
 
@@ -106,7 +106,7 @@ class DenseKernel {
   }
 
   /// total x risk(mass / total), in the criterion's units.
-  V risk(Index x, V mass, double total) const {
+  [[nodiscard]] V risk(Index x, V mass, double total) const {
     if (total < 1e-300) return hn::Zero(kTag);
     const V one = splat<double>(1);
     const V p = hn::Min(hn::Max(mass * splat<double>(1 / total), hn::Zero(kTag)), one);

@@ -128,6 +128,11 @@ void write_file(const std::string& path, std::string_view contents) {
 }
 
 WriteLock::WriteLock(const std::string& path) : lock_path_(resolve(path).string() + ".lock") {
+  check_writable(path);
+  if (is_special(path)) {
+    throw InputError(
+        fmt::format("{} is a device or a pipe; give the name of a file", printable(path)));
+  }
   // The ranks of a killed launcher live on for about a second.
   for (int tries = 0; tries < 60; ++tries) {
     descriptor_ = open(lock_path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);

@@ -85,7 +85,8 @@ Rows candidate_rows(const Step& step) {
   return without(without(unlabelled_rows(step), step.waiting), step.excluded);
 }
 
-std::vector<Suggestion> score_all(const Strategy& strategy, Step step, Dispatcher& dispatcher) {
+std::vector<Suggestion> score_all(const Strategy& strategy, const Step& step,
+                                  Dispatcher& dispatcher) {
   return best(strategy, step, awaiting(step, step.belief, step.waiting, dispatcher),
               step.pool->rows(), dispatcher);
 }

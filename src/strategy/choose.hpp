@@ -24,7 +24,8 @@ Rows unlabelled_rows(const Step& step);
 Rows candidate_rows(const Step& step);
 
 /// Every candidate, scored in full, best first.
-std::vector<Suggestion> score_all(const Strategy& strategy, Step step, Dispatcher& dispatcher);
+std::vector<Suggestion> score_all(const Strategy& strategy, const Step& step,
+                                  Dispatcher& dispatcher);
 
 /// Up to `count` rows, each chosen with the earlier ones treated as waiting.
 std::vector<Suggestion> choose(const Strategy& strategy, Step step, Index count,

@@ -109,6 +109,8 @@ bool CsvReader::read_record() {
       cells_.push_back(trim({start, end}));
     } while (text_[position_++] == delimiter_);
     if (text_[position_ - 1] == '\r' && text_[position_] == '\n') ++position_;
+    if (!hollow_line_ && !header_.empty() && cells_.size() > 1 && all_empty(cells_))
+      hollow_line_ = line_;
   } while (all_empty(cells_));
   return true;
 }

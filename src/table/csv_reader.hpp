@@ -36,6 +36,9 @@ class CsvReader {
   /// Where the present row starts, from 1.
   [[nodiscard]] Index line() const { return line_; }
 
+  /// Of the first row below the header that had cells, all empty, and was passed over.
+  [[nodiscard]] std::optional<Index> first_hollow_line() const { return hollow_line_; }
+
   /// "file:line", to start a message with.
   [[nodiscard]] std::string place() const;
 
@@ -51,6 +54,7 @@ class CsvReader {
   char delimiter_ = ',';
   Index line_ = 0;
   Index next_line_ = 1;
+  std::optional<Index> hollow_line_;
   std::vector<std::string> header_;
   std::vector<std::string_view> cells_;
   std::deque<std::string> unquoted_;

@@ -35,6 +35,8 @@ class NumberReader {
     if (value && std::abs(*value) <= 1e100) return *value;
     if (cell.empty()) refuse(column, "fill it in, remove the row, or");
     if (value) refuse(column, "features must be finite and at most 1e100 in size; correct it, or");
+    if (csv_.header().size() == 1)
+      refuse(column, "separate the columns by commas, semicolons or tabs, or");
     refuse(column, "features must be numbers; correct it, or");
   }
 
@@ -104,6 +106,28 @@ void check_header(const CsvReader& csv, const Columns& columns) {
   }
 }
 
+/// What was read one way and may have been meant another.
+void note_doubts(const CsvReader& csv, const Table& table, const Notes& notes) {
+  const std::string last = table.ids.empty() ? "" : lowercase(table.ids.back());
+  if (last.ends_with("total") || last == "totals" || last == "sum" || last == "mean" ||
+      last == "average") {
+    notes(
+        fmt::format("{}: {} is read as a sample; if it is a summary of the others, remove the row",
+                    table.place(table.rows() - 1), quote(table.ids.back())));
+  }
+  for (const std::string& name : table.feature_names) {
+    if (lowercase(name) != "id") continue;
+    notes(
+        fmt::format("{}: column {} is used as a feature; if it names the rows, give --id-column {}",
+                    table.name, quote(name), name));
+  }
+  if (const auto line = csv.first_hollow_line(); line && *line < table.lines.back()) {
+    notes(
+        fmt::format("{}:{}: rows of empty cells are not counted in `row`; find a row by its `line`",
+                    table.name, *line));
+  }
+}
+
 }  // namespace
 
 Table read_table(const std::string& path, const TableOptions& options, const Notes& notes) {
@@ -132,13 +156,7 @@ Table read_table(const std::string& path, const TableOptions& options, const Not
   }
   check_header(csv, columns);
   Table table = read_rows(csv, columns);
-  if (const std::string last = table.ids.empty() ? "" : lowercase(table.ids.back());
-      last.ends_with("total") || last == "totals" || last == "sum" || last == "mean" ||
-      last == "average") {
-    notes(
-        fmt::format("{}: {} is read as a sample; if it is a summary of the others, remove the row",
-                    table.place(table.rows() - 1), quote(table.ids.back())));
-  }
+  note_doubts(csv, table, notes);
   if (!columns.label) {
     notes(
         fmt::format("{} has no column 'label', so no row is labelled; if the labels are in "

@@ -10,7 +10,7 @@ namespace {
 void compare(const Words& command, const std::string& ours, const std::string& theirs,
              double tolerance) {
   for (const std::string& folder : gpml_cases()) {
-    SCOPED_TRACE(folder + ' ' + theirs);
+    SCOPED_TRACE(testing::Message() << folder << ' ' << theirs);
     Words words = command + Words{folder + "/pool.csv", "--scale", "none"};
     for (const char* key : {"length-scale", "signal-variance", "mean", "cost-fp", "cost-fn"}) {
       words = words + Words{std::string("--") + key, gpml_model(folder).at(key)};

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/normal.hpp"
+#include "core/optimise.hpp"
 #include "core/product.hpp"
 #include "core/random.hpp"
 #include "core/ranking.hpp"
@@ -93,6 +94,22 @@ TEST(Text, ANumberIsTheWholeText) {
 TEST(Text, QuotingDisarmsEscapesAndKeepsLetters) {
   EXPECT_EQ(quote("\x1B[2J\xC3\xA9\xFF"), "'\\x1B[2J\xC3\xA9\\xFF'");
   EXPECT_EQ(quote(std::string(500, 'a')).size(), 65);
+}
+
+TEST(Maximise, KeepsTheLastGoodPointWhenTheObjectiveFails) {
+  const auto hill = [](double broken_from) {
+    return maximise(
+        [=](std::span<const double> x, std::span<double> gradient) {
+          if (x[0] > broken_from) throw std::runtime_error("broken");
+          gradient[0] = 0.2 * (5 - x[0]);
+          return -0.1 * (5 - x[0]) * (5 - x[0]);
+        },
+        {0}, {{-9}, {9}}, 1e-12, 50);
+  };
+  EXPECT_NEAR(hill(9).x[0], 5, 1e-6);
+  EXPECT_EQ(hill(9).end, Maximum::End::kConverged);
+  EXPECT_EQ(hill(3).end, Maximum::End::kFailed);
+  EXPECT_THAT(hill(3).x[0], testing::AllOf(testing::Gt(0), testing::Le(3)));
 }
 
 }  // namespace

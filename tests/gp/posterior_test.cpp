@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "gp/default_prior.hpp"
 #include "gp/evidence.hpp"
+#include "gp/tune.hpp"
 #include "support/files.hpp"
 #include "support/problems.hpp"
 #include "table/classes.hpp"
@@ -127,6 +128,23 @@ TEST(DefaultPrior, IsExactlyWhatWasGivenOrElseFollowsTheData) {
   EXPECT_EQ(given.variance(), 5);
   EXPECT_DOUBLE_EQ(default_prior({}, 10 * pool).length_scale[0],
                    10 * default_prior({}, pool).length_scale[0]);
+}
+
+TEST(Tune, ReachesAStationaryPointAndFindsTheIrrelevantFeature) {
+  const Labelled data = random_step({.labelled = 150}).belief.model->front().posterior.data;
+  const Notes none = [](const std::string& note) { ADD_FAILURE() << note; };
+  const TuneSummary each = tune(data, {}, {}, 0, none);
+  const std::vector<double>& lengths = each.model.length_scale;
+  EXPECT_GT(lengths.at(1), 3 * std::max(lengths[0], lengths[2]));
+  const Posterior at = fit(default_prior(each.model, data.inputs), data);
+  EXPECT_NEAR(at.log_evidence, each.log_evidence, 1e-6);
+  EXPECT_LT(evidence_gradient(at).log_length_scale.norm(), 0.2);
+
+  const TuneSummary shared =
+      tune(data, {true, {}, {}, 0.5}, {.lengths = Lengths::kShared}, 0, none);
+  EXPECT_EQ(shared.model.length_scale.size(), 1);
+  EXPECT_EQ(shared.model.mean, 0.5);
+  EXPECT_LT(shared.log_evidence, each.log_evidence);
 }
 
 }  // namespace

@@ -23,10 +23,10 @@ Tile<T> tile_of(const Side<T>& q, const Side<T>& x, double rho) {
           no_self};
 }
 
-double expected_gain(double z_x, double z_q, double rho, const Costs& costs) {
-  const double d = indicator_covariance(z_x, z_q, rho);
-  const double e = normal_cdf(z_x) - costs.threshold();
-  return std::max(0.0, std::abs(d) - std::abs(e) * normal_cdf(d * e < 0 ? z_q : -z_q));
+double expected_gain(double target, double asked, double rho, const Costs& costs) {
+  const double d = indicator_covariance(target, asked, rho);
+  const double e = normal_cdf(target) - costs.threshold();
+  return std::max(0.0, std::abs(d) - std::abs(e) * normal_cdf(d * e < 0 ? asked : -asked));
 }
 
 void check_pair(double z_x, double z_q, double rho, const Costs& costs) {

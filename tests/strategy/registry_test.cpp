@@ -11,11 +11,15 @@ namespace {
 
 class EveryStrategy : public testing::TestWithParam<std::string> {
  protected:
+  static std::unique_ptr<Strategy> strategy() {
+    return StrategySpec::parse(GetParam(), {{"command", "python3 " + source("examples/margin.py")}})
+        .make();
+  }
+
   static Rows picks(const Step& step, Index count, int threads = 1) {
     Dispatcher dispatcher(threads);
     Rows rows;
-    for (const Suggestion& pick :
-         choose(*StrategySpec::parse(GetParam()).make(), step, count, dispatcher)) {
+    for (const Suggestion& pick : choose(*strategy(), step, count, dispatcher)) {
       EXPECT_TRUE(std::isfinite(pick.score));
       rows.push_back(pick.row);
     }
@@ -42,7 +46,7 @@ TEST_P(EveryStrategy, RepeatsItselfOnAnyNumberOfThreads) {
 
 TEST_P(EveryStrategy, PicksTheHeadOfItsFullRanking) {
   const Step step = random_step({});
-  const auto all = score_all(*StrategySpec::parse(GetParam()).make(), step, Dispatcher::in_place());
+  const auto all = score_all(*strategy(), step, Dispatcher::in_place());
   ASSERT_EQ(all.size(), 60);
   EXPECT_EQ(picks(step, 1)[0], all[0].row);
   EXPECT_GT(all.front().score, all.back().score);

@@ -20,8 +20,7 @@ TEST(ReadTable, GivesOneTableHoweverItWasSaved) {
   const Matrix expected{{1.5, -2}, {3, 400}};
   for (const char* text : {
            "a,b,label\n1.5,-2,x\n3,4e2,\n",
-           "\xEF\xBB\xBF"
-           "a,b,LABEL\r\n1.5,-2,x\r\n3,+400,",
+           "\uFEFFa,b,LABEL\r\n1.5,-2,x\r\n3,+400,",
            "a\tlabel\tb\r1.5\tx\t-2\r3\t\t400\r",
            "a;b;Label\n1,5;-2;x\n3;400;\n",
            "\n a , \"b\" ,label,,\n\n\"1.5\", -2 ,\"x\",,\n,,,,\n3,400,,,\n\n",
@@ -144,6 +143,38 @@ TEST(Generate, ClassesHaveTheirPublishedSharesAndMeans) {
   EXPECT_NEAR(share, 1.0 / 3, 0.01);
   EXPECT_LT(largest_gap(Vector{{mean[4], mean[6], mean[12], mean[18]}}, Vector{{0, 1, 4, 1}}),
             0.05);
+}
+
+TEST(Generate, HardTablesHaveTheirPublishedLayout) {
+  Rng rng(1);
+  const auto within = [](const Table& table, double least, double most) {
+    return (table.features.array() >= least && table.features.array() <= most)
+        .rowwise()
+        .all()
+        .count();
+  };
+  EXPECT_NEAR(
+      static_cast<double>(within(generate(*find_generator("noisy-block"), 111, 2, rng), 13, 17)),
+      82, 1);
+  EXPECT_NEAR(
+      static_cast<double>(within(generate(*find_generator("corner-block"), 111, 2, rng), 1, 5)), 82,
+      1);
+  const Table board = generate(*find_generator("checkerboard"), 256, 2, rng);
+  EXPECT_EQ(within(board, 8, 11), 16);
+  EXPECT_EQ(std::ranges::count(board.labels, "1"), 128);
+}
+
+TEST(Generate, TrueProbabilitiesAreCalibrated) {
+  for (const Generator& generator : generators()) {
+    Rng rng(1);
+    const Table table = generate(generator, 20'000, generator.features, rng, Purpose::kTest);
+    double excess = 0;  // The Brier score over what calibrated probabilities expect of it.
+    for (Index row = 0; row < table.rows(); ++row) {
+      const double p = generator.probability(&table.features(row, 0));
+      excess += std::pow(std::stod(table.labels[row]) - p, 2) - p * (1 - p);
+    }
+    EXPECT_NEAR(excess / 20'000, 0, 0.004) << generator.name;
+  }
 }
 
 }  // namespace

@@ -1,0 +1,122 @@
+#include "report/html.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/text.hpp"
+
+namespace prospect {
+namespace {
+
+constexpr std::string_view kStyle = R"(
+body{font:15px/1.45 system-ui,sans-serif;color:#1a1a1a;background:#fff;max-width:1080px;
+  margin:2rem auto;padding:0 1rem;overflow-wrap:anywhere}
+h1{font-size:1.5rem;margin-bottom:.3rem}
+h2{font-size:1.15rem;margin:2rem 0 .5rem;break-after:avoid}
+.remark{color:#555;font-size:.88rem}
+.warning{border-left:4px solid #d55e00;padding:.3rem .7rem;background:#fdf3ea}
+table{border-collapse:collapse;font-variant-numeric:tabular-nums;font-size:.9rem}
+th,td{padding:.2rem .6rem;text-align:right;border-bottom:1px solid #ddd;overflow-wrap:normal}
+th{border-bottom:2px solid #555;vertical-align:bottom}
+th:first-child,td:first-child,.settings td,.settings th{text-align:left}
+.settings td{overflow-wrap:anywhere}.settings td:first-child{white-space:nowrap}
+.wide{overflow-x:auto}
+tr,figure{break-inside:avoid}
+figure{margin:0}
+figcaption{font-weight:600;font-size:.9rem}
+.charts,.frames{display:grid;gap:1rem}
+.charts{grid-template-columns:repeat(auto-fill,minmax(min(100%,400px),1fr))}
+.frames{grid-template-columns:repeat(auto-fill,minmax(290px,1fr))}
+figure>svg{width:100%;display:block}
+svg text{font:12px system-ui,sans-serif;fill:#333}
+.legend{display:flex;flex-wrap:wrap;gap:.2rem 1.3rem;margin:.5rem 0;font-size:.9rem;break-after:avoid}
+.legend svg{vertical-align:middle;margin-right:.35rem}
+@media print{body{margin:0;font-size:12px}th,td{padding:.15rem .3rem}
+  .charts{grid-template-columns:1fr 1fr}.frames{grid-template-columns:1fr 1fr 1fr}}
+)";
+
+struct AsText {
+  std::string operator()(const std::string& text) const { return text; }
+  std::string operator()(Index number) const { return std::to_string(number); }
+  std::string operator()(double number) const { return fmt::format("{:.4g}", number); }
+  std::string operator()(const Texts& texts) const {
+    return fmt::format("{}", fmt::join(texts, ", "));
+  }
+  template <class T>
+  std::string operator()(const Array<T>& array) const {
+    Texts texts;
+    for (const T value : array.values) texts.push_back((*this)(value));
+    return (*this)(texts);
+  }
+};
+
+}  // namespace
+
+Markup escape(std::string_view text) {
+  Markup escaped;
+  for (const char c : printable(text)) {
+    const bool special = std::string_view("<>&\"'").find(c) != std::string_view::npos;
+    escaped.text += special ? fmt::format("&#{};", int{c}) : std::string(1, c);
+  }
+  return escaped;
+}
+
+Markup element(std::string_view name, const Markup& inner, std::string_view style) {
+  const std::string attribute = style.empty() ? "" : fmt::format(" class=\"{}\"", style);
+  return {fmt::format("<{0}{1}>{2}</{0}>\n", name, attribute, inner.text)};
+}
+
+Markup element(std::string_view name, std::string_view text, std::string_view style) {
+  return element(name, escape(text), style);
+}
+
+Markup table(const std::vector<Texts>& rows, std::string_view style) {
+  Markup all;
+  for (const Texts& row : rows) {
+    const bool heads = &row == rows.data();
+    Markup cells;
+    for (const std::string& cell : row) cells += element(heads ? "th" : "td", cell);
+    all += heads ? element("thead", element("tr", cells)) : element("tr", cells);
+  }
+  return element("div", element("table", all, style), "wide");
+}
+
+std::string fixed(double value, int decimals) {
+  return std::isnan(value) ? "–" : fmt::format("{:.{}f}", value, decimals);
+}
+
+Markup settings_section(const Document& document) {
+  std::vector<Texts> rows = {{"Setting", "Value"}};
+  const auto list = [&](std::string_view prefix, const std::string& shown_as) {
+    for (const auto& [name, value] : document.values()) {
+      if (!name.starts_with(prefix)) continue;
+      const std::string text = std::visit(AsText(), value);
+      if (!text.empty()) rows.push_back({shown_as + name.substr(prefix.size()), text});
+    }
+  };
+  list("source", "table");
+  list("options/", "--");
+  list("hindsight/", "tuned ");
+  list("pool/", "fingerprint of the ");
+  list("ranks", "ranks");
+  list("prospect_version", "prospect version");
+  return element("h2", "Settings") += table(rows, "settings");
+}
+
+std::string page(std::string_view title, const Markup& body) {
+  return fmt::format(R"(<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width,initial-scale=1">
+{}<style>{}</style>
+</head>
+<body>
+{}{}</body>
+</html>
+)",
+                     element("title", title).text, kStyle, element("h1", title).text, body.text);
+}
+
+}  // namespace prospect

@@ -1,0 +1,39 @@
+// The parts of a page. Text is escaped on its way in; only Markup is taken as it is.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "store/store.hpp"
+
+namespace prospect {
+
+struct Markup {
+  std::string text;
+
+  Markup& operator+=(const Markup& more) {
+    text += more.text;
+    return *this;
+  }
+};
+
+Markup escape(std::string_view text);
+
+/// <name class="style">inner</name>.
+Markup element(std::string_view name, const Markup& inner, std::string_view style = {});
+Markup element(std::string_view name, std::string_view text, std::string_view style = {});
+
+/// The first row holds the headings.
+Markup table(const std::vector<Texts>& rows, std::string_view style = {});
+
+/// A dash for NaN.
+std::string fixed(double value, int decimals);
+
+/// The options, fingerprints and versions that a file records.
+Markup settings_section(const Document& document);
+
+/// A whole page, with its style sheet. It refers to nothing outside itself and has no script.
+std::string page(std::string_view title, const Markup& body);
+
+}  // namespace prospect

@@ -1,0 +1,154 @@
+#include "report/plot.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace prospect {
+namespace {
+
+// The margins, in pixels.
+constexpr double kLeft = 58;
+constexpr double kRight = 12;
+constexpr double kTop = 8;
+constexpr double kBottom = 38;
+
+/// Multiples of 1, 2 or 5 times a power of ten; at most about `most` of them.
+std::vector<double> ticks(const Axis& axis, double most) {
+  const double rough = std::max((axis.most - axis.least) / most, axis.whole ? 1.0 : 0.0);
+  const double power = std::pow(10, std::floor(std::log10(rough)));
+  double step = 10 * power;
+  for (const double factor : {5, 2, 1}) {
+    if (factor * power >= rough) step = factor * power;
+  }
+  std::vector<double> values;
+  for (int i = 0; i <= most; ++i) {
+    const double value = (std::ceil(axis.least / step) + i) * step;
+    if (value <= axis.most) values.push_back(value + 0.0);
+  }
+  return values;
+}
+
+std::string stroke(std::string_view data, const Pen& pen) {
+  return fmt::format(
+      R"(<path d="{}" fill="none" stroke="{}" stroke-width="{}" stroke-dasharray="{}" stroke-linejoin="round"/>)",
+      data, pen.colour, pen.width, pen.dashes);
+}
+
+std::string stamp(const Point& at, const Symbol& symbol) {
+  return fmt::format(R"(<path d="M{:.1f} {:.1f}{}" fill="{}" stroke="{}" stroke-width="{}"/>)",
+                     at[0], at[1], symbol.path, symbol.fill, symbol.stroke, symbol.width);
+}
+
+std::string label(double x, double y, std::string_view anchor, std::string_view text) {
+  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", x, y, anchor,
+                     escape(text).text);
+}
+
+Markup keyed(const std::string& svg, Index width, std::string_view text) {
+  Markup entry{
+      fmt::format(R"(<svg width="{}" height="20" aria-hidden="true">{}</svg>)", width, svg)};
+  return element("span", entry += escape(text));
+}
+
+}  // namespace
+
+Pen series_pen(Index i) {
+  constexpr std::array<std::string_view, 6> kColours = {"#0072b2", "#d55e00", "#009e73",
+                                                        "#cc79a7", "#e69f00", "#56b4e9"};
+  constexpr std::array<std::string_view, 7> kDashes = {"none", "8 3", "2 2",        "9 3 2 3",
+                                                       "14 4", "4 4", "9 2 2 2 2 2"};
+  return {kColours[i % kColours.size()], kDashes[i % kDashes.size()]};
+}
+
+Axis axis_around(std::string title, const std::vector<Polyline>& lines) {
+  double least = HUGE_VAL;
+  double most = -HUGE_VAL;
+  for (const Polyline& line : lines) {
+    for (const Point& point : line) {
+      least = std::fmin(least, point[1]);
+      most = std::fmax(most, point[1]);
+    }
+  }
+  if (least > most) return {std::move(title), 0, 1};
+  const double room = most > least ? (most - least) / 25 : 0.05 * (1 + std::abs(most));
+  return {std::move(title), least - room, most + room};
+}
+
+Plot::Plot(Axis x, Axis y, double width, double height)
+    : x_(std::move(x)), y_(std::move(y)), width_(width), height_(height) {
+  constexpr Pen kGrid{"#e8e8e8", "none", 1};
+  for (const double at : ticks(x_, width / 55)) {
+    svg_ += stroke(path({{at, y_.least}, {at, y_.most}}), kGrid);
+    svg_ += label(to_pixels({at, 0})[0], height - kBottom + 15, "middle", fmt::format("{:g}", at));
+  }
+  for (const double at : ticks(y_, height / 38)) {
+    svg_ += stroke(path({{x_.least, at}, {x_.most, at}}), kGrid);
+    svg_ += label(kLeft - 5, to_pixels({0, at})[1] + 4, "end", fmt::format("{:g}", at));
+  }
+  svg_ += stroke(path({{x_.least, y_.most}, {x_.least, y_.least}, {x_.most, y_.least}}),
+                 {"#555", "none", 1});
+  svg_ += label((kLeft + width - kRight) / 2, height - 6, "middle", x_.title);
+  svg_ += fmt::format(R"svg(<g transform="rotate(-90)">{}</g>)svg",
+                      label(-(kTop + height - kBottom) / 2, 12, "middle", y_.title));
+}
+
+Point Plot::to_pixels(const Point& at) const {
+  return {std::lerp(kLeft, width_ - kRight, (at[0] - x_.least) / (x_.most - x_.least)),
+          std::lerp(height_ - kBottom, kTop, (at[1] - y_.least) / (y_.most - y_.least))};
+}
+
+std::string Plot::path(const Polyline& points) const {
+  std::string data;
+  for (const Point& point : points) {
+    if (!std::isfinite(point[0] + point[1])) continue;
+    const auto [x, y] = to_pixels(point);
+    data += fmt::format("{}{:.1f} {:.1f}", data.empty() ? 'M' : 'L', x, y);
+  }
+  return data;
+}
+
+void Plot::line(const Polyline& points, const Pen& pen) {
+  if (points.size() == 1) return dots(points, pen.colour);
+  svg_ += stroke(path(points), pen);
+}
+
+void Plot::band(const Polyline& lower, const Polyline& upper, std::string_view colour) {
+  Polyline outline = lower;
+  outline.insert(outline.end(), upper.rbegin(), upper.rend());
+  svg_ += fmt::format(R"(<path d="{}" fill="{}" fill-opacity="0.15"/>)", path(outline), colour);
+}
+
+void Plot::dots(const std::vector<Point>& points, std::string_view colour) {
+  std::string data;  // A round cap on a line of no length: a third of the bytes of a <circle>.
+  for (const Point& point : points) {
+    if (const std::string move = path({point}); !move.empty()) data += move + "h0";
+  }
+  svg_ += fmt::format(R"(<path d="{}" stroke="{}" stroke-width="5.5" stroke-linecap="round"/>)",
+                      data, colour);
+}
+
+void Plot::symbol(const Point& at, const Symbol& symbol) { svg_ += stamp(to_pixels(at), symbol); }
+
+Markup Plot::figure(std::string_view caption) const {
+  return element("figure", element("figcaption", caption) += {fmt::format(
+                               R"(<svg viewBox="0 0 {} {}" role="img" aria-label="{}">{}</svg>)",
+                               width_, height_, escape(caption).text, svg_)});
+}
+
+Markup legend_entry(const Pen& pen, std::string_view text) {
+  return keyed(stroke("M0 10h38", pen), 38, text);
+}
+
+Markup legend_entry(const Symbol& symbol, std::string_view text) {
+  return keyed(stamp({10, 10}, symbol), 20, text);
+}
+
+Markup legend_entry(const std::vector<std::string_view>& ramp, std::string_view text) {
+  std::string svg;
+  for (std::size_t i = 0; i < ramp.size(); ++i)
+    svg += stroke(fmt::format("M{} 10h9", 9 * i), {ramp[i], "none", 11});
+  return keyed(svg, 9 * std::ssize(ramp), text);
+}
+
+}  // namespace prospect

@@ -1,0 +1,65 @@
+// Charts as inline SVG. Series differ in dashes as well as in colour, so that they survive grey
+// print and colour blindness.
+#pragma once
+
+#include "campaign/contour.hpp"
+#include "report/html.hpp"
+
+namespace prospect {
+
+struct Pen {
+  std::string_view colour;
+  std::string_view dashes = "none";
+  double width = 2;
+};
+
+/// The pen of series i, from the palette of Okabe and Ito.
+Pen series_pen(Index i);
+
+/// A shape centred on the origin, as SVG path data, and its paint.
+struct Symbol {
+  std::string_view path;
+  std::string_view fill;
+  std::string_view stroke;
+  double width = 1.3;
+};
+
+struct Axis {
+  std::string title;
+  double least;
+  double most;
+  bool whole = false;  ///< Ticks only at whole numbers.
+};
+
+/// The axis that holds the lines' y values, with a little room.
+Axis axis_around(std::string title, const std::vector<Polyline>& lines);
+
+class Plot {
+ public:
+  Plot(Axis x, Axis y, double width = 520, double height = 300);
+
+  /// Points that are not finite are left out.
+  void line(const Polyline& points, const Pen& pen);
+  void band(const Polyline& lower, const Polyline& upper, std::string_view colour);
+  void dots(const std::vector<Point>& points, std::string_view colour);
+  void symbol(const Point& at, const Symbol& symbol);
+
+  [[nodiscard]] Markup figure(std::string_view caption) const;
+
+ private:
+  [[nodiscard]] Point to_pixels(const Point& at) const;
+  [[nodiscard]] std::string path(const Polyline& points) const;
+
+  Axis x_;
+  Axis y_;
+  double width_;
+  double height_;
+  std::string svg_;
+};
+
+/// Entries for an element of the class "legend".
+Markup legend_entry(const Pen& pen, std::string_view text);
+Markup legend_entry(const Symbol& symbol, std::string_view text);
+Markup legend_entry(const std::vector<std::string_view>& ramp, std::string_view text);
+
+}  // namespace prospect
