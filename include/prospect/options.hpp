@@ -21,13 +21,20 @@ struct Costs {
   void validate() const;
 };
 
+/// The covariance function. kAuto is Tanimoto for fingerprints (128 or more features, all 0 or 1),
+/// and the squared exponential wherever lengths are given.
+enum class Kernel { kAuto, kSquaredExponential, kMatern32, kMatern52, kTanimoto };
+
 /// The Gaussian process prior. With `length_scale` and `signal_variance` both set, it is exactly
-/// that squared-exponential process; whatever is left out is taken from the data.
+/// that process; whatever is left out is learned from the labels so far.
 struct ModelOptions {
   bool standardise = true;           ///< Scale each feature to mean 0 and variance 1 first.
   std::vector<double> length_scale;  ///< One for all features, or one each; in scaled units.
   std::optional<double> signal_variance;
   std::optional<double> mean;
+  Kernel kernel = Kernel::kAuto;
+  std::int64_t pca =
+      0;  ///< If positive, the scaled features give way to this many principal components.
 
   /// Throws InputError naming the option, its value and the allowed range.
   void validate(std::int64_t feature_count) const;

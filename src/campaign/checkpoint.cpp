@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "core/text.hpp"
+#include "core/values.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect {
@@ -33,22 +34,39 @@ std::string text_of(const std::optional<double>& value) {
                         printable(path), name.substr(kPool.size()), shown(stored), shown(given)));
 }
 
-template <class Part>
-Array<double> stack(const std::vector<Learner::Fit>& fits, Part part) {
-  Array<double> array{{}, std::ssize(fits), part(fits[0]).size()};
-  for (const Learner::Fit& fit : fits) {
-    array.values.insert(array.values.end(), part(fit).begin(), part(fit).end());
-  }
-  return array;
+void store_component(const Component& component, const std::string& group, Document& document) {
+  const auto list = [](const auto& values) {
+    return std::vector(values.data(), values.data() + values.size());
+  };
+  const Prior& prior = component.posterior.prior;
+  document.set(group + "weight", component.weight);
+  document.set(group + "kernel", name_of(prior.kernel));
+  document.set(group + "signal_variance", prior.signal_variance);
+  document.set(group + "mean", prior.mean);
+  document.set(group + "offset_variance", prior.offset_variance);
+  document.set(group + "length_scale", Array<double>{list(prior.length_scale)});
+  document.set(group + "axes",
+               Array<double>{list(prior.axes), prior.axes.rows(), prior.length_scale.size()});
+  document.set(group + "site_tau", Array<double>{list(component.posterior.sites.tau)});
+  document.set(group + "site_nu", Array<double>{list(component.posterior.sites.nu)});
 }
 
-/// Calls visit(name, number) for each single number of a fit.
-template <class Fit, class Visit>
-void each_number(Fit& fit, Visit visit) {
-  visit("model/weight", fit.weight);
-  visit("model/signal_variance", fit.prior.signal_variance);
-  visit("model/mean", fit.prior.mean);
-  visit("model/offset_variance", fit.prior.offset_variance);
+Component load_component(const Document& document, const std::string& group, const Labelled& data) {
+  const auto number = [&](const char* name) { return document.get<double>(group + name); };
+  const auto list = [&](const char* name, Index size) -> Vector {
+    return Eigen::Map<const Vector>(document.array<double>(group + name, size).values.data(), size);
+  };
+  const Index features = data.inputs.cols();
+  const auto& axes = document.matrix<double>(group + "axes", features);
+  const Prior prior{
+      list("length_scale", features),
+      number("signal_variance"),
+      number("mean"),
+      number("offset_variance"),
+      one_of<Kernel>("kernel", document.get<std::string>(group + "kernel"), kKernelNames),
+      Eigen::Map<const Matrix>(axes.values.data(), axes.rows, features)};
+  return {number("weight"),
+          from_sites(prior, data, {list("site_tau", data.size()), list("site_nu", data.size())})};
 }
 
 }  // namespace
@@ -59,6 +77,8 @@ Identity identify(const Options& options) {
           {"options/length-scale", fmt::format("{}", fmt::join(model.length_scale, ","))},
           {"options/signal-variance", text_of(model.signal_variance)},
           {"options/mean", text_of(model.mean)},
+          {"options/kernel", name_of(model.kernel)},
+          {"options/pca", model.pca > 0 ? std::to_string(model.pca) : ""},
           {"options/cost-fp", text_of(options.costs.false_positive)},
           {"options/cost-fn", text_of(options.costs.false_negative)},
           {"options/batch", std::to_string(options.batch)},
@@ -70,6 +90,13 @@ Document start_document(const std::string& kind, const Identity& identity, int r
   document.set("ranks", Index{ranks});
   for (const auto& [name, value] : identity) document.set(name, value);
   return document;
+}
+
+void check_identity(const Document& document, const std::string& path, const Identity& identity) {
+  for (const auto& [name, given] : identity) {
+    const std::string stored = document.has(name) ? document.get<std::string>(name) : "";
+    if (stored != given) refuse_difference(path, name, stored, given);
+  }
 }
 
 std::optional<Document> resume_document(const std::string& path, const std::string& kind,
@@ -87,44 +114,37 @@ std::optional<Document> resume_document(const std::string& path, const std::stri
   for (const auto& [name, value] : document.values()) {
     if (name.starts_with(kOptions) || name.starts_with(kPool)) both.try_emplace(name);
   }
-  for (const auto& [name, given] : both) {
-    const std::string stored = document.has(name) ? document.get<std::string>(name) : "";
-    if (stored != given) refuse_difference(path, name, stored, given);
-  }
+  check_identity(document, path, both);
   return document;
 }
 
-void store_fits(const std::vector<Learner::Fit>& fits, Document& document) {
-  using Fit = Learner::Fit;
-  std::map<std::string, std::vector<double>> numbers;
-  for (const Fit& fit : fits) {
-    each_number(fit, [&](const char* name, double value) { numbers[name].push_back(value); });
-  }
-  for (const auto& [name, values] : numbers) document.set(name, Array<double>{values});
-  document.set("model/length_scale",
-               stack(
-                   fits, [](const Fit& fit) -> auto& { return fit.prior.length_scale; }));
-  document.set("model/site_tau", stack(
-                                     fits, [](const Fit& fit) -> auto& { return fit.sites.tau; }));
-  document.set("model/site_nu", stack(
-                                    fits, [](const Fit& fit) -> auto& { return fit.sites.nu; }));
+void store_model(const Learner& learner, Document& document) {
+  Array<Index> labels{{}, std::ssize(learner.observations()), 2};
+  for (const auto& [row, positive] : learner.observations())
+    labels.values.insert(labels.values.end(), {row, positive ? 1 : 0});
+  document.set("model/labels", labels);
+
+  const Mixture& model = *learner.model();
+  document.set("model/components", std::ssize(model));
+  for (std::size_t i = 0; i < model.size(); ++i)
+    store_component(model[i], fmt::format("model/{}/", i), document);
 }
 
-std::vector<Learner::Fit> load_fits(const Document& document, Index features, Index labels) {
-  const Index count = document.get<Array<double>>("model/weight").rows;
-  document.require(count > 0, "model/weight");
-  std::vector<Learner::Fit> fits(count);
-  for (Index i = 0; i < count; ++i) {
-    const auto row = [&](const char* name, Index size) {
-      return Eigen::Map<const Vector>(document.array<double>(name, count, size).row(i), size);
-    };
-    each_number(fits[i], [&](const char* name, double& value) {
-      value = document.array<double>(name, count).values[i];
-    });
-    fits[i].prior.length_scale = row("model/length_scale", features);
-    fits[i].sites = {row("model/site_tau", labels), row("model/site_nu", labels)};
+void load_model(const Document& document, const Matrix& pool, Learner& learner) {
+  const auto& labels = document.matrix<Index>("model/labels", 2);
+  std::vector<Observation> observations;
+  for (Index i = 0; i < labels.rows; ++i) {
+    observations.push_back({labels.row(i)[0], labels.row(i)[1] != 0});
+    document.require(observations[i].row >= 0 && observations[i].row < pool.rows(), "model/labels");
   }
-  return fits;
+
+  Mixture model;
+  for (Index i = 0; i < document.get<Index>("model/components"); ++i) {
+    model.push_back(
+        load_component(document, fmt::format("model/{}/", i), labelled_rows(pool, observations)));
+  }
+  document.require(!model.empty(), "model/components");
+  learner.restore(std::move(observations), std::move(model));
 }
 
 }  // namespace prospect

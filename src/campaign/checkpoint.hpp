@@ -19,13 +19,17 @@ Identity identify(const Options& options);
 /// A new document that records its identity.
 Document start_document(const std::string& kind, const Identity& identity, int ranks);
 
+/// Throws InputError, naming the difference, unless the document agrees with each entry.
+void check_identity(const Document& document, const std::string& path, const Identity& identity);
+
 /// The file at `path`, if there is one. Throws InputError, naming the difference, unless it is of
 /// this kind and identity.
 std::optional<Document> resume_document(const std::string& path, const std::string& kind,
                                         const Identity& identity);
 
-/// As the group /model.
-void store_fits(const std::vector<Learner::Fit>& fits, Document& document);
-std::vector<Learner::Fit> load_fits(const Document& document, Index features, Index labels);
+/// The learner's labels and model, as the group /model. Priors and sites give back each posterior
+/// bit for bit.
+void store_model(const Learner& learner, Document& document);
+void load_model(const Document& document, const Matrix& pool, Learner& learner);
 
 }  // namespace prospect

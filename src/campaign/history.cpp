@@ -12,8 +12,9 @@ namespace {
 /// In the order of Entry::State.
 constexpr std::array<std::string_view, 3> kStates = {"waiting", "labelled", "failed"};
 
-constexpr std::array<std::pair<const char*, double Entry::*>, 3> kFigures = {
+constexpr std::array<std::pair<const char*, double Entry::*>, 4> kFigures = {
     {{"history/score", &Entry::score},
+     {"history/saving", &Entry::saving},
      {"history/risk", &Entry::risk},
      {"history/accuracy", &Entry::accuracy}}};
 

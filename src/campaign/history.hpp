@@ -27,6 +27,8 @@ struct Entry {
   std::string label{};     ///< As it was given.
   double risk = kUnknown;  ///< The mean expected cost over the unlabelled rows, after this label.
   double accuracy = kUnknown;  ///< Likewise, over those of them whose true label is known.
+  double saving =
+      kUnknown;  ///< The fall in risk that was expected of the label when it was asked for.
 };
 
 /// In the order of asking. All of a history's queries have one shape.

@@ -3,25 +3,38 @@
 #include <optional>
 
 #include "prospect/options.hpp"
-#include "table/classes.hpp"
+#include "table/row_files.hpp"
 #include "table/scaling.hpp"
-#include "table/table.hpp"
 
 namespace prospect {
 
-/// A user's table and options, checked against each other and ready to learn from.
+/// The user's files, and how to read them.
+struct Sources {
+  std::string pool;
+  TableOptions columns{};
+  std::optional<Classes> classes{};  ///< If not given, they are taken from the labels.
+  std::vector<std::string> label_files{};
+  std::vector<std::string> skip_labels{};  ///< Answers that are no class, such as "inconclusive".
+  std::vector<std::string> pending{};
+  std::vector<std::string> exclude{};
+  std::optional<std::string> targets{};
+};
+
+/// Those files and the options, checked against each other and ready to learn from.
 struct Inputs {
   Table table;
   Options options;
-  Classes classes;
-  std::vector<Observation> observations;  ///< The table's own labels.
-  Scaling scaling;
-  Shared<Matrix> pool;  ///< The table's features, scaled.
+  Classes classes{};
+  /// By row, so that it does not matter in which file or order the labels came.
+  std::vector<Observation> observations{};
+  Rows waiting{};   ///< Pending, and neither labelled nor excluded since.
+  Rows excluded{};  ///< Listed as such, or given a skip label.
+  Scaling scaling{};
+  Shared<Matrix> pool{};     ///< The table's features, scaled.
+  Shared<Matrix> targets{};  ///< Likewise, or null.
 };
 
-/// Takes the classes from the table unless they are given. Throws InputError, also if the classes
-/// had to be guessed and their order matters.
-Inputs prepare_inputs(Table table, const std::optional<Classes>& classes, const Options& options,
-                      const Notes& notes);
+/// Throws InputError, also if the classes had to be guessed and their order matters.
+Inputs load_inputs(const Sources& sources, const Options& options, const Notes& notes);
 
 }  // namespace prospect

@@ -34,7 +34,9 @@ Learner learner_for(const Pool& pool, const Options& options, Dispatcher& dispat
                                  observation.row, rows - 1));
   }
   Matrix features = Eigen::Map<const Matrix>(pool.features.data(), rows, pool.feature_count);
-  const Scaling scaling = Scaling::of(features, options.model.standardise);
+  options.costs.validate();
+  options.model.validate(pool.feature_count);
+  const Scaling scaling = Scaling::of(features, options.model);
   Learner learner(share(scaling.apply(std::move(features))), options, dispatcher,
                   [](const std::string&) {});
   learner.observe(pool.observations);
@@ -58,7 +60,8 @@ std::vector<Suggestion> suggest(const Pool& pool, const Options& options, int th
 std::vector<Prediction> predict(const Pool& pool, const Options& options, int threads) {
   Dispatcher dispatcher(threads);
   Learner learner = learner_for(pool, options, dispatcher);
-  const Marginals& at = learner.marginals();
+  const Step step = learner.step();
+  const Marginals& at = *step.belief.pool;
   std::vector<Prediction> predictions;
   for (Index row = 0; row < at.p.size(); ++row) {
     predictions.push_back(

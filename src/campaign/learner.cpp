@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/random.hpp"
-#include "gp/default_prior.hpp"
-#include "lookahead/predict.hpp"
-#include "lookahead/search.hpp"
+#include "gp/online.hpp"
 
 namespace prospect {
 
@@ -18,75 +16,55 @@ Labelled labelled_rows(const Matrix& table, const std::vector<Observation>& obse
   return data;
 }
 
-Learner::Learner(Shared<Matrix> pool, const Options& options, Dispatcher& dispatcher, Notes notes)
-    : pool_(std::move(pool)),
-      costs_(options.costs),
+Learner::Learner(Shared<Matrix> pool, const Options& options, Dispatcher& dispatcher, Notes notes,
+                 Shared<Matrix> targets)
+    : hyperprior_(make_hyperprior(options.model, *pool)),
       seed_(options.seed),
       dispatcher_(dispatcher),
-      notes_(std::move(notes)) {
-  options.costs.validate();
-  options.model.validate(pool_->cols());
-  set_model({{1, fit(default_prior(options.model, *pool_), {})}});
+      notes_(std::move(notes)),
+      step_{std::move(pool),     {}, {}, {}, {}, options.costs, 0, std::move(targets),
+            !hyperprior_.fixed()} {
+  fit_again({});
 }
 
-void Learner::set_model(Mixture model) {
-  model_ = share(std::move(model));
-  marginals_.reset();
+void Learner::fit_again(const Sites& start) {
+  const Labelled data = labelled();
+  Mixture model = hyperprior_.fixed()
+                      ? Mixture{{1, fit(hyperprior_.candidates[0].prior, data, start)}}
+                      : weigh_candidates(hyperprior_, data);
+  if (std::ranges::any_of(model,
+                          [](const Component& one) { return !one.posterior.summary.converged; })) {
+    notes_(fmt::format(
+        "expectation propagation had not settled after {} sweeps on {} labels, so probabilities "
+        "may be a little off; a smaller --signal-variance usually helps",
+        EpOptions().max_sweeps, data.size()));
+  }
+  step_.belief = {share(std::move(model)), {}, {}};
 }
 
 void Learner::observe(const std::vector<Observation>& more) {
   if (more.empty()) return;
-  observations_.insert(observations_.end(), more.begin(), more.end());
-  const Labelled data = labelled();
-  Mixture model;
-  for (const auto& [weight, old] : *model_) {
-    model.push_back({weight, fit(old.prior, data, old.sites)});
-    if (const EpSummary& summary = model.back().posterior.summary; !summary.converged) {
-      notes_(fmt::format(
-          "expectation propagation had not settled after {} sweeps on {} labels, so probabilities "
-          "may be a little off; a smaller --signal-variance usually helps",
-          summary.sweeps, data.size()));
-    }
-  }
-  set_model(std::move(model));
+  step_.observations.insert(step_.observations.end(), more.begin(), more.end());
+  fit_again(model()->front().posterior.sites);
 }
 
-std::vector<Learner::Fit> Learner::fits() const {
-  std::vector<Fit> fits;
-  for (const auto& [weight, posterior] : *model_) {
-    fits.push_back({weight, posterior.prior, posterior.sites});
-  }
-  return fits;
+void Learner::retract() {
+  step_.observations.pop_back();
+  fit_again({});
 }
 
-void Learner::restore(std::vector<Observation> observations, const std::vector<Fit>& fits) {
-  observations_ = std::move(observations);
-  Mixture model;
-  for (const auto& [weight, prior, sites] : fits) {
-    model.push_back({weight, from_sites(prior, labelled(), sites)});
-  }
-  set_model(std::move(model));
-}
-
-const Marginals& Learner::marginals() {
-  if (!marginals_) marginals_ = share(predict(model_, pool_, dispatcher_));
-  return *marginals_;
-}
-
-double Learner::risk() {
-  const RowSet unlabelled{pool_, share(unlabelled_rows(step()))};
-  return weighted_risk({costs_}, unlabelled, *equal_weights(unlabelled.size()), marginals());
+void Learner::restore(std::vector<Observation> observations, Mixture model) {
+  step_.observations = std::move(observations);
+  step_.belief = {share(std::move(model)), {}, {}};
 }
 
 Step Learner::step(Rows waiting, Rows excluded) {
-  marginals();
-  return {pool_,
-          observations_,
-          std::move(waiting),
-          std::move(excluded),
-          {model_, marginals_},
-          costs_,
-          stream_seed(seed_, "strategy", 0, std::ssize(observations_))};
+  if (!step_.belief.pool) step_.belief = believe(model(), step_.pool, step_.targets, dispatcher_);
+  Step step = step_;
+  step.waiting = std::move(waiting);
+  step.excluded = std::move(excluded);
+  step.seed = stream_seed(seed_, "strategy", 0, std::ssize(step.observations));
+  return step;
 }
 
 }  // namespace prospect

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gp/hyperprior.hpp"
 #include "strategy/choose.hpp"
 
 namespace prospect {
@@ -9,46 +10,35 @@ Labelled labelled_rows(const Matrix& table, const std::vector<Observation>& obse
 /// The labels so far and the model fitted to them. It lives on the master.
 class Learner {
  public:
-  /// What a checkpoint keeps of one component. With the labels, it gives the posterior bit for bit.
-  struct Fit {
-    double weight;
-    Prior prior;
-    Sites sites;
-  };
+  /// Starts with no labels. `pool` is already scaled, and so is `targets`, if they are a table of
+  /// their own.
+  Learner(Shared<Matrix> pool, const Options& options, Dispatcher& dispatcher, Notes notes,
+          Shared<Matrix> targets = {});
 
-  /// Starts with no labels. `pool` is already scaled.
-  Learner(Shared<Matrix> pool, const Options& options, Dispatcher& dispatcher, Notes notes);
-
-  /// Adds labels and fits again, starting from the present sites.
+  /// Adds labels and fits again. A fixed model starts from its present sites.
   void observe(const std::vector<Observation>& more);
 
-  [[nodiscard]] std::vector<Fit> fits() const;
-  void restore(std::vector<Observation> observations, const std::vector<Fit>& fits);
+  /// Takes back the last label.
+  void retract();
 
-  [[nodiscard]] const Shared<Mixture>& model() const { return model_; }
+  /// Takes a model that was fitted to these labels earlier.
+  void restore(std::vector<Observation> observations, Mixture model);
 
-  [[nodiscard]] Labelled labelled() const { return labelled_rows(*pool_, observations_); }
+  [[nodiscard]] const Shared<Mixture>& model() const { return step_.belief.model; }
+  [[nodiscard]] const std::vector<Observation>& observations() const { return step_.observations; }
+  [[nodiscard]] Labelled labelled() const { return labelled_rows(*step_.pool, step_.observations); }
 
-  /// Of every row of the pool. Computed when first needed after each fit.
-  const Marginals& marginals();
-
-  /// The mean expected cost over the unlabelled rows; 0 if there are none.
-  double risk();
-
-  /// The present state, for choose().
+  /// The present state. Its marginals are computed when first needed after each fit.
   Step step(Rows waiting = {}, Rows excluded = {});
 
  private:
-  void set_model(Mixture model);
+  void fit_again(const Sites& start);
 
-  Shared<Matrix> pool_;
-  Costs costs_;
+  Hyperprior hyperprior_;
   std::uint64_t seed_;
   Dispatcher& dispatcher_;
   Notes notes_;
-  std::vector<Observation> observations_;
-  Shared<Mixture> model_;
-  Shared<Marginals> marginals_;
+  Step step_;
 };
 
 }  // namespace prospect

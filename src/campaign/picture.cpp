@@ -57,7 +57,7 @@ struct Lines : Array<double> {
 /// Calls visit(row) for each row of a matrix of that width.
 template <class Visit>
 void each_line(const Document& document, const std::string& name, Index width, Visit visit) {
-  const auto& array = document.array<double>(name, document.get<Array<double>>(name).rows, width);
+  const auto& array = document.matrix<double>(name, width);
   for (Index i = 0; i < array.rows; ++i) visit(array.row(i));
 }
 

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "campaign/checkpoint.hpp"
 #include "campaign/picture.hpp"
 #include "lookahead/predict.hpp"
@@ -14,27 +12,39 @@ namespace prospect {
 namespace {
 
 using State = Entry::State;
+using End = RunSummary::End;
+
+Identity identify_run(const Inputs& inputs, const Oracle& oracle) {
+  Identity identity = identify(inputs.options);
+  identity["options/strategy"] = StrategySpec::parse(inputs.options.strategy).text();
+  identity["options/oracle"] = oracle.kind;
+  identity["options/classes"] =
+      label_key(inputs.classes.negative) + ',' + label_key(inputs.classes.positive);
+  Rows labels;
+  for (const auto& [row, positive] : inputs.observations)
+    labels.push_back(positive ? row : -1 - row);
+  identity["pool/features"] = fingerprint(inputs.table.features);
+  identity["pool/labels"] = fingerprint(labels);
+  identity["pool/excluded rows"] = fingerprint(inputs.excluded);
+  identity["pool/targets"] = inputs.targets ? fingerprint(*inputs.targets) : "";
+  return identity;
+}
 
 class Run {
  public:
-  Run(const Inputs& inputs, const Oracle& oracle, std::string checkpoint, Dispatcher& dispatcher,
+  Run(const Inputs& inputs, const Oracle& oracle, const RunOptions& options, Dispatcher& dispatcher,
       const Notes& notes)
       : inputs_(inputs),
         oracle_(oracle),
-        checkpoint_(std::move(checkpoint)),
+        options_(options),
         dispatcher_(dispatcher),
         strategy_(StrategySpec::parse(inputs.options.strategy).make()),
-        identity_(identify(inputs.options)),
-        learner_(inputs.pool, inputs.options, dispatcher, notes) {
-    identity_["options/strategy"] = StrategySpec::parse(inputs.options.strategy).text();
-    identity_["pool/features"] = fingerprint(inputs.table.features);
-    identity_["pool/labels"] = fingerprint(inputs.table.labels);
-    identity_["options/oracle"] = oracle.kind;
-    identity_["options/classes"] =
-        label_key(inputs.classes.negative) + ',' + label_key(inputs.classes.positive);
-    if (const auto stored = resume_document(checkpoint_, "run", identity_)) {
+        identity_(identify_run(inputs, oracle)),
+        learner_(inputs.pool, inputs.options, dispatcher, notes, inputs.targets) {
+    if (const auto stored = resume_document(options.checkpoint, "run", identity_)) {
       restore(*stored);
-      notes(fmt::format("resuming after {} labels", count(history_, State::kLabelled)));
+      notes(fmt::format("resuming after {} labels{}", bought(),
+                        bought() > options.budget ? ", more than the budget; all are kept" : ""));
     } else {
       learner_.observe(oracle.start);
       picture_ = Picture::of(inputs);
@@ -44,41 +54,85 @@ class Run {
 
   [[nodiscard]] const History& history() const { return history_; }
 
-  /// Buys one label. False if no row is left to ask for.
-  bool advance() {
+  /// Asks one question and records its answer, or says why not.
+  std::optional<End> advance() {
+    if (bought() >= options_.budget) return End::kBudgetSpent;
+    const bool may_stop = learner_.labelled().has_both_classes();
+    if (may_stop && options_.stopping.risk_reached(history_)) return End::kRiskReached;
     if (count(history_, State::kWaiting) == 0) choose_batch();
     const auto entry = std::ranges::find(history_, State::kWaiting, &Entry::state);
-    if (entry == history_.end()) return false;
-    entry->label = oracle_.ask(entry->query.rows[0]);
-    entry->state = State::kLabelled;
-    learner_.observe({observation(*entry)});
-    entry->risk = learner_.risk();
-    entry->accuracy = accuracy();
+    if (entry == history_.end()) return End::kPoolExhausted;
+
+    const Step now = learner_.step();
+    const Index row = entry->query.rows[0];
+    entry->saving = expected_saving(now, row, dispatcher_);
+    if (may_stop && options_.stopping.not_worth(history_, entry->saving, target_rows(now).size())) {
+      return End::kNotWorthALabel;
+    }
+    const Answer answer =
+        oracle_.ask({row, bought() + 1, now.belief.pool->p[row], present_cost(now), entry->saving,
+                     entry != history_.begin()});
+    switch (answer.kind) {
+      case Answer::Kind::kQuit:
+        return End::kQuit;
+      case Answer::Kind::kSkip:
+        entry->state = State::kFailed;
+        break;
+      case Answer::Kind::kUndo:
+        undo(entry - history_.begin() - 1);
+        break;
+      case Answer::Kind::kLabel:
+        record(*entry, answer.label);
+    }
     save();
-    return true;
+    return std::nullopt;
   }
 
  private:
+  [[nodiscard]] Index bought() const { return count(history_, State::kLabelled); }
+
   /// Always a whole batch: the part beyond the budget waits, so a larger budget finds it there.
   void choose_batch() {
-    const Step step = learner_.step({}, oracle_.unanswerable);
+    Rows excluded = oracle_.unanswerable;
+    for (const Entry& entry : history_) {
+      if (entry.state == State::kFailed) excluded.push_back(entry.query.rows[0]);
+    }
+    const Step step = learner_.step({}, excluded);
     const auto batch = choose(*strategy_, step, inputs_.options.batch, dispatcher_);
     if (picture_)
       picture_->add_frame(inputs_, *strategy_, step, std::ssize(history_) + 1, batch, dispatcher_);
     for (const Suggestion& pick : batch) history_.push_back({{{pick.row}}, pick.score});
   }
 
-  [[nodiscard]] Observation observation(const Entry& entry) const {
-    return {entry.query.rows[0], inputs_.classes.classify(entry.label).value()};
+  void record(Entry& entry, const std::string& label) {
+    entry.label = label;
+    entry.state = State::kLabelled;
+    learner_.observe({{entry.query.rows[0], inputs_.classes.classify(label).value()}});
+    const Step after = learner_.step();
+    entry.risk = present_cost(after);
+    entry.accuracy = accuracy(after);
   }
 
-  double accuracy() {
-    const Rows unlabelled = unlabelled_rows(learner_.step());
+  /// The entry waits again. A later batch was chosen in the light of its answer, and is dropped.
+  void undo(Index position) {
+    Entry& entry = history_.at(position);
+    if (entry.state == State::kLabelled) learner_.retract();
+    entry = {entry.query, entry.score};
+    const Index batch = std::min(inputs_.options.batch, std::ssize(history_));
+    history_.resize(std::min(std::ssize(history_), (position / batch + 1) * batch));
+    if (picture_) {
+      std::erase_if(picture_->frames,
+                    [&](const Picture::Frame& frame) { return frame.step > std::ssize(history_); });
+    }
+  }
+
+  [[nodiscard]] double accuracy(const Step& step) const {
+    const Rows unlabelled = unlabelled_rows(step);
     double right = 0;
     double total = 0;
     for (const auto& [row, positive] : oracle_.truth) {
       if (!std::ranges::binary_search(unlabelled, row)) continue;
-      right += decide(inputs_.options.costs, learner_.marginals(), row) == positive ? 1 : 0;
+      right += decide(step.costs, *step.belief.pool, row) == positive ? 1 : 0;
       total += 1;
     }
     return total > 0 ? right / total : Entry::kUnknown;
@@ -89,30 +143,25 @@ class Run {
     document.set("source", inputs_.table.name);
     document.set("classes", Texts{inputs_.classes.negative, inputs_.classes.positive});
     store_history(history_, document);
-    store_fits(learner_.fits(), document);
+    store_model(learner_, document);
     if (picture_) picture_->store(document);
-    document.write(checkpoint_);
+    document.write(options_.checkpoint);
   }
 
   void restore(const Document& stored) {
     history_ = load_history(stored);
-    picture_ = Picture::load(stored);
-    std::vector<Observation> observations = oracle_.start;
     for (const Entry& entry : history_) {
       const Rows& rows = entry.query.rows;
       stored.require(rows.size() == 1 && rows[0] >= 0 && rows[0] < inputs_.pool->rows(),
                      "history/rows");
-      if (entry.state != State::kLabelled) continue;
-      stored.require(inputs_.classes.classify(entry.label).has_value(), "history/label");
-      observations.push_back(observation(entry));
     }
-    const auto fits = load_fits(stored, inputs_.pool->cols(), std::ssize(observations));
-    learner_.restore(std::move(observations), fits);
+    picture_ = Picture::load(stored);
+    load_model(stored, *inputs_.pool, learner_);
   }
 
   const Inputs& inputs_;
   const Oracle& oracle_;
-  std::string checkpoint_;
+  const RunOptions& options_;
   Dispatcher& dispatcher_;
   std::unique_ptr<Strategy> strategy_;
   Identity identity_;
@@ -123,19 +172,14 @@ class Run {
 
 }  // namespace
 
-RunEnd run(const Inputs& inputs, const Oracle& oracle, const RunOptions& options,
-           Dispatcher& dispatcher, const Notes& notes, const RunObserver& observer) {
+RunSummary run(const Inputs& inputs, const Oracle& oracle, const RunOptions& options,
+               Dispatcher& dispatcher, const Notes& notes, const RunObserver& observer) {
   const WriteLock lock(options.checkpoint);
-  Run loop(inputs, oracle, options.checkpoint, dispatcher, notes);
-  observer(loop.history());
-  if (count(loop.history(), State::kLabelled) > options.budget) {
-    notes("the checkpoint holds more labels than the budget already; all are kept and shown");
-  }
-  while (count(loop.history(), State::kLabelled) < options.budget) {
-    if (!loop.advance()) return RunEnd::kPoolExhausted;
+  Run loop(inputs, oracle, options, dispatcher, notes);
+  while (true) {
     observer(loop.history());
+    if (const auto end = loop.advance()) return {*end, loop.history()};
   }
-  return RunEnd::kBudgetSpent;
 }
 
 }  // namespace prospect

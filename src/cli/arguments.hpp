@@ -33,6 +33,11 @@ class Arguments {
   /// The one word that is no option; `name` is what the help calls it.
   [[nodiscard]] const std::string& operand(const std::string& name) const;
 
+  /// The value of an option that neither the command line nor the file gives.
+  void set_default(const std::string& name, const std::string& value) {
+    values_.insert({name, {value}});
+  }
+
   [[nodiscard]] bool flag(const std::string& name) const;
   [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
   [[nodiscard]] std::string required(const std::string& name) const;

@@ -32,9 +32,11 @@ void Console::note(const std::string& text) {
   if (!quiet_) error(text);
 }
 
-void Console::error(const std::string& text) {
+void Console::error(const std::string& text) { show("prospect: " + text + '\n'); }
+
+void Console::show(const std::string& text) {
   clear();
-  emit("prospect: " + text + '\n');
+  emit(text);
 }
 
 void Console::clear() {

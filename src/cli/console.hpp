@@ -23,8 +23,9 @@ class Console {
     return [this](const std::string& text) { note(text); };
   }
 
-  /// Shown even when quiet.
+  // Shown even when quiet.
   void error(const std::string& text);
+  void show(const std::string& text);  ///< As it is.
 
   /// On a terminal, a bar with the time left. In a log, a plain line now and then. Work that takes
   /// under a second shows nothing, unless `always`; then its first and last states are logged too.

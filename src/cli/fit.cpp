@@ -30,10 +30,13 @@ void execute_fit(const Context& context) {
       tune(data, inputs.options.model, options, inputs.options.seed, context.console.notes());
   const ModelOptions& model = tuned.model;
   std::string text = fmt::format(
-      "# The log evidence is {} on {} labels.\n"
-      "scale = {}\nlength-scale = {}\nsignal-variance = {}\nmean = {}\n",
+      "# The log evidence is {} on {} labels.\nscale = {}\nkernel = {}\nsignal-variance = {}\nmean "
+      "= {}\n",
       tuned.log_evidence, tuned.labels, model.standardise ? "standard" : "none",
-      fmt::join(model.length_scale, ","), *model.signal_variance, *model.mean);
+      name_of(model.kernel), *model.signal_variance, *model.mean);
+  if (!model.length_scale.empty())
+    text += fmt::format("length-scale = {}\n", fmt::join(model.length_scale, ","));
+  if (model.pca > 0) text += fmt::format("pca = {}\n", model.pca);
   // The mean has a sign, so the classes must have their order.
   if (inputs.classes.guessed || arguments.text("classes")) {
     text += fmt::format("classes = {},{}\n", printable(inputs.classes.negative),

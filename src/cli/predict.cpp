@@ -1,22 +1,62 @@
 #include "lookahead/predict.hpp"
 
-#include "campaign/learner.hpp"
+#include <fmt/core.h>
+
+#include "campaign/checkpoint.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
+#include "core/text.hpp"
+#include "prospect/error.hpp"
 
 namespace prospect {
 namespace {
 
+/// The inputs as the run saw them. Of its options, only the costs may be overruled.
+Inputs inputs_of_run(const Context& context, const Document& run, const std::string& path) {
+  if (run.kind() != "run") {
+    throw InputError(fmt::format("{} holds a {}; give the --checkpoint of a run", printable(path),
+                                 quote(run.kind())));
+  }
+  if (context.arguments.text("labels")) {
+    throw InputError("with --checkpoint the labels are the run's own; leave out --labels");
+  }
+  Arguments arguments = context.arguments;
+  for (const Option& option : model_options().options) {
+    const std::string name = "options/" + option.name;
+    if (run.has(name) && !run.get<std::string>(name).empty())
+      arguments.set_default(option.name, run.get<std::string>(name));
+  }
+  Sources sources = read_sources(arguments);
+  const auto& classes = run.get<Texts>("classes");
+  run.require(classes.size() == 2, "classes");
+  sources.columns.labels_elsewhere = true;
+  sources.classes = Classes{classes[0], classes[1]};
+  Inputs inputs = load_inputs(sources, read_options(arguments), context.console.notes());
+
+  Identity identity = identify(inputs.options);
+  for (const char* free : {"options/cost-fp", "options/cost-fn", "options/batch", "options/seed"})
+    identity.erase(free);
+  identity["pool/features"] = fingerprint(inputs.table.features);
+  check_identity(run, path, identity);
+  return inputs;
+}
+
 void execute_predict(const Context& context) {
   Output output(context.arguments);
-  const Inputs inputs = read_inputs(context);
+  const auto checkpoint = context.arguments.text("checkpoint");
+  const auto run = checkpoint ? std::optional(Document::read(*checkpoint)) : std::nullopt;
+  const Inputs inputs = run ? inputs_of_run(context, *run, *checkpoint) : read_inputs(context);
   std::optional<Table> other;
   if (const auto path = context.arguments.text("at")) {
-    other = read_table_like(*path, inputs.table, read_table_options(context.arguments));
+    other = read_table_like(*path, inputs.table, read_sources(context.arguments).columns);
   }
 
   Learner learner(inputs.pool, inputs.options, context.dispatcher, context.console.notes());
-  learner.observe(inputs.observations);
+  if (run) {
+    load_model(*run, *inputs.pool, learner);
+  } else {
+    learner.observe(inputs.observations);
+  }
   const Table& table = other ? *other : inputs.table;
   const Marginals at =
       predict(learner.model(), other ? share(inputs.scaling.apply(other->features)) : inputs.pool,
@@ -44,7 +84,9 @@ Command predict_command() {
           "Prints, for every row, the probability p of the positive class, the label of least\n"
           "expected cost, and the mean and variance of the latent function.\n",
           "prospect predict pool.csv --at new.csv --output predictions.csv",
-          {{"Options", {{"at", "FILE", "predict this table's rows instead of the pool's"}}},
+          {{"Options",
+            {{"at", "FILE", "predict this table's rows instead of the pool's"},
+             {"checkpoint", "FILE", "use the labels, model and costs of this run on POOL"}}},
            table_options(),
            model_options()},
           execute_predict};

@@ -16,26 +16,46 @@ OptionGroup table_options() {
             "the column of labels (default label); an empty cell is unlabelled"},
            {"id-column", "NAME", "a column that names the rows; it is shown in the output"},
            {"ignore", "A,B", "columns that are no features", true},
-           {"classes", "NEG,POS", "the two labels, the negative one first"}}};
+           {"classes", "NEG,POS", "the two labels, the negative one first"},
+           {"labels", "FILE", "more labels, joined on the id or else on `row`; repeatable", true},
+           {"skip-label", "TEXT", "an answer that is no class, such as inconclusive; repeatable",
+            true}}};
 }
 
-TableOptions read_table_options(const Arguments& arguments) {
-  TableOptions options{arguments.text("label-column"), arguments.text("id-column"), {}};
-  for (const std::string& list : arguments.all("ignore")) {
-    std::ranges::copy(split(list, ','), std::back_inserter(options.ignore));
-  }
-  return options;
+OptionGroup choice_options() {
+  return {"The rows",
+          {{"exclude", "FILE", "rows that cannot be labelled; repeatable", true},
+           {"targets", "FILE", "lower the cost on this table's rows instead of the pool's"},
+           {"show", "A,B", "show these columns of each row, or all", true}}};
 }
 
-std::optional<Classes> read_classes(const Arguments& arguments) {
-  const auto text = arguments.text("classes");
-  return text ? std::optional(Classes::parse(*text)) : std::nullopt;
+Sources read_sources(const Arguments& arguments) {
+  const auto names = [&](const std::string& option) {
+    std::vector<std::string> all;
+    for (const std::string& list : arguments.all(option))
+      std::ranges::copy(split(list, ','), std::back_inserter(all));
+    return all;
+  };
+  Sources sources{.pool = arguments.operand("table"),
+                  .columns = {arguments.text("label-column"), arguments.text("id-column"),
+                              names("ignore"), names("show")},
+                  .label_files = arguments.all("labels"),
+                  .skip_labels = arguments.all("skip-label"),
+                  .pending = arguments.all("pending"),
+                  .exclude = arguments.all("exclude"),
+                  .targets = arguments.text("targets")};
+  sources.columns.keep_all = std::erase(sources.columns.keep, "all") > 0;
+  sources.columns.labels_elsewhere = !sources.label_files.empty() || arguments.flag("interactive");
+  if (const auto classes = arguments.text("classes")) sources.classes = Classes::parse(*classes);
+  return sources;
 }
 
 OptionGroup model_options() {
   return {
       "The model",
       {{"scale", "HOW", "standard (default): each feature to mean 0 and variance 1; or none"},
+       {"pca", "K", "replace the scaled features by their first K principal components"},
+       {"kernel", "NAME", "auto (default), se, matern32, matern52, or tanimoto for fingerprints"},
        {"length-scale", "L[,L...]", "one length for all features, or one each, in scaled units"},
        {"signal-variance", "V", "the prior variance of the latent function"},
        {"mean", "M", "its prior mean (default 0)"},
@@ -102,6 +122,8 @@ Options read_options(const Arguments& arguments) {
     model.length_scale.push_back(positive_number("length-scale", length));
   }
   model.signal_variance = arguments.number("signal-variance");
+  model.kernel = one_of<Kernel>("kernel", arguments.text("kernel").value_or("auto"), kKernelNames);
+  model.pca = arguments.count("pca", 1).value_or(0);
   model.mean = arguments.number("mean");
   options.costs = {positive_number("cost-fp", arguments.text("cost-fp").value_or("1")),
                    positive_number("cost-fn", arguments.text("cost-fn").value_or("1"))};
@@ -115,13 +137,8 @@ Options read_options(const Arguments& arguments) {
 }
 
 Inputs read_inputs(const Context& context) {
-  const Arguments& arguments = context.arguments;
-  const Options options = read_options(arguments);
-  const auto classes = read_classes(arguments);
-  const Notes notes = context.console.notes();
-  return prepare_inputs(
-      read_table(arguments.operand("table"), read_table_options(arguments), notes), classes,
-      options, notes);
+  const Options options = read_options(context.arguments);
+  return load_inputs(read_sources(context.arguments), options, context.console.notes());
 }
 
 }  // namespace prospect

@@ -9,8 +9,12 @@
 namespace prospect {
 
 OptionGroup table_options();
-TableOptions read_table_options(const Arguments& arguments);
-std::optional<Classes> read_classes(const Arguments& arguments);
+
+/// For the commands that choose rows.
+OptionGroup choice_options();
+
+/// The operand, with the options of those two groups.
+Sources read_sources(const Arguments& arguments);
 
 OptionGroup model_options();
 

@@ -33,15 +33,19 @@ Design table_design(const Context& context) {
   Design design;
   design.features = inputs.table.features.cols();
   design.data = with_signs(inputs.table.features, inputs.observations);
-  const Index known = std::ssize(inputs.observations);
+  const Index known = std::ssize(design.known());
+  if (known < std::ssize(inputs.observations)) {
+    throw InputError(
+        "some rows are labelled more than once; a study needs one true label for each");
+  }
   if (known > 0 && known < inputs.table.rows()) {
     context.console.note(
         fmt::format("{} rows have no label and are left out", inputs.table.rows() - known));
   }
   design.pool_size = std::min<Index>(known / 2, 1000);
   if (const auto path = arguments.text("test")) {
-    const Table test = read_table_like(*path, inputs.table, read_table_options(arguments));
-    design.test = labelled_rows(test.features, inputs.classes.observations(test));
+    const Table test = read_table_like(*path, inputs.table, read_sources(arguments).columns);
+    design.test = labelled_rows(test.features, inputs.classes.observations({labels_of(test)}));
     if (design.test.size() == 0) {
       throw InputError(fmt::format(
           "{} has no labels to test against; give it the pool's label column", test.name));
@@ -73,6 +77,8 @@ Design read_design(const Context& context) {
     design.pool_size = generator->default_rows;
   }
   design.pool_size = arguments.count("pool-size", 3, 100'000'000).value_or(design.pool_size);
+  design.cold_start = one_of<bool>("start", arguments.text("start").value_or("both"),
+                                   {{"both", false}, {"none", true}});
   return design;
 }
 
@@ -149,6 +155,7 @@ Command study_command() {
          {"pool-size", "M", "rows in each pool (default: half of the table, up to 1000)"},
          {"hyperparameters", "HOW",
           "online (default): from the labels bought; or hindsight, which peeks at all"},
+         {"start", "HOW", "both (default): from one label of each class; or none"},
          {"test", "FILE", "test on this table instead of on the other rows"},
          {"folds", "FILE", "fixed pools: a line of row numbers for each, used in turn"},
          {"features", "D", "for a synthetic table, as in generate"},

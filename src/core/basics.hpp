@@ -43,4 +43,12 @@ inline Rows without(Rows rows, Rows removed) {
   return rows;
 }
 
+/// Each row of either, once, ascending.
+inline Rows united(Rows rows, const Rows& more) {
+  rows.insert(rows.end(), more.begin(), more.end());
+  std::ranges::sort(rows);
+  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+  return rows;
+}
+
 }  // namespace prospect

@@ -23,6 +23,14 @@ void Costs::validate() const {
 }
 
 void ModelOptions::validate(std::int64_t feature_count) const {
+  if (pca < 0 || pca > feature_count) {
+    throw InputError(fmt::format("--pca is {}, but the table has {} features; choose 1 to {}", pca,
+                                 feature_count, feature_count));
+  }
+  if (kernel == Kernel::kTanimoto && (pca > 0 || !length_scale.empty())) {
+    throw InputError("--kernel tanimoto compares bits; leave out --pca and --length-scale");
+  }
+  if (pca > 0) feature_count = pca;
   if (length_scale.size() > 1 && std::ssize(length_scale) != feature_count) {
     throw InputError(fmt::format(
         "--length-scale has {} values, but the table has {} feature{}; give one value for all, or "

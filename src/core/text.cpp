@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstdlib>
 
 namespace prospect {
@@ -55,6 +56,19 @@ std::optional<double> parse_number(std::string_view text) {
   // from_chars leaves the value unset on overflow and underflow; strtod gives infinity or zero.
   if (error != std::errc{}) return std::strtod(std::string(text).c_str(), nullptr);
   return value;
+}
+
+bool looks_like_formula(std::string_view text) {
+  std::string cell(trim(text));
+  if (cell.size() < 2 || std::string_view("=+-@").find(cell[0]) == std::string_view::npos)
+    return false;
+  std::ranges::replace(cell, ',', '.');
+  const auto number = parse_number(cell);
+  return !number || !std::isfinite(*number);
+}
+
+std::string_view unguarded(std::string_view text) {
+  return text.starts_with('\'') && looks_like_formula(text.substr(1)) ? text.substr(1) : text;
 }
 
 std::size_t utf8_length(std::string_view text) {

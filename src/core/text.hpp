@@ -26,6 +26,13 @@ std::string quote(std::string_view text);
 /// "'a', 'b' and 'c'", cut short if there are many.
 std::string quote_all(const std::vector<std::string>& texts);
 
+/// Whether a spreadsheet would run the text as a formula. Numbers, with either decimal mark, are
+/// safe.
+bool looks_like_formula(std::string_view text);
+
+/// Without the apostrophe that guards such a text in our output.
+std::string_view unguarded(std::string_view text);
+
 /// The length of the valid UTF-8 character that `text` starts with, or 0.
 std::size_t utf8_length(std::string_view text);
 

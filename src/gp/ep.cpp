@@ -92,7 +92,7 @@ Factor factorise(const Matrix& k, const Vector& tau) {
 EpSummary propagate(const Matrix& k, double prior_mean, const Vector& signs, Sites& sites,
                     const EpOptions& options) {
   const Index n = signs.size();
-  if (n == 0) return {};
+  if (n == 0 || options.max_sweeps == 0) return {0, n == 0};
   RunningCovariance sigma(k, sites.tau);
   Vector column(n);
   Vector mu(n);
@@ -106,7 +106,6 @@ EpSummary propagate(const Matrix& k, double prior_mean, const Vector& signs, Sit
   for (int sweep = 1; sweep <= options.max_sweeps; ++sweep) {
     double change = 0;
     for (Index i = 0; i < n; ++i) {
-      if (signs[i] == 0) continue;
       sigma.column(i, column);
       const double variance = std::max(column[i], 0.0);
       const Site old{sites.tau[i], sites.nu[i]};

@@ -54,8 +54,7 @@ struct EpSummary {
   bool converged = true;
 };
 
-/// Refines `sites`, which may be a warm start, one at a time. A site whose sign is 0 stays as it
-/// is. O(n^3) a sweep.
+/// Refines `sites`, which may be a warm start, one at a time. O(n^3) a sweep.
 EpSummary propagate(const Matrix& k, double prior_mean, const Vector& signs, Sites& sites,
                     const EpOptions& options = {});
 

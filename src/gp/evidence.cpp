@@ -6,18 +6,24 @@ namespace prospect {
 
 EvidenceGradient evidence_gradient(const Posterior& posterior) {
   const Prior& prior = posterior.prior;
+  const Points<double>& inputs = posterior.inputs;
   const Grid<double> w = to_grid(posterior.whitener.view().transpose());
   Matrix f = -product(w, w).view();
   f.noalias() += posterior.alpha * posterior.alpha.transpose();
+  EvidenceGradient gradient{
+      Vector::Zero(prior.length_scale.size()),
+      (f.array() * (covariance(prior, inputs, inputs).view().array() - prior.offset_variance))
+          .sum(),
+      posterior.alpha.sum()};
+  if (prior.kernel == Kernel::kTanimoto) return gradient;
 
-  // With G = F o (K - offset), dK / dlog l_i = (K - offset) (x_i - x'_i)^2 in scaled inputs, and
+  // With G = F o slope and x in units of its length,
   // sum_ab G_ab (x_a - x_b)^2 / 2 = sum_a x_a ((sum_b G_ab) x_a - (G x)_a).
-  Prior varying = prior;
-  varying.offset_variance = 0;
-  const Matrix g = f.cwiseProduct(covariance(varying, posterior.inputs, posterior.inputs).view());
-  const Matrix x = posterior.inputs.view().transpose();
+  const Matrix g = f.cwiseProduct(covariance_slope(prior, inputs, inputs).view());
+  const Matrix x = inputs.scaled.view().topRows(prior.length_scale.size()).transpose();
   const Matrix pulled = g.rowwise().sum().asDiagonal() * x - product(to_grid(g), to_grid(x)).view();
-  return {x.cwiseProduct(pulled).colwise().sum(), g.sum(), posterior.alpha.sum()};
+  gradient.log_length_scale = x.cwiseProduct(pulled).colwise().sum();
+  return gradient;
 }
 
 }  // namespace prospect

@@ -5,27 +5,6 @@
 #include "core/normal.hpp"
 
 namespace prospect {
-namespace {
-
-/// Of f - mean at one row.
-Gaussian centred_moments(const Posterior& posterior, const Matrix& table, Index row) {
-  const Projection at = project(posterior, table, {&row, 1});
-  return {at.mean[0] - posterior.prior.mean, at.variance[0]};
-}
-
-double z_of(const Gaussian& centred, const Prior& prior) {
-  return (centred.mean + prior.mean) / std::sqrt(1 + centred.variance);
-}
-
-Sites extended(Sites sites, Site site) {
-  const Index n = sites.tau.size();
-  sites.resize(n + 1);
-  sites.tau[n] = site.tau;
-  sites.nu[n] = site.nu;
-  return sites;
-}
-
-}  // namespace
 
 Marginals::Marginals(Index components, Index rows)
     : p(Vector::Zero(rows)),
@@ -75,37 +54,31 @@ Marginals marginals(const Mixture& model, const Matrix& table, std::span<const I
   return combine(model, std::move(means), std::move(variances));
 }
 
-Mixture refit_with(const Mixture& model, const Matrix& table, Index row, double sign) {
-  Mixture updated;
-  Vector log_weights(model.size());
-  for (const auto& [weight, posterior] : model) {
-    const Gaussian at = centred_moments(posterior, table, row);
-    Labelled data = posterior.data;
-    data.append(table, row, sign);
-    log_weights[std::ssize(updated)] =
-        std::log(weight) + log_normal_cdf(sign * z_of(at, posterior.prior));
-    const Site site = match_site(at, sign, posterior.prior.mean);
-    updated.push_back({0, fit(posterior.prior, std::move(data), extended(posterior.sites, site))});
-  }
-  const Vector weights = (log_weights.array() - log_weights.maxCoeff()).exp();
-  for (Index i = 0; i < weights.size(); ++i) updated[i].weight = weights[i] / weights.sum();
-  return updated;
+void weights_from_logs(Mixture& model) {
+  const double most = std::ranges::max_element(model, {}, &Component::weight)->weight;
+  double total = 0;
+  for (Component& component : model) total += component.weight = std::exp(component.weight - most);
+  for (Component& component : model) component.weight /= total;
 }
 
-Mixture await_label(const Mixture& model, const Matrix& table, Index row) {
+Mixture refit_with(const Mixture& model, const Matrix& table, Index row, double sign,
+                   const EpOptions& options) {
   Mixture updated;
   for (const auto& [weight, posterior] : model) {
-    const Gaussian at = centred_moments(posterior, table, row);
-    double tau = 0;
-    for (const double sign : {1.0, -1.0}) {
-      tau += normal_cdf(sign * z_of(at, posterior.prior)) *
-             match_site(at, sign, posterior.prior.mean).tau;
-    }
+    const Prior& prior = posterior.prior;
+    const Projection at = project(posterior, table, {&row, 1});
+    const Site site = match_site({at.mean[0] - prior.mean, at.variance[0]}, sign, prior.mean);
     Labelled data = posterior.data;
-    data.append(table, row, 0);
-    const Sites sites = extended(posterior.sites, {tau, tau * at.mean});
-    updated.push_back({weight, from_sites(posterior.prior, std::move(data), sites)});
+    data.append(table, row, sign);
+    Sites sites = posterior.sites;
+    sites.resize(data.size());
+    sites.tau.tail(1)[0] = site.tau;
+    sites.nu.tail(1)[0] = site.nu;
+    updated.push_back(
+        {std::log(weight) + log_normal_cdf(sign * at.mean[0] / std::sqrt(1 + at.variance[0])),
+         fit(prior, std::move(data), std::move(sites), options)});
   }
+  weights_from_logs(updated);
   return updated;
 }
 

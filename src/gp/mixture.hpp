@@ -41,12 +41,12 @@ Marginals combine(const Mixture& model, Matrix means, Matrix variances);
 /// For a few hundred rows of `table`.
 Marginals marginals(const Mixture& model, const Matrix& table, std::span<const Index> rows);
 
-/// The model once `row` of `table` has the label `sign`: each component refitted from its present
-/// sites, and reweighted by the probability that it gave to that label.
-Mixture refit_with(const Mixture& model, const Matrix& table, Index row, double sign);
+/// Turns weights that hold logarithms, up to a constant, into weights that sum to 1.
+void weights_from_logs(Mixture& model);
 
-/// The model while the label of `row` is awaited. Means stay; the covariance shrinks as by a site
-/// of the precision that the label is expected to bring.
-Mixture await_label(const Mixture& model, const Matrix& table, Index row);
+/// The model once `row` of `table` has the label `sign`. Each component gets one update of the new
+/// site and then EP's sweeps, and is reweighted by the probability that it gave to that label.
+Mixture refit_with(const Mixture& model, const Matrix& table, Index row, double sign,
+                   const EpOptions& options = {});
 
 }  // namespace prospect

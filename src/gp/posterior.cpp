@@ -17,7 +17,7 @@ Matrix prepare(Posterior& p, Prior prior, Labelled data, Sites sites) {
   p.data.inputs.conservativeResize(n, p.prior.length_scale.size());
   p.sites.resize(n);
   p.centre = p.data.inputs.colwise().sum() / static_cast<double>(std::max<Index>(n, 1));
-  p.inputs = scaled_inputs(p.prior, p.centre, p.data.inputs, consecutive(n));
+  p.inputs = to_points(p.prior, p.centre, p.data.inputs, consecutive(n));
   return covariance(p.prior, p.inputs, p.inputs).view();
 }
 
@@ -36,7 +36,6 @@ void complete(Posterior& p, const Matrix& k) {
   const Grid<double> whitened = product(p.whitener, to_grid(k), Fill::kUpperTriangle);
   p.log_evidence = 0.5 * nu.dot(mu) - half_log_det;
   for (Index i = 0; i < p.data.size(); ++i) {
-    if (p.data.signs[i] == 0) continue;
     const double variance = std::max(k(i, i) - whitened.view().col(i).squaredNorm(), 0.0);
     const auto [m, v] = cavity({mu[i], variance}, {tau[i], nu[i]});
     p.log_evidence += log_normal_cdf(p.data.signs[i] * (m + p.prior.mean) / std::sqrt(1 + v)) +
@@ -84,7 +83,7 @@ Projection project(const Posterior& posterior, const Matrix& table, std::span<co
   Projection result{
       {}, Vector::Constant(count, prior.mean), Vector::Constant(count, prior.variance())};
   auto& [panel, mean, variance] = result;
-  panel.inputs = scaled_inputs(prior, posterior.centre, table, rows);
+  panel.inputs = to_points(prior, posterior.centre, table, rows);
   const Grid<double> k = covariance(prior, posterior.inputs, panel.inputs);
   panel.whitened = product(posterior.whitener, k, Fill::kUpperTriangle);
   for (Index i = 0; i < k.rows(); ++i) {
@@ -96,8 +95,8 @@ Projection project(const Posterior& posterior, const Matrix& table, std::span<co
   panel.terms = Grid<double>(PanelTerm::kTerms, count);
   auto terms = panel.terms.view();
   terms.row(PanelTerm::kScale) = (1 + variance.array()).sqrt().inverse();
-  for (Index i = 0; i < table.cols(); ++i) {
-    terms.row(PanelTerm::kHalfNorm) += 0.5 * panel.inputs.view().row(i).cwiseAbs2();
+  for (Index i = 0; i < panel.inputs.scaled.rows(); ++i) {
+    terms.row(PanelTerm::kHalfNorm) += 0.5 * panel.inputs.scaled.view().row(i).cwiseAbs2();
   }
   return result;
 }

@@ -8,7 +8,7 @@
 
 namespace prospect {
 
-/// What has been observed. A sign of 0 marks a site that is given rather than fitted.
+/// What has been observed.
 struct Labelled {
   Matrix inputs;  ///< n x d.
   Vector signs;   ///< +1 for the positive class, -1 for the negative.
@@ -30,7 +30,7 @@ struct Posterior {
   Vector alpha;           ///< mu_x = mean + K(x, labelled) alpha.
   Grid<double> whitener;  ///< W^T, see Factor.
   Vector centre;          ///< Of the labelled rows. Distances are taken from here.
-  Grid<double> inputs;    ///< The labelled rows, from scaled_inputs().
+  Points<double> inputs;  ///< The labelled rows.
   double log_evidence = 0;
   EpSummary summary;
 

@@ -8,6 +8,19 @@
 
 namespace prospect {
 
+/// Some rows of a table, in the form that a covariance function reads.
+template <class T>
+struct Points {
+  /// A column each: the features, centred and divided by their length scales; then A x.
+  Grid<T> scaled;
+  /// For the Tanimoto kernel instead, a row each: the number of bits set, then the bits.
+  Grid<std::uint64_t> bits;
+
+  [[nodiscard]] Index size() const { return scaled.cols(); }
+
+  void fields(auto& archive) { archive(scaled, bits); }
+};
+
 /// Some rows of a table as one posterior sees them, a column each: all that
 ///
 ///   rho_xq = c_xq / sqrt((1 + v_x)(1 + v_q)),    c_xq = k(x, q) - V_x . V_q
@@ -15,7 +28,7 @@ namespace prospect {
 /// needs. rho is the correlation of f + noise, whose sign is the label. O(n + d) a row.
 template <class T>
 struct Panel {
-  Grid<T> inputs;    ///< d rows: the features, centred and divided by their length scales.
+  Points<T> inputs;
   Grid<T> whitened;  ///< n rows: V = L^-1 S^1/2 K(labelled, x).
   Grid<T> terms;     ///< A row for each PanelTerm.
 };
@@ -26,12 +39,15 @@ struct PanelTerm {
   static constexpr Index kTerms = 2;
 };
 
-/// The given rows of `table`, a column each, less `centre` and divided by the length scales.
-Grid<double> scaled_inputs(const Prior& prior, const Vector& centre, const Matrix& table,
-                           std::span<const Index> rows);
+/// The given rows of `table`, measured from `centre`.
+Points<double> to_points(const Prior& prior, const Vector& centre, const Matrix& table,
+                         std::span<const Index> rows);
 
-/// k between each column of `a` and each column of `b`, both from scaled_inputs().
-Grid<double> covariance(const Prior& prior, const Grid<double>& a, const Grid<double>& b);
+/// k between each point of `a` (down) and each point of `b` (across).
+Grid<double> covariance(const Prior& prior, const Points<double>& a, const Points<double>& b);
+
+/// -2 dk / d(r^2) likewise, so that dk / dlog l_i is this times (x_i - x'_i)^2 / l_i^2.
+Grid<double> covariance_slope(const Prior& prior, const Points<double>& a, const Points<double>& b);
 
 /// tile[i][j] = rho between column first + i of `a` and column j of `b`, for i below `count`.
 /// `first` is a multiple of 4. O(n + d) an entry, without leaving the registers.

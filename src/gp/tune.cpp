@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "core/random.hpp"
-#include "gp/default_prior.hpp"
 #include "gp/evidence.hpp"
+#include "gp/hyperprior.hpp"
 
 namespace prospect {
 namespace {
@@ -16,9 +16,9 @@ namespace {
 constexpr double kTolerance = 2e-3;
 
 // The search is over (log sqrt(nu), mean, log l...), with one length or one for each feature.
-Prior prior_at(std::span<const double> x, Index features) {
+Prior prior_at(std::span<const double> x, Index features, Kernel kernel) {
   const auto lengths = x.subspan(2);
-  Prior prior{Vector(features), std::exp(2 * x[0]), x[1]};
+  Prior prior{Vector(features), std::exp(2 * x[0]), x[1], 0, kernel};
   for (Index i = 0; i < features; ++i)
     prior.length_scale[i] = std::exp(lengths[i % std::ssize(lengths)]);
   return prior;
@@ -42,13 +42,14 @@ Box bounds(const ModelOptions& given, double median, Index lengths) {
   return box;
 }
 
-Maximum climb(const Labelled& data, std::vector<double> start, const Box& box, int evaluations) {
+Maximum climb(const Labelled& data, Kernel kernel, std::vector<double> start, const Box& box,
+              int evaluations) {
   Sites sites;
   // For each label, so that L-BFGS's first step, the gradient itself, is of a sensible size.
   const auto scale = static_cast<double>(data.size()) / 10;
   const auto evidence = [&](std::span<const double> x, std::span<double> gradient) {
     const Posterior posterior =
-        fit(prior_at(x, data.inputs.cols()), data, sites, {.tolerance = 1e-5});
+        fit(prior_at(x, data.inputs.cols(), kernel), data, sites, {.tolerance = 1e-5});
     if (!posterior.summary.converged) return std::nan("");
     sites = posterior.sites;
     const EvidenceGradient slope = evidence_gradient(posterior);
@@ -81,18 +82,21 @@ TuneSummary tune(const Labelled& all, const ModelOptions& given, const TuneOptio
                       all.size()));
   }
   const Index features = data.inputs.cols();
+  const Kernel kernel = settle_kernel(given, all.inputs);
+  const bool open_lengths = given.length_scale.empty() && kernel != Kernel::kTanimoto;
   const double median = median_distance(data.inputs);
   const Index first_lengths = std::max<Index>(std::ssize(given.length_scale), 1);
   std::vector<double> start = {std::log(2), 0};
   start.resize(2 + first_lengths, std::log(0.7 * median));
-  Maximum best = climb(data, start, bounds(given, median, first_lengths), options.most_evaluations);
+  Maximum best =
+      climb(data, kernel, start, bounds(given, median, first_lengths), options.most_evaluations);
 
   const bool separate =
       options.lengths == Lengths::kAuto ? features <= 50 : options.lengths == Lengths::kPerFeature;
-  if (separate && given.length_scale.empty() && features > 1) {
+  if (separate && open_lengths && features > 1) {
     start = best.x;
     start.resize(2 + features, best.x[2]);
-    best = climb(data, start, bounds(given, median, features), options.most_evaluations);
+    best = climb(data, kernel, start, bounds(given, median, features), options.most_evaluations);
   }
   if (best.end == Maximum::End::kFailed)
     notes("the optimiser stopped early; its last good fit is kept");
@@ -101,10 +105,10 @@ TuneSummary tune(const Labelled& all, const ModelOptions& given, const TuneOptio
                       options.most_evaluations));
   }
 
-  const Prior prior = prior_at(best.x, std::ssize(best.x) - 2);
+  const Prior prior = prior_at(best.x, std::ssize(best.x) - 2, kernel);
   ModelOptions model = given;
-  if (model.length_scale.empty())
-    model.length_scale.assign(prior.length_scale.begin(), prior.length_scale.end());
+  model.kernel = kernel;
+  if (open_lengths) model.length_scale.assign(prior.length_scale.begin(), prior.length_scale.end());
   model.signal_variance = given.signal_variance.value_or(prior.signal_variance);
   model.mean = prior.mean;
   return {model, best.value, data.size(), best.end};

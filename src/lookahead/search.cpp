@@ -36,15 +36,26 @@ Vector exact_gains(const Lookahead& problem, Search search, Dispatcher& dispatch
   return pair_gains(problem, dispatcher);
 }
 
+template <class Figures>
+Vector mean_over(const std::vector<Outlook>& outlooks, Figures figures) {
+  Vector sum = figures(outlooks[0]);
+  for (const Outlook& outlook : std::span(outlooks).subspan(1)) sum += figures(outlook);
+  return sum / static_cast<double>(outlooks.size());
+}
+
 /// Scores the candidates of highest bound, then every other whose bound reaches the scores found.
-std::vector<double> bound_and_score(const Lookahead& problem, const Vector& own, Index wanted,
-                                    Dispatcher& dispatcher) {
-  const Vector bounds = own + gain_bounds(problem, dispatcher);
+std::vector<double> bound_and_score(const std::vector<Outlook>& outlooks, const Vector& own,
+                                    Index wanted, Dispatcher& dispatcher) {
+  const Vector bounds = own + mean_over(outlooks, [&](const Outlook& one) {
+                          return gain_bounds(one.problem, dispatcher);
+                        });
   std::vector<double> scores(own.size(), kUnscored);
   const auto score = [&](Rows finalists) {
     if (finalists.empty()) return;
     std::ranges::sort(finalists);
-    const Vector gains = pair_gains(problem.only(finalists), dispatcher);
+    const Vector gains = mean_over(outlooks, [&](const Outlook& one) {
+      return pair_gains(one.problem.only(finalists), dispatcher);
+    });
     for (Index i = 0; i < gains.size(); ++i) scores[finalists[i]] = own[finalists[i]] + gains[i];
   };
   score(rank({bounds.data(), scores.size()}, wanted + kSpareFinalists));
@@ -60,14 +71,17 @@ std::vector<double> bound_and_score(const Lookahead& problem, const Vector& own,
 
 }  // namespace
 
-std::vector<double> lookahead_scores(const Lookahead& problem, const Marginals& pool, Index wanted,
+std::vector<double> lookahead_scores(const std::vector<Outlook>& outlooks, Index wanted,
                                      Search search, Dispatcher& dispatcher) {
-  const Vector own = own_risks(problem, pool);
+  const Vector own =
+      mean_over(outlooks, [](const Outlook& one) { return own_risks(one.problem, *one.pool); });
   const bool few_wanted = 2 * (wanted + kSpareFinalists) < own.size();
-  if (search == Search::kExhaustive && few_wanted && can_bound(problem)) {
-    return bound_and_score(problem, own, wanted, dispatcher);
+  if (search == Search::kExhaustive && few_wanted && can_bound(outlooks[0].problem)) {
+    return bound_and_score(outlooks, own, wanted, dispatcher);
   }
-  const Vector scores = own + exact_gains(problem, search, dispatcher);
+  const Vector scores = own + mean_over(outlooks, [&](const Outlook& one) {
+                          return exact_gains(one.problem, search, dispatcher);
+                        });
   return {scores.begin(), scores.end()};
 }
 

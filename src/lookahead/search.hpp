@@ -11,10 +11,16 @@ enum class Search {
   kReference,   ///< The plain path, for checking.
 };
 
-/// The candidates' scores, in double precision. The best `wanted`, and any tied with them, are
-/// certain to have theirs; one that is shown not to be among them may get -infinity instead.
-/// `pool` holds the marginals of the candidates' whole table.
-std::vector<double> lookahead_scores(const Lookahead& problem, const Marginals& pool, Index wanted,
+/// A lookahead, with the marginals of its candidates' whole table.
+struct Outlook {
+  Lookahead problem;
+  Shared<Marginals> pool;
+};
+
+/// The candidates' scores in double precision, averaged over outlooks that differ only in their
+/// model. The best `wanted`, and any tied with them, are certain to have theirs; one that is shown
+/// not to be among them may get -infinity instead.
+std::vector<double> lookahead_scores(const std::vector<Outlook>& outlooks, Index wanted,
                                      Search search, Dispatcher& dispatcher);
 
 /// The weighted risk of the targets, given the marginals of their whole table.

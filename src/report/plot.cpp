@@ -116,7 +116,7 @@ void Plot::line(const Polyline& points, const Pen& pen) {
 void Plot::band(const Polyline& lower, const Polyline& upper, std::string_view colour) {
   Polyline outline = lower;
   outline.insert(outline.end(), upper.rbegin(), upper.rend());
-  svg_ += fmt::format(R"(<path d="{}" fill="{}" fill-opacity="0.15"/>)", path(outline), colour);
+  svg_ += fmt::format(R"(<path d="{}" fill="{}" fill-opacity="0.11"/>)", path(outline), colour);
 }
 
 void Plot::dots(const std::vector<Point>& points, std::string_view colour) {

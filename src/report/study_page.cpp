@@ -87,10 +87,9 @@ std::string study_page(const Document& document) {
             ? 1
             : 0;
   }
-  Markup body = element("p", fmt::format("{} paired runs of {} queries on pools of {} rows, each "
-                                         "starting from one label of each class.",
-                                         results.runs(), results.queries.back(),
-                                         document.get<std::string>("options/pool-size")));
+  Markup body = element(
+      "p", fmt::format("{} paired runs of {} queries on pools of {} rows.", results.runs(),
+                       results.queries.back(), document.get<std::string>("options/pool-size")));
   if (finished < results.runs()) {
     body +=
         element("p", fmt::format("Only {} of the runs have finished so far.", finished), "warning");
@@ -99,7 +98,7 @@ std::string study_page(const Document& document) {
     body += element(
         "p",
         "Hindsight: the hyperparameters were tuned on labels that the runs never bought, so a real "
-        "campaign would do less well.",
+        "campaign may do less well.",
         "warning");
   }
   body += summary_section(results, document.get<double>("target_accuracy"));

@@ -62,6 +62,12 @@ class Document {
     return found;
   }
 
+  /// A matrix that must have this many columns.
+  template <class T>
+  [[nodiscard]] const Array<T>& matrix(const std::string& name, Index columns) const {
+    return array<T>(name, get<Array<T>>(name).rows, columns);
+  }
+
   /// Unless `sound`, throws InputError that the file's `name` is not as it should be.
   void require(bool sound, const std::string& name) const;
 

@@ -7,7 +7,7 @@
 
 #include "core/random.hpp"
 #include "core/ranking.hpp"
-#include "lookahead/predict.hpp"
+#include "strategy/cold_start.hpp"
 
 namespace prospect {
 namespace {
@@ -16,92 +16,166 @@ std::span<const double> span_of(const auto& values) {
   return {values.data(), static_cast<std::size_t>(values.size())};
 }
 
-/// The belief once the labels of `rows` are awaited.
-Belief awaiting(const Step& step, const Belief& belief, const Rows& rows, Dispatcher& dispatcher) {
-  if (rows.empty()) return belief;
-  Shared<Mixture> model = belief.model;
-  for (const Index row : rows) model = share(await_label(*model, *step.pool, row));
-  return {model, share(predict(model, step.pool, dispatcher))};
-}
+class Chooser {
+ public:
+  Chooser(const Strategy& strategy, const Step& step, Dispatcher& dispatcher)
+      : strategy_(strategy),
+        step_(step),
+        dispatcher_(dispatcher),
+        models_{step.belief.model},
+        targets_(target_rows(step)),
+        candidates_(without(unlabelled_rows(step), step.excluded)),
+        distinct_(candidates_) {
+    for (const auto& [row, positive] : step.observations) {
+      labelled_.push_back(row);
+      labels_.push_back(positive ? 1 : 0);
+    }
+    if (seeks_second_class(strategy, step)) {
+      distances_.emplace(step.pool);
+      for (const Index row : labelled_) distances_->take(row);
+    }
+    for (const Index row : step.waiting) await(row);
+  }
 
-/// The `wanted` best candidates under `belief`.
-std::vector<Suggestion> best(const Strategy& strategy, const Step& step, const Belief& belief,
-                             Index wanted, Dispatcher& dispatcher) {
-  const Shared<Rows> targets = share(without(unlabelled_rows(step), step.waiting));
-  const Shared<Rows> candidates =
-      step.excluded.empty() ? targets : share(without(*targets, step.excluded));
-  if (candidates->empty()) return {};
+  [[nodiscard]] const Rows& candidates() const { return candidates_; }
+  /// Those that equal no waiting row, if there are any.
+  [[nodiscard]] const Rows& preferred() const {
+    return distinct_.empty() ? candidates_ : distinct_;
+  }
 
-  Rows labelled;
-  std::vector<int> labels;
-  for (const auto& [row, positive] : step.observations) {
-    labelled.push_back(row);
-    labels.push_back(positive ? 1 : 0);
+  [[nodiscard]] Suggestion next() const {
+    return best(distances_ ? Rows{distances_->farthest(preferred())} : preferred(), 1)[0];
   }
-  const Internals internals{belief, {step.pool, candidates}, {step.pool, targets}, dispatcher};
-  const Situation situation{.features = span_of(*step.pool),
-                            .feature_count = step.pool->cols(),
-                            .labelled = labelled,
-                            .labels = labels,
-                            .waiting = step.waiting,
-                            .candidates = *candidates,
-                            .p = span_of(belief.pool->p),
-                            .latent_mean = span_of(belief.pool->mean),
-                            .latent_variance = span_of(belief.pool->variance),
-                            .costs = step.costs,
-                            .seed = stream_seed(step.seed, "pick", 0, std::ssize(step.waiting)),
-                            .wanted = std::min(wanted, std::ssize(*candidates)),
-                            .internals = &internals};
 
-  const std::vector<double> scores = strategy.score(situation);
-  const auto missing = std::ranges::count_if(scores, [](double s) { return std::isnan(s); });
-  if (scores.size() != candidates->size() || missing > 0) {
-    throw std::runtime_error(fmt::format(
-        "the strategy gave {} scores, {} of them NaN, for {} candidates; each needs one number",
-        scores.size(), missing, candidates->size()));
+  void await(Index row) {
+    const Matrix& pool = *step_.pool;
+    std::erase(candidates_, row);
+    std::erase_if(distinct_, [&](Index other) { return pool.row(other) == pool.row(row); });
+    if (!step_.targets) targets_.rows = share(without(*targets_.rows, {row}));
+    if (dynamic_cast<const ModelFreeStrategy*>(&strategy_) == nullptr) imagine_answers(row);
+    if (distances_) distances_->take(row);
+    waiting_.push_back(row);
   }
-  std::optional<double> present;
-  if (const auto* minimiser = dynamic_cast<const RiskStrategy*>(&strategy)) {
-    present = minimiser->present_risk(situation);
+
+  /// The `wanted` best of `rows`.
+  [[nodiscard]] std::vector<Suggestion> best(const Rows& rows, Index wanted) const {
+    if (rows.empty()) return {};
+    const RowSet candidates{step_.pool, rows == *targets_.rows ? targets_.rows : share(rows)};
+    std::vector<Internals> internals;
+    for (const Shared<Mixture>& model : models_) {
+      const bool real = model == step_.belief.model;
+      internals.push_back(
+          {real ? step_.belief : believe(model, step_.pool, step_.targets, dispatcher_), candidates,
+           targets_, dispatcher_});
+    }
+    std::vector<Situation> situations;
+    situations.reserve(internals.size());
+    for (const Internals& in : internals) situations.push_back(situation(in, wanted));
+
+    const auto* minimiser = dynamic_cast<const RiskStrategy*>(&strategy_);
+    const std::vector<double> scores =
+        minimiser != nullptr ? minimiser->mean_score(situations) : mean_score(situations);
+    double present = 0;
+    for (const Situation& one : situations) {
+      if (minimiser != nullptr)
+        present += minimiser->present_risk(one) / static_cast<double>(situations.size());
+    }
+    std::vector<Suggestion> chosen;
+    for (const Index i : rank(scores, wanted)) {
+      chosen.push_back({rows[i], step_.belief.pool->p[rows[i]], scores[i]});
+      if (minimiser != nullptr) chosen.back().risk = present - scores[i];
+    }
+    return chosen;
   }
-  std::vector<Suggestion> chosen;
-  for (const Index i : rank(scores, wanted)) {
-    const Index row = (*candidates)[i];
-    chosen.push_back({row, step.belief.pool->p[row], scores[i]});
-    if (present) chosen.back().risk = *present - scores[i];
+
+ private:
+  /// Each history draws the row's label from its own prediction, and takes it in by one site
+  /// update. The draws are stratified, so even odds give each answer to half of the histories.
+  void imagine_answers(Index row) {
+    constexpr Index kHistories = 4;
+    models_.resize(kHistories, models_[0]);
+    Rng rng(stream_seed(step_.seed, "imagined answer", 0, std::ssize(waiting_)));
+    const Rows strata = rng.sample(kHistories, kHistories);
+    for (Index i = 0; i < kHistories; ++i) {
+      const double u =
+          (static_cast<double>(strata[i]) + rng.uniform()) / static_cast<double>(kHistories);
+      const double sign = u < marginals(*models_[i], *step_.pool, {&row, 1}).p[0] ? 1 : -1;
+      models_[i] = share(refit_with(*models_[i], *step_.pool, row, sign, {.max_sweeps = 0}));
+    }
   }
-  return chosen;
-}
+
+  [[nodiscard]] Situation situation(const Internals& in, Index wanted) const {
+    return {.features = span_of(*step_.pool),
+            .feature_count = step_.pool->cols(),
+            .labelled = labelled_,
+            .labels = labels_,
+            .waiting = waiting_,
+            .candidates = *in.candidates.rows,
+            .p = span_of(in.belief.pool->p),
+            .latent_mean = span_of(in.belief.pool->mean),
+            .latent_variance = span_of(in.belief.pool->variance),
+            .costs = step_.costs,
+            .seed = stream_seed(step_.seed, "pick", 0, std::ssize(waiting_)),
+            .wanted = std::min(wanted, in.candidates.size()),
+            .internals = &in};
+  }
+
+  [[nodiscard]] std::vector<double> mean_score(std::vector<Situation> situations) const {
+    std::vector<double> mean(situations[0].candidates.size());
+    for (Situation& one : situations) {
+      if (situations.size() > 1) one.wanted = std::ssize(mean);
+      const std::vector<double> scores = strategy_.score(one);
+      const auto missing = std::ranges::count_if(scores, [](double s) { return std::isnan(s); });
+      if (scores.size() != mean.size() || missing > 0) {
+        throw std::runtime_error(fmt::format(
+            "the strategy gave {} scores, {} of them NaN, for {} candidates; each needs one number",
+            scores.size(), missing, mean.size()));
+      }
+      for (std::size_t i = 0; i < mean.size(); ++i) {
+        // Opposite infinities give NaN, which fmax turns into the lowest score.
+        mean[i] =
+            std::fmax(mean[i] + scores[i] / static_cast<double>(situations.size()), -HUGE_VAL);
+      }
+    }
+    return mean;
+  }
+
+  const Strategy& strategy_;
+  const Step& step_;
+  Dispatcher& dispatcher_;
+  std::vector<Shared<Mixture>> models_;  ///< The real one, or one for each imagined history.
+  RowSet targets_;
+  Rows candidates_;
+  Rows distinct_;
+  Rows waiting_;
+  Rows labelled_;
+  std::vector<int> labels_;
+  std::optional<Distances> distances_;  ///< While the second class is sought.
+};
 
 }  // namespace
 
-Rows unlabelled_rows(const Step& step) {
-  Rows labelled;
-  for (const Observation& observation : step.observations) labelled.push_back(observation.row);
-  return without(consecutive(step.pool->rows()), std::move(labelled));
-}
-
-Rows candidate_rows(const Step& step) {
-  return without(without(unlabelled_rows(step), step.waiting), step.excluded);
-}
-
 std::vector<Suggestion> score_all(const Strategy& strategy, const Step& step,
                                   Dispatcher& dispatcher) {
-  return best(strategy, step, awaiting(step, step.belief, step.waiting, dispatcher),
-              step.pool->rows(), dispatcher);
+  const Chooser chooser(strategy, step, dispatcher);
+  return chooser.best(chooser.candidates(), step.pool->rows());
 }
 
-std::vector<Suggestion> choose(const Strategy& strategy, Step step, Index count,
+std::vector<Suggestion> choose(const Strategy& strategy, const Step& step, Index count,
                                Dispatcher& dispatcher) {
+  if (count == 0) return {};
+  Chooser chooser(strategy, step, dispatcher);
+  const bool scores_once = dynamic_cast<const ModelFreeStrategy*>(&strategy) != nullptr;
+  std::vector<Suggestion> ranking;
+  if (scores_once) ranking = chooser.best(chooser.candidates(), step.pool->rows());
   std::vector<Suggestion> batch;
-  Belief belief = step.belief;
-  for (Rows newly_waiting = step.waiting; std::ssize(batch) < count;) {
-    belief = awaiting(step, belief, newly_waiting, dispatcher);
-    const std::vector<Suggestion> pick = best(strategy, step, belief, 1, dispatcher);
-    if (pick.empty()) break;
-    batch.push_back(pick[0]);
-    step.waiting.push_back(pick[0].row);
-    newly_waiting = {pick[0].row};
+  while (!chooser.candidates().empty()) {
+    if (!scores_once) ranking = {chooser.next()};
+    batch.push_back(*std::ranges::find_if(ranking, [&](const Suggestion& pick) {
+      return std::ranges::binary_search(chooser.preferred(), pick.row);
+    }));
+    if (std::ssize(batch) == count) break;
+    chooser.await(batch.back().row);
   }
   return batch;
 }

@@ -20,16 +20,19 @@ class ExpectedCost : public RiskStrategy {
                                 {"exhaustive", Search::kExhaustive},
                                 {"reference", Search::kReference}})) {}
 
-  [[nodiscard]] std::vector<double> score(const Situation& situation) const override {
-    const Internals& in = *situation.internals;
-    return lookahead_scores(problem(situation), *in.belief.pool, situation.wanted, search_,
-                            in.dispatcher);
+  [[nodiscard]] std::vector<double> mean_score(
+      std::span<const Situation> situations) const override {
+    std::vector<Outlook> outlooks;
+    for (const Situation& one : situations)
+      outlooks.push_back({problem(one), one.internals->belief.pool});
+    return lookahead_scores(outlooks, situations[0].wanted, search_,
+                            situations[0].internals->dispatcher);
   }
 
   [[nodiscard]] double present_risk(const Situation& situation) const override {
     const Lookahead now = problem(situation);
     return weighted_risk(now.criterion, now.targets, *now.weights,
-                         *situation.internals->belief.pool);
+                         *situation.internals->belief.targets);
   }
 
  private:

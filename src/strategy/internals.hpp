@@ -7,11 +7,16 @@
 
 namespace prospect {
 
-/// A model, and what it says of every row of the pool.
+/// A model, and what it says of every row.
 struct Belief {
   Shared<Mixture> model;
   Shared<Marginals> pool;
+  Shared<Marginals> targets;  ///< Of the table that the targets are in, which is often the pool.
 };
+
+/// `targets` is null unless they are a table of their own.
+Belief believe(Shared<Mixture> model, const Shared<Matrix>& pool, const Shared<Matrix>& targets,
+               Dispatcher& dispatcher);
 
 struct Internals {
   Belief belief;
@@ -23,10 +28,21 @@ struct Internals {
 /// A strategy whose score is a fall in risk, so that the risk itself can be reported.
 class RiskStrategy : public Strategy {
  public:
+  /// The mean of score() over situations that differ only in their belief. Taken together, they
+  /// still need exact scores for a few candidates only.
+  [[nodiscard]] virtual std::vector<double> mean_score(
+      std::span<const Situation> situations) const = 0;
   [[nodiscard]] virtual double present_risk(const Situation& situation) const = 0;
+
+  [[nodiscard]] std::vector<double> score(const Situation& situation) const final {
+    return mean_score({&situation, 1});
+  }
 };
 
-/// A strategy that a study judges by its own classifier rather than by the Gaussian process.
+/// A strategy that makes no use of the Gaussian process. A batch is simply its best scores.
+class ModelFreeStrategy : public Strategy {};
+
+/// One that a study judges by its own classifier.
 class OwnClassifier {
  public:
   virtual ~OwnClassifier() = default;

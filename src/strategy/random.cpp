@@ -6,7 +6,7 @@
 namespace prospect {
 namespace {
 
-class Random : public Strategy {
+class Random : public ModelFreeStrategy {
  public:
   [[nodiscard]] std::vector<double> score(const Situation& situation) const override {
     Rng rng(situation.seed);

@@ -24,7 +24,7 @@ struct SelfConfJob {
   Matrix gram{};
   Svm present{};
   Grid<double> to_targets{};
-  Grid<double> target_inputs{};
+  Points<double> target_inputs{};
 
   void fields(auto& archive) { archive(problem, candidates, targets); }
 

@@ -10,8 +10,8 @@
 
 namespace prospect {
 
-Grid<double> SvmProblem::scaled(const Matrix& table, std::span<const Index> rows) const {
-  return scaled_inputs(kernel, data.inputs.row(0), table, rows);
+Points<double> SvmProblem::scaled(const Matrix& table, std::span<const Index> rows) const {
+  return to_points(kernel, data.inputs.row(0), table, rows);
 }
 
 Grid<double> SvmProblem::kernel_between(const Matrix& rows, const Matrix& table,

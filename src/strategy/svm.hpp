@@ -15,7 +15,7 @@ struct SvmProblem {
   double negative_penalty = 0;
 
   /// Rows of `table`, ready for covariance().
-  [[nodiscard]] Grid<double> scaled(const Matrix& table, std::span<const Index> rows) const;
+  [[nodiscard]] Points<double> scaled(const Matrix& table, std::span<const Index> rows) const;
 
   /// The kernel between each of `rows` (down) and the given rows of `table` (across).
   [[nodiscard]] Grid<double> kernel_between(const Matrix& rows, const Matrix& table,
@@ -37,7 +37,7 @@ struct Svm {
 };
 
 /// Picks at random until both classes are seen, and is judged by its own SVM.
-class SvmStrategy : public Strategy, public OwnClassifier {
+class SvmStrategy : public ModelFreeStrategy, public OwnClassifier {
  public:
   explicit SvmStrategy(const StrategySettings& settings);
 

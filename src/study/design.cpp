@@ -74,7 +74,7 @@ void Design::validate() const {
   }
 }
 
-Trial draw_trial(const Design& design, bool standardise, std::uint64_t seed, Index run) {
+Trial draw_trial(const Design& design, const ModelOptions& model, std::uint64_t seed, Index run) {
   Rng rng(stream_seed(seed, "trial", run));
   Labelled pool;
   Labelled test;
@@ -96,18 +96,20 @@ Trial draw_trial(const Design& design, bool standardise, std::uint64_t seed, Ind
     std::erase_if(of_class, [&](const Observation& one) { return one.positive != positive; });
     trial.start.push_back(of_class[rng.below(std::ssize(of_class))]);
   }
-  const Scaling scaling = Scaling::of(pool.inputs, standardise);
+  if (design.cold_start) trial.start.clear();
+  const Scaling scaling = Scaling::of(pool.inputs, model);
   trial.pool = share(scaling.apply(std::move(pool.inputs)));
   trial.test = share(scaling.apply(std::move(test.inputs)));
   trial.test_signs = std::move(test.signs);
   return trial;
 }
 
-Labelled hindsight_rows(const Design& design, bool standardise, std::uint64_t seed, Index count) {
+Labelled hindsight_rows(const Design& design, const ModelOptions& model, std::uint64_t seed,
+                        Index count) {
   Rng rng(stream_seed(seed, "hindsight"));
   Labelled data = design.generator.empty() ? design.data.subset(design.known())
                                            : generated(design, count, Purpose::kPool, rng);
-  data.inputs = Scaling::of(data.inputs, standardise).apply(data.inputs);
+  data.inputs = Scaling::of(data.inputs, model).apply(data.inputs);
   return data;
 }
 

@@ -13,8 +13,11 @@ struct Design {
   Labelled test;            ///< If empty, a run is tested on the rows outside its pool or fold.
   std::vector<Rows> folds;  ///< If any, run r draws its pool from fold r modulo their number.
   Index pool_size = 0;
+  bool cold_start = false;  ///< Runs start with no label, rather than with one of each class.
 
-  void fields(auto& archive) { archive(generator, features, data, test, folds, pool_size); }
+  void fields(auto& archive) {
+    archive(generator, features, data, test, folds, pool_size, cold_start);
+  }
 
   /// The rows of `data` that have a label.
   [[nodiscard]] Rows known() const;
@@ -28,16 +31,17 @@ struct Design {
 struct Trial {
   Shared<Matrix> pool;
   std::vector<Observation> truth;  ///< The label of each row of the pool, by row.
-  std::vector<Observation> start;  ///< One random label of each class.
+  std::vector<Observation> start;  ///< One random label of each class, or none.
   Shared<Matrix> test;
   Vector test_signs;
   Vector bayes;  ///< The true probability of each test row, where the generator gives it.
 };
 
-Trial draw_trial(const Design& design, bool standardise, std::uint64_t seed, Index run);
+Trial draw_trial(const Design& design, const ModelOptions& model, std::uint64_t seed, Index run);
 
 /// The rows that hindsight tunes on, scaled: all of a table's, or `count` from a generator.
-Labelled hindsight_rows(const Design& design, bool standardise, std::uint64_t seed, Index count);
+Labelled hindsight_rows(const Design& design, const ModelOptions& model, std::uint64_t seed,
+                        Index count);
 
 /// Reads lines of row numbers, one line a fold. Throws InputError.
 std::vector<Rows> read_folds(const std::string& path, const Labelled& data);

@@ -39,7 +39,7 @@ Figures assess(const Vector& values, const Vector& signs, const Costs& costs) {
   const double false_negatives = share_of(values.array() < 0 && signs.array() > 0);
   return {share_of((values.array() >= 0) == (signs.array() > 0)),
           costs.false_positive * false_positives + costs.false_negative * false_negatives,
-          area_under_roc(values, signs), kUndefined};
+          area_under_roc(values, signs), kUndefined, kUndefined};
 }
 
 Spread spread_of(const Vector& sample) {

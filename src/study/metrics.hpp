@@ -13,15 +13,17 @@ enum Metric : Index {
   kAccuracy,
   kCost,  ///< The mean cost of the decisions.
   kAuc,
-  kRisk,  ///< The cost that the model itself expects on the pool's unlabelled rows.
+  kRisk,       ///< The cost that the model itself expects on the pool's unlabelled rows.
+  kPositives,  ///< How many of the labels bought were positive.
   kMetrics
 };
-constexpr std::array<std::string_view, kMetrics> kMetricNames = {"accuracy", "cost", "auc", "risk"};
+constexpr std::array<std::string_view, kMetrics> kMetricNames = {"accuracy", "cost", "auc", "risk",
+                                                                 "positives"};
 
 /// NaN where one is not defined.
 using Figures = std::array<double, kMetrics>;
 
-/// The decision is "positive" where `values` is 0 or more. Leaves kRisk undefined.
+/// The decision is "positive" where `values` is 0 or more. Leaves the last two undefined.
 Figures assess(const Vector& values, const Vector& signs, const Costs& costs);
 
 /// The chance that a positive row has a higher value than a negative one; a tie counts half.

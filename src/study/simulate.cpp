@@ -17,7 +17,7 @@ Figures test(Learner& learner, const Trial& trial, const Costs& costs) {
   const Vector values =
       (costs.false_negative * at.p).array().log() - (costs.false_positive * at.not_p).array().log();
   Figures figures = assess(values, trial.test_signs, costs);
-  figures[kRisk] = learner.risk();
+  figures[kRisk] = present_cost(learner.step());
   return figures;
 }
 
@@ -31,11 +31,13 @@ std::vector<Figures> simulate(const Trial& trial, const Options& options, const 
 
   std::vector<Figures> curve;
   Index made = 0;
+  double positives = 0;
   for (const Index count : queries) {
     std::vector<Observation> bought;
     for (const Suggestion& pick :
          choose(*strategy, learner.step(), count - made, Dispatcher::in_place())) {
       bought.push_back(trial.truth[pick.row]);
+      positives += bought.back().positive ? 1 : 0;
     }
     learner.observe(bought);
     made = count;
@@ -43,6 +45,7 @@ std::vector<Figures> simulate(const Trial& trial, const Options& options, const 
                                    : assess(own->decision_values(learner.labelled(), options.costs,
                                                                  *trial.test),
                                             trial.test_signs, options.costs));
+    curve.back()[kPositives] = positives;
   }
   return curve;
 }

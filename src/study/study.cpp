@@ -7,6 +7,7 @@
 
 #include "core/random.hpp"
 #include "core/text.hpp"
+#include "core/values.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
 #include "study/simulate.hpp"
@@ -32,12 +33,12 @@ struct StudyJob {
   void fields(auto& archive) {
     ModelOptions& model = options.model;
     archive(design, model.standardise, model.length_scale, model.signal_variance, model.mean,
-            options.costs, options.seed, strategies, queries, work);
+            model.kernel, model.pca, options.costs, options.seed, strategies, queries, work);
   }
 
   [[nodiscard]] std::vector<Figures> run(Index task) const {
     const auto [run, strategy] = work[task];
-    const Trial trial = draw_trial(*design, options.model.standardise, options.seed, run);
+    const Trial trial = draw_trial(*design, options.model, options.seed, run);
     Options own = options;
     own.seed = stream_seed(options.seed, "run", run);
     if (strategy == kTop) return {top_figures(trial, own)};
@@ -51,6 +52,7 @@ Identity identify(const Design& design, const Options& options, const StudyOptio
   identity["options/strategies"] = fmt::format("{}", fmt::join(study.strategies, ","));
   identity["options/queries"] = std::to_string(study.queries);
   identity["options/pool-size"] = std::to_string(design.pool_size);
+  identity["options/start"] = design.cold_start ? "none" : "both";
   identity["options/hyperparameters"] = study.hindsight ? "hindsight" : "online";
   if (study.hindsight) {
     identity["options/lengths"] =
@@ -64,13 +66,12 @@ Identity identify(const Design& design, const Options& options, const StudyOptio
                               ? print(design.data)
                               : fmt::format("{} x {}", design.generator, design.features);
   identity["pool/test rows"] = print(design.test);
-  std::vector<double> folds;
+  Rows folds;
   for (const Rows& fold : design.folds) {
     folds.insert(folds.end(), fold.begin(), fold.end());
     folds.push_back(-1);
   }
-  if (!folds.empty())
-    identity["pool/folds"] = fingerprint(Eigen::Map<Vector>(folds.data(), std::ssize(folds)));
+  identity["pool/folds"] = fingerprint(folds);
   return identity;
 }
 
@@ -78,16 +79,18 @@ Identity identify(const Design& design, const Options& options, const StudyOptio
 ModelOptions hindsight(const Design& design, const Options& options, const TuneOptions& tuning,
                        Document& document, const Notes& notes) {
   if (!document.has("hindsight/length_scale")) {
-    const Labelled rows =
-        hindsight_rows(design, options.model.standardise, options.seed, tuning.most_labels);
+    const Labelled rows = hindsight_rows(design, options.model, options.seed, tuning.most_labels);
     const ModelOptions tuned = tune(rows, options.model, tuning, options.seed, notes).model;
     document.set("hindsight/length_scale", Array<double>{tuned.length_scale});
     document.set("hindsight/signal_variance", *tuned.signal_variance);
+    document.set("hindsight/kernel", name_of(tuned.kernel));
     document.set("hindsight/mean", *tuned.mean);
   }
   ModelOptions model = options.model;
   model.length_scale = document.get<Array<double>>("hindsight/length_scale").values;
   model.signal_variance = document.get<double>("hindsight/signal_variance");
+  model.kernel =
+      one_of<Kernel>("kernel", document.get<std::string>("hindsight/kernel"), kKernelNames);
   model.mean = document.get<double>("hindsight/mean");
   return model;
 }
@@ -121,11 +124,12 @@ void validate(const Design& design, const Options& options, const StudyOptions& 
   options.model.validate(design.features);
   Index smallest = design.pool_size;
   for (const Rows& fold : design.folds) smallest = std::min(smallest, std::ssize(fold));
-  if (study.queries > smallest - 2) {
-    throw InputError(fmt::format(
-        "--queries is {}, but a pool of {} has {} rows left after its two starting labels; lower "
-        "--queries or raise --pool-size",
-        study.queries, smallest, smallest - 2));
+  const Index left = smallest - (design.cold_start ? 0 : 2);
+  if (study.queries > left) {
+    throw InputError(
+        fmt::format("--queries is {}, but a pool of {} has {} rows left to label; lower "
+                    "--queries or raise --pool-size",
+                    study.queries, smallest, left));
   }
   for (const std::string& strategy : study.strategies) {
     if (std::ranges::count(study.strategies, strategy) == 1) continue;

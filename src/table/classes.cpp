@@ -50,7 +50,7 @@ bool sorts_before(const std::string& a, const std::string& b) {
 std::string label_key(std::string_view label) {
   const auto number = parse_number(label);
   if (number && std::abs(*number) < 1e15) return fmt::format("{}", *number + 0.0);
-  return lowercase(trim(label));
+  return lowercase(unguarded(trim(label)));
 }
 
 Classes Classes::parse(std::string_view text) {
@@ -64,20 +64,31 @@ Classes Classes::parse(std::string_view text) {
   return {names[0], names[1]};
 }
 
-Classes Classes::infer(const Table& table) {
-  std::vector<std::string> seen;
+Labels labels_of(const Table& table) {
+  Labels labels{table.name, {}};
   for (Index row = 0; row < table.rows(); ++row) {
-    const std::string& label = table.labels[row];
-    const auto same = [&](const std::string& other) {
-      return other == label || label_key(other) == label_key(label);
-    };
-    if (label.empty() || std::ranges::any_of(seen, same) || means_no_label(label)) continue;
-    if (seen.size() == 2) {
-      throw InputError(fmt::format(
-          "{}: the label {} is a third class, after {}; correct it, or leave the cell empty",
-          table.place(row), quote(label), quote_all(seen)));
+    if (!table.labels[row].empty())
+      labels.entries.push_back({row, table.labels[row], table.lines.at(row)});
+  }
+  return labels;
+}
+
+Classes Classes::infer(const std::vector<Labels>& all) {
+  std::vector<std::string> seen;
+  for (const auto& [file, entries] : all) {
+    for (const Labels::Entry& entry : entries) {
+      const auto same = [&](const std::string& other) {
+        return other == entry.text || label_key(other) == label_key(entry.text);
+      };
+      if (std::ranges::any_of(seen, same) || means_no_label(entry.text)) continue;
+      if (seen.size() == 2) {
+        throw InputError(
+            fmt::format("{}:{}: the label {} is a third class, after {}; correct it, or name an "
+                        "answer that is no class with --skip-label",
+                        file, entry.line, quote(entry.text), quote_all(seen)));
+      }
+      seen.emplace_back(unguarded(entry.text));
     }
-    seen.push_back(label);
   }
   if (seen.empty()) return {};
   if (seen.size() == 1) {
@@ -99,20 +110,23 @@ std::optional<bool> Classes::classify(std::string_view label) const {
   return std::nullopt;
 }
 
-std::vector<Observation> Classes::observations(const Table& table) const {
-  std::vector<Observation> all;
-  for (Index row = 0; row < table.rows(); ++row) {
-    const std::string& label = table.labels[row];
-    if (label.empty()) continue;
-    if (const auto is_positive = classify(label)) {
-      all.push_back({row, *is_positive});
-    } else if (!means_no_label(label)) {
-      throw InputError(
-          fmt::format("{}: the label {} is neither {} nor {}; correct it, or leave the cell empty",
-                      table.place(row), quote(label), quote(negative), quote(positive)));
+std::vector<Observation> Classes::observations(const std::vector<Labels>& all) const {
+  std::vector<Observation> found;
+  for (const auto& [file, entries] : all) {
+    for (const auto& [row, text, line] : entries) {
+      if (const auto is_positive = classify(text)) {
+        found.push_back({row, *is_positive});
+      } else if (!means_no_label(text)) {
+        throw InputError(
+            fmt::format("{}:{}: the label {} is neither {} nor {}; correct it, or name an answer "
+                        "that is no class with --skip-label",
+                        file, line, quote(text), quote(negative), quote(positive)));
+      }
     }
   }
-  return all;
+  std::ranges::sort(found, {},
+                    [](const Observation& one) { return std::pair(one.row, one.positive); });
+  return found;
 }
 
 }  // namespace prospect

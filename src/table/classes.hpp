@@ -17,6 +17,20 @@ struct Table;
 /// another.
 std::string label_key(std::string_view label);
 
+/// The label cells of one file that are not empty.
+struct Labels {
+  struct Entry {
+    Index row;  ///< Of the pool.
+    std::string text;
+    Index line;  ///< Of the file.
+  };
+
+  std::string file;
+  std::vector<Entry> entries;
+};
+
+Labels labels_of(const Table& table);
+
 struct Classes {
   std::string negative = "0";
   std::string positive = "1";
@@ -26,8 +40,8 @@ struct Classes {
   /// From `--classes NEG,POS`. Throws InputError.
   static Classes parse(std::string_view text);
 
-  /// From the labels that the table has. Throws InputError if there are more than two.
-  static Classes infer(const Table& table);
+  /// From the labels that there are. Throws InputError if there are more than two.
+  static Classes infer(const std::vector<Labels>& all);
 
   /// Whether the label is the positive class; empty if it is neither class.
   [[nodiscard]] std::optional<bool> classify(std::string_view label) const;
@@ -36,8 +50,8 @@ struct Classes {
     return is_positive ? positive : negative;
   }
 
-  /// The table's labelled rows. Throws InputError at a label that is neither class.
-  [[nodiscard]] std::vector<Observation> observations(const Table& table) const;
+  /// In order of row, then class. Throws InputError at a label that is neither class.
+  [[nodiscard]] std::vector<Observation> observations(const std::vector<Labels>& all) const;
 };
 
 }  // namespace prospect

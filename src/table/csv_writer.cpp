@@ -10,18 +10,6 @@
 #include "prospect/error.hpp"
 
 namespace prospect {
-namespace {
-
-bool looks_like_formula(std::string_view text) {
-  text = trim(text);
-  if (text.size() < 2 || std::string_view("=+-@").find(text[0]) == std::string_view::npos) {
-    return false;
-  }
-  const auto number = parse_number(text);
-  return !number || !std::isfinite(*number);
-}
-
-}  // namespace
 
 void CsvWriter::start_cell() {
   if (std::exchange(in_row_, true)) text_ += delimiter_;

@@ -137,6 +137,40 @@ std::vector<bool> draw_checkerboard(Matrix& rows, Rng& rng, Purpose /*purpose*/)
   return positive;
 }
 
+// A mock screening library. A compound is one of 50 scaffolds with three of 200 groups attached.
+// Each such part sets its own key bit and some shared ones; it is active mostly if both its
+// scaffold and one of its groups are.
+constexpr Index kBits = 2048;
+constexpr Index kScaffolds = 50;
+constexpr Index kGroups = 200;
+
+double fingerprint_probability(const double* row) {
+  const auto any = [&](Index first, Index count) {
+    return std::count(row + first, row + first + count, 1) > 0;
+  };
+  return any(0, 4) && any(kScaffolds, 20) ? 0.85 : 0.002;
+}
+
+std::vector<bool> draw_fingerprints(Matrix& rows, Rng& rng, Purpose /*purpose*/) {
+  constexpr Index kKeys = kScaffolds + kGroups;
+  Rng library(stream_seed(0, "fingerprint parts"));
+  std::vector<Rows> shared;
+  for (Index part = 0; part < kKeys; ++part)
+    shared.push_back(library.sample(kBits - kKeys, part < kScaffolds ? 20 : 7));
+  rows.setZero();
+  std::vector<bool> positive;
+  for (auto row : rows.rowwise()) {
+    for (int i = 0; i < 4; ++i) {
+      const Index part = i == 0 ? rng.below(kScaffolds) : kScaffolds + rng.below(kGroups);
+      row[part] = 1;
+      for (const Index bit : shared[part]) row[kKeys + bit] = 1;
+      row[kKeys + rng.below(kBits - kKeys)] = 1;
+    }
+    positive.push_back(rng.uniform() < fingerprint_probability(row.data()));
+  }
+  return positive;
+}
+
 }  // namespace
 
 const std::vector<Generator>& generators() {
@@ -160,6 +194,8 @@ const std::vector<Generator>& generators() {
       block("corner-block", "a dense block of one class, far from the boundary", 1, false),
       {"checkerboard", "16 islands of alternating classes", 2, 256, draw_checkerboard,
        checkerboard_probability},
+      {"fingerprints", "sparse 2,048-bit mock compounds, 2% of them active", kBits, 2000,
+       draw_fingerprints, fingerprint_probability},
   };
   return all;
 }

@@ -16,6 +16,8 @@ struct Columns {
   Rows features;
   std::optional<Index> label;
   std::optional<Index> id;
+  Rows kept;
+  Rows widths;  ///< Of the features; if empty, the first row shows them.
 };
 
 Index require_column(const CsvReader& csv, const std::string& name, std::string_view wanted_by) {
@@ -66,24 +68,57 @@ class NumberReader {
   char mark_ = '\0';
 };
 
+Index width_of(std::string_view cell) {
+  constexpr Index kShortestBitString = 32;  // No number is written so.
+  const bool bits = std::ssize(cell) >= kShortestBitString &&
+                    cell.find_first_not_of("01") == std::string_view::npos;
+  return bits ? std::ssize(cell) : 1;
+}
+
+void read_bits(const CsvReader& csv, Index column, Index width, double* out) {
+  const std::string_view cell = csv.cell(column);
+  if (width_of(cell) != width) {
+    throw InputError(fmt::format(
+        "{}: column {} is {}, of {} characters; it needs {} zeros and ones, stored as text",
+        csv.place(), quote(csv.header()[column]), quote(cell), cell.size(), width));
+  }
+  for (const char bit : cell) *out++ = bit - '0';
+}
+
 Table read_rows(CsvReader& csv, const Columns& columns) {
+  if (!csv.next())
+    throw InputError(fmt::format("{} has a header but no rows; add the rows below it", csv.name()));
   Table table;
   table.name = csv.name();
-  for (const Index column : columns.features) table.feature_names.push_back(csv.header()[column]);
-  const Index width = std::ssize(columns.features);
+  table.delimiter = csv.delimiter();
+  table.feature_widths = columns.widths;
+  for (const Index column : columns.features) {
+    table.feature_names.push_back(csv.header()[column]);
+    if (columns.widths.empty()) table.feature_widths.push_back(width_of(csv.cell(column)));
+  }
+  for (const Index column : columns.kept) table.kept_names.push_back(csv.header()[column]);
+
+  const Rows& widths = table.feature_widths;
+  const Index total = std::reduce(widths.begin(), widths.end());
   NumberReader number(csv);
   Index rows = 0;
-  for (; csv.next(); ++rows) {
-    if (rows == table.features.rows()) table.features.conservativeResize(2 * rows + 16, width);
-    for (Index i = 0; i < width; ++i) table.features(rows, i) = number(columns.features[i]);
+  do {
+    if (rows == table.features.rows()) table.features.conservativeResize(2 * rows + 16, total);
+    double* out = &table.features(rows++, 0);
+    for (std::size_t i = 0; i < widths.size(); out += widths[i++]) {
+      if (widths[i] == 1) {
+        *out = number(columns.features[i]);
+      } else {
+        read_bits(csv, columns.features[i], widths[i], out);
+      }
+    }
     table.labels.emplace_back(columns.label ? csv.cell(*columns.label) : "");
     if (columns.id) table.ids.emplace_back(csv.cell(*columns.id));
     table.lines.push_back(csv.line());
-  }
-  if (rows == 0) {
-    throw InputError(fmt::format("{} has a header but no rows; add the rows below it", csv.name()));
-  }
-  table.features.conservativeResize(rows, width);
+    if (!columns.kept.empty()) table.kept.emplace_back();
+    for (const Index column : columns.kept) table.kept.back().emplace_back(csv.cell(column));
+  } while (csv.next());
+  table.features.conservativeResize(rows, total);
   return table;
 }
 
@@ -133,9 +168,12 @@ void note_doubts(const CsvReader& csv, const Table& table, const Notes& notes) {
 Table read_table(const std::string& path, const TableOptions& options, const Notes& notes) {
   CsvReader csv(path);
   Columns columns;
-  columns.label = options.label_column
+  columns.label = options.label_column && !options.labels_elsewhere
                       ? require_column(csv, *options.label_column, "--label-column")
-                      : csv.find("label");
+                      : csv.find(options.label_column.value_or("label"));
+  for (const std::string& name : options.keep)
+    columns.kept.push_back(require_column(csv, name, "--show"));
+  if (options.keep_all) columns.kept = consecutive(std::ssize(csv.header()));
   if (options.id_column) columns.id = require_column(csv, *options.id_column, "--id-column");
   Rows ignored;
   for (const std::string& name : options.ignore) {
@@ -157,7 +195,7 @@ Table read_table(const std::string& path, const TableOptions& options, const Not
   check_header(csv, columns);
   Table table = read_rows(csv, columns);
   note_doubts(csv, table, notes);
-  if (!columns.label) {
+  if (!columns.label && !options.labels_elsewhere) {
     notes(
         fmt::format("{} has no column 'label', so no row is labelled; if the labels are in "
                     "another column, name it with --label-column",
@@ -176,6 +214,7 @@ Table read_table_like(const std::string& path, const Table& pool, const TableOpt
                                    pool.name, quote(name)));
     }
   }
+  columns.widths = pool.feature_widths;
   columns.label = csv.find(options.label_column.value_or("label"));
   if (options.id_column) columns.id = csv.find(*options.id_column);
   return read_rows(csv, columns);

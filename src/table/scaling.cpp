@@ -1,10 +1,13 @@
 #include "table/scaling.hpp"
 
-namespace prospect {
+#include "core/pca.hpp"
 
-Scaling Scaling::of(const Matrix& pool, bool standardise) {
+namespace prospect {
+namespace {
+
+Scaling by_columns(const Matrix& pool, bool standardise) {
   using Columns = Eigen::Array<double, 1, Eigen::Dynamic>;
-  if (!standardise) return {Vector::Zero(pool.cols()), Vector::Ones(pool.cols())};
+  if (!standardise) return {Vector::Zero(pool.cols()), Vector::Ones(pool.cols()), {}};
 
   // Row by row, as the pool is stored. Moments are taken on [0, 1], where nothing overflows.
   Columns least = pool.row(0);
@@ -26,12 +29,28 @@ Scaling Scaling::of(const Matrix& pool, bool standardise) {
   for (const auto& row : pool.rowwise()) squares += ((row.array() - least) / range - mean).square();
 
   return {(between > 0).select(least + range * mean, least),
-          (between > 0).select(range * (squares / count).sqrt(), range)};
+          (between > 0).select(range * (squares / count).sqrt(), range),
+          {}};
+}
+
+}  // namespace
+
+Scaling Scaling::of(const Matrix& pool, const ModelOptions& options) {
+  Scaling scaling = by_columns(pool, options.standardise);
+  if (options.pca > 0)
+    scaling.axes = principal_axes(scaling.apply(pool)).axes.topRows(options.pca).transpose();
+  return scaling;
 }
 
 Matrix Scaling::apply(Matrix rows) const {
   for (auto row : rows.rowwise()) row = (row - offset.transpose()).cwiseQuotient(unit.transpose());
-  return rows;
+  if (axes.size() == 0) return rows;
+  // Row by row, so that equal rows stay equal to the last bit.
+  Matrix projected = Matrix::Zero(rows.rows(), axes.cols());
+  for (Index row = 0; row < rows.rows(); ++row) {
+    for (Index i = 0; i < rows.cols(); ++i) projected.row(row) += rows(row, i) * axes.row(i);
+  }
+  return projected;
 }
 
 }  // namespace prospect

@@ -5,7 +5,7 @@
 #include <bit>
 #include <boost/crc.hpp>
 
-#include "table/classes.hpp"
+#include "core/text.hpp"
 
 namespace prospect {
 namespace {
@@ -35,6 +35,22 @@ void write_table(const Table& table, CsvWriter& out) {
   }
 }
 
+void write_kept(const Table& table, const std::vector<std::string>& labels,
+                const TableOptions& options, CsvWriter& out) {
+  const std::string heading = options.label_column.value_or("label");
+  const auto& names = table.kept_names;
+  auto found = std::ranges::find(names, heading);
+  if (found == names.end()) found = std::ranges::find(names, lowercase(heading), lowercase);
+  const auto column = static_cast<std::size_t>(found - names.begin());
+  const auto write_row = [&](const std::vector<std::string>& cells, const std::string& label) {
+    for (std::size_t i = 0; i < std::max(cells.size(), column + 1); ++i)
+      out << (i == column ? label : cells[i]);
+    out.end_row();
+  };
+  write_row(names, found != names.end() ? *found : heading);
+  for (Index row = 0; row < table.rows(); ++row) write_row(table.kept[row], labels[row]);
+}
+
 std::string fingerprint(const Matrix& values) {
   Crc crc;
   for (const double value : values.reshaped<Eigen::RowMajor>()) {
@@ -43,13 +59,10 @@ std::string fingerprint(const Matrix& values) {
   return fmt::format("{} x {}, crc64 {:016x}", values.rows(), values.cols(), crc.checksum());
 }
 
-std::string fingerprint(const std::vector<std::string>& labels) {
+std::string fingerprint(const Rows& numbers) {
   Crc crc;
-  for (const std::string& label : labels) {
-    const std::string key = label_key(label);
-    crc.process_bytes(key.c_str(), key.size() + 1);
-  }
-  return fmt::format("crc64 {:016x}", crc.checksum());
+  for (const Index number : numbers) add_word(crc, number);
+  return numbers.empty() ? "" : fmt::format("{}, crc64 {:016x}", numbers.size(), crc.checksum());
 }
 
 }  // namespace prospect

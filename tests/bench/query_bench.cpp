@@ -2,6 +2,8 @@
 // it.
 //
 //   [mpirun -np N] query_bench POOL.csv LENGTH_SCALE SIGNAL_VARIANCE STRATEGY REPEATS
+//
+// A length scale of "-" asks for the default model.
 #include <fmt/core.h>
 
 #include <chrono>
@@ -20,18 +22,20 @@ void time_query(const std::vector<std::string>& words) {
   Dispatcher dispatcher(1, network.get());
   const Notes silent = [](const std::string&) {};
   Options options;
-  options.model = {false, {std::stod(words.at(2))}, std::stod(words.at(3)), {}};
-  const Inputs inputs = prepare_inputs(read_table(words.at(1), {}, silent), {}, options, silent);
+  if (words.at(2) != "-")
+    options.model = {false, {std::stod(words.at(2))}, std::stod(words.at(3)), {}};
+  const Inputs inputs = load_inputs({words.at(1)}, options, silent);
   const auto strategy = StrategySpec::parse(words.at(4)).make();
 
-  fmt::print("row,risk,seconds\n");
+  fmt::print("row,risk,models,seconds\n");
   for (int i = 0; i < std::stoi(words.at(5)); ++i) {
     const auto began = std::chrono::steady_clock::now();
     Learner learner(inputs.pool, options, dispatcher, silent);
     learner.observe(inputs.observations);
     const Suggestion pick = choose(*strategy, learner.step(), 1, dispatcher).at(0);
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
-    fmt::print("{},{},{}\n", pick.row, pick.risk.value_or(0), spent.count());
+    fmt::print("{},{},{},{}\n", pick.row, pick.risk.value_or(0), learner.model()->size(),
+               spent.count());
   }
 }
 

@@ -31,5 +31,16 @@ TEST(Learn, RefusesBadPools) {
               says({"[0, 1] is nan"}));
 }
 
+TEST(Learn, LooksFarAfieldWhileAllLabelsAgree) {
+  const std::vector<double> features = {0, 1, 2, 5, 5.1, 5.2, 5.3, 5.4, 9, -30, -31};
+  const Pool pool{features, 1, {{0, false}, {1, false}, {2, false}}};
+  Options options;
+  options.batch = 2;
+  EXPECT_EQ(suggest(pool, options)[0].row, 10);
+  EXPECT_EQ(suggest(pool, options)[1].row, 8);
+  options.model = {false, {1}, 9, {}};  // A fixed model keeps to its scores, and so to the cluster.
+  EXPECT_NEAR(features[suggest(pool, options)[0].row], 5.2, 0.25);
+}
+
 }  // namespace
 }  // namespace prospect::test

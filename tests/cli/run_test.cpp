@@ -104,5 +104,25 @@ TEST_F(RunCommand, NeverAsksForAnEmptyLabelAndEndsWhenThePoolDoes) {
               (std::min(p[1], 1 - p[1]) + std::min(p[3], 1 - p[3])) / 2, 1e-9);
 }
 
+TEST_F(RunCommand, StopsWhenALabelIsNoLongerWorthItsPrice) {
+  const auto saving = numbers(output_of(command("whole", 40)), "saving");
+  std::size_t bought = 0;
+  for (int below = 0; (below = 1000 * saving.at(bought) < 8 ? below + 1 : 0) < 3;) ++bought;
+  const Outcome outcome = run_prospect(
+      command("c", 40, {"--label-cost", "8", "--population", "1000", "--patience", "3"}));
+  EXPECT_GT(bought, 5);
+  EXPECT_EQ(parse_csv(outcome.out).size(), bought);
+  EXPECT_THAT(outcome.err, says({"--label-cost 8", "1000 rows"}));
+  EXPECT_EQ(numbers(output_of(command("c", 40)), "saving"), saving);  // The rule can be lifted.
+}
+
+TEST_F(RunCommand, StopsAtATargetRisk) {
+  const auto risk =
+      numbers(output_of(command("c", 99, {"--target-risk", "0.2", "--patience", "2"})), "risk");
+  ASSERT_THAT(risk.size(), testing::AllOf(testing::Gt(2), testing::Lt(99)));
+  EXPECT_LE(std::max(risk.rbegin()[0], risk.rbegin()[1]), 0.2);
+  EXPECT_GT(risk.rbegin()[2], 0.2);
+}
+
 }  // namespace
 }  // namespace prospect::test

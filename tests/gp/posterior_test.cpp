@@ -1,9 +1,10 @@
 #include "gp/posterior.hpp"
 
 #include "core/normal.hpp"
+#include "core/random.hpp"
 #include "core/text.hpp"
-#include "gp/default_prior.hpp"
 #include "gp/evidence.hpp"
+#include "gp/online.hpp"
 #include "gp/tune.hpp"
 #include "support/files.hpp"
 #include "support/problems.hpp"
@@ -24,7 +25,7 @@ TEST(Evidence, MatchesGpml) {
     auto model = gpml_model(folder);
     const Table table = read_table(folder + "/pool.csv", {}, {});
     Labelled data;
-    for (const auto& [row, positive] : Classes().observations(table)) {
+    for (const auto& [row, positive] : Classes().observations({labels_of(table)})) {
       data.append(table.features, row, positive ? 1 : -1);
     }
     const Posterior posterior = fit({list(model["length-scale"]),
@@ -39,8 +40,15 @@ TEST(Evidence, MatchesGpml) {
   }
 }
 
-TEST(Evidence, GradientMatchesFiniteDifferences) {
-  const Step step = random_step({.labelled = 70, .components = 2});
+class EveryKernel : public testing::TestWithParam<Kernel> {};
+
+INSTANTIATE_TEST_SUITE_P(Gp, EveryKernel,
+                         testing::Values(Kernel::kSquaredExponential, Kernel::kMatern32,
+                                         Kernel::kMatern52, Kernel::kTanimoto),
+                         [](const auto& test) { return name_of(test.param); });
+
+TEST_P(EveryKernel, EvidenceGradientMatchesFiniteDifferences) {
+  const Step step = random_step({.labelled = 70, .components = 2, .kernel = GetParam()});
   const Posterior& at = (*step.belief.model)[1].posterior;  // It has a mean and an offset.
   const auto slope = [&](const auto& move) {
     constexpr double kStep = 1e-5;
@@ -94,10 +102,15 @@ TEST(Mixture, AWarmRefitEqualsAColdFit) {
   EXPECT_GT(largest_gap(PlainProjection(before, *step.pool).mean(), cold), 1e-2);
 }
 
-TEST(Projection, MatchesItsPlainTwin) {
+TEST_P(EveryKernel, ProjectionMatchesItsPlainTwin) {
   on_every_instruction_set([] {
     for (const Index size : {1, 31, 32, 33, 65}) {
-      const Step step = random_step({.unlabelled = 1, .labelled = size - 1, .components = 2});
+      const Step step = random_step({.unlabelled = 1,
+                                     .labelled = size - 1,
+                                     .features = size + 1,
+                                     .length = 4,
+                                     .components = 2,
+                                     .kernel = GetParam()});
       const Posterior& posterior = (*step.belief.model)[1].posterior;
       const PlainProjection plain(posterior, *step.pool);
       const auto [panel, mean, variance] = project(posterior, *step.pool, consecutive(size));
@@ -119,15 +132,72 @@ TEST(Projection, MatchesItsPlainTwin) {
   });
 }
 
-TEST(DefaultPrior, IsExactlyWhatWasGivenOrElseFollowsTheData) {
+TEST(Hyperprior, IsExactlyWhatWasGivenOrElseFollowsTheData) {
   const Matrix pool{{0, 0}, {0, 0}, {3, 4}, {30, 40}};
   EXPECT_EQ(median_distance(pool), 45);  // Of 5, 5, 45, 50, 50.
   EXPECT_EQ(median_distance(Matrix::Ones(3, 2)), 1);
-  const Prior given = default_prior({true, {2}, 5, {}}, pool);
-  EXPECT_EQ(largest_gap(given.length_scale, Vector{{2, 2}}), 0);
-  EXPECT_EQ(given.variance(), 5);
-  EXPECT_DOUBLE_EQ(default_prior({}, 10 * pool).length_scale[0],
-                   10 * default_prior({}, pool).length_scale[0]);
+  const Hyperprior given = make_hyperprior({true, {2}, 5, {}}, pool);
+  EXPECT_TRUE(given.fixed());
+  EXPECT_EQ(largest_gap(given.candidates[0].prior.length_scale, Vector{{2, 2}}), 0);
+  EXPECT_EQ(given.candidates[0].prior.variance(), 5);
+  const auto first = [](const Matrix& rows) {
+    return make_hyperprior({}, rows).candidates[0].prior;
+  };
+  EXPECT_DOUBLE_EQ(first(10 * pool).length_scale[0], 10 * first(pool).length_scale[0]);
+  EXPECT_EQ(first(Matrix::Identity(3, 200)).kernel, Kernel::kTanimoto);
+  EXPECT_THAT(refusal([&] {
+                make_hyperprior({true, {}, {}, {}, Kernel::kTanimoto}, pool);
+              }),
+              says({"0 or 1"}));
+}
+
+TEST(Hyperprior, AWhitenedCandidateSeesThroughASharedFactor) {
+  Rng rng(1);
+  Matrix pool(400, 5);
+  Labelled data;
+  for (auto row : pool.rowwise()) {
+    const double size = rng.normal();
+    for (double& x : row) x = size + 0.1 * rng.normal();
+  }
+  for (Index row = 0; row < 30; ++row) data.append(pool, row, pool(row, 0) > pool(row, 1) ? 1 : -1);
+  const Vector p =
+      marginals(weigh_candidates(make_hyperprior({}, pool), data), pool, consecutive(400)).p;
+  EXPECT_GT(((p.array() > 0.5) == (pool.col(0).array() > pool.col(1).array())).count(), 340);
+}
+
+TEST(Kernels, HaveTheirTextbookValues) {
+  const auto k = [](Kernel kernel) {
+    return plain_covariance({Vector::Constant(4, std::sqrt(2)), 1, 0, 0, kernel},
+                            Matrix{{1, 1, 0, 0}}, Matrix{{1, 0, 1, 0}})(0, 0);
+  };
+  EXPECT_NEAR(k(Kernel::kSquaredExponential), 0.6065306597, 1e-10);  // At r = 1.
+  EXPECT_NEAR(k(Kernel::kMatern32), 0.4833577246, 1e-10);
+  EXPECT_NEAR(k(Kernel::kMatern52), 0.5239941088, 1e-10);
+  EXPECT_DOUBLE_EQ(k(Kernel::kTanimoto), 1.0 / 3);
+}
+
+TEST(Online, WeighsByPriorTimesEvidence) {
+  const Labelled data = random_step({.labelled = 20}).belief.model->front().posterior.data;
+  const Prior a{Vector::Constant(3, 1.5), 4};
+  const Prior b{Vector::Constant(3, 2.0), 9};
+  const Prior hopeless{Vector::Ones(3), 0.1, 9};
+  const Mixture model = weigh_candidates({{{hopeless, 0}, {a, 0}, {b, -1}}}, data);
+  ASSERT_EQ(model.size(), 2);
+  EXPECT_NEAR(model[0].weight + model[1].weight, 1, 1e-15);
+  EXPECT_NEAR(std::log(model[0].weight / model[1].weight),
+              fit(a, data).log_evidence - fit(b, data).log_evidence + 1, 1e-8);
+}
+
+TEST(Online, SeparatesTheLengthsAsTheLabelsGrow) {
+  const auto irrelevance = [](Index labels) {
+    const Step step = random_step({.labelled = labels});
+    const Mixture model = weigh_candidates(make_hyperprior({}, *step.pool),
+                                           step.belief.model->front().posterior.data);
+    return model[0].posterior.prior.length_scale[1] / model[0].posterior.prior.length_scale[0];
+  };
+  EXPECT_EQ(irrelevance(3), 1);
+  EXPECT_GT(irrelevance(100), 1.5);
+  EXPECT_GT(irrelevance(320), 2);  // Past the labels that candidates are compared on.
 }
 
 TEST(Tune, ReachesAStationaryPointAndFindsTheIrrelevantFeature) {
@@ -136,7 +206,7 @@ TEST(Tune, ReachesAStationaryPointAndFindsTheIrrelevantFeature) {
   const TuneSummary each = tune(data, {}, {}, 0, none);
   const std::vector<double>& lengths = each.model.length_scale;
   EXPECT_GT(lengths.at(1), 3 * std::max(lengths[0], lengths[2]));
-  const Posterior at = fit(default_prior(each.model, data.inputs), data);
+  const Posterior at = fit(make_hyperprior(each.model, data.inputs).candidates.at(0).prior, data);
   EXPECT_NEAR(at.log_evidence, each.log_evidence, 1e-6);
   EXPECT_LT(evidence_gradient(at).log_length_scale.norm(), 0.2);
 

@@ -17,7 +17,7 @@ Dispatcher& here() { return Dispatcher::in_place(); }
 
 std::vector<double> scores(const Step& step, const Lookahead& problem, Index wanted,
                            Search search) {
-  return lookahead_scores(problem, *step.belief.pool, wanted, search, here());
+  return lookahead_scores({{problem, step.belief.pool}}, wanted, search, here());
 }
 
 /// The quadrature promises 1e-12 a pair; cancellation in c adds to that as the variance grows.
@@ -106,6 +106,28 @@ TEST(Search, EqualRowsTieHoweverManyThereAre) {
   step.pool = share(pool);
   step.belief.pool = share(marginals(*step.belief.model, pool, consecutive(pool.rows())));
   expect_as_reference(step, lookahead_of(step));
+}
+
+TEST(Search, ServesEveryKernel) {
+  for (const Kernel kernel : {Kernel::kMatern32, Kernel::kMatern52, Kernel::kTanimoto}) {
+    const Step step = random_step(
+        {.features = 12, .signal_variance = 250, .length = 4, .components = 2, .kernel = kernel});
+    expect_as_reference(step, lookahead_of(step));
+  }
+}
+
+TEST(Search, AveragesOverOutlooks) {
+  const Step a = random_step({});
+  const Step b = random_step({.signal_variance = 90, .length = 0.8});
+  const std::vector<Outlook> both = {{lookahead_of(a), a.belief.pool},
+                                     {lookahead_of(b), b.belief.pool}};
+  std::vector<double> mean = scores(a, both[0].problem, 60, Search::kReference);
+  const std::vector<double> second = scores(b, both[1].problem, 60, Search::kReference);
+  for (std::size_t q = 0; q < mean.size(); ++q) mean[q] = (mean[q] + second[q]) / 2;
+  const std::vector<double> found = lookahead_scores(both, 1, Search::kExhaustive, here());
+  const Index best = rank(mean, 1)[0];
+  EXPECT_EQ(rank(found, 1)[0], best);
+  EXPECT_NEAR(found[best], mean[best], kTolerance);
 }
 
 }  // namespace

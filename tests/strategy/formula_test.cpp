@@ -31,7 +31,7 @@ TEST(RandomStrategy, IsUniformOverSeeds) {
 }
 
 TEST(Lookahead, SmoothLossesHaveTheirClosedForms) {
-  const Step step = random_step({.unlabelled = 2, .length = 5});
+  const Step step = random_step({.unlabelled = 2, .labelled = 3, .features = 1, .length = 5});
   const PlainProjection at(step.belief.model->front().posterior, step.pool->bottomRows(2));
   const Vector spread = (1 + at.variance().array()).sqrt();
   const Vector z = at.mean().cwiseQuotient(spread);
@@ -153,6 +153,28 @@ TEST(UserCommand, FaultsAreExplained) {
   EXPECT_THAT(fault("echo row,score; echo 0,1"), says({"no candidate"}));
   EXPECT_THAT([&] { fault("echo broken >&2; exit 3"); },
               testing::ThrowsMessage<std::runtime_error>(says({"status 3", "broken"})));
+}
+
+TEST(Batch, SpreadsOutWhereTheBestScoresCrowdTogether) {
+  const Step step = random_step({.unlabelled = 400, .labelled = 6, .features = 2});
+  const auto nearest_neighbour = [&](std::span<const Suggestion> picks) {
+    double sum = 0;
+    for (const Suggestion& a : picks) {
+      double nearest = HUGE_VAL;
+      for (const Suggestion& b : picks) {
+        if (a.row != b.row)
+          nearest = std::min(nearest, (step.pool->row(a.row) - step.pool->row(b.row)).norm());
+      }
+      sum += nearest;
+    }
+    return sum;
+  };
+  for (const char* name : {"expected-cost", "bald", "ivm"}) {
+    const auto batch = choose(*StrategySpec::parse(name).make(), step, 6, Dispatcher::in_place());
+    EXPECT_GT(nearest_neighbour(batch),
+              1.5 * nearest_neighbour(std::span<const Suggestion>(ranking(name, step)).first(6)))
+        << name;
+  }
 }
 
 }  // namespace

@@ -34,6 +34,20 @@ TEST_P(EveryStrategy, PicksEachCandidateOnceAndNothingElse) {
   EXPECT_THAT(picks(step, 20), testing::UnorderedElementsAre(5, 7, 8, 10, 11));
 }
 
+TEST_P(EveryStrategy, TakesNoTwoCopiesOfARowWhileOthersRemain) {
+  Step step = random_step({.unlabelled = 7, .labelled = 6});
+  Matrix tripled(27, 3);
+  tripled << *step.pool, step.pool->bottomRows(7), step.pool->bottomRows(7);
+  step.pool = share(tripled);
+  step.belief = believe(step.belief.model, step.pool, {}, Dispatcher::in_place());
+  step.waiting = {8};
+  Rows originals = picks(step, 8);
+  ASSERT_EQ(united(originals, {}).size(), 8);
+  originals.resize(6);
+  for (Index& row : originals) row = (row - 6) % 7;
+  EXPECT_THAT(originals, testing::UnorderedElementsAre(0, 1, 3, 4, 5, 6));
+}
+
 TEST_P(EveryStrategy, StartsFromNoLabelOrOne) {
   EXPECT_THAT(picks(random_step({.labelled = 0}), 2), testing::SizeIs(2));
   EXPECT_THAT(picks(random_step({.labelled = 1}), 2), testing::SizeIs(2));

@@ -28,7 +28,9 @@ TEST(Metrics, SpreadPassesOverMissingRuns) {
 }
 
 TEST(Summary, MatchesAHandWorkedCase) {
-  const auto curves = [](const char* name, const Matrix& m) { return Curves{name, {m, m, m, m}}; };
+  const auto curves = [](const char* name, const Matrix& m) {
+    return Curves{name, {m, m, m, m, m}};
+  };
   const StudyResults results{{0, 5, 10},
                              {curves("active", Matrix{{0.5, 0.8, 0.8}, {0.6, 0.9, 0.9}}),
                               curves("random", Matrix{{0.5, 0.6, 0.7}, {0.6, 0.7, 0.8}})},
@@ -44,6 +46,8 @@ TEST(Summary, MatchesAHandWorkedCase) {
   EXPECT_TRUE(std::isnan(summarise(results, 0.8)[0].labels_saved));
 }
 
+const ModelOptions kUnscaled{false, {}, {}, {}};
+
 /// Rows whose one feature is their number. Only row 3 is positive, and row 9 has no label.
 Design numbered() {
   Design design{"", 1, {Vector::LinSpaced(10, 0, 9), -Vector::Ones(10)}, {}, {}, 4};
@@ -58,22 +62,23 @@ std::multiset<double> values(const Matrix& column) {
 
 TEST(Trial, SplitsTheLabelledRowsAndStartsFromBothClasses) {
   for (Index run = 0; run < 20; ++run) {
-    const Trial trial = draw_trial(numbered(), false, 0, run);
+    const Trial trial = draw_trial(numbered(), kUnscaled, 0, run);
     std::multiset<double> all = values(*trial.pool);
     all.merge(values(*trial.test));
     EXPECT_THAT(all, testing::ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8));
     EXPECT_NE((*trial.pool)(trial.start[0].row, 0), 3);
     EXPECT_EQ((*trial.pool)(trial.start[1].row, 0), 3);
   }
-  EXPECT_NEAR(draw_trial(numbered(), true, 0, 0).pool->mean(), 0, 1e-15);
+  EXPECT_NEAR(draw_trial(numbered(), {}, 0, 0).pool->mean(), 0, 1e-15);
 }
 
 TEST(Trial, TakesFoldsInTurn) {
   Scratch scratch;
   Design design = numbered();
   design.folds = read_folds(scratch.write("f", "0,1,2,3\r\n\r\n3 6 7 8\r\n"), design.data);
-  EXPECT_THAT(values(*draw_trial(design, false, 0, 3).pool), testing::ElementsAre(3, 6, 7, 8));
-  EXPECT_THAT(values(*draw_trial(design, false, 0, 2).test), testing::ElementsAre(4, 5, 6, 7, 8));
+  EXPECT_THAT(values(*draw_trial(design, kUnscaled, 0, 3).pool), testing::ElementsAre(3, 6, 7, 8));
+  EXPECT_THAT(values(*draw_trial(design, kUnscaled, 0, 2).test),
+              testing::ElementsAre(4, 5, 6, 7, 8));
   EXPECT_THAT(refusal([&] { read_folds(scratch.write("f", "3,4\n3,10\n"), design.data); }),
               says({"f:2", "'10'", "0 to 9"}));
   EXPECT_THAT(refusal([&] { read_folds(scratch.write("f", "1,2\n"), design.data); }),

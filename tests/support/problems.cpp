@@ -7,7 +7,6 @@
 
 #include "core/random.hpp"
 #include "core/text.hpp"
-#include "lookahead/predict.hpp"
 #include "store/files.hpp"
 #include "support/files.hpp"
 
@@ -16,7 +15,10 @@ namespace prospect::test {
 Step random_step(const Shape& shape, const Costs& costs) {
   Rng rng(shape.seed);
   Matrix pool(shape.labelled + shape.unlabelled, shape.features);
-  for (double& value : pool.reshaped<Eigen::RowMajor>()) value = rng.normal();
+  for (double& value : pool.reshaped<Eigen::RowMajor>()) {
+    value = rng.normal();
+    if (shape.kernel == Kernel::kTanimoto) value = value > 1 ? 1 : 0;
+  }
   Step step{share(std::move(pool)), {}, {}, {}, {}, costs, shape.seed};
   Labelled data;
   for (Index row = 0; row < shape.labelled; ++row) {
@@ -29,12 +31,13 @@ Step random_step(const Shape& shape, const Costs& costs) {
   for (Index i = 1; i <= shape.components; ++i) {
     const auto k = static_cast<double>(i);
     const auto n = static_cast<double>(shape.components);
-    const Prior prior{Vector::LinSpaced(shape.features, 1, 1.5) * shape.length / k,
-                      shape.signal_variance / k, 0.2 * (k - 1), k - 1};
+    Prior prior{Vector::LinSpaced(shape.features, 1, 1.5) * shape.length / k,
+                shape.signal_variance / k, 0.2 * (k - 1), k - 1, shape.kernel};
+    if (i == 2)
+      prior.axes = Matrix::NullaryExpr(2, shape.features, [&] { return 0.1 * rng.normal(); });
     model.push_back({2 * k / (n * (n + 1)), fit(prior, data)});
   }
-  step.belief.model = share(std::move(model));
-  step.belief.pool = share(predict(step.belief.model, step.pool, Dispatcher::in_place()));
+  step.belief = believe(share(std::move(model)), step.pool, {}, Dispatcher::in_place());
   return step;
 }
 

@@ -16,6 +16,7 @@ struct Shape {
   double length = 1.5;
   Index components = 1;
   std::uint64_t seed = 1;
+  Kernel kernel = Kernel::kSquaredExponential;
 };
 
 /// Normal features under a noisy curved boundary. The labelled rows come first.

@@ -19,7 +19,7 @@ struct Outcome {
 
 class Process {
  public:
-  explicit Process(const Words& command);
+  explicit Process(const Words& command, const std::string& input = {});
   void kill() const;
   Outcome wait();
 

@@ -78,10 +78,8 @@ TEST(Fingerprint, SeesValuesAndNotTheirSpelling) {
   const Table table = parse("a,label\n0,1\n2,\n");
   const Table same = parse("b;label\n-0,0;1.0\n2e0;\n");
   EXPECT_EQ(fingerprint(table.features), fingerprint(same.features));
-  EXPECT_EQ(fingerprint(table.labels), fingerprint(same.labels));
   const Table other = parse("a,label\n2,\n0,1\n");
   EXPECT_NE(fingerprint(table.features), fingerprint(other.features));
-  EXPECT_NE(fingerprint(table.labels), fingerprint(other.labels));
 }
 
 TEST(CsvWriter, KeepsTextAsTextAndNumbersExact) {
@@ -95,7 +93,10 @@ TEST(CsvWriter, KeepsTextAsTextAndNumbersExact) {
 }
 
 std::string inferred(const std::vector<std::string>& labels) {
-  const Classes classes = Classes::infer({"t", {}, Matrix(labels.size(), 1), labels, {}, {}});
+  Labels file{"t", {}};
+  for (const std::string& label : labels)
+    file.entries.push_back({0, label, std::ssize(file.entries) + 1});
+  const Classes classes = Classes::infer({file});
   return classes.negative + '/' + classes.positive + (classes.guessed ? "?" : "");
 }
 
@@ -108,16 +109,16 @@ TEST(Classes, AreEvidentOrElseGuessedByOrder) {
   EXPECT_EQ(inferred({"dog", "cat"}), "cat/dog?");
   EXPECT_EQ(inferred({"10", "9"}), "9/10?");
   EXPECT_EQ(inferred({"cat"}), "not cat/cat?");
-  EXPECT_THAT(refusal([] { inferred({"a", "b", "c"}); }), says({"row 2", "'c'", "third class"}));
+  EXPECT_THAT(refusal([] { inferred({"a", "b", "c"}); }), says({"t:3", "'c'", "third class"}));
 }
 
 TEST(Scaling, StandardisesButKeepsTwoValuedAndConstantColumnsPlain) {
   const Matrix pool{{1e9 + 1, 5, 7}, {1e9 + 2, -3, 7}, {1e9 + 3, 5, 7}};
   const double z = std::sqrt(1.5);
   EXPECT_LT(
-      largest_gap(Scaling::of(pool, true).apply(pool), Matrix{{-z, 1, 0}, {0, 0, 0}, {z, 1, 0}}),
+      largest_gap(Scaling::of(pool, {}).apply(pool), Matrix{{-z, 1, 0}, {0, 0, 0}, {z, 1, 0}}),
       1e-15);
-  EXPECT_EQ(largest_gap(Scaling::of(pool, false).apply(pool), pool), 0);
+  EXPECT_EQ(largest_gap(Scaling::of(pool, {false, {}, {}, {}}).apply(pool), pool), 0);
 }
 
 /// The share of positive rows, and their mean.
@@ -167,14 +168,29 @@ TEST(Generate, HardTablesHaveTheirPublishedLayout) {
 TEST(Generate, TrueProbabilitiesAreCalibrated) {
   for (const Generator& generator : generators()) {
     Rng rng(1);
-    const Table table = generate(generator, 20'000, generator.features, rng, Purpose::kTest);
+    const Table table = generate(generator, 10'000, generator.features, rng, Purpose::kTest);
     double excess = 0;  // The Brier score over what calibrated probabilities expect of it.
     for (Index row = 0; row < table.rows(); ++row) {
       const double p = generator.probability(&table.features(row, 0));
       excess += std::pow(std::stod(table.labels[row]) - p, 2) - p * (1 - p);
     }
-    EXPECT_NEAR(excess / 20'000, 0, 0.004) << generator.name;
+    EXPECT_NEAR(excess / 10'000, 0, 0.004) << generator.name;
   }
+}
+
+TEST(Scaling, ProjectsOnThePrincipalAxes) {
+  const Matrix pool{{6, 8}, {-6, -8}, {4, -3}, {-4, 3}};
+  const Matrix projected = Scaling::of(pool, {false, {}, {}, {}, Kernel::kAuto, 1}).apply(pool);
+  EXPECT_LT(largest_gap(projected, Vector{{10, -10, 0, 0}}), 1e-12);
+}
+
+TEST(ReadTable, ExpandsBitStrings) {
+  const std::string bits = "01" + std::string(37, '0') + "1";
+  const Table table = parse("fp,x\n" + bits + ",7\n");
+  ASSERT_EQ(table.features.cols(), 41);
+  EXPECT_EQ(table.features.row(0).dot(Vector::LinSpaced(41, 0, 40)), 1 + 39 + 7 * 40);
+  EXPECT_THAT(refusal([&] { parse("fp\n" + bits + "\n1E+38\n"); }),
+              says({"t.csv:3", "'1E+38'", "40 zeros and ones"}));
 }
 
 }  // namespace

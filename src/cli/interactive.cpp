@@ -1,0 +1,76 @@
+#include "cli/interactive.hpp"
+
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "core/text.hpp"
+
+namespace prospect {
+namespace {
+
+std::string introduce(const Inputs& inputs, const std::vector<std::string>& shown,
+                      const Question& question) {
+  constexpr std::size_t kMostShown = 20;
+  const Table& table = inputs.table;
+  const Index row = question.row;
+  std::string text =
+      fmt::format("\nLabel {}: row {}, line {}", question.step, row, table.lines[row]);
+  if (!table.ids.empty()) text += ", id " + quote(table.ids[row]);
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < table.kept_names.size(); ++i) {
+    const std::string& name = table.kept_names[i];
+    const auto is_this = [&](const std::string& asked) {
+      return lowercase(asked) == lowercase(name);
+    };
+    if (shown.empty() ? table.kept[row][i].empty() : std::ranges::none_of(shown, is_this)) continue;
+    if (shown.empty() && ++count > kMostShown) {
+      text += "\n  ... (--show chooses the columns)";
+      break;
+    }
+    text +=
+        fmt::format("\n  {} = {}", printable(name), printable(table.kept[row][i].substr(0, 2000)));
+  }
+  return text + fmt::format(
+                    "\nP({}) = {:.2f}. A row's expected cost is {:.3g}; this label should save "
+                    "{:.2g} of it.\n",
+                    printable(inputs.classes.positive), question.p, question.risk, question.saving);
+}
+
+std::optional<Answer> understand(const Classes& classes, std::string_view line, bool can_undo) {
+  using enum Answer::Kind;
+  if (const auto positive = classes.classify(line)) return Answer{kLabel, classes.name(*positive)};
+  const std::string word = lowercase(line);
+  const auto is = [&](std::string_view command) {
+    // A first letter may be the start of a class's name instead.
+    const auto rival = [&](const std::string& name) { return lowercase(name).starts_with(word); };
+    return word == command ||
+           (word == command.substr(0, 1) && !rival(classes.negative) && !rival(classes.positive));
+  };
+  if (is("skip")) return Answer{kSkip};
+  if (is("undo") && can_undo) return Answer{kUndo};
+  if (is("quit")) return Answer{kQuit};
+  return std::nullopt;
+}
+
+}  // namespace
+
+Oracle interactive_oracle(const Inputs& inputs, const std::vector<std::string>& shown,
+                          Console& console) {
+  const auto ask = [&inputs, shown, &console](const Question& question) {
+    const Classes& classes = inputs.classes;
+    console.show(introduce(inputs, shown, question));
+    while (true) {
+      console.show(fmt::format("{}, {}, skip, {}or quit? ", printable(classes.negative),
+                               printable(classes.positive), question.can_undo ? "undo " : ""));
+      std::string line;
+      if (!std::getline(std::cin, line)) return Answer{Answer::Kind::kQuit};
+      if (const auto answer = understand(classes, trim(line), question.can_undo)) return *answer;
+      console.show(fmt::format("{} is none of these. (--classes NEG,POS names the labels.)\n",
+                               quote(trim(line))));
+    }
+  };
+  return {"interactive", inputs.observations, inputs.excluded, {}, ask};
+}
+
+}  // namespace prospect

@@ -1,0 +1,36 @@
+// What is believed of the hyperparameters before any label: a weighted list of priors.
+#pragma once
+
+#include <vector>
+
+#include "gp/prior.hpp"
+
+namespace prospect {
+
+struct Hyperprior {
+  struct Candidate {
+    Prior prior;
+    double log_weight = 0;
+  };
+
+  std::vector<Candidate> candidates;
+  /// How far each feature's log length may stray from the shared one; 0 keeps them equal.
+  double length_spread = 0;
+
+  /// Whether the options left nothing to learn.
+  [[nodiscard]] bool fixed() const { return candidates.size() == 1 && length_spread == 0; }
+};
+
+/// Keeps what the options give, and spreads its candidates over the rest. It looks at the pool's
+/// features only. Throws InputError.
+Hyperprior make_hyperprior(const ModelOptions& options, const Matrix& pool);
+
+/// The one that the options name. Else Tanimoto for a pool of fingerprints, unless lengths are
+/// given; else the squared exponential. Throws InputError.
+Kernel settle_kernel(const ModelOptions& options, const Matrix& pool);
+
+/// The median distance between two different points of the pool, from a fixed sample of pairs if it
+/// is large. 1 if all rows are equal.
+double median_distance(const Matrix& pool);
+
+}  // namespace prospect
