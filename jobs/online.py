@@ -10,6 +10,7 @@ from studies import Lab, heading, percent, row
 
 LOOKAHEAD = "expected-cost"
 RUNS = 100
+PROTOCOL: dict[str, object] = {"runs": RUNS, "test_size": 500}
 
 POOLS = dict.fromkeys(["ripley", "new-ripley", "ionosphere", "breast-cancer"], 200)
 POOLS |= dict.fromkeys(["banana", "diabetes", "waveform", "usps35", "wdbc", "letter-dp"], 250)
@@ -30,7 +31,7 @@ def accuracy(lab: Lab) -> None:
         heading(f"Mean accuracy, {title}; {RUNS} runs", "Set", *strategies, "gain on random")
         lines = []
         for name in lab.available(pools):
-            study = studies[name] = lab.study(name, strategies, pool_size=pools[name], runs=RUNS)
+            study = studies[name] = lab.study(name, strategies, pool_size=pools[name], **PROTOCOL)
             lines.append([100 * study.figure(strategy) for strategy in strategies])
             low, high = (percent(study.figure(LOOKAHEAD, f"gain_{end}")) for end in ("low", "high"))
             row(name, *(f"{value:.1f}" for value in lines[-1]), f"{low} to {high}")
@@ -42,13 +43,18 @@ def accuracy(lab: Lab) -> None:
         at = [[study.curves[LOOKAHEAD, metric, n] for metric in ("risk", "cost")] for n in steps]
         row(name, *(percent(*pair) for pair in at))
 
-    heading("Accuracy at 10, 20, ..., 50 queries, averaged", "Set", "single", "batches of 10", "random")
+    heading(
+        "Accuracy at 10, 20, ..., 50 queries, averaged", "Set", "single", "batches of 10", "random"
+    )
     lines = []
     for name in (name for name in BATCH_SETS if name in studies):
-        batched = lab.study(name, [LOOKAHEAD], pool_size=POOLS[name], runs=RUNS, batch=10)
+        batched = lab.study(name, [LOOKAHEAD], pool_size=POOLS[name], batch=10, **PROTOCOL)
         curves = [(studies[name], LOOKAHEAD), (batched, LOOKAHEAD), (batched, "random")]
         lines.append(
-            [100 * mean(one.curves[s, "accuracy", n] for n in range(10, 51, 10)) for one, s in curves]
+            [
+                100 * mean(one.curves[s, "accuracy", n] for n in range(10, 51, 10))
+                for one, s in curves
+            ]
         )
         row(name, *(f"{value:.1f}" for value in lines[-1]))
     mean_row(lines, 2)
@@ -59,7 +65,7 @@ def costs(lab: Lab) -> None:
     heading(f"Mean test cost with --cost-fn 10; {RUNS} runs", "Set", *strategies)
     lines = []
     for name in lab.available(POOLS):
-        study = lab.study(name, strategies, pool_size=POOLS[name], runs=RUNS, cost_fn=10)
+        study = lab.study(name, strategies, pool_size=POOLS[name], cost_fn=10, **PROTOCOL)
         lines.append([study.figure(strategy, "mean_cost") for strategy in strategies])
         row(name, *(f"{value:.3f}" for value in lines[-1]))
     mean_row(lines, 3)
@@ -76,16 +82,24 @@ def make_rare(source: str, path: Path) -> None:
 
 def rare(lab: Lab) -> None:
     queries, strategies = 60, [LOOKAHEAD, "random"]
-    heading(f"Labels to the first positive, counting at most {queries}; 30 runs", "Set", *strategies)
+    heading(
+        f"Labels to the first positive, counting at most {queries}; 30 runs", "Set", *strategies
+    )
     lines = []
     for name in lab.available(["banana", "diabetes", "waveform", "usps35", "wdbc", "letter-dp"]):
         with tempfile.TemporaryDirectory() as scratch:
             make_rare(str(lab.table(name)), Path(scratch) / "rare.csv")
             each = Path(scratch) / "runs.csv"
-            options = {"start": "none", "queries": queries, "run_curves": each}
-            Lab(lab.program, Path(scratch)).study("rare", strategies, pool_size=300, runs=30, **options)
+            options = {"start": "none", "queries": queries, "run_curves": each, "test_size": 10}
+            Lab(lab.program, Path(scratch)).study(
+                "rare", strategies, pool_size=300, runs=30, **options
+            )
             steps = csv.DictReader(each.read_text().splitlines())
-            barren = [s["strategy"] for s in steps if s["positives"] == "0" and int(s["queries"]) < queries]
+            barren = [
+                s["strategy"]
+                for s in steps
+                if s["positives"] == "0" and int(s["queries"]) < queries
+            ]
         lines.append([barren.count(strategy) / 30 for strategy in strategies])
         row(name, *(f"{value:.1f}" for value in lines[-1]))
     mean_row(lines)

@@ -56,7 +56,10 @@ class Lab:
             points = list(csv.DictReader(path.read_text().splitlines()))
         return Study(
             {line["strategy"]: line for line in csv.DictReader(printed.splitlines())},
-            {(p["strategy"], p["metric"], int(p["queries"])): float(p["mean"] or "nan") for p in points},
+            {
+                (p["strategy"], p["metric"], int(p["queries"])): float(p["mean"] or "nan")
+                for p in points
+            },
             resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before,
         )
 

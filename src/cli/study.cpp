@@ -77,6 +77,7 @@ Design read_design(const Context& context) {
     design.pool_size = generator->default_rows;
   }
   design.pool_size = arguments.count("pool-size", 3, 100'000'000).value_or(design.pool_size);
+  design.test_size = arguments.count("test-size", 1, 10'000'000);
   design.cold_start = one_of<bool>("start", arguments.text("start").value_or("both"),
                                    {{"both", false}, {"none", true}});
   return design;
@@ -157,6 +158,7 @@ Command study_command() {
           "online (default): from the labels bought; or hindsight, which peeks at all"},
          {"start", "HOW", "both (default): from one label of each class; or none"},
          {"test", "FILE", "test on this table instead of on the other rows"},
+         {"test-size", "N", "test each run on at most this many rows, drawn at random"},
          {"folds", "FILE", "fixed pools: a line of row numbers for each, used in turn"},
          {"features", "D", "for a synthetic table, as in generate"},
          {"target-accuracy", "A",

@@ -40,6 +40,8 @@ Labelled split(const Design& design, Index run, Rng& rng, Labelled& test) {
   test = design.test.size() > 0
              ? design.test
              : design.data.subset(without(known, design.folds.empty() ? pool : eligible));
+  if (design.test_size && *design.test_size < test.size())
+    test = test.subset(rng.sample(test.size(), *design.test_size));
   return design.data.subset(pool);
 }
 
@@ -84,7 +86,7 @@ Trial draw_trial(const Design& design, const ModelOptions& model, std::uint64_t 
   } else {
     while (!pool.has_both_classes())
       pool = generated(design, design.pool_size, Purpose::kPool, rng);
-    test = generated(design, kGeneratedTestRows, Purpose::kTest, rng);
+    test = generated(design, design.test_size.value_or(kGeneratedTestRows), Purpose::kTest, rng);
     const auto& probability = find_generator(design.generator)->probability;
     trial.bayes = Vector::NullaryExpr(test.size(),
                                       [&](Index row) { return probability(&test.inputs(row, 0)); });

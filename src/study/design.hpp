@@ -13,10 +13,11 @@ struct Design {
   Labelled test;            ///< If empty, a run is tested on the rows outside its pool or fold.
   std::vector<Rows> folds;  ///< If any, run r draws its pool from fold r modulo their number.
   Index pool_size = 0;
+  std::optional<Index> test_size{};  ///< If set, each run tests on at most this many rows.
   bool cold_start = false;  ///< Runs start with no label, rather than with one of each class.
 
   void fields(auto& archive) {
-    archive(generator, features, data, test, folds, pool_size, cold_start);
+    archive(generator, features, data, test, folds, pool_size, test_size, cold_start);
   }
 
   /// The rows of `data` that have a label.

@@ -26,7 +26,9 @@ Figures test(Learner& learner, const Trial& trial, const Costs& costs) {
 std::vector<Figures> simulate(const Trial& trial, const Options& options, const Rows& queries) {
   const auto strategy = StrategySpec::parse(options.strategy).make();
   const auto* own = dynamic_cast<const OwnClassifier*>(strategy.get());
-  Learner learner = learner_for(trial, options);
+  Options learning = options;
+  if (own != nullptr) learning.model = {false, {1}, 1, {}};  // Nothing reads it: take the cheapest.
+  Learner learner = learner_for(trial, learning);
   learner.observe(trial.start);
 
   std::vector<Figures> curve;

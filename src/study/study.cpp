@@ -52,6 +52,7 @@ Identity identify(const Design& design, const Options& options, const StudyOptio
   identity["options/strategies"] = fmt::format("{}", fmt::join(study.strategies, ","));
   identity["options/queries"] = std::to_string(study.queries);
   identity["options/pool-size"] = std::to_string(design.pool_size);
+  identity["options/test-size"] = design.test_size ? std::to_string(*design.test_size) : "";
   identity["options/start"] = design.cold_start ? "none" : "both";
   identity["options/hyperparameters"] = study.hindsight ? "hindsight" : "online";
   if (study.hindsight) {

@@ -72,6 +72,15 @@ TEST(Trial, SplitsTheLabelledRowsAndStartsFromBothClasses) {
   EXPECT_NEAR(draw_trial(numbered(), {}, 0, 0).pool->mean(), 0, 1e-15);
 }
 
+TEST(Trial, CanStartColdAndTestOnFewerRows) {
+  Design design = numbered();
+  design.cold_start = true;
+  design.test_size = 2;
+  const Trial trial = draw_trial(design, kUnscaled, 0, 0);
+  EXPECT_TRUE(trial.start.empty());
+  EXPECT_EQ(trial.test->rows(), 2);
+}
+
 TEST(Trial, TakesFoldsInTurn) {
   Scratch scratch;
   Design design = numbered();
