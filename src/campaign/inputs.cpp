@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "gp/hyperprior.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
 
@@ -26,7 +27,7 @@ Classes settle_classes(const std::vector<Labels>& labels, const Options& options
   return classes;
 }
 
-std::vector<Labels> gather_labels(const Sources& sources, const Table& table) {
+std::vector<Labels> gather_labels(const Sources& sources, const Table& table, const Notes& notes) {
   std::vector<Labels> all = {labels_of(table)};
   std::vector<std::string> read = {sources.pool};
   for (const std::string& path : sources.label_files) {
@@ -37,23 +38,9 @@ std::vector<Labels> gather_labels(const Sources& sources, const Table& table) {
     }
     read.push_back(path);
     all.push_back(read_label_file(path, table, sources.columns));
+    if (all.back().entries.empty()) notes(all.back().file + " holds no labels yet");
   }
   return all;
-}
-
-/// Removes the skip labels, and returns their rows.
-Rows take_skipped(std::vector<Labels>& all, const std::vector<std::string>& skip_labels) {
-  Rows rows;
-  for (const std::string& skip : skip_labels) {
-    for (Labels& labels : all) {
-      std::erase_if(labels.entries, [&, key = label_key(skip)](const Labels::Entry& entry) {
-        if (label_key(entry.text) != key) return false;
-        rows.push_back(entry.row);
-        return true;
-      });
-    }
-  }
-  return rows;
 }
 
 void note_blanks(const std::vector<Labels>& all, const Classes& classes, const Notes& notes) {
@@ -71,13 +58,35 @@ void note_blanks(const std::vector<Labels>& all, const Classes& classes, const N
 
 }  // namespace
 
+Table read_other(const std::string& path, const Inputs& inputs, const TableOptions& columns) {
+  Table other = read_table_like(path, inputs.table, columns);
+  if (settle_kernel(inputs.options.model, *inputs.pool) != Kernel::kTanimoto) return other;
+  const Matrix scaled = inputs.scaling.apply(other.features);
+  for (Index row = 0; row < other.rows(); ++row) {
+    const auto bit = [&](const Matrix& m) {
+      return (m.row(row).array() == 0 || m.row(row).array() == 1).eval();
+    };
+    if ((bit(other.features) || bit(scaled)).all()) continue;
+    throw InputError(fmt::format(
+        "{}: a feature is neither 0 nor 1; the Tanimoto kernel needs bits, as the pool has",
+        other.place(row)));
+  }
+  return other;
+}
+
 Inputs load_inputs(const Sources& sources, const Options& options, const Notes& notes) {
   options.costs.validate();
   Inputs inputs{read_table(sources.pool, sources.columns, notes), options};
   const Table& table = inputs.table;
   options.model.validate(table.features.cols());
 
-  std::vector<Labels> labels = gather_labels(sources, table);
+  std::vector<Labels> labels;
+  if (sources.with_labels) labels = gather_labels(sources, table, notes);
+  for (const Labels& file : labels) {
+    for (const auto& [row, text, line] : file.entries) {
+      if (table.labels[row].empty()) inputs.table.labels[row] = text;
+    }
+  }
   inputs.excluded = united(take_skipped(labels, sources.skip_labels), {});
   inputs.classes = sources.classes ? *sources.classes : settle_classes(labels, options, notes);
   inputs.observations = inputs.classes.observations(labels);
@@ -89,15 +98,20 @@ Inputs load_inputs(const Sources& sources, const Options& options, const Notes& 
   for (const std::string& path : sources.pending) {
     inputs.waiting = united(inputs.waiting, read_row_list(path, table, sources.columns));
   }
-  Rows settled = inputs.excluded;
-  for (const Observation& observation : inputs.observations) settled.push_back(observation.row);
-  inputs.waiting = without(inputs.waiting, settled);
+  Rows labelled;
+  for (const Observation& observation : inputs.observations) labelled.push_back(observation.row);
+  inputs.waiting = without(inputs.waiting, united(labelled, inputs.excluded));
+  if (const auto repeats = labelled.size() - united(labelled, {}).size(); repeats > 0) {
+    notes(fmt::format(
+        "{} labels are of rows that have one already; each counts as another observation",
+        repeats));
+  }
 
   inputs.scaling = Scaling::of(table.features, options.model);
   inputs.pool = share(inputs.scaling.apply(table.features));
   if (sources.targets) {
-    inputs.targets = share(
-        inputs.scaling.apply(read_table_like(*sources.targets, table, sources.columns).features));
+    inputs.targets =
+        share(inputs.scaling.apply(read_other(*sources.targets, inputs, sources.columns).features));
   }
   return inputs;
 }

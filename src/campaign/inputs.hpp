@@ -18,11 +18,12 @@ struct Sources {
   std::vector<std::string> pending{};
   std::vector<std::string> exclude{};
   std::optional<std::string> targets{};
+  bool with_labels = true;  ///< False where they come from a checkpoint instead.
 };
 
 /// Those files and the options, checked against each other and ready to learn from.
 struct Inputs {
-  Table table;
+  Table table;  ///< Its empty labels are filled from the label files.
   Options options;
   Classes classes{};
   /// By row, so that it does not matter in which file or order the labels came.
@@ -36,5 +37,8 @@ struct Inputs {
 
 /// Throws InputError, also if the classes had to be guessed and their order matters.
 Inputs load_inputs(const Sources& sources, const Options& options, const Notes& notes);
+
+/// Another table of the pool's features, unscaled. Throws InputError.
+Table read_other(const std::string& path, const Inputs& inputs, const TableOptions& columns);
 
 }  // namespace prospect

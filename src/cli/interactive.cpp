@@ -55,16 +55,17 @@ std::optional<Answer> understand(const Classes& classes, std::string_view line, 
 
 }  // namespace
 
-Oracle interactive_oracle(const Inputs& inputs, const std::vector<std::string>& shown,
-                          Console& console) {
-  const auto ask = [&inputs, shown, &console](const Question& question) {
+Oracle interactive_oracle(const Inputs& inputs, const Sources& sources, Console& console) {
+  const auto ask = [&inputs, sources, &console](const Question& question) {
     const Classes& classes = inputs.classes;
-    console.show(introduce(inputs, shown, question));
+    console.show(introduce(inputs, sources.columns.keep, question));
     while (true) {
       console.show(fmt::format("{}, {}, skip, {}or quit? ", printable(classes.negative),
                                printable(classes.positive), question.can_undo ? "undo " : ""));
       std::string line;
       if (!std::getline(std::cin, line)) return Answer{Answer::Kind::kQuit};
+      if (std::ranges::count(sources.skip_labels, label_key(line), label_key) > 0)
+        return Answer{Answer::Kind::kSkip};
       if (const auto answer = understand(classes, trim(line), question.can_undo)) return *answer;
       console.show(fmt::format("{} is none of these. (--classes NEG,POS names the labels.)\n",
                                quote(trim(line))));

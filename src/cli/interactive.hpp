@@ -7,7 +7,6 @@ namespace prospect {
 
 /// Asks on standard error and reads the answers from standard input, whose end counts as "quit".
 /// Of the table's kept columns it shows those named, or else the first few.
-Oracle interactive_oracle(const Inputs& inputs, const std::vector<std::string>& shown,
-                          Console& console);
+Oracle interactive_oracle(const Inputs& inputs, const Sources& sources, Console& console);
 
 }  // namespace prospect

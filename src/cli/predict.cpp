@@ -30,6 +30,7 @@ Inputs inputs_of_run(const Context& context, const Document& run, const std::str
   const auto& classes = run.get<Texts>("classes");
   run.require(classes.size() == 2, "classes");
   sources.columns.labels_elsewhere = true;
+  sources.with_labels = false;
   sources.classes = Classes{classes[0], classes[1]};
   Inputs inputs = load_inputs(sources, read_options(arguments), context.console.notes());
 
@@ -48,7 +49,7 @@ void execute_predict(const Context& context) {
   const Inputs inputs = run ? inputs_of_run(context, *run, *checkpoint) : read_inputs(context);
   std::optional<Table> other;
   if (const auto path = context.arguments.text("at")) {
-    other = read_table_like(*path, inputs.table, read_sources(context.arguments).columns);
+    other = read_other(*path, inputs, read_sources(context.arguments).columns);
   }
 
   Learner learner(inputs.pool, inputs.options, context.dispatcher, context.console.notes());

@@ -111,11 +111,11 @@ void execute_run(const Context& context) {
   std::optional<Output> written;
   if (arguments.text("write-table")) written.emplace(arguments, "write-table");
   Sources sources = read_sources(arguments);
-  const std::vector<std::string> shown = sources.columns.keep;
-  sources.columns.keep_all = sources.columns.keep_all || written || (interactive && shown.empty());
+  sources.columns.keep_all =
+      sources.columns.keep_all || written || (interactive && sources.columns.keep.empty());
   const Inputs inputs = load_inputs(sources, read_options(arguments), console.notes());
   const Oracle oracle =
-      interactive ? interactive_oracle(inputs, shown, console) : replay_oracle(inputs);
+      interactive ? interactive_oracle(inputs, sources, console) : replay_oracle(inputs);
 
   HistoryPrinter printer(inputs.table, output);
   const Index total = std::min(options.budget, inputs.table.rows());

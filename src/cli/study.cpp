@@ -42,10 +42,13 @@ Design table_design(const Context& context) {
     context.console.note(
         fmt::format("{} rows have no label and are left out", inputs.table.rows() - known));
   }
-  design.pool_size = std::min<Index>(known / 2, 1000);
+  design.pool_size = std::clamp<Index>(known / 2, 3, 1000);
   if (const auto path = arguments.text("test")) {
-    const Table test = read_table_like(*path, inputs.table, read_sources(arguments).columns);
-    design.test = labelled_rows(test.features, inputs.classes.observations({labels_of(test)}));
+    const Sources sources = read_sources(arguments);
+    const Table test = read_other(*path, inputs, sources.columns);
+    std::vector<Labels> labels = {labels_of(test)};
+    take_skipped(labels, sources.skip_labels);
+    design.test = labelled_rows(test.features, inputs.classes.observations(labels));
     if (design.test.size() == 0) {
       throw InputError(fmt::format(
           "{} has no labels to test against; give it the pool's label column", test.name));
@@ -67,10 +70,14 @@ Design read_design(const Context& context) {
   Design design;
   if (generator == nullptr) {
     design = table_design(context);
-  } else if (arguments.text("test") || arguments.text("folds")) {
-    throw InputError(
-        fmt::format("{} draws new rows for every run; --test and --folds need a file", name));
   } else {
+    std::vector<Option> for_files = table_options().options;
+    for_files.insert(for_files.end(), {{"test", "", ""}, {"folds", "", ""}});
+    for (const Option& option : for_files) {
+      if (!arguments.text(option.name)) continue;
+      throw InputError(
+          fmt::format("{} draws new rows for every run; --{} needs a file", name, option.name));
+    }
     design.generator = name;
     design.features =
         arguments.count("features", generator->features, 100'000).value_or(generator->features);

@@ -95,11 +95,10 @@ std::string study_page(const Document& document) {
         element("p", fmt::format("Only {} of the runs have finished so far.", finished), "warning");
   }
   if (results.hindsight) {
-    body += element(
-        "p",
-        "Hindsight: the hyperparameters were tuned on labels that the runs never bought, so a real "
-        "campaign may do less well.",
-        "warning");
+    body += element("p",
+                    "Hindsight: the hyperparameters were tuned on labels that no run had bought, a "
+                    "table's test rows among them. A real campaign may do less well.",
+                    "warning");
   }
   body += summary_section(results, document.get<double>("target_accuracy"));
 

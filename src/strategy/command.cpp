@@ -1,4 +1,4 @@
-// A user's own strategy, in any language. docs/strategies.md gives the exchange.
+// A user's own strategy, in any language. docs/studies.md gives the exchange.
 #include <fmt/core.h>
 
 #include <algorithm>

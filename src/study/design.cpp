@@ -67,6 +67,11 @@ void Design::validate() const {
   if (largest_fold > usable) {
     throw InputError("a fold holds every labelled row, so none is left to test on; give --test");
   }
+  if (usable < 3) {
+    throw InputError(fmt::format(
+        "the table has {} labelled rows; a study needs 3 for its pool, and more to test on",
+        rows.size()));
+  }
   if (const Index most = folds.empty() ? usable : largest_fold; pool_size > most) {
     throw InputError(fmt::format("--pool-size is {}, but {}; choose 3 to {}", pool_size,
                                  folds.empty()
@@ -121,7 +126,7 @@ std::vector<Rows> read_folds(const std::string& path, const Labelled& data) {
   for (std::string line : read_lines(path)) {
     const std::string place = fmt::format("{}:{}", printable(path), ++number);
     std::ranges::replace_if(
-        line, [](char c) { return c == ';' || c == '\t' || c == ' '; }, ',');
+        line, [](char c) { return c == ';' || c == '\t' || c == ' ' || c == '"'; }, ',');
     Rows fold;
     for (const std::string& cell : split(line, ',')) {
       if (cell.empty()) continue;

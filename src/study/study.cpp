@@ -77,9 +77,10 @@ Identity identify(const Design& design, const Options& options, const StudyOptio
 }
 
 /// Tunes, unless the document holds the result already.
-ModelOptions hindsight(const Design& design, const Options& options, const TuneOptions& tuning,
+ModelOptions hindsight(const Design& design, const Options& options, TuneOptions tuning,
                        Document& document, const Notes& notes) {
   if (!document.has("hindsight/length_scale")) {
+    if (options.model.pca > 0) tuning.lengths = Lengths::kShared;  // Each pool has its own axes.
     const Labelled rows = hindsight_rows(design, options.model, options.seed, tuning.most_labels);
     const ModelOptions tuned = tune(rows, options.model, tuning, options.seed, notes).model;
     document.set("hindsight/length_scale", Array<double>{tuned.length_scale});
@@ -163,7 +164,9 @@ StudyResults run_study(const Design& design, Options options, StudyOptions study
   document.set("source", study.source);
   document.set("target_accuracy", study.target_accuracy.value_or(std::nan("")));
   if (study.hindsight) {
-    notes("hindsight: the hyperparameters are tuned on labels that the runs never buy");
+    notes(
+        "hindsight: the hyperparameters are tuned on labels that no run has bought, a table's test "
+        "rows among them");
     options.model = hindsight(design, options, *study.hindsight, document, notes);
   }
   auto saved = std::chrono::steady_clock::now();

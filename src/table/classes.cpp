@@ -73,6 +73,20 @@ Labels labels_of(const Table& table) {
   return labels;
 }
 
+Rows take_skipped(std::vector<Labels>& all, const std::vector<std::string>& skip_labels) {
+  Rows rows;
+  for (const std::string& skip : skip_labels) {
+    for (Labels& labels : all) {
+      std::erase_if(labels.entries, [&, key = label_key(skip)](const Labels::Entry& entry) {
+        if (label_key(entry.text) != key) return false;
+        rows.push_back(entry.row);
+        return true;
+      });
+    }
+  }
+  return rows;
+}
+
 Classes Classes::infer(const std::vector<Labels>& all) {
   std::vector<std::string> seen;
   for (const auto& [file, entries] : all) {

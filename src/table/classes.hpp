@@ -31,6 +31,9 @@ struct Labels {
 
 Labels labels_of(const Table& table);
 
+/// Removes the skip labels, and returns their rows.
+Rows take_skipped(std::vector<Labels>& all, const std::vector<std::string>& skip_labels);
+
 struct Classes {
   std::string negative = "0";
   std::string positive = "1";

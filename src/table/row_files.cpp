@@ -19,7 +19,10 @@ class RowFinder {
   RowFinder(const CsvReader& csv, const Table& pool, const TableOptions& options, bool bare)
       : csv_(csv), pool_(pool) {
     std::optional<Index> column;
-    if (!pool.ids.empty()) column = csv.find(*options.id_column);
+    // In our own output the ids are under "id", and "row" and "line" are something else.
+    const std::string name = lowercase(options.id_column.value_or(""));
+    if (!pool.ids.empty() && (name == "row" || name == "line")) column = csv.find("id");
+    if (!pool.ids.empty() && !column) column = csv.find(*options.id_column);
     if (!pool.ids.empty() && !column) column = csv.find("id");
     by_id_ = column.has_value();
     if (!column) column = csv.find("row");

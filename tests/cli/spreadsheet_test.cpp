@@ -126,5 +126,31 @@ TEST_F(Spreadsheet, ARunWritesItsTableBackAndPredictsFromItsCheckpoint) {
               says({"--mean"}));
 }
 
+TEST_F(Spreadsheet, IdsInAColumnNamedLineAreNotTakenForOurLines) {
+  const Words suggest = {"suggest", scratch.write("t.csv", "line,x\n1,0\n2,4\n3,5\n4,6\n5,10\n"),
+                         "--id-column", "line"};
+  const std::string first = output_of(suggest);
+  const std::string rest =
+      output_of(suggest + Words{"--all", "--exclude", scratch.write("first.csv", first)});
+  EXPECT_THAT(column(rest, "id"), testing::Not(testing::Contains(column(first, "id")[0])));
+}
+
+TEST_F(Spreadsheet, TheWrittenTableKeepsWhatLabelFilesSaid) {
+  const std::string written = scratch.path("written.csv");
+  const Outcome outcome = converse("c", "void\n",
+                                   {"--write-table", written, "--skip-label", "void", "--labels",
+                                    scratch.write("a.csv", "name,label\ns1,yes\ns2,void\n")});
+  EXPECT_EQ(occurrences(outcome.err, "none of these"), 0);
+  auto labels = column(read_file(written), "label");
+  labels.resize(4);
+  EXPECT_THAT(labels, ElementsAre("no", "yes", "void", ""));
+}
+
+TEST_F(Spreadsheet, TanimotoRefusesOtherValuesInAnotherTable) {
+  EXPECT_THAT(error_of({"predict", scratch.write("t.csv", "a,b,label\n0,1,1\n1,0,0\n"), "--kernel",
+                        "tanimoto", "--at", scratch.write("at.csv", "a,b\n1,1\n0.5,1\n")}),
+              says({"at.csv:3", "bits"}));
+}
+
 }  // namespace
 }  // namespace prospect::test

@@ -61,6 +61,11 @@ TEST(StudyCommand, HonoursBatchesCostsAndATestTable) {
 }
 
 TEST(StudyCommand, RefusesWhatCannotBeRun) {
+  Scratch scratch;
+  EXPECT_THAT(error_of({"study", scratch.write("t.csv", "x,label\n1,0\n2,1\n3,1\n"), "--queries",
+                        "1", "--start", "none"}),
+              says({"needs 3"}));
+  EXPECT_THAT(error_of({"study", "ripley", "--classes", "1,0"}), says({"--classes needs a file"}));
   const Words base = {"study", source("data/ionosphere.csv")};
   EXPECT_THAT(error_of(base + Words{"--pool-size", "351"}),
               says({"351 labelled rows", "3 to 350"}));
