@@ -17,12 +17,14 @@ struct Search {
 
 double evaluate(unsigned size, const double* x, double* gradient, void* data) {
   Search& search = *static_cast<Search*>(data);
-  double value = std::nan("");
-  try {
-    value = search.objective({x, size}, {gradient, size});
-  } catch (const std::exception&) {
-    // No exception may pass through NLopt; the end says that the search failed.
-  }
+  const double value = [&] {
+    try {
+      return search.objective({x, size}, {gradient, size});
+    } catch (const std::exception&) {
+      return std::nan(
+          "");  // No exception may pass through NLopt; the end says that the search failed.
+    }
+  }();
   if (!std::isfinite(value) ||
       !std::all_of(gradient, gradient + size, [](double g) { return std::isfinite(g); })) {
     nlopt_force_stop(search.optimiser);

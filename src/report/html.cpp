@@ -33,7 +33,7 @@ svg text{font:12px system-ui,sans-serif;fill:#333}
 .legend{display:flex;flex-wrap:wrap;gap:.2rem 1.3rem;margin:.5rem 0;font-size:.9rem;break-after:avoid}
 .legend svg{vertical-align:middle;margin-right:.35rem}
 @media print{body{margin:0;font-size:12px}th,td{padding:.15rem .3rem}
-  .charts{grid-template-columns:1fr 1fr}.frames{grid-template-columns:1fr 1fr 1fr}}
+  .charts,.frames{grid-template-columns:1fr 1fr}}
 )";
 
 struct AsText {

@@ -60,7 +60,10 @@ Markup frame_figure(const Picture& picture, const Picture::Frame& frame, const H
   for (const auto& [at, positive] : std::span(picture.marks).first(frame.labels)) {
     plot.symbol(at, positive ? kPositive : kNegative);
   }
-  for (const Point& at : frame.queries) plot.symbol(at, kQuery);
+  for (const Point& at : frame.queries) {
+    plot.symbol(at, {kQuery.path, "none", "#fff", 5.5});  // A halo, for where the rows are dark.
+    plot.symbol(at, kQuery);
+  }
 
   if (frame.queries.size() > 1) {
     return plot.figure(
