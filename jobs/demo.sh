@@ -12,7 +12,7 @@ prospect buys 50, one at a time; accuracy is measured on the rows that it has no
 
 TEXT
 launch 2 build/prospect run data/ionosphere.csv --replay --budget 50 --checkpoint build/demo.h5 --quiet |
-  while IFS=, read -r step row _ label risk accuracy; do
+  while IFS=, read -r step row _ label risk accuracy _; do
     if [[ $step == step ]]; then
       printf '%5s %5s %6s %7s %9s\n' "$step" "$row" "$label" "$risk" "$accuracy"
     else
