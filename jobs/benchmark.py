@@ -1,87 +1,158 @@
-"""Times one query against its yardsticks, all in one run. jobs/benchmark.sh sets it up."""
+"""The timings of docs/performance.md, each against its yardstick. jobs/benchmark.sh sets it up."""
 
-import csv
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
+import projection
+import race_loss
+from timings import FIXED, lines_of, make_pool, numpy_baseline, peak_pss, prospect
 
-FEATURES, LABELS, ROUNDS = 21, 25, 5
-MODEL = ["6", "10"]  # Length scale and signal variance, on unscaled features.
-MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-np"]
+ROUNDS = 5
 
-Timing = tuple[int, float]  # The row picked, and the seconds taken.
-
-
-def make_pool(folder: str, rows: int) -> str:
-    path = str(Path(folder) / f"{rows}.csv")
-    size = ["--rows", str(rows + LABELS), "--labelled", str(LABELS)]
-    subprocess.run(["build/prospect", "generate", "waveform", *size, "--output", path], check=True)
-    return path
-
-
-def last_line(command: list[str]) -> dict[str, str]:
-    """Of a program that times itself; any earlier lines are its warm-up."""
-    printed = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    return list(csv.DictReader(printed.splitlines()))[-1]
+BARE_PRODUCTS = """
+import time, numpy as np
+factors = [np.ones((2, 256, depth), np.float32) for depth in (21, 25)]
+tile = np.empty((256, 256), np.float32)
+began = time.perf_counter()
+for _ in range(round((5000 / 256) ** 2)):
+    for left, right in factors:
+        np.matmul(left, right.T, out=tile)
+print(f"seconds\\n{time.perf_counter() - began}")
+"""
 
 
-def timed(command: list[str]) -> Timing:
-    last = last_line(command)
-    return int(last["row"]), float(last["seconds"])
-
-
-def ours(pool: str, update: str = "joint") -> list[str]:
-    return ["build/tests/query_bench", pool, *MODEL, f"expected-cost:update={update}", "2"]
-
-
-def race(commands: dict[str, list[str]]) -> list[float]:
+def compare(title: str, commands: dict[str, list[str]], rounds: int = ROUNDS) -> None:
     """Interleaves the commands, so that a slow spell of the machine meets them all alike."""
-    rounds = [{name: timed(command) for name, command in commands.items()} for _ in range(ROUNDS)]
-    medians = {name: statistics.median(one[name][1] for one in rounds) for name in commands}
-    first = next(iter(medians.values()))
-    for name, seconds in medians.items():
-        print(f"  {name:<24}{seconds:8.4f} s {first / seconds:7.2f} x   row {rounds[0][name][0]}")
-    return list(medians.values())
+    print(title)
+    runs = [{name: lines_of(words)[0] for name, words in commands.items()} for _ in range(rounds)]
+    times = {
+        name: statistics.median(float(run[name]["seconds"]) for run in runs) for name in commands
+    }
+    first = next(iter(times.values()))
+    for name, seconds in times.items():
+        seen = runs[0][name]
+        details = "".join(f"  {key} {seen[key]}" for key in ("row", "components") if key in seen)
+        print(f"  {name:<28}{seconds:10.4f} s {seconds / first:8.2f} x{details}", flush=True)
 
 
-def bare_products(rows: int) -> float:
-    """Seconds for OpenBLAS to do just the two products of every 256 x 256 tile."""
-    factors = [np.ones((2, 256, depth), np.float32) for depth in (FEATURES, LABELS)]
-    tile = np.empty((256, 256), np.float32)
-    began = time.perf_counter()
-    for _ in range(round((rows / 256) ** 2)):
-        for left, right in factors:
-            np.matmul(left, right.T, out=tile)
-    return time.perf_counter() - began
+def bare_products() -> list[str]:
+    """OpenBLAS 0.3.21 takes newer CPUs for Haswell, and must be told that they have AVX-512."""
+    wide = "avx512f" in Path("/proc/cpuinfo").read_text()
+    return [
+        "env",
+        *(["OPENBLAS_CORETYPE=SkylakeX"] if wide else []),
+        sys.executable,
+        "-c",
+        BARE_PRODUCTS,
+    ]
 
 
-def mixture_cost(pool: str) -> None:
-    """The default model against a fixed one, for each component that it keeps."""
-    default = ["build/tests/query_bench", pool, "-", "-", "expected-cost", "2"]
-    fixed_seconds, default_seconds = race({"fixed": ours(pool), "default": default})
-    models = int(last_line(default)["models"])
-    print(f"  {models} components: {default_seconds / fixed_seconds / models:.2f} x fixed for each")
+def small(folder: Path) -> None:
+    pools = {rows: make_pool(folder / f"{rows}.csv", rows, 25) for rows in (400, 5000, 50_000)}
+
+    def query(rows: int, *words: str, ranks: int = 0) -> list[str]:
+        return prospect("bench", pools[rows], *words, ranks=ranks, threads=1, search="exhaustive")
+
+    compare(
+        "Exhaustive, pool 5,000, 25 labels, one thread:",
+        {
+            "joint": query(5000, *FIXED),
+            "bare sgemm, all pairs": bare_products(),
+            "NumPy (site)": numpy_baseline(pools[5000]),
+            "site": query(5000, *FIXED, "--update", "site"),
+            "brier": query(5000, *FIXED, "--loss", "brier"),
+            "default model": query(5000),
+        },
+    )
+    compare(
+        "Pool 400:", {name: query(400, *FIXED, "--update", name) for name in ("joint", "refit")}
+    )
+    compare(
+        "Pool 50,000:",
+        {f"{n} rank(s)": query(50_000, *FIXED, "--repeats=1", ranks=n) for n in (2, 1)},
+    )
+
+
+def million(folder: Path) -> None:
+    pool = make_pool(folder / "million.h5", 1_000_000, 50)
+    raced = ["bench", pool, *FIXED, "--repeats=1"]
+    compare(
+        "Pool 1,000,000, 50 labels:",
+        {
+            "race, two threads": prospect(*raced, threads=2),
+            "race, two ranks": prospect(*raced, ranks=2, threads=1),
+            "race, one rank": prospect(*raced, ranks=1, threads=1),
+            "bald, two threads": prospect(*raced, threads=2, strategy="bald"),
+            "race, a tenth of the rows": prospect(
+                "bench", make_pool(folder / "tenth.h5", 100_000, 50), *FIXED, threads=2
+            ),
+        },
+    )
+    text = make_pool(folder / "million.csv", 1_000_000, 50)
+    for table, ranks in ((pool, 1), (pool, 2), (pool, 4), (pool, 8), (text, 8)):
+        peak = peak_pss(prospect("suggest", table, *FIXED, ranks=ranks))
+        print(f"  {table.suffix} on {ranks} rank(s): {peak / 1e9:.2f} GB summed PSS", flush=True)
+    for table in (pool, text):
+        began = time.perf_counter()
+        subprocess.check_output(prospect("suggest", table, *FIXED))
+        print(f"  all of suggest from {table.suffix}: {time.perf_counter() - began:.2f} s")
+
+
+def large(_folder: Path) -> None:
+    cases: dict[str, list[object]] = {
+        "10,000,000 rows": [*FIXED, "--rows=10000000", "--labelled=50"],
+        "1,000 labels, 100,000 rows": [*FIXED, "--rows=100000", "--labelled=1000"],
+        "768 features, 100,000 rows": [
+            "--length-scale=30",
+            "--signal-variance=10",
+            "--rows=100000",
+            "--labelled=50",
+            "--features=768",
+        ],
+        "default model, 1,000,000 rows": ["--rows=1000000", "--labelled=50"],
+        "96 of 30,000 fingerprints": [
+            "fingerprints",
+            "--rows=30000",
+            "--labelled=960",
+            "--batch=96",
+        ],
+        "refit, 1,000,000 rows": [*FIXED, "--rows=1000000", "--labelled=50", "--update=refit"],
+    }
+    print("Large cases, on two threads:")
+    for name, words in cases.items():
+        seen = lines_of(prospect("bench", *words, repeats=1, threads=2))[0]
+        seconds, peak = float(seen["seconds"]), float(seen["peak_bytes"]) / 1e9
+        print(
+            f"  {name:<32}{seconds:8.2f} s {peak:6.2f} GB  components {seen['components']}",
+            flush=True,
+        )
+
+
+PARTS: dict[str, Callable[[Path], None]] = {
+    "small": small,
+    "million": million,
+    "large": large,
+    "race": race_loss.picks,
+    "curves": race_loss.curves,
+    "local": race_loss.local,
+    "projection": projection.project,
+}
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        small, middle, large = (make_pool(folder, rows) for rows in (400, 5000, 20000))
-        print(f"Median of {ROUNDS}; {FEATURES} features, {LABELS} labels, one thread a process.")
-        print("Pool 5,000:")
-        baseline = [sys.executable, "jobs/numpy_lookahead.py", middle, *MODEL]
-        race({"NumPy (site)": baseline, "joint": ours(middle), "site": ours(middle, "site")})
-        products = statistics.median(bare_products(5000) for _ in range(ROUNDS))
-        print(f"  {'bare sgemm, all pairs':<24}{products:8.4f} s")
-        mixture_cost(middle)
-        print("Pool 20,000:")
-        race({f"{ranks} rank(s)": [*MPIRUN, str(ranks), *ours(large)] for ranks in (1, 2)})
-        print("Pool 400:")
-        race({update: ours(small, update) for update in ("refit", "site", "joint")})
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    names = sys.argv[1:] or ["small", "million"]
+    if not set(names) <= set(PARTS):
+        sys.exit(f"The parts are: {', '.join(PARTS)}")
+    for name in names:
+        with tempfile.TemporaryDirectory() as folder:
+            PARTS[name](Path(folder))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ function(helper_program name source)
   target_link_libraries(${name} PRIVATE prospect)
 endfunction()
 helper_program(dispatcher_probe parallel/dispatcher_probe.cpp)
-helper_program(query_bench bench/query_bench.cpp)
+
 
 add_subdirectory(../examples/farthest farthest)
 

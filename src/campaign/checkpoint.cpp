@@ -130,7 +130,7 @@ void store_model(const Learner& learner, Document& document) {
     store_component(model[i], fmt::format("model/{}/", i), document);
 }
 
-void load_model(const Document& document, const Matrix& pool, Learner& learner) {
+void load_model(const Document& document, const MatrixView& pool, Learner& learner) {
   const auto& labels = document.matrix<Index>("model/labels", 2);
   std::vector<Observation> observations;
   for (Index i = 0; i < labels.rows; ++i) {

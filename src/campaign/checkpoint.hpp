@@ -30,6 +30,6 @@ std::optional<Document> resume_document(const std::string& path, const std::stri
 /// The learner's labels and model, as the group /model. Priors and sites give back each posterior
 /// bit for bit.
 void store_model(const Learner& learner, Document& document);
-void load_model(const Document& document, const Matrix& pool, Learner& learner);
+void load_model(const Document& document, const MatrixView& pool, Learner& learner);
 
 }  // namespace prospect

@@ -74,9 +74,16 @@ Table read_other(const std::string& path, const Inputs& inputs, const TableOptio
   return other;
 }
 
-Inputs load_inputs(const Sources& sources, const Options& options, const Notes& notes) {
+Inputs load_inputs(const Sources& sources, const Options& options, Dispatcher& dispatcher,
+                   const Notes& notes) {
+  return load_inputs(read_table(sources.pool, sources.columns, notes), sources, options, dispatcher,
+                     notes);
+}
+
+Inputs load_inputs(Table pool, const Sources& sources, const Options& options,
+                   Dispatcher& dispatcher, const Notes& notes) {
   options.costs.validate();
-  Inputs inputs{read_table(sources.pool, sources.columns, notes), options};
+  Inputs inputs{std::move(pool), options};
   const Table& table = inputs.table;
   options.model.validate(table.features.cols());
 
@@ -108,10 +115,13 @@ Inputs load_inputs(const Sources& sources, const Options& options, const Notes& 
   }
 
   inputs.scaling = Scaling::of(table.features, options.model);
-  inputs.pool = share(inputs.scaling.apply(table.features));
+  if (sources.fingerprinted) inputs.features_fingerprint = fingerprint(table.features);
+  Matrix features = std::exchange(inputs.table.features, {});
+  if (sources.keep_unscaled || features.cols() == 2) inputs.table.features = features;
+  inputs.pool = dispatcher.publish(inputs.scaling.apply(std::move(features)));
   if (sources.targets) {
-    inputs.targets =
-        share(inputs.scaling.apply(read_other(*sources.targets, inputs, sources.columns).features));
+    inputs.targets = dispatcher.publish(
+        inputs.scaling.apply(read_other(*sources.targets, inputs, sources.columns).features));
   }
   return inputs;
 }

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "parallel/dispatcher.hpp"
 #include "prospect/options.hpp"
 #include "table/row_files.hpp"
 #include "table/scaling.hpp"
@@ -19,11 +20,15 @@ struct Sources {
   std::vector<std::string> exclude{};
   std::optional<std::string> targets{};
   bool with_labels = true;  ///< False where they come from a checkpoint instead.
+  bool fingerprinted = false;
+  bool keep_unscaled = false;  ///< A large pool is otherwise scaled where it lies.
 };
 
 /// Those files and the options, checked against each other and ready to learn from.
 struct Inputs {
-  Table table;  ///< Its empty labels are filled from the label files.
+  /// Its empty labels are filled from the label files. It keeps its features if that was asked for,
+  /// or there are only two.
+  Table table;
   Options options;
   Classes classes{};
   /// By row, so that it does not matter in which file or order the labels came.
@@ -31,12 +36,18 @@ struct Inputs {
   Rows waiting{};   ///< Pending, and neither labelled nor excluded since.
   Rows excluded{};  ///< Listed as such, or given a skip label.
   Scaling scaling{};
-  Shared<Matrix> pool{};     ///< The table's features, scaled.
-  Shared<Matrix> targets{};  ///< Likewise, or null.
+  Shared<Slab> pool{};                 ///< The table's features, scaled.
+  Shared<Slab> targets{};              ///< Likewise, or null.
+  std::string features_fingerprint{};  ///< Of the unscaled features, if that was asked for.
 };
 
 /// Throws InputError, also if the classes had to be guessed and their order matters.
-Inputs load_inputs(const Sources& sources, const Options& options, const Notes& notes);
+Inputs load_inputs(const Sources& sources, const Options& options, Dispatcher& dispatcher,
+                   const Notes& notes);
+
+/// Likewise, for a pool that is at hand.
+Inputs load_inputs(Table pool, const Sources& sources, const Options& options,
+                   Dispatcher& dispatcher, const Notes& notes);
 
 /// Another table of the pool's features, unscaled. Throws InputError.
 Table read_other(const std::string& path, const Inputs& inputs, const TableOptions& columns);

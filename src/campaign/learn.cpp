@@ -37,7 +37,7 @@ Learner learner_for(const Pool& pool, const Options& options, Dispatcher& dispat
   options.costs.validate();
   options.model.validate(pool.feature_count);
   const Scaling scaling = Scaling::of(features, options.model);
-  Learner learner(share(scaling.apply(std::move(features))), options, dispatcher,
+  Learner learner(freeze(scaling.apply(std::move(features))), options, dispatcher,
                   [](const std::string&) {});
   learner.observe(pool.observations);
   return learner;

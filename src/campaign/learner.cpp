@@ -2,12 +2,26 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "core/random.hpp"
 #include "gp/online.hpp"
 
 namespace prospect {
 
-Labelled labelled_rows(const Matrix& table, const std::vector<Observation>& observations) {
+namespace {
+
+/// A long run would otherwise repeat a remark at every step.
+Notes once_each(Notes notes) {
+  return [notes = std::move(notes),
+          said = std::make_shared<std::set<std::string>>()](const std::string& text) {
+    if (said->insert(text).second) notes(text);
+  };
+}
+
+}  // namespace
+
+Labelled labelled_rows(const MatrixView& table, const std::vector<Observation>& observations) {
   Labelled data{Matrix(observations.size(), table.cols()), Vector(observations.size())};
   for (Index i = 0; i < data.size(); ++i) {
     data.inputs.row(i) = table.row(observations[i].row);
@@ -16,14 +30,22 @@ Labelled labelled_rows(const Matrix& table, const std::vector<Observation>& obse
   return data;
 }
 
-Learner::Learner(Shared<Matrix> pool, const Options& options, Dispatcher& dispatcher, Notes notes,
-                 Shared<Matrix> targets)
+Learner::Learner(Shared<Slab> pool, const Options& options, Dispatcher& dispatcher, Notes notes,
+                 Shared<Slab> targets)
     : hyperprior_(make_hyperprior(options.model, *pool)),
       seed_(options.seed),
       dispatcher_(dispatcher),
-      notes_(std::move(notes)),
-      step_{std::move(pool),     {}, {}, {}, {}, options.costs, 0, std::move(targets),
-            !hyperprior_.fixed()} {
+
+      step_{std::move(pool),
+            {},
+            {},
+            {},
+            {},
+            options.costs,
+            0,
+            std::move(targets),
+            !hyperprior_.fixed(),
+            once_each(std::move(notes))} {
   fit_again({});
 }
 
@@ -34,7 +56,7 @@ void Learner::fit_again(const Sites& start) {
                       : weigh_candidates(hyperprior_, data);
   if (std::ranges::any_of(model,
                           [](const Component& one) { return !one.posterior.summary.converged; })) {
-    notes_(fmt::format(
+    step_.notes(fmt::format(
         "expectation propagation had not settled after {} sweeps on {} labels, so probabilities "
         "may be a little off; a smaller --signal-variance usually helps",
         EpOptions().max_sweeps, data.size()));

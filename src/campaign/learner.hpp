@@ -5,15 +5,15 @@
 
 namespace prospect {
 
-Labelled labelled_rows(const Matrix& table, const std::vector<Observation>& observations);
+Labelled labelled_rows(const MatrixView& table, const std::vector<Observation>& observations);
 
 /// The labels so far and the model fitted to them. It lives on the master.
 class Learner {
  public:
   /// Starts with no labels. `pool` is already scaled, and so is `targets`, if they are a table of
   /// their own.
-  Learner(Shared<Matrix> pool, const Options& options, Dispatcher& dispatcher, Notes notes,
-          Shared<Matrix> targets = {});
+  Learner(Shared<Slab> pool, const Options& options, Dispatcher& dispatcher, Notes notes,
+          Shared<Slab> targets = {});
 
   /// Adds labels and fits again. A fixed model starts from its present sites.
   void observe(const std::vector<Observation>& more);
@@ -37,7 +37,7 @@ class Learner {
   Hyperprior hyperprior_;
   std::uint64_t seed_;
   Dispatcher& dispatcher_;
-  Notes notes_;
+
   Step step_;
 };
 

@@ -32,7 +32,7 @@ std::vector<Polyline> boundary(const Picture& picture, const Inputs& inputs,
     }
   }
   const Marginals at =
-      predict(std::move(model), share(inputs.scaling.apply(grid)), Dispatcher::in_place());
+      predict(std::move(model), freeze(inputs.scaling.apply(grid)), Dispatcher::in_place());
   std::vector<Polyline> lines =
       zero_contours(Matrix::NullaryExpr(kGridSide, kGridSide, [&](Index i, Index j) {
         return margin(inputs.options.costs, at.p[i * kGridSide + j], at.not_p[i * kGridSide + j]);

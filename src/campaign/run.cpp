@@ -23,7 +23,7 @@ Identity identify_run(const Inputs& inputs, const Oracle& oracle) {
   Rows labels;
   for (const auto& [row, positive] : inputs.observations)
     labels.push_back(positive ? row : -1 - row);
-  identity["pool/features"] = fingerprint(inputs.table.features);
+  identity["pool/features"] = inputs.features_fingerprint;
   identity["pool/labels"] = fingerprint(labels);
   identity["pool/excluded rows"] = fingerprint(inputs.excluded);
   identity["pool/targets"] = inputs.targets ? fingerprint(*inputs.targets) : "";

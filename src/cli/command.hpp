@@ -30,5 +30,6 @@ Command run_command();
 Command study_command();
 Command report_command();
 Command generate_command();
+Command bench_command();
 
 }  // namespace prospect

@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "core/text.hpp"
 #include "prospect/error.hpp"
+#include "table/arrays.hpp"
 
 namespace prospect {
 namespace {
@@ -19,25 +22,38 @@ void execute_generate(const Context& context) {
     throw InputError(fmt::format("there is no synthetic table {}; the tables are {}",
                                  quote(arguments.operand("name")), quote_all(names)));
   }
-  constexpr Index kMostValues = 2'000'000'000;
-  const Index features =
-      arguments.count("features", generator->features, 100'000).value_or(generator->features);
+
+  const Index features = arguments.count("features", generator->features, kMostGeneratedFeatures)
+                             .value_or(generator->features);
   const Index rows =
-      arguments.count("rows", 1, kMostValues / features).value_or(generator->default_rows);
+      arguments.count("rows", 1, kMostGeneratedValues / features).value_or(generator->default_rows);
   const auto labelled = arguments.count("labelled", 0, rows);
-  Output output(arguments);
+  const std::string path = arguments.text("output").value_or("");
+  std::optional<Output> output;
+  if (!names_array_file(path)) output.emplace(arguments);
+  check_destination(arguments, "labels");
+  if (!output) check_destination(arguments, "output");
 
   Rng rng(stream_seed(read_seed(arguments), "generate"));
   Table table = generate(*generator, rows, features, rng);
   if (labelled) keep_labels(table, *labelled, rng);
-  write_table(table, output.csv());
-  output.finish();
+  if (output) {
+    write_table(table, output->csv());
+    return output->finish();
+  }
+  const std::string labels = arguments.text("labels").value_or(
+      std::filesystem::path(path).replace_extension(".labels.npy"));
+  write_array_table(table, path, labels);
+  if (lowercase(path).ends_with(".npy"))
+    context.console.note(
+        fmt::format("the labels are in {}; give it as --labels", printable(labels)));
 }
 
 }  // namespace
 
 Command generate_command() {
-  std::string details = "Tables:\n";
+  std::string details =
+      "The format follows the name of --output: CSV, .tsv, .npy or .h5.\n\nTables:\n";
   for (const Generator& generator : generators()) {
     details += fmt::format("  {:<15}{}\n", generator.name, generator.help);
   }
@@ -49,7 +65,8 @@ Command generate_command() {
           {{"Options",
             {{"rows", "M", "how many rows (default: as published)"},
              {"labelled", "N", "keep only this many labels (default: all)"},
-             {"features", "D", "features in all; those added are noise"}}}},
+             {"features", "D", "features in all; those added are noise"},
+             {"labels", "FILE", "where the labels of a .npy table go (default NAME.labels.npy)"}}}},
           execute_generate};
 }
 

@@ -14,8 +14,8 @@ std::string introduce(const Inputs& inputs, const std::vector<std::string>& show
   constexpr std::size_t kMostShown = 20;
   const Table& table = inputs.table;
   const Index row = question.row;
-  std::string text =
-      fmt::format("\nLabel {}: row {}, line {}", question.step, row, table.lines[row]);
+  std::string text = fmt::format("\nLabel {}: row {}", question.step, row);
+  if (!table.lines.empty()) text += fmt::format(", line {}", table.lines[row]);
   if (!table.ids.empty()) text += ", id " + quote(table.ids[row]);
   std::size_t count = 0;
   for (std::size_t i = 0; i < table.kept_names.size(); ++i) {
@@ -23,13 +23,14 @@ std::string introduce(const Inputs& inputs, const std::vector<std::string>& show
     const auto is_this = [&](const std::string& asked) {
       return lowercase(asked) == lowercase(name);
     };
-    if (shown.empty() ? table.kept[row][i].empty() : std::ranges::none_of(shown, is_this)) continue;
+    if (shown.empty() ? table.kept_cell(row, i).empty() : std::ranges::none_of(shown, is_this))
+      continue;
     if (shown.empty() && ++count > kMostShown) {
       text += "\n  ... (--show chooses the columns)";
       break;
     }
-    text +=
-        fmt::format("\n  {} = {}", printable(name), printable(table.kept[row][i].substr(0, 2000)));
+    text += fmt::format("\n  {} = {}", printable(name),
+                        printable(table.kept_cell(row, i).substr(0, 2000)));
   }
   return text + fmt::format(
                     "\nP({}) = {:.2f}. A row's expected cost is {:.3g}; this label should save "

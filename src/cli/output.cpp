@@ -33,7 +33,7 @@ void print(const std::string& text) {
 void deliver(const Arguments& arguments, const std::string& text) {
   const std::string path = arguments.text("output").value_or("-");
   if (path == "-") return print(text);
-  write_file(path, text);
+  write_file(path, {text});
 }
 
 Output::Output(const Arguments& arguments, const std::string& option)
@@ -63,7 +63,7 @@ void Output::flush() {
 }
 
 void Output::finish() {
-  if (path_) return write_file(*path_, csv_.take());
+  if (path_) return write_file(*path_, {csv_.take()});
   flush();
 }
 

@@ -32,12 +32,14 @@ Inputs inputs_of_run(const Context& context, const Document& run, const std::str
   sources.columns.labels_elsewhere = true;
   sources.with_labels = false;
   sources.classes = Classes{classes[0], classes[1]};
-  Inputs inputs = load_inputs(sources, read_options(arguments), context.console.notes());
+  sources.fingerprinted = true;
+  Inputs inputs =
+      load_inputs(sources, read_options(arguments), context.dispatcher, context.console.notes());
 
   Identity identity = identify(inputs.options);
   for (const char* free : {"options/cost-fp", "options/cost-fn", "options/batch", "options/seed"})
     identity.erase(free);
-  identity["pool/features"] = fingerprint(inputs.table.features);
+  identity["pool/features"] = inputs.features_fingerprint;
   check_identity(run, path, identity);
   return inputs;
 }
@@ -60,7 +62,9 @@ void execute_predict(const Context& context) {
   }
   const Table& table = other ? *other : inputs.table;
   const Marginals at =
-      predict(learner.model(), other ? share(inputs.scaling.apply(other->features)) : inputs.pool,
+      predict(learner.model(),
+              other ? context.dispatcher.publish(inputs.scaling.apply(std::move(other->features)))
+                    : inputs.pool,
               context.dispatcher);
 
   (output.row_headings(table) << "p"

@@ -17,9 +17,9 @@ namespace prospect {
 namespace {
 
 std::vector<Command> commands() {
-  std::vector<Command> all = {suggest_command(), predict_command(), fit_command(),
-                              run_command(),     study_command(),   report_command(),
-                              generate_command()};
+  std::vector<Command> all = {suggest_command(),  predict_command(), fit_command(),
+                              run_command(),      study_command(),   report_command(),
+                              generate_command(), bench_command()};
   for (Command& command : all) {
     command.options.push_back(
         {"Every command",

@@ -113,7 +113,9 @@ void execute_run(const Context& context) {
   Sources sources = read_sources(arguments);
   sources.columns.keep_all =
       sources.columns.keep_all || written || (interactive && sources.columns.keep.empty());
-  const Inputs inputs = load_inputs(sources, read_options(arguments), console.notes());
+  sources.fingerprinted = true;
+  const Inputs inputs =
+      load_inputs(sources, read_options(arguments), context.dispatcher, console.notes());
   const Oracle oracle =
       interactive ? interactive_oracle(inputs, sources, console) : replay_oracle(inputs);
 

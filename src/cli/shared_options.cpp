@@ -138,7 +138,8 @@ Options read_options(const Arguments& arguments) {
 
 Inputs read_inputs(const Context& context) {
   const Options options = read_options(context.arguments);
-  return load_inputs(read_sources(context.arguments), options, context.console.notes());
+  return load_inputs(read_sources(context.arguments), options, context.dispatcher,
+                     context.console.notes());
 }
 
 }  // namespace prospect

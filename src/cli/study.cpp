@@ -29,7 +29,10 @@ Design table_design(const Context& context) {
     throw InputError(
         "--features is for a synthetic table; for a file, leave columns out with --ignore");
   }
-  const Inputs inputs = read_inputs(context);
+  Sources sources = read_sources(arguments);
+  sources.keep_unscaled = true;
+  const Inputs inputs = load_inputs(sources, read_options(arguments), Dispatcher::in_place(),
+                                    context.console.notes());
   Design design;
   design.features = inputs.table.features.cols();
   design.data = with_signs(inputs.table.features, inputs.observations);
@@ -44,7 +47,6 @@ Design table_design(const Context& context) {
   }
   design.pool_size = std::clamp<Index>(known / 2, 3, 1000);
   if (const auto path = arguments.text("test")) {
-    const Sources sources = read_sources(arguments);
     const Table test = read_other(*path, inputs, sources.columns);
     std::vector<Labels> labels = {labels_of(test)};
     take_skipped(labels, sources.skip_labels);

@@ -46,7 +46,7 @@ void write_picks(const Table& table, const std::vector<Suggestion>& picks, doubl
     output.row_cells(table, pick.row) << pick.p << pick.score;
     if (pick.risk) csv << *pick.risk;
     csv << present;
-    for (std::size_t i = 0; i < table.kept_names.size(); ++i) csv << table.kept[pick.row][i];
+    for (std::size_t i = 0; i < table.kept_names.size(); ++i) csv << table.kept_cell(pick.row, i);
     csv.end_row();
   }
 }
@@ -94,7 +94,8 @@ Command suggest_command() {
       "suggest",
       "POOL",
       "say which rows to label next",
-      "POOL is a CSV or TSV table of numeric features and a column `label`, empty where unknown.\n"
+      "POOL is a table of numeric features and a column `label`, empty where unknown; or an\n"
+      "HDF5 or .npy array (see docs/formats.md).\n"
       "Prints each row chosen, its probability p of being positive and its score, best first.\n"
       "present_risk is the mean expected cost now. For the lookahead, risk is what that should be\n"
       "once the row is labelled, and the score is the fall.\n\n" +

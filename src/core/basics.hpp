@@ -37,9 +37,15 @@ inline Rows consecutive(Index count, Index first = 0) {
   return rows;
 }
 
+/// `rows` must ascend. One pass.
 inline Rows without(Rows rows, Rows removed) {
+  if (removed.empty()) return rows;
   std::ranges::sort(removed);
-  std::erase_if(rows, [&](Index row) { return std::ranges::binary_search(removed, row); });
+  auto next = removed.begin();
+  std::erase_if(rows, [&](Index row) {
+    while (next != removed.end() && *next < row) ++next;
+    return next != removed.end() && *next == row;
+  });
   return rows;
 }
 

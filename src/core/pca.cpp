@@ -6,7 +6,7 @@
 
 namespace prospect {
 
-PrincipalAxes principal_axes(const Matrix& rows) {
+PrincipalAxes principal_axes(const MatrixView& rows) {
   constexpr Index kBlock = 256;
   const Eigen::RowVectorXd mean = rows.colwise().mean();
   Grid<double> scatter(rows.cols(), rows.cols());

@@ -10,6 +10,6 @@ struct PrincipalAxes {
 };
 
 /// O(m d^2 + d^3).
-PrincipalAxes principal_axes(const Matrix& rows);
+PrincipalAxes principal_axes(const MatrixView& rows);
 
 }  // namespace prospect

@@ -12,13 +12,13 @@ HWY_BEFORE_NAMESPACE();
 namespace prospect::HWY_NAMESPACE {
 
 void add_blocks(const Grid<double>& a, const Grid<double>& b, Index depth, Grid<double>& c,
-                Fill fill) {
+                Fill fill, Index from) {
   using B = Block<double>;
   constexpr Index kSlab = 128;  // Rows of b whose strip stays in the first-level cache.
   const B::Tag tag;
   for (Index top = 0; top < depth; top += kSlab) {
     for (Index column = 0; column < c.cols(); column += B::kColumns) {
-      for (Index row = 0; row < c.rows(); row += B::kRows) {
+      for (Index row = from - from % B::kRows; row < c.rows(); row += B::kRows) {
         const Index end = fill == Fill::kFull ? depth : std::min(depth, row + B::kRows);
         if (end <= top) continue;
         B block;
@@ -42,8 +42,8 @@ namespace prospect {
 HWY_EXPORT(add_blocks);
 
 void add_product(const Grid<double>& a, const Grid<double>& b, Index depth, Grid<double>& c,
-                 Fill fill) {
-  HWY_DYNAMIC_DISPATCH(add_blocks)(a, b, depth, c, fill);
+                 Fill fill, Index from) {
+  HWY_DYNAMIC_DISPATCH(add_blocks)(a, b, depth, c, fill, from);
 }
 
 Grid<double> product(const Grid<double>& a, const Grid<double>& b, Fill fill) {

@@ -11,9 +11,9 @@ enum class Fill {
   kUpperTriangle,  ///< a[k][i] is zero for k > i, so half of the work is skipped.
 };
 
-/// c += a^T b, over the first `depth` rows of a and b.
+/// c += a^T b, over the first `depth` rows of a and b. The rows of c above `from` may be left out.
 void add_product(const Grid<double>& a, const Grid<double>& b, Index depth, Grid<double>& c,
-                 Fill fill = Fill::kFull);
+                 Fill fill = Fill::kFull, Index from = 0);
 
 /// a^T b.
 Grid<double> product(const Grid<double>& a, const Grid<double>& b, Fill fill = Fill::kFull);

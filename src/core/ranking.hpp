@@ -13,4 +13,7 @@ double tied_with(double best);
 /// The positions of the `count` highest scores, best first. Ties go to the lowest position.
 Rows rank(std::span<const double> scores, Index count);
 
+/// Likewise in ascending order of position, and with only equal scores tied. O(size).
+Rows highest(std::span<const double> scores, Index count);
+
 }  // namespace prospect

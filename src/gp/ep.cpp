@@ -92,7 +92,7 @@ Factor factorise(const Matrix& k, const Vector& tau) {
 EpSummary propagate(const Matrix& k, double prior_mean, const Vector& signs, Sites& sites,
                     const EpOptions& options) {
   const Index n = signs.size();
-  if (n == 0 || options.max_sweeps == 0) return {0, n == 0};
+  if (n == 0) return {};
   RunningCovariance sigma(k, sites.tau);
   Vector column(n);
   Vector mu(n);

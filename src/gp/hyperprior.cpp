@@ -47,7 +47,7 @@ std::vector<Candidate> metrics(const Prior& plain, const Matrix& rows) {
 }
 
 /// Each metric at each length. A sample of the pool is enough to set them.
-std::vector<Candidate> shapes(const Prior& plain, const Matrix& pool) {
+std::vector<Candidate> shapes(const Prior& plain, const MatrixView& pool) {
   constexpr Index kSample = 5000;
   const Rows sample =
       united(Rng(stream_seed(0, "metric")).sample(pool.rows(), std::min(kSample, pool.rows())), {});
@@ -70,7 +70,7 @@ std::vector<Candidate> shapes(const Prior& plain, const Matrix& pool) {
 
 }  // namespace
 
-double median_distance(const Matrix& pool) {
+double median_distance(const MatrixView& pool) {
   // All pairs where that is cheap, so that the order of the rows does not matter.
   constexpr Index kAllPairs = 1000;
   constexpr Index kSampledPairs = 50'000;
@@ -96,9 +96,14 @@ double median_distance(const Matrix& pool) {
   return *middle;
 }
 
-Kernel settle_kernel(const ModelOptions& options, const Matrix& pool) {
+Kernel settle_kernel(const ModelOptions& options, const MatrixView& pool) {
   constexpr Index kShortestFingerprint = 128;
-  const auto all_bits = [&] { return (pool.array() == 0 || pool.array() == 1).all(); };
+  constexpr Index kLongestFingerprint = 65'535;  // Bits in common are counted in 16 bits.
+  const auto all_bits = [&] {
+    return pool.cols() <= kLongestFingerprint &&
+           std::all_of(pool.data(), pool.data() + pool.size(),
+                       [](double x) { return x == 0 || x == 1; });
+  };
   if (options.kernel == Kernel::kAuto) {
     const bool fingerprints =
         options.length_scale.empty() && pool.cols() >= kShortestFingerprint && all_bits();
@@ -106,13 +111,13 @@ Kernel settle_kernel(const ModelOptions& options, const Matrix& pool) {
   }
   if (options.kernel == Kernel::kTanimoto && !all_bits()) {
     throw InputError(
-        "--kernel tanimoto needs features that are all 0 or 1; leave the other columns out with "
+        "--kernel tanimoto needs at most 65,535 features, all 0 or 1; leave the others out with "
         "--ignore, or choose another kernel");
   }
   return options.kernel;
 }
 
-Hyperprior make_hyperprior(const ModelOptions& options, const Matrix& pool) {
+Hyperprior make_hyperprior(const ModelOptions& options, const MatrixView& pool) {
   Prior given{Vector::Ones(pool.cols()), options.signal_variance.value_or(0),
               options.mean.value_or(0), 0, settle_kernel(options, pool)};
   const std::vector<double>& lengths = options.length_scale;

@@ -23,14 +23,14 @@ struct Hyperprior {
 
 /// Keeps what the options give, and spreads its candidates over the rest. It looks at the pool's
 /// features only. Throws InputError.
-Hyperprior make_hyperprior(const ModelOptions& options, const Matrix& pool);
+Hyperprior make_hyperprior(const ModelOptions& options, const MatrixView& pool);
 
 /// The one that the options name. Else Tanimoto for a pool of fingerprints, unless lengths are
 /// given; else the squared exponential. Throws InputError.
-Kernel settle_kernel(const ModelOptions& options, const Matrix& pool);
+Kernel settle_kernel(const ModelOptions& options, const MatrixView& pool);
 
 /// The median distance between two different points of the pool, from a fixed sample of pairs if it
 /// is large. 1 if all rows are equal.
-double median_distance(const Matrix& pool);
+double median_distance(const MatrixView& pool);
 
 }  // namespace prospect

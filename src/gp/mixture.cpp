@@ -6,52 +6,38 @@
 
 namespace prospect {
 
-Marginals::Marginals(Index components, Index rows)
-    : p(Vector::Zero(rows)),
-      not_p(p),
-      mean(p),
-      variance(p),
-      means(components, rows),
-      variances(components, rows) {}
-
-void Marginals::place(Index first, const Marginals& part) {
-  const Index count = part.p.size();
-  p.segment(first, count) = part.p;
-  not_p.segment(first, count) = part.not_p;
-  mean.segment(first, count) = part.mean;
-  variance.segment(first, count) = part.variance;
-  means.middleCols(first, count) = part.means;
-  variances.middleCols(first, count) = part.variances;
-}
-
-Marginals combine(const Mixture& model, Matrix means, Matrix variances) {
-  Marginals all(0, means.cols());
-  for (Index i = 0; i < means.rows(); ++i) all.mean += model[i].weight * means.row(i).transpose();
-  for (Index i = 0; i < means.rows(); ++i) {
-    const double weight = model[i].weight;
-    for (Index x = 0; x < means.cols(); ++x) {
-      const double z = means(i, x) / std::sqrt(1 + variances(i, x));
+Marginals combine(const Mixture& model, Matrix moments) {
+  const Vector zeros = Vector::Zero(moments.rows());
+  Marginals all{zeros, zeros, zeros, zeros, freeze(std::move(moments))};
+  for (Index x = 0; x < zeros.size(); ++x) {
+    for (Index i = 0; i < std::ssize(model); ++i)
+      all.mean[x] += model[i].weight * all.under(i, x).mean;
+    for (Index i = 0; i < std::ssize(model); ++i) {
+      const double weight = model[i].weight;
+      const auto [mean, variance] = all.under(i, x);
+      const double z = mean / std::sqrt(1 + variance);
       const double tail = normal_cdf(-std::abs(z));
-      const double away = means(i, x) - all.mean[x];
+      const double away = mean - all.mean[x];
       all.p[x] += weight * (z < 0 ? tail : 1 - tail);
       all.not_p[x] += weight * (z < 0 ? 1 - tail : tail);
-      all.variance[x] += weight * (variances(i, x) + away * away);
+      all.variance[x] += weight * (variance + away * away);
     }
   }
-  all.means = std::move(means);
-  all.variances = std::move(variances);
   return all;
 }
 
-Marginals marginals(const Mixture& model, const Matrix& table, std::span<const Index> rows) {
-  Matrix means(model.size(), rows.size());
-  Matrix variances(model.size(), rows.size());
-  for (Index i = 0; i < means.rows(); ++i) {
-    const Projection projection = project(model[i].posterior, table, rows);
-    means.row(i) = projection.mean;
-    variances.row(i) = projection.variance;
+Marginals marginals(const Mixture& model, const MatrixView& table, std::span<const Index> rows,
+                    const Earlier& earlier) {
+  Matrix moments(rows.size(), mean_of(std::ssize(model)));
+  for (Index i = 0; i < std::ssize(model); ++i) {
+    const Posterior& posterior = model[i].posterior;
+    const Projection at = earlier.moments ? project(posterior, table, rows, earlier.labels,
+                                                    (*earlier.moments)(rows, variance_of(i)))
+                                          : project(posterior, table, rows);
+    moments.col(mean_of(i)) = at.mean;
+    moments.col(variance_of(i)) = at.variance;
   }
-  return combine(model, std::move(means), std::move(variances));
+  return combine(model, std::move(moments));
 }
 
 void weights_from_logs(Mixture& model) {
@@ -61,24 +47,23 @@ void weights_from_logs(Mixture& model) {
   for (Component& component : model) component.weight /= total;
 }
 
-Mixture refit_with(const Mixture& model, const Matrix& table, Index row, double sign,
-                   const EpOptions& options) {
+Mixture with_site(const Mixture& model, const MatrixView& table, Index row, double sign) {
   Mixture updated;
   for (const auto& [weight, posterior] : model) {
-    const Prior& prior = posterior.prior;
-    const Projection at = project(posterior, table, {&row, 1});
-    const Site site = match_site({at.mean[0] - prior.mean, at.variance[0]}, sign, prior.mean);
-    Labelled data = posterior.data;
-    data.append(table, row, sign);
-    Sites sites = posterior.sites;
-    sites.resize(data.size());
-    sites.tau.tail(1)[0] = site.tau;
-    sites.nu.tail(1)[0] = site.nu;
+    Posterior next = with_site(posterior, table, row, sign);
     updated.push_back(
-        {std::log(weight) + log_normal_cdf(sign * at.mean[0] / std::sqrt(1 + at.variance[0])),
-         fit(prior, std::move(data), std::move(sites), options)});
+        {std::log(weight) + (next.log_evidence - posterior.log_evidence), std::move(next)});
   }
   weights_from_logs(updated);
+  return updated;
+}
+
+Mixture refit_with(const Mixture& model, const MatrixView& table, Index row, double sign) {
+  Mixture updated = with_site(model, table, row, sign);
+  for (auto& [weight, posterior] : updated) {
+    posterior =
+        fit(std::move(posterior.prior), std::move(posterior.data), std::move(posterior.sites));
+  }
   return updated;
 }
 

@@ -17,36 +17,49 @@ struct Component {
 
 using Mixture = std::vector<Component>;
 
+/// The columns of a matrix of moments, which has a line for each row.
+constexpr Index mean_of(Index component) { return 2 * component; }
+constexpr Index variance_of(Index component) { return 2 * component + 1; }
+
 /// What a model says of each of some rows.
 struct Marginals {
   Vector p;      ///< P(positive): the weighted mean of Phi(z), z = mu / sqrt(1 + v).
   Vector not_p;  ///< 1 - p, with its own digits where p is near 1.
   Vector mean;   ///< Of f under the mixture.
   Vector variance;
-  Matrix means;  ///< Of f under each component, a row each.
-  Matrix variances;
+  Shared<Slab> moments;  ///< Of f under each component: see mean_of() and variance_of().
 
-  Marginals() = default;
-  Marginals(Index components, Index rows);
+  [[nodiscard]] Gaussian under(Index component, Index row) const {
+    return {(*moments)(row, mean_of(component)), (*moments)(row, variance_of(component))};
+  }
 
-  /// Copies `part` to the columns from `first` on.
-  void place(Index first, const Marginals& part);
-
-  void fields(auto& archive) { archive(p, not_p, mean, variance, means, variances); }
+  void fields(auto& archive) { archive(p, not_p, mean, variance, moments); }
 };
 
 /// From the moments under each component.
-Marginals combine(const Mixture& model, Matrix means, Matrix variances);
+Marginals combine(const Mixture& model, Matrix moments);
+
+/// The moments of a whole table at the time when the model had only its first `labels` sites, and
+/// with_site() has added the rest. Null if there was no such time.
+struct Earlier {
+  Index labels = 0;
+  Shared<Slab> moments{};
+
+  void fields(auto& archive) { archive(labels, moments); }
+};
 
 /// For a few hundred rows of `table`.
-Marginals marginals(const Mixture& model, const Matrix& table, std::span<const Index> rows);
+Marginals marginals(const Mixture& model, const MatrixView& table, std::span<const Index> rows,
+                    const Earlier& earlier = {});
 
 /// Turns weights that hold logarithms, up to a constant, into weights that sum to 1.
 void weights_from_logs(Mixture& model);
 
 /// The model once `row` of `table` has the label `sign`. Each component gets one update of the new
-/// site and then EP's sweeps, and is reweighted by the probability that it gave to that label.
-Mixture refit_with(const Mixture& model, const Matrix& table, Index row, double sign,
-                   const EpOptions& options = {});
+/// site, and is reweighted by the probability that it gave to that label.
+Mixture with_site(const Mixture& model, const MatrixView& table, Index row, double sign);
+
+/// The same, and then EP's sweeps.
+Mixture refit_with(const Mixture& model, const MatrixView& table, Index row, double sign);
 
 }  // namespace prospect

@@ -54,7 +54,7 @@ Labelled Labelled::subset(const Rows& rows) const {
   return {inputs(rows, Eigen::all), signs(rows)};
 }
 
-void Labelled::append(const Matrix& table, Index row, double sign) {
+void Labelled::append(const MatrixView& table, Index row, double sign) {
   const Index n = size();
   inputs.conservativeResize(n + 1, table.cols());
   signs.conservativeResize(n + 1);
@@ -77,28 +77,74 @@ Posterior from_sites(Prior prior, Labelled data, Sites sites) {
   return p;
 }
 
-Projection project(const Posterior& posterior, const Matrix& table, std::span<const Index> rows) {
+// With V = W k and B = W^T V at the new row, the new line of W is (-B, 1) sqrt(tau / (1 + tau v)),
+// and the mean moves by a c(x, row), a being the slope of log Phi(z) in the row's own mean.
+Posterior with_site(const Posterior& posterior, const MatrixView& table, Index row, double sign) {
+  const Index n = posterior.data.size();
+  const Projection at = project(posterior, table, {&row, 1});
+  const double spread = std::sqrt(1 + at.variance[0]);
+  const double z = sign * at.mean[0] / spread;
+  const auto [tau, nu] =
+      match_site({at.mean[0] - posterior.prior.mean, at.variance[0]}, sign, posterior.prior.mean);
+  Vector direction = Vector::Ones(n + 1);
+  direction.head(n) =
+      -make_panel(posterior, table, {&row, 1}, at.variance, Form::kSolved).factors.view();
+
+  Posterior p = posterior;
+  p.data.append(table, row, sign);
+  if (n == 0) p.centre = table.row(row);
+  p.inputs = to_points(p.prior, p.centre, p.data.inputs, consecutive(n + 1));
+  p.sites.resize(n + 1);
+  p.sites.tau[n] = tau;
+  p.sites.nu[n] = nu;
+  p.alpha.conservativeResizeLike(Vector::Zero(n + 1));
+  p.alpha += sign * probit_slopes(z).ratio / spread * direction;
+  p.whitener = Grid<double>(n + 1, n + 1);
+  p.whitener.view().topLeftCorner(n, n) = posterior.whitener.view();
+  p.whitener.view().col(n) = std::sqrt(tau / (1 + tau * at.variance[0])) * direction;
+  p.log_evidence += log_normal_cdf(z);
+  return p;
+}
+
+Projection project(const Posterior& posterior, const MatrixView& table,
+                   std::span<const Index> rows) {
+  return project(posterior, table, rows, 0,
+                 Vector::Constant(std::ssize(rows), posterior.prior.variance()));
+}
+
+Projection project(const Posterior& posterior, const MatrixView& table, std::span<const Index> rows,
+                   Index known, Vector variance) {
   const Prior& prior = posterior.prior;
-  const Index count = std::ssize(rows);
-  Projection result{
-      {}, Vector::Constant(count, prior.mean), Vector::Constant(count, prior.variance())};
-  auto& [panel, mean, variance] = result;
-  panel.inputs = to_points(prior, posterior.centre, table, rows);
-  const Grid<double> k = covariance(prior, posterior.inputs, panel.inputs);
-  panel.whitened = product(posterior.whitener, k, Fill::kUpperTriangle);
+  const Grid<double> k =
+      covariance(prior, posterior.inputs, to_points(prior, posterior.centre, table, rows));
+  Grid<double> whitened(k.rows(), k.cols());
+  add_product(posterior.whitener, k, k.rows(), whitened, Fill::kUpperTriangle, known);
+  Vector mean = Vector::Constant(k.cols(), prior.mean);
   for (Index i = 0; i < k.rows(); ++i) {
     mean += posterior.alpha[i] * k.view().row(i).transpose();
-    variance -= panel.whitened.view().row(i).transpose().cwiseAbs2();
+    if (i >= known) variance -= whitened.view().row(i).transpose().cwiseAbs2();
   }
-  variance = variance.cwiseMax(0);
+  return {std::move(mean), variance.cwiseMax(0)};
+}
 
-  panel.terms = Grid<double>(PanelTerm::kTerms, count);
+Panel<double> make_panel(const Posterior& posterior, const MatrixView& table,
+                         std::span<const Index> rows, const Vector& variance, Form form) {
+  Panel<double> panel{to_points(posterior.prior, posterior.centre, table, rows),
+                      {},
+                      {PanelTerm::kTerms, std::ssize(rows)}};
+  Grid<double>& factors = panel.factors;
+  factors = covariance(posterior.prior, posterior.inputs, panel.inputs);
+  if (form != Form::kCovariance)
+    factors = product(posterior.whitener, factors, Fill::kUpperTriangle);
+  if (form == Form::kSolved)
+    factors = product(to_grid(posterior.whitener.view().transpose()), factors);
+
   auto terms = panel.terms.view();
   terms.row(PanelTerm::kScale) = (1 + variance.array()).sqrt().inverse();
   for (Index i = 0; i < panel.inputs.scaled.rows(); ++i) {
     terms.row(PanelTerm::kHalfNorm) += 0.5 * panel.inputs.scaled.view().row(i).cwiseAbs2();
   }
-  return result;
+  return panel;
 }
 
 PlainProjection::PlainProjection(const Posterior& posterior, Matrix x)

@@ -16,7 +16,7 @@ struct Labelled {
   [[nodiscard]] Index size() const { return signs.size(); }
   [[nodiscard]] bool has_both_classes() const;
   [[nodiscard]] Labelled subset(const Rows& rows) const;
-  void append(const Matrix& table, Index row, double sign);
+  void append(const MatrixView& table, Index row, double sign);
 
   void fields(auto& archive) { archive(inputs, signs); }
 };
@@ -45,15 +45,28 @@ Posterior fit(Prior prior, Labelled data, Sites start = {}, const EpOptions& opt
 /// The posterior that these sites give, with no EP.
 Posterior from_sites(Prior prior, Labelled data, Sites sites);
 
+/// The posterior after one update of a new site, for `row` of `table` with the label `sign`. The
+/// old sites stay, so W only gains a row: O(n^2 + n d), against O(n^3) to factorise again.
+Posterior with_site(const Posterior& posterior, const MatrixView& table, Index row, double sign);
+
 struct Projection {
-  Panel<double> panel;
   Vector mean;
   Vector variance;
 };
 
-/// The latent moments of some rows of `table`, and their panel. O(n (n + d)) a row; a few hundred
-/// rows at a time stay in cache.
-Projection project(const Posterior& posterior, const Matrix& table, std::span<const Index> rows);
+/// The latent moments of some rows of `table`. O(n (n + d)) a row; a few hundred rows at a time
+/// stay in cache.
+Projection project(const Posterior& posterior, const MatrixView& table,
+                   std::span<const Index> rows);
+
+/// The same, given their variances when there were only the first `known` sites, which are
+/// unchanged. O(n (n - known + d)) a row.
+Projection project(const Posterior& posterior, const MatrixView& table, std::span<const Index> rows,
+                   Index known, Vector variance);
+
+/// For rows whose variances are known.
+Panel<double> make_panel(const Posterior& posterior, const MatrixView& table,
+                         std::span<const Index> rows, const Vector& variance, Form form);
 
 /// The plain twin of project() and correlation_tile(), for the rows of `x`.
 class PlainProjection {

@@ -6,11 +6,12 @@
 
 namespace prospect {
 
-Grid<double> sample_functions(const Posterior& posterior, const Matrix& table,
+Grid<double> sample_functions(const Posterior& posterior, const MatrixView& table,
                               std::span<const Index> rows, Index count, Rng& rng) {
   constexpr Index kMostRank = 100;
   const Index size = std::ssize(rows);
   const Projection all = project(posterior, table, rows);
+  const Panel<double> panel = make_panel(posterior, table, rows, all.variance, Form::kCovariance);
   const Vector spread = (1 + all.variance.array()).sqrt();
 
   Grid<double> factor(std::min(kMostRank, size), size);
@@ -20,8 +21,9 @@ Grid<double> sample_functions(const Posterior& posterior, const Matrix& table,
     Index pivot = 0;
     const double variance = left.maxCoeff(&pivot);
     if (variance < 1e-10 * posterior.prior.variance()) break;
-    correlation_tile(posterior.prior, project(posterior, table, rows.subspan(pivot, 1)).panel, 0, 1,
-                     all.panel, rho);
+    const Panel<double> one = make_panel(posterior, table, rows.subspan(pivot, 1),
+                                         all.variance.segment(pivot, 1), Form::kSolved);
+    correlation_tile(posterior.prior, one, 0, 1, panel, rho);
     Vector column = spread[pivot] * spread.cwiseProduct(rho.view().row(0).transpose());
     for (Index j = 0; j < k; ++j) column -= factor[j][pivot] * factor.view().row(j).transpose();
     factor.view().row(k) = column / std::sqrt(variance);

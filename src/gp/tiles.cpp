@@ -1,7 +1,7 @@
 #include "gp/tiles.hpp"
 
 #include <array>
-#include <bit>
+#include <numbers>
 
 #include "core/product.hpp"
 
@@ -52,20 +52,48 @@ HWY_INLINE void half_squares(Block<T>& block, const Corner<T>& at) {
   }
 }
 
+/// exp(-x) for x >= 0. In single precision it is 2^n times a polynomial in the rest, good to 3e-7
+/// and never under 2^-125: half the operations of the library's, whose further care nothing here
+/// needs.
+template <class V>
+HWY_INLINE V decay(V x) {
+  const hn::DFromV<V> tag;
+  if constexpr (sizeof(hn::TFromV<V>) == sizeof(double)) {
+    return hn::Exp(tag, hn::Neg(x));
+  } else {
+    const hn::RebindToSigned<decltype(tag)> whole;
+    const V shift = hn::Set(tag, 0x1.8p23F);  // Adding it leaves a rounded n in the low bits.
+    const V power = hn::Max(x * hn::Set(tag, -std::numbers::log2e_v<float>), hn::Set(tag, -125));
+    const V n = power + shift;
+    const V rest = power - (n - shift);
+    V value = hn::Set(tag, 0.00132764715F);  // The minimax quintic for 2^rest on [-1/2, 1/2].
+    for (const float c : {0.00967554133F, 0.0555071327F, 0.240221197F, 0.693146967F, 1.00000007F}) {
+      value = hn::MulAdd(value, rest, hn::Set(tag, c));
+    }
+    return hn::BitCast(tag, hn::BitCast(whole, value) + hn::ShiftLeft<23>(hn::BitCast(whole, n)));
+  }
+}
+
+/// Each bit that a point of `a` has set adds its plane of `b`, so sparse fingerprints cost little.
 /// Out of line, so that the block of the other kernels stays in its registers.
 template <class T>
 HWY_NOINLINE void tanimoto(const Corner<T>& at, T* similarities) {
   using B = Block<T>;
+  const std::int32_t* b_starts = &at.b.starts[at.column];
   for (Index i = 0; i < std::min(B::kRows, at.a.size() - at.row); ++i) {
-    const std::uint64_t* x = at.a.bits[at.row + i];
-    for (Index j = 0; j < std::min(B::kColumns, at.b.size() - at.column); ++j) {
-      const std::uint64_t* y = at.b.bits[at.column + j];
-      Index both = 0;
-      for (Index word = 1; word < at.a.bits.cols(); ++word)
-        both += __builtin_popcountll(x[word] & y[word]);
-      const Index either = static_cast<Index>(x[0] + y[0]) - both;
+    const std::int32_t first = at.a.starts[at.row + i];
+    const std::int32_t count = at.a.starts[at.row + i + 1] - first;
+    std::array<std::uint16_t, B::kColumns> both{};
+    for (const std::int32_t bit : std::span(at.a.set_bits).subspan(first, count)) {
+      const std::uint8_t* plane = at.b.planes[bit] + at.column;
+      for (Index j = 0; j < B::kColumns; ++j)
+        both[j] = static_cast<std::uint16_t>(both[j] + plane[j]);
+    }
+    for (Index j = 0; j < B::kColumns; ++j) {
+      const std::int32_t either = count + b_starts[j + 1] - b_starts[j] - both[j];
+      const std::int32_t empty = either == 0 ? 1 : 0;  // Two empty rows are equal.
       similarities[i * B::kColumns + j] =
-          either > 0 ? static_cast<T>(both) / static_cast<T>(either) : 1;
+          static_cast<T>(both[j] + empty) / static_cast<T>(either + empty);
     }
   }
 }
@@ -89,8 +117,7 @@ HWY_INLINE void prior_block(Block<T>& block, const Prior& prior, const Corner<T>
   }
   half_squares(block, at);
   if (prior.kernel == Kernel::kSquaredExponential) {
-    block.update([&](Index, Index, V half)
-                     HWY_ATTR { return finish(hn::Exp(tag, hn::Neg(half))); });
+    block.update([&](Index, Index, V half) HWY_ATTR { return finish(decay(half)); });
     return;
   }
   // Both Matern kernels, and their slopes, are a quadratic in s times exp(-s).
@@ -104,7 +131,7 @@ HWY_INLINE void prior_block(Block<T>& block, const Prior& prior, const Corner<T>
     const V s = hn::Sqrt(half * constant(rougher ? 6 : 10));
     const V quadratic =
         hn::MulAdd(hn::MulAdd(constant(c[2]), s, constant(c[1])), s, constant(c[0]));
-    return finish(quadratic * hn::Exp(tag, hn::Neg(s)));
+    return finish(quadratic * decay(s));
   });
 }
 
@@ -137,9 +164,9 @@ void fill_correlation(const Prior& prior, const Panel<T>& a, Index first, Index 
       prior_block<false>(block, prior,
                          {a.inputs, row, b.inputs, column, a.terms[PanelTerm::kHalfNorm],
                           b.terms[PanelTerm::kHalfNorm]});
-      if (a.whitened.rows() > 0) {
-        block.accumulate(a.whitened[0] + row, a.whitened.stride(), b.whitened[0] + column,
-                         b.whitened.stride(), a.whitened.rows(),
+      if (a.factors.rows() > 0) {
+        block.accumulate(a.factors[0] + row, a.factors.stride(), b.factors[0] + column,
+                         b.factors.stride(), a.factors.rows(),
                          [](V x, V y, V sum) HWY_ATTR { return hn::NegMulAdd(x, y, sum); });
       }
       const T* a_scale = a.terms[PanelTerm::kScale] + row;
@@ -172,29 +199,46 @@ HWY_EXPORT(fill_covariance);
 HWY_EXPORT(fill_float);
 HWY_EXPORT(fill_double);
 
-Points<double> to_points(const Prior& prior, const Vector& centre, const Matrix& table,
-                         std::span<const Index> rows) {
+namespace {
+
+Points<double> to_bits(const MatrixView& table, std::span<const Index> rows) {
   const Index count = std::ssize(rows);
-  if (prior.kernel == Kernel::kTanimoto) {
-    Grid<std::uint64_t> bits(count, 1 + divide_up(table.cols(), 64));
-    for (Index j = 0; j < count; ++j) {
-      const double* x = &table(rows[j], 0);
-      for (Index first = 0; first < table.cols(); first += 64) {
-        std::uint64_t word = 0;
-        for (Index i = std::min(first + 64, table.cols()) - 1; i >= first; --i)
-          word = 2 * word + (x[i] > 0.5 ? 1 : 0);
-        bits[j][1 + first / 64] = word;
-        bits[j][0] += std::popcount(word);
-      }
+  Points<double> points{{0, count}, {}, {0}, {table.cols(), count}};
+  std::vector<std::int32_t> bits(table.cols() + 1);
+  for (Index j = 0; j < count; ++j) {
+    const double* x = table.row(rows[j]).data();
+    Index set = 0;
+    for (std::int32_t i = 0; i < table.cols(); ++i) {
+      bits[set] = i;
+      set += x[i] > 0.5 ? 1 : 0;
     }
-    return {{0, count}, std::move(bits)};
+    for (Index i = 0; i < set; ++i) points.planes[bits[i]][j] = 1;
+    points.set_bits.insert(points.set_bits.end(), bits.begin(), bits.begin() + set);
+    points.starts.push_back(static_cast<std::int32_t>(points.set_bits.size()));
   }
+  points.starts.resize(points.planes.stride() + 1, points.starts.back());  // Padding has no bits.
+  return points;
+}
+
+}  // namespace
+
+Points<double> to_points(const Prior& prior, const Vector& centre, const MatrixView& table,
+                         std::span<const Index> rows) {
+  if (prior.kernel == Kernel::kTanimoto) return to_bits(table, rows);
+  const Index count = std::ssize(rows);
   const Index features = table.cols();
   const Vector inverse = prior.length_scale.cwiseInverse();
   Grid<double> scaled(features + prior.axes.rows(), count);
-  for (Index j = 0; j < count; ++j) {
-    for (Index i = 0; i < features; ++i)
-      scaled[i][j] = (table(rows[j], i) - centre[i]) * inverse[i];
+  constexpr Index kLine = 8;  // Columns are written a cache line at a time.
+  for (Index first = 0; first < count; first += kLine) {
+    std::array<const double*, kLine> from{};
+    for (Index j = 0; j < kLine; ++j)
+      from[j] = first + j < count ? table.row(rows[first + j]).data() : centre.data();
+    for (Index i = 0; i < features; ++i) {
+      std::array<double, kLine> line{};
+      for (Index j = 0; j < kLine; ++j) line[j] = (from[j][i] - centre[i]) * inverse[i];
+      std::ranges::copy(line, scaled[i] + first);
+    }
   }
   if (const Matrix& axes = prior.axes; axes.rows() > 0) {
     Grid<double> along(axes.rows(), count);
@@ -202,7 +246,7 @@ Points<double> to_points(const Prior& prior, const Vector& centre, const Matrix&
                 along);
     scaled.view().bottomRows(axes.rows()) = along.view();
   }
-  return {std::move(scaled), {}};
+  return {std::move(scaled)};
 }
 
 Grid<double> covariance(const Prior& prior, const Points<double>& a, const Points<double>& b) {
@@ -228,10 +272,12 @@ void correlation_tile(const Prior& prior, const Panel<double>& a, Index first, I
   HWY_DYNAMIC_DISPATCH(fill_double)(prior, a, first, count, b, tile);
 }
 
-Panel<float> narrow(const Panel<double>& panel) {
-  Panel<float> narrowed{{panel.inputs.scaled.cast<float>(), panel.inputs.bits},
-                        panel.whitened.cast<float>(),
-                        panel.terms.cast<float>()};
+Panel<float> narrow(Panel<double> panel) {
+  auto& [wide, set_bits, starts, planes] = panel.inputs;
+  Panel<float> narrowed{
+      {wide.cast<float>(), std::move(set_bits), std::move(starts), std::move(planes)},
+      panel.factors.cast<float>(),
+      panel.terms.cast<float>()};
   // Nothing may overflow. The error of a row this far out says that its rho is unknown anyway.
   constexpr float kFar = 1e15F;
   auto scaled = narrowed.inputs.scaled.view();
@@ -243,14 +289,14 @@ Panel<float> narrow(const Panel<double>& panel) {
 // With eps the unit roundoff, a sum of N products is off by at most N eps times the sum of their
 // sizes. r^2 / 2 is so off by (d + 4) eps (|x| |q| + |x|^2 / 2 + |q|^2 / 2), and as
 // k (|x| - |q|)^2 / 2 <= nu / e, k is off by (d + 4) eps nu (2 |x| |q| + 1); a Matern kernel is up
-// to three times as steep. The sum with V_x . V_q adds (n + 8) eps 2 k(x, x). Cauchy-Schwarz splits
-// a + b |x| |q| into a factor for each row.
+// to three times as steep. decay() and the sum with V_x . V_q add (n + 12) eps 2 k(x, x).
+// Cauchy-Schwarz splits a + b |x| |q| into a factor for each row.
 Vector narrowing_error(const Prior& prior, const Panel<double>& panel) {
   constexpr double kEps = 0x1p-24;
   const double steepness = prior.kernel == Kernel::kSquaredExponential ? 1 : 3;
   const double exponent =
       steepness * static_cast<double>(panel.inputs.scaled.rows() + 4) * prior.signal_variance;
-  const double sum = static_cast<double>(panel.whitened.rows() + 8) * 2 * prior.variance();
+  const double sum = static_cast<double>(panel.factors.rows() + 12) * 2 * prior.variance();
   const auto terms = panel.terms.view().array();
   const Vector u = (kEps * (sum + exponent * (1 + 4 * terms.row(PanelTerm::kHalfNorm)))).sqrt() *
                    terms.row(PanelTerm::kScale);

@@ -13,24 +13,34 @@ template <class T>
 struct Points {
   /// A column each: the features, centred and divided by their length scales; then A x.
   Grid<T> scaled;
-  /// For the Tanimoto kernel instead, a row each: the number of bits set, then the bits.
-  Grid<std::uint64_t> bits;
+  /// For the Tanimoto kernel instead, twice over: the bits that each point has set, one point after
+  /// another from `starts`; and a row for each bit, which is 1 at the points that have it.
+  std::vector<std::int32_t> set_bits{};
+  std::vector<std::int32_t> starts{};
+  Grid<std::uint8_t> planes{};
 
   [[nodiscard]] Index size() const { return scaled.cols(); }
 
-  void fields(auto& archive) { archive(scaled, bits); }
+  void fields(auto& archive) { archive(scaled, set_bits, starts, planes); }
 };
 
 /// Some rows of a table as one posterior sees them, a column each: all that
 ///
-///   rho_xq = c_xq / sqrt((1 + v_x)(1 + v_q)),    c_xq = k(x, q) - V_x . V_q
+///   rho_xq = c_xq / sqrt((1 + v_x)(1 + v_q)),    c_xq = k(x, q) - F_x . F_q
 ///
 /// needs. rho is the correlation of f + noise, whose sign is the label. O(n + d) a row.
 template <class T>
 struct Panel {
   Points<T> inputs;
-  Grid<T> whitened;  ///< n rows: V = L^-1 S^1/2 K(labelled, x).
-  Grid<T> terms;     ///< A row for each PanelTerm.
+  Grid<T> factors;  ///< n rows: F, in a Form.
+  Grid<T> terms;    ///< A row for each PanelTerm.
+};
+
+/// With k_x = K(labelled, x), F_x . F_q is k_x^T W^T W k_q, split in one of two ways.
+enum class Form {
+  kWhitened,    ///< W k, for both rows. O(n^2) each.
+  kCovariance,  ///< k, which is O(n d), for one row; and for the other
+  kSolved,      ///< W^T W k.
 };
 
 struct PanelTerm {
@@ -40,7 +50,7 @@ struct PanelTerm {
 };
 
 /// The given rows of `table`, measured from `centre`.
-Points<double> to_points(const Prior& prior, const Vector& centre, const Matrix& table,
+Points<double> to_points(const Prior& prior, const Vector& centre, const MatrixView& table,
                          std::span<const Index> rows);
 
 /// k between each point of `a` (down) and each point of `b` (across).
@@ -57,9 +67,10 @@ void correlation_tile(const Prior& prior, const Panel<double>& a, Index first, I
                       const Panel<double>& b, Grid<double>& tile);
 
 /// The panel in single precision.
-Panel<float> narrow(const Panel<double>& panel);
+Panel<float> narrow(Panel<double> panel);
 
-/// u for each column, such that rho_xq from the narrowed panels is within u_x u_q of the truth.
+/// u for each column, such that rho_xq from narrowed whitened panels is within u_x u_q of the
+/// truth.
 Vector narrowing_error(const Prior& prior, const Panel<double>& panel);
 
 }  // namespace prospect

@@ -23,6 +23,8 @@ struct Criterion {
   Costs costs;
   Loss loss = Loss::kCost;
   Update update = Update::kJoint;
+  /// If positive, a candidate ignores the targets and labels of less prior correlation with it.
+  double locality = 0;
 
   /// The loss of one row, given p and 1 - p.
   [[nodiscard]] double risk(double p, double not_p) const;

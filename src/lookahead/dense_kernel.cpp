@@ -18,7 +18,7 @@ namespace prospect::HWY_NAMESPACE {
 
 class DenseKernel {
  public:
-  DenseKernel(const Criterion& criterion, const Tile<double>& tile)
+  DenseKernel(const Criterion& criterion, const Tile<Side>& tile)
       : criterion_(criterion), q_side_(tile.candidates), x_side_(tile.targets) {}
 
   double gain(Index q, const double* const* rho, Index self) {
@@ -38,7 +38,7 @@ class DenseKernel {
   }
 
  private:
-  using S = Side<double>;
+  using S = Side;
   using V = Lanes<double>;
   static constexpr hn::ScalableTag<double> kTag{};
 
@@ -93,10 +93,9 @@ class DenseKernel {
   Masses by_joint(Index q, const double* const* rho, Index x) const {
     V d = hn::Zero(kTag);
     for (Index i = 0; i < x_side_.components(); ++i) {
-      const V within = indicator_covariance(rules_, at(x_side_(i, S::kZ), x),
-                                            splat<double>(q_side_(i, S::kZ)[q]),
-                                            at(rho[i], x) * sign(q, x), hn::Zero(kTag))
-                           .value;
+      const V within =
+          indicator_covariance(rules_, at(x_side_(i, S::kZ), x),
+                               splat<double>(q_side_(i, S::kZ)[q]), at(rho[i], x) * sign(q, x));
       d = hn::MulAdd(splat<double>(x_side_.component_weights[i]), within, d);
       d = hn::MulAdd(splat<double>(q_side_(i, S::kSpread)[q]), at(x_side_(i, S::kSpread), x), d);
     }
@@ -125,12 +124,12 @@ class DenseKernel {
   Criterion criterion_;
   const S& q_side_;
   const S& x_side_;
-  const std::vector<Rule<double>>& rules_ = gauss_rules<double>();
+  const std::vector<Rule>& rules_ = gauss_rules();
   const TailSeries& series_ = tail_series();
   std::vector<Outcome> outcomes_;
 };
 
-void run_dense(const Criterion& criterion, const Tile<double>& tile, std::span<double> gains) {
+void run_dense(const Criterion& criterion, const Tile<Side>& tile, std::span<double> gains) {
   DenseKernel kernel(criterion, tile);
   tile.for_each_candidate([&](Index q, const double* const* rho)
                               HWY_ATTR { gains[q] = kernel.gain(q, rho, tile.self[q]); });
@@ -144,7 +143,7 @@ namespace prospect {
 
 HWY_EXPORT(run_dense);
 
-void dense_gains(const Criterion& criterion, const Tile<double>& tile, std::span<double> gains) {
+void dense_gains(const Criterion& criterion, const Tile<Side>& tile, std::span<double> gains) {
   HWY_DYNAMIC_DISPATCH(run_dense)(criterion, tile, gains);
 }
 

@@ -47,41 +47,34 @@ HWY_INLINE Lanes<double> normal_cdf(const TailSeries& series, Lanes<double> z) {
   return hn::IfThenElse(z < hn::Zero(tag), tail, one - tail);
 }
 
-template <class T>
-struct Estimate {
-  Lanes<T> value;
-  Lanes<T> error;  ///< A bound; only in single precision.
-};
-
-/// D = Phi2(a, b; rho) - Phi(a) Phi(b), where rho is known to within `doubt`. In t = atanh(rho),
+/// D = Phi2(a, b; rho) - Phi(a) Phi(b). In t = atanh(rho),
 ///
 ///   D = H integral from 0 to atanh(rho) of exp(-A e^-2t - B e^2t) / cosh(t) dt,
 ///   H = exp(-(a^2 + b^2) / 4) / (2 pi),    A = (a + b)^2 / 8,    B = (a - b)^2 / 8.
 ///
 /// The integrand is analytic and bounded in a strip whatever a and b are, so one formula serves up
 /// to |rho| = 1, and the number of nodes follows from the length of the interval alone.
-template <class T>
-HWY_INLINE Estimate<T> indicator_covariance(const std::vector<Rule<T>>& rules, Lanes<T> a,
-                                            Lanes<T> b, Lanes<T> rho, Lanes<T> doubt) {
-  using V = Lanes<T>;
-  const hn::ScalableTag<T> tag;
-  const V one = splat<T>(1);
-  const V r = hn::Min(hn::Abs(rho), splat<T>(1 - 4 * std::numeric_limits<T>::epsilon()));
-  const V length = splat<T>(0.5) * hn::Log(tag, (one + r) / (one - r));
+HWY_INLINE Lanes<double> indicator_covariance(const std::vector<Rule>& rules, Lanes<double> a,
+                                              Lanes<double> b, Lanes<double> rho) {
+  using V = Lanes<double>;
+  const hn::ScalableTag<double> tag;
+  const V one = splat<double>(1);
+  const V r = hn::Min(hn::Abs(rho), splat<double>(1 - 4 * std::numeric_limits<double>::epsilon()));
+  const V length = splat<double>(0.5) * hn::Log(tag, (one + r) / (one - r));
   b = hn::Xor(b, hn::And(rho, hn::SignBit(tag)));  // D(a, b; -r) = -D(a, -b; r).
-  const V minus_a = splat<T>(-0.125) * (a + b) * (a + b);
-  const V minus_b = splat<T>(-0.125) * (a - b) * (a - b);
+  const V minus_a = splat<double>(-0.125) * (a + b) * (a + b);
+  const V minus_b = splat<double>(-0.125) * (a - b) * (a - b);
 
-  const T longest = hn::GetLane(hn::MaxOfLanes(tag, length));
-  const Rule<T>* rule = rules.data();
+  const double longest = hn::GetLane(hn::MaxOfLanes(tag, length));
+  const Rule* rule = rules.data();
   while (rule->reach < longest && rule != &rules.back()) ++rule;
   const int pieces = 1 + static_cast<int>(longest / rules.back().reach);
-  const V step = length * splat<T>(T(1) / static_cast<T>(pieces));
+  const V step = length * splat<double>(1.0 / pieces);
 
   V sum = hn::Zero(tag);
   for (int piece = 0; piece < pieces; ++piece) {
     for (std::size_t j = 0; j < rule->nodes.size(); ++j) {
-      const V y = hn::Exp(tag, step * hn::Set(tag, static_cast<T>(piece) + rule->nodes[j]));
+      const V y = hn::Exp(tag, step * hn::Set(tag, piece + rule->nodes[j]));
       const V y2 = y * y;
       const V inverse = one / hn::MulAdd(y2, y2, y2);  // One division gives 1 / y2 and 1 / cosh.
       const V height =
@@ -89,15 +82,8 @@ HWY_INLINE Estimate<T> indicator_covariance(const std::vector<Rule<T>>& rules, L
       sum = hn::MulAdd(hn::Set(tag, rule->weights[j]) * y * y2 * inverse, height, sum);
     }
   }
-  const V h = hn::Exp(tag, minus_a + minus_b) * splat<T>(0.5 / std::numbers::pi);
-  Estimate<T> d{hn::CopySign(h * (sum + sum) * step, rho), hn::Zero(tag)};
-  if constexpr (sizeof(T) == sizeof(float)) {
-    // |dD / d asin(rho)| <= H, and asin moves by at most 2 doubt / sqrt(1 - r^2). The rest of each
-    // factor covers rounding.
-    const V turn = splat<T>(2.1) * doubt * hn::ApproximateReciprocalSqrt(hn::NegMulAdd(r, r, one));
-    d.error = h * hn::MulAdd(splat<T>(1.1 * kQuadratureError<T>), length, turn);
-  }
-  return d;
+  const V h = hn::Exp(tag, minus_a + minus_b) * splat<double>(0.5 / std::numbers::pi);
+  return hn::CopySign(h * (sum + sum) * step, rho);
 }
 
 }  // namespace prospect::HWY_NAMESPACE

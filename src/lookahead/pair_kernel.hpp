@@ -6,18 +6,20 @@
 #include <functional>
 #include <span>
 
-#include "lookahead/side.hpp"
+#include "lookahead/series.hpp"
 
 namespace prospect {
 
-template <class T>
+template <class S>
 struct Tile {
+  using T = typename S::Number;
+
   /// Writes rho under one component for `count` candidates from `first` on, a row each. The kernel
   /// knows nothing else of covariance functions.
   using Provider = std::function<void(Index component, Index first, Index count, Grid<T>& rho)>;
 
-  const Side<T>& candidates;
-  const Side<T>& targets;
+  const S& candidates;
+  const S& targets;
   Provider correlations;
   std::span<const Index> self;  ///< The target that each candidate is itself, or -1.
 
@@ -41,13 +43,15 @@ struct Tile {
 };
 
 /// The joint update with the cost loss, where most pairs gain nothing and are screened out.
-void screened_gains(const Tile<double>& tile, std::span<double> gains);
+void screened_gains(const Tile<Side>& tile, std::span<double> gains);
 
-/// The same in single precision, as a bound that the gain cannot exceed. Unless `mirrored` is
-/// empty, it gets the bounds of the targets against the weighted candidates, from the same work.
-void screened_bounds(const Tile<float>& tile, std::span<double> gains, std::span<double> mirrored);
+/// The joint update in single precision: a bound that the gain cannot exceed, or for the log loss
+/// an estimate. Unless `mirrored` is empty, it gets the same for the targets against the weighted
+/// candidates, from the same work.
+void series_gains(Loss loss, const Tile<Series>& tile, std::span<double> gains,
+                  std::span<double> mirrored);
 
 /// The site update, or the joint one with a smooth loss: every pair counts.
-void dense_gains(const Criterion& criterion, const Tile<double>& tile, std::span<double> gains);
+void dense_gains(const Criterion& criterion, const Tile<Side>& tile, std::span<double> gains);
 
 }  // namespace prospect

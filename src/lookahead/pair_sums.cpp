@@ -1,173 +1,165 @@
 #include "lookahead/pair_sums.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <mutex>
+#include <array>
+#include <optional>
 
 #include "core/subnormals.hpp"
 #include "lookahead/pair_kernel.hpp"
+#include "lookahead/panels.hpp"
 
 namespace prospect {
 namespace {
 
 constexpr Index kPanel = RowSet::kPanel;
 
-template <class T>
-struct Prepared {
-  std::vector<Panel<T>> panels;  ///< One for each component.
-  Side<T> side;
-};
+enum class Pass { kExact, kBounds, kEstimates };
 
-template <class T>
-Prepared<T> prepare_panel(const Lookahead& problem, const RowSet& set, const Vector* weights,
-                          Index index) {
-  const Mixture& model = *problem.model;
-  const std::span<const Index> rows = set.panel(index);
-  const auto in_precision = [](auto&& value) {
-    if constexpr (std::is_same_v<T, float>) {
-      return narrow(value);
-    } else {
-      return std::forward<decltype(value)>(value);
-    }
-  };
-  Prepared<T> prepared;
-  Matrix means(model.size(), rows.size());
-  Matrix variances(model.size(), rows.size());
-  Matrix errors = Matrix::Zero(means.rows(), means.cols());
-  for (Index i = 0; i < means.rows(); ++i) {
-    Projection at = project(model[i].posterior, *set.table, rows);
-    means.row(i) = at.mean;
-    variances.row(i) = at.variance;
-    if (std::is_same_v<T, float>)
-      errors.row(i) = narrowing_error(model[i].posterior.prior, at.panel);
-    prepared.panels.push_back(in_precision(std::move(at.panel)));
-  }
-  std::span<const double> panel_weights;
-  if (weights != nullptr) panel_weights = {weights->data() + index * kPanel, rows.size()};
-  prepared.side = in_precision(make_side(model, combine(model, means, variances),
-                                         problem.criterion.costs, panel_weights, errors));
-  return prepared;
-}
-
-/// The panels of one set, each made by the first thread that needs it: a rank prepares only those
-/// that its tiles touch. Panels that a single tile uses are not kept.
-template <class T>
-class PanelCache {
- public:
-  PanelCache() = default;
-  PanelCache(Index count, bool keep) : slots_(keep ? count : 0) {}
-
-  Shared<Prepared<T>> get(const Lookahead& problem, const RowSet& set, const Vector* weights,
-                          Index index) const {
-    if (slots_.empty()) return share(prepare_panel<T>(problem, set, weights, index));
-    Slot& slot = slots_[index];
-    const std::lock_guard lock(slot.mutex);
-    if (!slot.panel) slot.panel = share(prepare_panel<T>(problem, set, weights, index));
-    return slot.panel;
-  }
-
- private:
-  struct Slot {
-    std::mutex mutex;
-    Shared<Prepared<T>> panel;
-  };
-  mutable std::vector<Slot> slots_;
-};
-
-/// A task is one tile. In single precision, with the targets as candidates, only the tiles up to
-/// the diagonal are run and each serves both directions.
-template <class T>
+/// A task is one panel of candidates against a group of target panels. Tasks in a row have the same
+/// group, which a rank so prepares once for many tiles.
+///
+/// For bounds with the targets as candidates, only the tiles up to the diagonal are run and each
+/// serves both directions. The rows may then be in any order.
+template <Pass kPass>
 struct TileJob {
-  static constexpr bool kBounds = std::is_same_v<T, float>;
-  static constexpr std::string_view kName = kBounds ? "looking ahead" : "looking ahead (exact)";
+  using S = std::conditional_t<kPass == Pass::kExact, Side, Series>;
+
+  static constexpr std::string_view kName =
+      std::array{"scoring", "bounding", "racing"}[static_cast<int>(kPass)];
 
   Lookahead problem;
-  PanelCache<T> candidate_panels{};
-  PanelCache<T> target_panels{};
+  std::optional<PanelCache<S>> candidate_panels{};
+  std::optional<PanelCache<S>> target_panels{};
+  Rows first_tasks{};  ///< Of each group; then their number.
 
   void fields(auto& archive) { archive(problem); }
+  [[nodiscard]] Index pairs() const { return problem.pairs(); }
 
-  [[nodiscard]] bool same_sets() const {
-    return problem.candidates.table == problem.targets.table &&
-           problem.candidates.rows == problem.targets.rows;
-  }
-  [[nodiscard]] bool symmetric() const { return kBounds && same_sets(); }
-
-  [[nodiscard]] Index tiles() const {
-    const Index panels = problem.candidates.panels();
-    return symmetric() ? panels * (panels + 1) / 2 : panels * problem.targets.panels();
+  [[nodiscard]] bool symmetric() const {
+    return kPass == Pass::kBounds && problem.candidates == problem.targets;
   }
 
-  /// The candidate panel and the target panel.
-  [[nodiscard]] std::pair<Index, Index> locate(Index tile) const {
-    if (!symmetric()) return {tile / problem.targets.panels(), tile % problem.targets.panels()};
-    const auto row = static_cast<Index>((std::sqrt(8 * static_cast<double>(tile) + 1) - 1) / 2);
-    return {row, tile - row * (row + 1) / 2};
+  /// Small problems get small groups, so that there are tasks enough to share out.
+  [[nodiscard]] Index group_size() const {
+    const Index tiles = problem.candidates.panels() * problem.targets.panels();
+    return std::clamp<Index>(tiles / 64, 1, PanelCache<S>::kMostKept / 2);
+  }
+
+  /// Groups go from the last to the first: the tasks of a symmetric job then end in a long run of
+  /// one group, and the small grants at its end need no new panels.
+  [[nodiscard]] Index first_panel(Index group) const {
+    return (divide_up(problem.targets.panels(), group_size()) - 1 - group) * group_size();
+  }
+
+  [[nodiscard]] Rows count_tasks() const {
+    Rows firsts = {0};
+    for (Index group = 0; first_panel(group) >= 0; ++group) {
+      firsts.push_back(firsts.back() + problem.candidates.panels() -
+                       (symmetric() ? first_panel(group) : 0));
+    }
+    return firsts;
   }
 
   void prepare() {
-    candidate_panels = {problem.candidates.panels(), problem.targets.panels() > 1};
-    target_panels = {problem.targets.panels(), problem.candidates.panels() > 1 || same_sets()};
+    // The larger set takes the cheap form. Exact scores always split one way, so that a candidate's
+    // bits do not depend on its company.
+    const bool few_candidates =
+        kPass == Pass::kExact || problem.candidates.size() < problem.targets.size();
+    const auto open = [&](bool of_targets, const RowSet& own, const RowSet& other) {
+      const Form form = kPass == Pass::kBounds         ? Form::kWhitened
+                        : of_targets == few_candidates ? Form::kCovariance
+                                                       : Form::kSolved;
+      const bool reused =
+          of_targets ? other.panels() > 1 || symmetric() : own.panels() <= PanelCache<S>::kMostKept;
+      return PanelCache<S>(problem, of_targets, form, reused ? PanelCache<S>::kMostKept : 0);
+    };
+    candidate_panels.emplace(open(false, problem.candidates, problem.targets));
+    target_panels.emplace(open(true, problem.targets, problem.candidates));
+    first_tasks = count_tasks();
   }
 
   void add(Index task, Sums sums) const {
     const FlushSubnormals flush;
-    const auto [q_panel, x_panel] = locate(task);
-    const auto target_panel = [&](Index index) {
-      return target_panels.get(problem, problem.targets, problem.weights.get(), index);
-    };
-    const auto x = target_panel(x_panel);
-    const auto q = same_sets()
-                       ? target_panel(q_panel)
-                       : candidate_panels.get(problem, problem.candidates, nullptr, q_panel);
+    const Index group = std::ranges::upper_bound(first_tasks, task) - first_tasks.begin() - 1;
+    const Index q_panel = problem.candidates.panels() - 1 - (task - first_tasks[group]);
+    const Index end = std::min(first_panel(group) + group_size(),
+                               symmetric() ? q_panel + 1 : problem.targets.panels());
+    const auto q = symmetric() ? target_panels->get(
+                                     q_panel, problem.targets.panels() <= PanelCache<S>::kMostKept)
+                               : candidate_panels->get(q_panel);
+    const Rows selves =
+        symmetric() ? consecutive(q->side.size(), q_panel * kPanel)
+                    : problem.targets.find(problem.candidates, problem.candidates.panel(q_panel));
+    for (Index x_panel = first_panel(group); x_panel < end; ++x_panel) {
+      Rows self = selves;
+      for (Index& x : self) x = x >= 0 && x / kPanel == x_panel ? x % kPanel : -1;
+      std::vector<double> gains(self.size());
+      const auto x = target_panels->get(x_panel);
+      std::vector<double> mirrored(symmetric() && q_panel != x_panel ? x->side.size() : 0);
+      run_tile(*q, *x, self, gains, mirrored);
 
-    Rows self(q->side.size());
-    for (Index i = 0; i < q->side.size(); ++i) {
-      const Index position = problem.targets.find(problem.candidates, q_panel * kPanel + i);
-      self[i] = position >= 0 && position / kPanel == x_panel ? position % kPanel : -1;
+      const double round_up = kPass == Pass::kBounds ? 2 * Sums::kQuantum : 0;
+      for (Index i = 0; i < std::ssize(gains); ++i)
+        sums.add(q_panel * kPanel + i, gains[i] + round_up);
+      for (Index i = 0; i < std::ssize(mirrored); ++i)
+        sums.add(x_panel * kPanel + i, mirrored[i] + round_up);
     }
-    const auto correlations = [&](Index i, Index first, Index count, Grid<T>& rho) {
-      const Prior& prior = (*problem.model)[i].posterior.prior;
-      correlation_tile(prior, q->panels[i], first, count, x->panels[i], rho);
-    };
-    const Tile<T> tile{q->side, x->side, correlations, self};
+  }
 
-    std::vector<double> gains(q->side.size());
-    std::vector<double> mirrored(symmetric() && q_panel != x_panel ? x->side.size() : 0);
-    if constexpr (kBounds) {
-      screened_bounds(tile, gains, mirrored);
-    } else if (problem.criterion.sparse()) {
+  void run_tile(const Prepared<S>& q, const Prepared<S>& x, const Rows& self,
+                std::span<double> gains, std::span<double> mirrored) const {
+    const Criterion& criterion = problem.criterion;
+    const auto correlations = [&](Index i, Index first, Index count,
+                                  Grid<typename S::Number>& rho) {
+      correlation_tile((*problem.model)[i].posterior.prior, q.panels[i], first, count, x.panels[i],
+                       rho);
+    };
+    const Tile<S> tile{q.side, x.side, correlations, self};
+    if constexpr (kPass != Pass::kExact) {
+      const bool none_flips = q.side.reach * x.side.frailty < 1 &&
+                              (mirrored.empty() || x.side.reach * q.side.frailty < 1);
+      if (criterion.loss != Loss::kCost || !none_flips)
+        series_gains(criterion.loss, tile, gains, mirrored);
+    } else if (criterion.sparse()) {
       screened_gains(tile, gains);
     } else {
-      dense_gains(problem.criterion, tile, gains);
-    }
-    const double round_up = kBounds ? 2 * Sums::kQuantum : 0;
-    for (Index i = 0; i < std::ssize(gains); ++i)
-      sums.add(q_panel * kPanel + i, gains[i] + round_up);
-    for (Index i = 0; i < std::ssize(mirrored); ++i) {
-      sums.add(x_panel * kPanel + i, mirrored[i] + round_up);
+      dense_gains(criterion, tile, gains);
     }
   }
 };
 
-template <class T>
+template <Pass kPass>
 Vector sum_tiles(const Lookahead& problem, Dispatcher& dispatcher) {
-  TileJob<T> job{problem};
-  const Index tiles = job.tiles();
-  const auto sums = dispatcher.sum(std::move(job), tiles, problem.candidates.size());
+  TileJob<kPass> job{problem};
+  const Index tasks = job.count_tasks().back();
+  const auto sums = dispatcher.sum(std::move(job), tasks, problem.candidates.size());
   return problem.criterion.unit() * Eigen::Map<const Vector>(sums.data(), std::ssize(sums));
+}
+
+/// Each target's place once they are sorted by the binary exponent of min(p, 1 - p), in one pass.
+/// Panels then hold rows that are about equally sure, and whole tiles of sure rows can be skipped.
+Rows places_by_doubt(const RowSet& targets, const Marginals& at) {
+  constexpr int kKinds = 64;
+  Rows places(targets.size());
+  std::array<Index, kKinds + 1> next{};
+  for (Index x = 0; x < targets.size(); ++x) {
+    const Index row = (*targets.rows)[x];
+    const double doubt = std::min(at.p[row], at.not_p[row]);
+    places[x] = std::clamp(-std::ilogb(doubt * doubt + 1e-30), 0, kKinds - 1);
+    ++next[places[x] + 1];
+  }
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  for (Index& place : places) place = next[place]++;
+  return places;
 }
 
 }  // namespace
 
 Vector pair_gains(const Lookahead& problem, Dispatcher& dispatcher) {
-  return sum_tiles<double>(problem, dispatcher);
+  return sum_tiles<Pass::kExact>(problem, dispatcher);
 }
 
-bool can_bound(const Lookahead& problem) {
-  if (!problem.criterion.sparse()) return false;
-  // Only speed is at stake: with rho in doubt by more than this, few candidates could be ruled
-  // out. A sample of the targets will do.
+bool resolves_in_float(const Lookahead& problem) {
+  // With rho in doubt by more than this, few candidates could be ruled out. A sample will do.
   constexpr double kLargestDoubt = 0.02;
   constexpr Index kSample = 32;
   const Rows& targets = *problem.targets.rows;
@@ -175,23 +167,36 @@ bool can_bound(const Lookahead& problem) {
   for (Index i = 0; i < std::ssize(targets); i += divide_up(std::ssize(targets), kSample)) {
     sample.push_back(targets[i]);
   }
-  return std::ranges::all_of(*problem.model, [&](const Component& component) {
-    const Projection at = project(component.posterior, *problem.targets.table, sample);
-    const double typical = narrowing_error(component.posterior.prior, at.panel).sum() /
-                           static_cast<double>(std::max<std::size_t>(sample.size(), 1));
-    return typical * typical < kLargestDoubt;
-  });
+  for (Index i = 0; i < std::ssize(*problem.model) && !sample.empty(); ++i) {
+    const Posterior& posterior = (*problem.model)[i].posterior;
+    const Vector variances = (*problem.targets.moments)(sample, variance_of(i));
+    const Panel<double> panel =
+        make_panel(posterior, *problem.targets.table, sample, variances, Form::kCovariance);
+    if (std::pow(narrowing_error(posterior.prior, panel).mean(), 2) > kLargestDoubt) return false;
+  }
+  return true;
 }
 
-Vector gain_bounds(const Lookahead& problem, Dispatcher& dispatcher) {
+Vector gain_bounds(const Outlook& outlook, Dispatcher& dispatcher) {
   // Bounding every target takes half the pairs, so it pays once most targets are candidates.
-  const auto& [model, candidates, targets, weights, criterion] = problem;
-  Rows positions(candidates.size());
-  for (Index q = 0; q < candidates.size(); ++q) positions[q] = targets.find(candidates, q);
-  if (2 * candidates.size() <= targets.size() || std::ranges::count(positions, -1) > 0) {
-    return sum_tiles<float>(problem, dispatcher);
+  const Lookahead& problem = outlook.problem;
+  const RowSet& targets = problem.targets;
+  Rows positions = targets.find(problem.candidates, *problem.candidates.rows);
+  if (problem.weights || 2 * std::ssize(positions) <= targets.size() ||
+      std::ranges::count(positions, -1) > 0) {
+    return sum_tiles<Pass::kBounds>(problem, dispatcher);
   }
-  return sum_tiles<float>({model, targets, targets, weights, criterion}, dispatcher)(positions);
+  const Rows places = places_by_doubt(targets, *outlook.belief.targets);
+  Rows rows(targets.size());
+  for (Index x = 0; x < targets.size(); ++x) rows[places[x]] = (*targets.rows)[x];
+  for (Index& position : positions) position = places[position];
+  const RowSet sorted{targets.table, share(std::move(rows)), targets.moments};
+  return sum_tiles<Pass::kBounds>({problem.model, sorted, sorted, problem.criterion},
+                                  dispatcher)(positions);
+}
+
+Vector gain_estimates(const Lookahead& problem, Dispatcher& dispatcher) {
+  return sum_tiles<Pass::kEstimates>(problem, dispatcher);
 }
 
 }  // namespace prospect

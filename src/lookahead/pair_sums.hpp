@@ -1,4 +1,4 @@
-// The pair kernel over all tiles, on all ranks. Memory is O(m (n + d)).
+// The pair kernels over all tiles, on all ranks. A rank holds a few dozen panels at a time.
 #pragma once
 
 #include "lookahead/problem.hpp"
@@ -9,12 +9,16 @@ namespace prospect {
 /// Each candidate's gain under the joint or the site update, in double precision.
 Vector pair_gains(const Lookahead& problem, Dispatcher& dispatcher);
 
-/// Whether gain_bounds() serves this problem: the joint update, the cost loss, and a model that
-/// single precision can resolve.
-bool can_bound(const Lookahead& problem);
+/// Whether single precision can resolve the model's correlations. The two below are slack or noisy
+/// otherwise.
+bool resolves_in_float(const Lookahead& problem);
 
-/// For each candidate, a number that its gain cannot exceed. Single precision and the symmetry of
-/// D make this several times as fast as pair_gains().
-Vector gain_bounds(const Lookahead& problem, Dispatcher& dispatcher);
+/// For each candidate, a number that its gain under the joint update cannot exceed; not for the log
+/// loss. The series, single precision and the symmetry of D make this ten times as fast.
+Vector gain_bounds(const Outlook& outlook, Dispatcher& dispatcher);
+
+/// Likewise for any loss, but only close to the gain. A row of the larger set costs O(n d) to
+/// prepare, not O(n^2).
+Vector gain_estimates(const Lookahead& problem, Dispatcher& dispatcher);
 
 }  // namespace prospect

@@ -1,6 +1,6 @@
 #include "lookahead/predict.hpp"
 
-#include "lookahead/problem.hpp"
+#include "core/subnormals.hpp"
 
 namespace prospect {
 namespace {
@@ -9,25 +9,51 @@ struct PredictJob {
   static constexpr std::string_view kName = "predicting";
 
   Shared<Mixture> model;
-  Shared<Matrix> table;
+  Shared<Slab> table;
+  Earlier earlier;
 
-  void fields(auto& archive) { archive(model, table); }
+  void fields(auto& archive) { archive(model, table, earlier); }
 
   [[nodiscard]] Marginals run(Index panel) const {
+    const FlushSubnormals flush;
     const Index first = panel * RowSet::kPanel;
-    return marginals(*model, *table,
-                     consecutive(std::min(RowSet::kPanel, table->rows() - first), first));
+    const Rows rows = consecutive(std::min(RowSet::kPanel, table->rows() - first), first);
+    return marginals(*model, *table, rows, earlier);
   }
 };
 
 }  // namespace
 
-Marginals predict(Shared<Mixture> model, const Shared<Matrix>& table, Dispatcher& dispatcher) {
-  Marginals all(std::ssize(*model), table->rows());
-  dispatcher.each(
-      PredictJob{std::move(model), table}, divide_up(table->rows(), RowSet::kPanel),
-      [&](Index panel, const Marginals& part) { all.place(panel * RowSet::kPanel, part); });
+Marginals predict(Shared<Mixture> model, const Shared<Slab>& table, Dispatcher& dispatcher,
+                  const Earlier& earlier) {
+  const Index rows = table->rows();
+  Marginals all{Vector(rows), Vector(rows), Vector(rows), Vector(rows), {}};
+  Matrix moments(rows, mean_of(std::ssize(*model)));
+  const auto place = [&](Index panel, const Marginals& part) {
+    const Index first = panel * RowSet::kPanel;
+    for (const auto figure :
+         {&Marginals::p, &Marginals::not_p, &Marginals::mean, &Marginals::variance}) {
+      (all.*figure).segment(first, part.p.size()) = part.*figure;
+    }
+    moments.middleRows(first, part.p.size()) = *part.moments;
+  };
+  dispatcher.each(PredictJob{std::move(model), table, earlier}, divide_up(rows, RowSet::kPanel),
+                  place);
+  all.moments = dispatcher.publish(std::move(moments));
   return all;
+}
+
+Belief believe(Shared<Mixture> model, const Shared<Slab>& pool, const Shared<Slab>& targets,
+               Dispatcher& dispatcher, const Belief* before) {
+  const auto of = [&](const Shared<Slab>& table, Shared<Marginals> Belief::*part) {
+    Earlier earlier;
+    if (before != nullptr)
+      earlier = {before->model->front().posterior.data.size(), (before->*part)->moments};
+    return share(predict(model, table, dispatcher, earlier));
+  };
+  Belief belief{model, of(pool, &Belief::pool), {}};
+  belief.targets = targets ? of(targets, &Belief::targets) : belief.pool;
+  return belief;
 }
 
 }  // namespace prospect

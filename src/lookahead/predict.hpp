@@ -2,12 +2,19 @@
 
 #include "gp/mixture.hpp"
 #include "lookahead/criterion.hpp"
+#include "lookahead/problem.hpp"
 #include "parallel/dispatcher.hpp"
 
 namespace prospect {
 
 /// The marginals of every row of `table`, computed on all ranks.
-Marginals predict(Shared<Mixture> model, const Shared<Matrix>& table, Dispatcher& dispatcher);
+Marginals predict(Shared<Mixture> model, const Shared<Slab>& table, Dispatcher& dispatcher,
+                  const Earlier& earlier = {});
+
+/// `targets` is null unless they are a table of their own. If the model is `before`'s after some
+/// calls of with_site(), saying so saves most of the work.
+Belief believe(Shared<Mixture> model, const Shared<Slab>& pool, const Shared<Slab>& targets,
+               Dispatcher& dispatcher, const Belief* before = nullptr);
 
 /// Whether "positive" is the decision of least expected cost for a row.
 inline bool decide(const Costs& costs, const Marginals& marginals, Index row) {

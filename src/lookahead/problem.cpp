@@ -12,28 +12,51 @@ RowSet RowSet::subset(const Rows& positions) const {
   Rows chosen;
   chosen.reserve(positions.size());
   for (const Index position : positions) chosen.push_back((*rows)[position]);
-  return {table, share(std::move(chosen))};
+  return {table, share(std::move(chosen)), moments};
 }
 
-Index RowSet::find(const RowSet& other, Index position) const {
-  if (table != other.table) return -1;
-  if (rows == other.rows) return position;
-  const Index row = (*other.rows)[position];
-  const auto found = std::ranges::lower_bound(*rows, row);
-  return found != rows->end() && *found == row ? found - rows->begin() : -1;
+Rows RowSet::find(const RowSet& other, std::span<const Index> sought) const {
+  Rows positions(sought.size(), -1);
+  auto at = rows->begin();
+  for (std::size_t i = 0; table == other.table && i < sought.size() && at != rows->end(); ++i) {
+    if (*at < sought[i]) at = std::lower_bound(at, rows->end(), sought[i]);
+    if (at != rows->end() && *at == sought[i]) positions[i] = at++ - rows->begin();
+  }
+  return positions;
 }
 
-RowSet all_rows(Shared<Matrix> table) {
+RowSet all_rows(Shared<Slab> table) {
   Shared<Rows> rows = share(consecutive(table->rows()));
   return {std::move(table), std::move(rows)};
 }
 
-Lookahead Lookahead::only(const Rows& positions) const {
-  return {model, candidates.subset(positions), targets, weights, criterion};
+double Lookahead::total(Index candidate, const Vector& gains) const {
+  const Index self = targets.find(candidates, {&(*candidates.rows)[candidate], 1})[0];
+  double sum = 0;
+  for (Index x = 0; x < gains.size(); ++x) sum += x == self ? 0 : weight(x) * gains[x];
+  return sum;
 }
 
-Shared<Vector> equal_weights(Index count) {
-  return share(Vector(Vector::Constant(count, 1 / static_cast<double>(count))));
+Lookahead Lookahead::only(const Rows& positions) const {
+  if (std::ssize(positions) == candidates.size()) return *this;
+  return {model, candidates.subset(positions), targets, criterion, weights};
+}
+
+Outlook::Outlook(Belief now, RowSet candidates, RowSet targets, const Criterion& criterion)
+    : belief(std::move(now)),
+      problem{belief.model, std::move(candidates), std::move(targets), criterion} {
+  problem.candidates.moments = belief.pool->moments;
+  problem.targets.moments = belief.targets->moments;
+}
+
+double Outlook::risk() const {
+  double sum = 0;
+  for (Index x = 0; x < problem.targets.size(); ++x) {
+    const Index row = (*problem.targets.rows)[x];
+    sum += problem.weight(x) *
+           problem.criterion.risk(belief.targets->p[row], belief.targets->not_p[row]);
+  }
+  return sum;
 }
 
 }  // namespace prospect

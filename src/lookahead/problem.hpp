@@ -19,38 +19,65 @@ struct RowSet {
   /// Rows are worked on this many at a time, so that what a tile needs stays in cache.
   static constexpr Index kPanel = 256;
 
-  Shared<Matrix> table;
+  Shared<Slab> table;
   Shared<Rows> rows;
+  Shared<Slab> moments{};  ///< Of the whole table, under the model of the lookahead that it is in.
 
   [[nodiscard]] Index size() const { return std::ssize(*rows); }
   [[nodiscard]] Index panels() const { return divide_up(size(), kPanel); }
   [[nodiscard]] std::span<const Index> panel(Index i) const;
 
-  /// The rows at the given ascending positions.
+  /// The rows at the given positions.
   [[nodiscard]] RowSet subset(const Rows& positions) const;
 
-  /// The position in this set of the row at `position` in `other`, or -1. O(log size).
-  [[nodiscard]] Index find(const RowSet& other, Index position) const;
+  /// The position in this set of each of some ascending rows of `other`, or -1.
+  [[nodiscard]] Rows find(const RowSet& other, std::span<const Index> sought) const;
 
-  void fields(auto& archive) { archive(table, rows); }
+  bool operator==(const RowSet&) const = default;
+
+  void fields(auto& archive) { archive(table, rows, moments); }
 };
 
-RowSet all_rows(Shared<Matrix> table);
+RowSet all_rows(Shared<Slab> table);
 
 struct Lookahead {
   Shared<Mixture> model;
   RowSet candidates;
   RowSet targets;
-  Shared<Vector> weights;  ///< One for each target; they sum to about 1.
   Criterion criterion;
+  Shared<Vector> weights{};  ///< One for each target, summing to about 1. Null if all are equal.
+
+  [[nodiscard]] double weight(Index target) const {
+    return weights ? (*weights)[target] : 1 / static_cast<double>(targets.size());
+  }
+
+  [[nodiscard]] Index pairs() const { return candidates.size() * targets.size(); }
+
+  /// A candidate's gain, from its gain at each target.
+  [[nodiscard]] double total(Index candidate, const Vector& gains) const;
 
   /// The same with only the candidates at these ascending positions.
   [[nodiscard]] Lookahead only(const Rows& positions) const;
 
-  void fields(auto& archive) { archive(model, candidates, targets, weights, criterion); }
+  void fields(auto& archive) { archive(model, candidates, targets, criterion, weights); }
 };
 
-/// 1 / count, `count` times.
-Shared<Vector> equal_weights(Index count);
+/// A model, and what it says of every row.
+struct Belief {
+  Shared<Mixture> model;
+  Shared<Marginals> pool;
+  Shared<Marginals> targets;  ///< Of the table that the targets are in, which is often the pool.
+};
+
+/// A lookahead as the master sees it. Only the problem goes to the workers.
+struct Outlook {
+  Outlook(Belief now, RowSet candidates, RowSet targets, const Criterion& criterion);
+
+  /// The weighted risk of the targets.
+  [[nodiscard]] double risk() const;
+
+  Belief belief;
+  Lookahead problem;
+};
 
 }  // namespace prospect

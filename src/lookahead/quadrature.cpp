@@ -22,14 +22,13 @@ double reach(int n, double error) {
   return pi / (r - 1 / r);
 }
 
-template <class T>
-Rule<T> gauss_rule(int n) {
-  Rule<T> rule{{}, {}, static_cast<T>(reach(n, kQuadratureError<T>))};
+Rule gauss_rule(int n) {
+  Rule rule{{}, {}, reach(n, kQuadratureError)};
   for (const double zero : boost::math::legendre_p_zeros<double>(n)) {  // Those from 0 up.
     const double slope = boost::math::legendre_p_prime(n, zero);
     for (const double side : {1, -1}) {
-      rule.nodes.push_back(static_cast<T>((1 + side * zero) / 2));
-      rule.weights.push_back(static_cast<T>(1 / ((1 - zero * zero) * slope * slope)));
+      rule.nodes.push_back((1 + side * zero) / 2);
+      rule.weights.push_back(1 / ((1 - zero * zero) * slope * slope));
       if (zero == 0) break;
     }
   }
@@ -38,18 +37,14 @@ Rule<T> gauss_rule(int n) {
 
 }  // namespace
 
-template <class T>
-const std::vector<Rule<T>>& gauss_rules() {
+const std::vector<Rule>& gauss_rules() {
   static const auto rules = [] {
-    std::vector<Rule<T>> all;
-    for (const int n : {1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24}) all.push_back(gauss_rule<T>(n));
+    std::vector<Rule> all;
+    for (const int n : {1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24}) all.push_back(gauss_rule(n));
     return all;
   }();
   return rules;
 }
-
-template const std::vector<Rule<float>>& gauss_rules();
-template const std::vector<Rule<double>>& gauss_rules();
 
 const TailSeries& tail_series() {
   static const TailSeries series = [] {

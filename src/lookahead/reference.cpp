@@ -15,12 +15,13 @@ Vector z_of(const PlainProjection& at) {
 }
 
 struct ReferenceJob {
-  static constexpr std::string_view kName = "looking ahead (reference)";
+  static constexpr std::string_view kName = "scoring (reference)";
 
   Lookahead problem;
   std::vector<PlainProjection> targets{};  ///< Under each component.
 
   void fields(auto& archive) { archive(problem); }
+  [[nodiscard]] Index pairs() const { return problem.pairs(); }
 
   void prepare() {
     for (const Component& component : *problem.model) {
@@ -87,8 +88,7 @@ struct ReferenceJob {
       }
       gains -= risks(positive, p_label);
     }
-    if (const Index self = problem.targets.find(problem.candidates, q); self >= 0) gains[self] = 0;
-    return gains.dot(*problem.weights);
+    return problem.total(q, gains);
   }
 };
 

@@ -4,12 +4,13 @@ namespace prospect {
 namespace {
 
 struct RefitJob {
-  static constexpr std::string_view kName = "looking ahead (refit)";
+  static constexpr std::string_view kName = "scoring (refit)";
 
   Lookahead problem;
   Vector present{};  ///< Each target's risk.
 
   void fields(auto& archive) { archive(problem); }
+  [[nodiscard]] Index pairs() const { return problem.pairs(); }
 
   void prepare() { present = risks(*problem.model); }
 
@@ -26,13 +27,12 @@ struct RefitJob {
   }
 
   [[nodiscard]] double run(Index q) const {
-    const Matrix& pool = *problem.candidates.table;
+    const Slab& pool = *problem.candidates.table;
     const Index row = (*problem.candidates.rows)[q];
     const Marginals at = marginals(*problem.model, pool, {&row, 1});
-    Vector gains = at.p[0] * (present - risks(refit_with(*problem.model, pool, row, 1))) +
-                   at.not_p[0] * (present - risks(refit_with(*problem.model, pool, row, -1)));
-    if (const Index self = problem.targets.find(problem.candidates, q); self >= 0) gains[self] = 0;
-    return gains.dot(*problem.weights);
+    const Vector gains = at.p[0] * (present - risks(refit_with(*problem.model, pool, row, 1))) +
+                         at.not_p[0] * (present - risks(refit_with(*problem.model, pool, row, -1)));
+    return problem.total(q, gains);
   }
 };
 

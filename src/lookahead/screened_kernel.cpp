@@ -7,7 +7,6 @@
 //
 // A cheap bound on D rules out most targets; the rest are packed into full vectors for quadrature.
 #include <algorithm>
-#include <array>
 
 #include "lookahead/pair_kernel.hpp"
 
@@ -20,158 +19,91 @@
 HWY_BEFORE_NAMESPACE();
 namespace prospect::HWY_NAMESPACE {
 
-/// `kMixed`: there are several components. `kMirror`: gains in the other direction are wanted too.
-template <class T, bool kMixed, bool kMirror>
 class ScreenedKernel {
  public:
-  explicit ScreenedKernel(const Tile<T>& tile)
-      : q_side_(tile.candidates),
-        x_side_(tile.targets),
-        survivors_(x_side_.size() + 2 * kLanes),
-        mirrored_(x_side_.size()) {}
+  explicit ScreenedKernel(const Tile<Side>& tile)
+      : q_side_(tile.candidates), x_side_(tile.targets), survivors_(x_side_.size() + 2 * kLanes) {}
 
-  double gain(Index q, const T* const* rho, Index self) {
+  double gain(Index q, const double* const* rho, Index self) {
     const Index count = screen(q, rho, self);
     if (count == 0) return 0;
     std::fill_n(&survivors_[count], kLanes, survivors_[count - 1]);
     V sum = hn::Zero(kTag);
     for (Index first = 0; first < count; first += kLanes) {
-      sum = sum + integrate(q, rho, first, std::min(kLanes, count - first));
+      sum += hn::IfThenElseZero(hn::FirstN(kTag, count - first), integrate(q, rho, first));
     }
     return hn::GetLane(hn::SumOfLanes(kTag, sum));
   }
 
-  [[nodiscard]] const std::vector<T>& mirrored() const { return mirrored_; }
-
  private:
-  using S = Side<T>;
-  using V = Lanes<T>;
-  using Position = hwy::MakeSigned<T>;
-  static constexpr hn::ScalableTag<T> kTag{};
-  static constexpr hn::ScalableTag<Position> kPositionTag{};
-  static constexpr Index kLanes = hn::MaxLanes(kTag);
-  /// Relative room for the rounding of a few operations.
-  static constexpr double kRoom = 64 * std::numeric_limits<T>::epsilon();
+  using V = Lanes<double>;
 
-  [[nodiscard]] Index components() const { return kMixed ? x_side_.components() : 1; }
+  static constexpr hn::ScalableTag<double> kTag{};
+  static constexpr hn::ScalableTag<Index> kPositionTag{};
+  static constexpr Index kLanes = hn::MaxLanes(kTag);
 
   /// Lists the targets at which |D_i| <= asin|rho| exp(-max(z_x^2, z_q^2) / 2) / (2 pi), with the
   /// sign of rho, leaves room for a gain. asin(r) <= r (1 + (pi / 2 - 1) r^2).
-  Index screen(Index q, const T* const* rho, Index self) {
-    const auto of_q = [&](const T* term) HWY_ATTR { return hn::Set(kTag, term[q]); };
+  Index screen(Index q, const double* const* rho, Index self) {
+    const auto of_q = [&](const double* term) HWY_ATTR { return hn::Set(kTag, term[q]); };
     const V zero = hn::Zero(kTag);
-    const V sign_q = of_q(q_side_[S::kSign]);
-    const V agree_q = of_q(q_side_[S::kAgree]);
-    const V differ_q = of_q(q_side_[S::kDiffer]);
-    const V margin_q = of_q(q_side_[S::kMargin]);
     const Index size = x_side_.size();
-    Position* const survivors = survivors_.data();
+    Index* const survivors = survivors_.data();
     Index count = 0;
     for (Index x = 0; x < size; x += kLanes) {
-      const auto of_x = [&](const T* term) HWY_ATTR { return hn::Load(kTag, term + x); };
-      const V sign = sign_q * of_x(x_side_[S::kSign]);
+      const auto of_x = [&](const double* term) HWY_ATTR { return hn::Load(kTag, term + x); };
+      const V sign = of_q(q_side_[Side::kSign]) * of_x(x_side_[Side::kSign]);
       V most = zero;  // Bounds on D and on -D.
       V least = zero;
-      for (Index i = 0; i < components(); ++i) {
+      for (Index i = 0; i < x_side_.components(); ++i) {
         const V r = of_x(rho[i]) * sign;
-        const V doubt = of_q(q_side_(i, S::kError)) * of_x(x_side_(i, S::kError));
-        const V far = hn::Abs(r) + doubt;
         const V slope =
-            hn::Min(of_q(q_side_(i, S::kPeak)), of_x(x_side_(i, S::kPeak))) *
-            hn::MulAdd(far * far, splat<T>(std::numbers::pi / 2 - 1), splat<T>(1 + kRoom));
-        most = hn::MulAdd(slope, hn::Max(doubt + r, zero), most);
-        least = hn::MulAdd(slope, hn::Max(doubt - r, zero), least);
-        if constexpr (kMixed) {
-          const V between = of_q(q_side_(i, S::kSpread)) * of_x(x_side_(i, S::kSpread));
-          most = most + hn::MulAdd(hn::Abs(between), splat<T>(kRoom), between);
-          least = least + hn::MulSub(hn::Abs(between), splat<T>(kRoom), between);
-        }
-      }
-      V most_needed = of_x(x_side_[S::kMargin]) * differ_q;
-      V least_needed = of_x(x_side_[S::kMargin]) * agree_q;
-      if constexpr (kMirror) {
-        most_needed = hn::Min(most_needed, margin_q * of_x(x_side_[S::kDiffer]));
-        least_needed = hn::Min(least_needed, margin_q * of_x(x_side_[S::kAgree]));
+            hn::Min(of_q(q_side_(i, Side::kPeak)), of_x(x_side_(i, Side::kPeak))) *
+            hn::MulAdd(r * r, splat<double>(std::numbers::pi / 2 - 1), splat<double>(1));
+        const V between = of_q(q_side_(i, Side::kSpread)) * of_x(x_side_(i, Side::kSpread));
+        most = hn::MulAdd(slope, hn::Max(r, zero), most + between);
+        least = hn::NegMulAdd(slope, hn::Min(r, zero), least - between);
       }
       // Padding has no peak and no spread, so it never passes.
-      const auto passes = hn::Or(most > most_needed, least > least_needed);
-      count +=
-          hn::CompressStore(hn::Iota(kPositionTag, static_cast<Position>(x)),
-                            hn::RebindMask(kPositionTag, passes), kPositionTag, survivors + count);
+      const V e = of_x(x_side_[Side::kMargin]);
+      const auto passes =
+          hn::Or(most > e * of_q(q_side_[Side::kDiffer]), least > e * of_q(q_side_[Side::kAgree]));
+      count += hn::CompressStore(hn::Iota(kPositionTag, x), hn::RebindMask(kPositionTag, passes),
+                                 kPositionTag, survivors + count);
     }
     return self < 0 ? count : std::remove(survivors, survivors + count, self) - survivors;
   }
 
-  /// The weighted gains of `count` survivors from `first` on.
-  V integrate(Index q, const T* const* rho, Index first, Index count) {
+  /// The weighted gains of the survivors from `first` on.
+  V integrate(Index q, const double* const* rho, Index first) {
     const auto positions = hn::LoadU(kPositionTag, &survivors_[first]);
-    const auto of_x = [&](const T* term)
+    const auto of_x = [&](const double* term)
                           HWY_ATTR { return hn::GatherIndex(kTag, term, positions); };
-    const auto of_q = [&](const T* term) HWY_ATTR { return hn::Set(kTag, term[q]); };
-    const V sign = of_q(q_side_[S::kSign]) * of_x(x_side_[S::kSign]);
+    const auto of_q = [&](const double* term) HWY_ATTR { return hn::Set(kTag, term[q]); };
+    const V sign = of_q(q_side_[Side::kSign]) * of_x(x_side_[Side::kSign]);
     V d = hn::Zero(kTag);
-    V error = d;
-    for (Index i = 0; i < components(); ++i) {
-      const V doubt = of_q(q_side_(i, S::kError)) * of_x(x_side_(i, S::kError));
-      const Estimate<T> within = indicator_covariance(
-          rules_, of_x(x_side_(i, S::kZ)), of_q(q_side_(i, S::kZ)), of_x(rho[i]) * sign, doubt);
-      const V weight = hn::Set(kTag, x_side_.component_weights[i]);
-      d = hn::MulAdd(weight, within.value, d);
-      error = hn::MulAdd(weight, within.error, error);
-      if constexpr (kMixed) {
-        const V between = of_q(q_side_(i, S::kSpread)) * of_x(x_side_(i, S::kSpread));
-        d = d + between;
-        if (sizeof(T) == sizeof(float))
-          error = hn::MulAdd(hn::Abs(between), splat<T>(kRoom), error);
-      }
+    for (Index i = 0; i < x_side_.components(); ++i) {
+      const V within = indicator_covariance(rules_, of_x(x_side_(i, Side::kZ)),
+                                            of_q(q_side_(i, Side::kZ)), of_x(rho[i]) * sign);
+      d = hn::MulAdd(splat<double>(x_side_.component_weights[i]), within, d);
+      d = hn::MulAdd(of_q(q_side_(i, Side::kSpread)), of_x(x_side_(i, Side::kSpread)), d);
     }
-    // |D| <= 1/4 keeps the sums in range however large the error.
-    const auto gain = [&](const auto& target, const S& of_target, const auto& asked,
-                          const S& of_asked) HWY_ATTR {
-      const V e = target(of_target[S::kMargin]);
-      const V best = hn::Max(hn::NegMulAdd(e, asked(of_asked[S::kDiffer]), error + d),
-                             hn::NegMulAdd(e, asked(of_asked[S::kAgree]), error - d));
-      return hn::Clamp(best, hn::Zero(kTag), splat<T>(0.25)) * target(of_target[S::kWeight]);
-    };
-    if constexpr (kMirror) {
-      HWY_ALIGN std::array<T, kLanes> back{};
-      hn::Store(gain(of_q, q_side_, of_x, x_side_), kTag, back.data());
-      for (Index j = 0; j < count; ++j) mirrored_[survivors_[first + j]] += back[j];
-    }
-    return hn::IfThenElseZero(hn::FirstN(kTag, count), gain(of_x, x_side_, of_q, q_side_));
+    const V e = of_x(x_side_[Side::kMargin]);
+    const V best = hn::Max(hn::NegMulAdd(e, of_q(q_side_[Side::kDiffer]), d),
+                           hn::NegMulAdd(e, of_q(q_side_[Side::kAgree]), hn::Neg(d)));
+    return hn::Max(best, hn::Zero(kTag)) * of_x(x_side_[Side::kWeight]);
   }
 
-  const S& q_side_;
-  const S& x_side_;
-  const std::vector<Rule<T>>& rules_ = gauss_rules<T>();
-  std::vector<Position> survivors_;
-  std::vector<T> mirrored_;
+  const Side& q_side_;
+  const Side& x_side_;
+  const std::vector<Rule>& rules_ = gauss_rules();
+  Rows survivors_;
 };
 
-template <class T, bool kMixed, bool kMirror>
-void run_kernel(const Tile<T>& tile, std::span<double> gains, std::span<double> mirrored) {
-  // A sum of at most 256 terms in single precision is short by less than this factor.
-  constexpr double kRoundUp = sizeof(T) == sizeof(float) ? 1 + 0x1p-15 : 1;
-  ScreenedKernel<T, kMixed, kMirror> kernel(tile);
-  tile.for_each_candidate([&](Index q, const T* const* rho) HWY_ATTR {
-    gains[q] = kRoundUp * kernel.gain(q, rho, tile.self[q]);
-  });
-  for (std::size_t x = 0; x < mirrored.size(); ++x) mirrored[x] = kRoundUp * kernel.mirrored()[x];
-}
-
-template <class T, bool kMirror>
-void run_kernel(const Tile<T>& tile, std::span<double> gains, std::span<double> mirrored) {
-  if (tile.targets.components() > 1) return run_kernel<T, true, kMirror>(tile, gains, mirrored);
-  run_kernel<T, false, kMirror>(tile, gains, mirrored);
-}
-
-void in_double(const Tile<double>& tile, std::span<double> gains) {
-  run_kernel<double, false>(tile, gains, {});
-}
-
-void in_float(const Tile<float>& tile, std::span<double> gains, std::span<double> mirrored) {
-  if (mirrored.empty()) return run_kernel<float, false>(tile, gains, {});
-  run_kernel<float, true>(tile, gains, mirrored);
+void run_screened(const Tile<Side>& tile, std::span<double> gains) {
+  ScreenedKernel kernel(tile);
+  tile.for_each_candidate([&](Index q, const double* const* rho)
+                              HWY_ATTR { gains[q] = kernel.gain(q, rho, tile.self[q]); });
 }
 
 }  // namespace prospect::HWY_NAMESPACE
@@ -180,15 +112,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace prospect {
 
-HWY_EXPORT(in_double);
-HWY_EXPORT(in_float);
+HWY_EXPORT(run_screened);
 
-void screened_gains(const Tile<double>& tile, std::span<double> gains) {
-  HWY_DYNAMIC_DISPATCH(in_double)(tile, gains);
-}
-
-void screened_bounds(const Tile<float>& tile, std::span<double> gains, std::span<double> mirrored) {
-  HWY_DYNAMIC_DISPATCH(in_float)(tile, gains, mirrored);
+void screened_gains(const Tile<Side>& tile, std::span<double> gains) {
+  HWY_DYNAMIC_DISPATCH(run_screened)(tile, gains);
 }
 
 }  // namespace prospect

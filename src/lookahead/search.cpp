@@ -1,10 +1,9 @@
 #include "lookahead/search.hpp"
 
-#include <algorithm>
-#include <limits>
-
 #include "core/ranking.hpp"
+#include "lookahead/local.hpp"
 #include "lookahead/pair_sums.hpp"
+#include "lookahead/race.hpp"
 #include "lookahead/reference.hpp"
 #include "lookahead/refit.hpp"
 
@@ -17,82 +16,97 @@ constexpr double kUnscored = -std::numeric_limits<double>::infinity();
 /// preparing the targets, and nearly always spare a second round.
 constexpr Index kSpareFinalists = 7;
 
+/// Likewise, of a race's winners.
+constexpr Index kSpareWinners = 15;
+
 /// w_q r_q: a candidate that is a target saves its own risk too.
-Vector own_risks(const Lookahead& problem, const Marginals& pool) {
-  Vector own = Vector::Zero(problem.candidates.size());
-  for (Index q = 0; q < own.size(); ++q) {
-    const Index self = problem.targets.find(problem.candidates, q);
-    const Index row = (*problem.candidates.rows)[q];
-    if (self >= 0) {
-      own[q] = (*problem.weights)[self] * problem.criterion.risk(pool.p[row], pool.not_p[row]);
-    }
-  }
-  return own;
+Vector own_risks(const Outlook& outlook) {
+  const Lookahead& problem = outlook.problem;
+  const Marginals& pool = *outlook.belief.pool;
+  const Rows& rows = *problem.candidates.rows;
+  const Rows selves = problem.targets.find(problem.candidates, rows);
+  return Vector::NullaryExpr(std::ssize(rows), [&](Index q) {
+    return selves[q] < 0 ? 0
+                         : problem.weight(selves[q]) *
+                               problem.criterion.risk(pool.p[rows[q]], pool.not_p[rows[q]]);
+  });
 }
 
 Vector exact_gains(const Lookahead& problem, Search search, Dispatcher& dispatcher) {
+  if (problem.criterion.locality > 0) return local_gains(problem, dispatcher);
   if (search == Search::kReference) return reference_gains(problem, dispatcher);
   if (problem.criterion.update == Update::kRefit) return refit_gains(problem, dispatcher);
   return pair_gains(problem, dispatcher);
+}
+
+bool has_bounds(const Criterion& criterion) {
+  return criterion.update == Update::kJoint && criterion.loss != Loss::kLog &&
+         criterion.locality == 0;
 }
 
 template <class Figures>
 Vector mean_over(const std::vector<Outlook>& outlooks, Figures figures) {
   Vector sum = figures(outlooks[0]);
   for (const Outlook& outlook : std::span(outlooks).subspan(1)) sum += figures(outlook);
-  return sum / static_cast<double>(outlooks.size());
+  if (outlooks.size() > 1) sum /= static_cast<double>(outlooks.size());
+  return sum;
 }
 
-/// Scores the candidates of highest bound, then every other whose bound reaches the scores found.
-std::vector<double> bound_and_score(const std::vector<Outlook>& outlooks, const Vector& own,
-                                    Index wanted, Dispatcher& dispatcher) {
-  const Vector bounds = own + mean_over(outlooks, [&](const Outlook& one) {
-                          return gain_bounds(one.problem, dispatcher);
-                        });
-  std::vector<double> scores(own.size(), kUnscored);
-  const auto score = [&](Rows finalists) {
-    if (finalists.empty()) return;
-    std::ranges::sort(finalists);
-    const Vector gains = mean_over(outlooks, [&](const Outlook& one) {
-      return pair_gains(one.problem.only(finalists), dispatcher);
-    });
-    for (Index i = 0; i < gains.size(); ++i) scores[finalists[i]] = own[finalists[i]] + gains[i];
-  };
-  score(rank({bounds.data(), scores.size()}, wanted + kSpareFinalists));
-
-  const double to_reach = tied_with(scores[rank(scores, wanted).back()]);
-  Rows contenders;
-  for (Index q = 0; q < own.size(); ++q) {
-    if (scores[q] == kUnscored && bounds[q] >= to_reach) contenders.push_back(q);
-  }
-  score(std::move(contenders));
-  return scores;
+/// Whether an exhaustive search would keep a core busy for more than a second or two.
+bool is_slow(const std::vector<Outlook>& outlooks) {
+  constexpr double kMostWork = 2e11;  // In multiplications of single precision.
+  const Lookahead& problem = outlooks[0].problem;
+  const auto n = static_cast<double>(problem.model->front().posterior.data.size());
+  const auto d = static_cast<double>(problem.targets.table->cols());
+  const double bounded = n + d + 60;
+  const double each = has_bounds(problem.criterion) ? bounded
+                      : problem.criterion.update == Update::kRefit
+                          ? 30 * bounded + 8 * n * (n + 4 * d)
+                          : 4 * bounded + 2000;
+  return each * static_cast<double>(problem.pairs()) *
+             static_cast<double>(outlooks.size() * problem.model->size()) >
+         kMostWork;
 }
 
 }  // namespace
 
-std::vector<double> lookahead_scores(const std::vector<Outlook>& outlooks, Index wanted,
-                                     Search search, Dispatcher& dispatcher) {
-  const Vector own =
-      mean_over(outlooks, [](const Outlook& one) { return own_risks(one.problem, *one.pool); });
-  const bool few_wanted = 2 * (wanted + kSpareFinalists) < own.size();
-  if (search == Search::kExhaustive && few_wanted && can_bound(outlooks[0].problem)) {
-    return bound_and_score(outlooks, own, wanted, dispatcher);
-  }
-  const Vector scores = own + mean_over(outlooks, [&](const Outlook& one) {
-                          return exact_gains(one.problem, search, dispatcher);
-                        });
-  return {scores.begin(), scores.end()};
+bool will_race(const std::vector<Outlook>& outlooks, Index wanted, Search search) {
+  return 2 * (wanted + kSpareWinners) < outlooks[0].problem.candidates.size() &&
+         (search == Search::kRace || (search == Search::kAuto && is_slow(outlooks)));
 }
 
-double weighted_risk(const Criterion& criterion, const RowSet& targets, const Vector& weights,
-                     const Marginals& table) {
-  double risk = 0;
-  for (Index x = 0; x < targets.size(); ++x) {
-    const Index row = (*targets.rows)[x];
-    risk += weights[x] * criterion.risk(table.p[row], table.not_p[row]);
+std::vector<double> lookahead_scores(const std::vector<Outlook>& outlooks, Index wanted,
+                                     Search search, Dispatcher& dispatcher, std::uint64_t seed) {
+  const Lookahead& first = outlooks[0].problem;
+  const Vector own = mean_over(outlooks, own_risks);
+  std::vector<double> scores(own.size(), kUnscored);
+  const auto score = [&](const Rows& finalists) {
+    if (finalists.empty()) return;
+    const Vector gains = mean_over(outlooks, [&](const Outlook& one) {
+      return exact_gains(one.problem.only(finalists), search, dispatcher);
+    });
+    for (Index i = 0; i < gains.size(); ++i) scores[finalists[i]] = own[finalists[i]] + gains[i];
+  };
+
+  if (will_race(outlooks, wanted, search)) {
+    score(race(outlooks, own, wanted + kSpareWinners, seed, dispatcher));
+  } else if (search == Search::kReference || 2 * (wanted + kSpareFinalists) >= own.size() ||
+             !has_bounds(first.criterion) || !resolves_in_float(first)) {
+    score(consecutive(own.size()));
+  } else {
+    // The candidates of highest bound, then every other whose bound reaches the scores found.
+    Vector bounds =
+        mean_over(outlooks, [&](const Outlook& one) { return gain_bounds(one, dispatcher); });
+    bounds += own;
+    score(highest({bounds.data(), scores.size()}, wanted + kSpareFinalists));
+    const double to_reach = tied_with(scores[rank(scores, wanted).back()]);
+    Rows contenders;
+    for (Index q = 0; q < own.size(); ++q) {
+      if (scores[q] == kUnscored && bounds[q] >= to_reach) contenders.push_back(q);
+    }
+    score(contenders);
   }
-  return risk;
+  return scores;
 }
 
 }  // namespace prospect

@@ -7,24 +7,20 @@
 namespace prospect {
 
 enum class Search {
+  kAuto,        ///< The race where an exhaustive search would be slow.
   kExhaustive,  ///< The tuned path. It finds the reference's rows.
+  kRace,        ///< Only the winners of a race are scored.
   kReference,   ///< The plain path, for checking.
 };
 
-/// A lookahead, with the marginals of its candidates' whole table.
-struct Outlook {
-  Lookahead problem;
-  Shared<Marginals> pool;
-};
+/// Whether the search will race. It never does if most scores are wanted. This follows from the
+/// problem alone, never from a clock or the ranks.
+bool will_race(const std::vector<Outlook>& outlooks, Index wanted, Search search);
 
 /// The candidates' scores in double precision, averaged over outlooks that differ only in their
-/// model. The best `wanted`, and any tied with them, are certain to have theirs; one that is shown
-/// not to be among them may get -infinity instead.
+/// model. The best `wanted`, and any tied with them, have theirs; one that is shown not to be among
+/// them, or that loses a race, gets -infinity instead.
 std::vector<double> lookahead_scores(const std::vector<Outlook>& outlooks, Index wanted,
-                                     Search search, Dispatcher& dispatcher);
-
-/// The weighted risk of the targets, given the marginals of their whole table.
-double weighted_risk(const Criterion& criterion, const RowSet& targets, const Vector& weights,
-                     const Marginals& table);
+                                     Search search, Dispatcher& dispatcher, std::uint64_t seed = 0);
 
 }  // namespace prospect

@@ -7,39 +7,43 @@
 
 namespace prospect {
 
-Side<double> make_side(const Mixture& model, const Marginals& marginals, const Costs& costs,
-                       std::span<const double> weights, const Matrix& errors) {
-  using S = Side<double>;
+Side make_side(const Mixture& model, const Matrix& moments, const Costs& costs,
+               std::span<const double> weights) {
   const Index components = std::ssize(model);
-  S side{Grid<double>(S::row(components, S::kZ), marginals.p.size()), {}};
+  Side side{Grid<double>(Side::row(components, Side::kZ), moments.rows()), {}};
   for (const Component& component : model) side.component_weights.push_back(component.weight);
 
-  Grid<double>& terms = side.terms;
   for (Index x = 0; x < side.size(); ++x) {
-    const double e = margin(costs, marginals.p[x], marginals.not_p[x]);
-    const double sign = e >= 0 ? 1 : -1;
-    const double differ = e >= 0 ? marginals.not_p[x] : marginals.p[x];
-    terms[S::kSign][x] = sign;
-    terms[S::kAgree][x] = e >= 0 ? marginals.p[x] : marginals.not_p[x];
-    terms[S::kDiffer][x] = differ;
-    terms[S::kMargin][x] = std::abs(e);
-    terms[S::kWeight][x] = weights.empty() ? 0 : weights[x];
+    const auto term = [&](Index i, Side::ComponentTerm which) -> double& {
+      return side.terms[Side::row(i, which)][x];
+    };
+    const auto below_zero = [&](Index i, double sign) {  // Phi(-sign z).
+      return sign * term(i, Side::kZ) > 0 ? term(i, Side::kTail) : 1 - term(i, Side::kTail);
+    };
+    double p = 0;
+    double not_p = 0;
     for (Index i = 0; i < components; ++i) {
-      const double weight = model[i].weight;
-      const double z = sign * marginals.means(i, x) / std::sqrt(1 + marginals.variances(i, x));
-      terms[S::row(i, S::kZ)][x] = z;
-      terms[S::row(i, S::kPeak)][x] = weight * std::exp(-0.5 * z * z) / (2 * std::numbers::pi);
-      terms[S::row(i, S::kError)][x] = errors(i, x);
-      if (components > 1) {
-        terms[S::row(i, S::kSpread)][x] = std::sqrt(weight) * (differ - normal_cdf(-z));
-      }
+      const double v = moments(x, variance_of(i));
+      const double z = term(i, Side::kZ) = moments(x, mean_of(i)) / std::sqrt(1 + v);
+      term(i, Side::kPeak) = model[i].weight * std::exp(-0.5 * z * z) / (2 * std::numbers::pi);
+      term(i, Side::kTail) = normal_cdf(-std::abs(z));
+      term(i, Side::kShare) = v / (1 + v);
+      p += model[i].weight * below_zero(i, -1);
+      not_p += model[i].weight * below_zero(i, 1);
+    }
+    const double e = margin(costs, p, not_p);
+    const double sign = side.terms[Side::kSign][x] = e >= 0 ? 1 : -1;
+    const double differ = side.terms[Side::kDiffer][x] = e >= 0 ? not_p : p;
+    side.terms[Side::kAgree][x] = e >= 0 ? p : not_p;
+    side.terms[Side::kMargin][x] = std::abs(e);
+    side.terms[Side::kWeight][x] = weights.empty() ? 0 : weights[x];
+    for (Index i = 0; i < components; ++i) {
+      if (components > 1)
+        term(i, Side::kSpread) = std::sqrt(model[i].weight) * (differ - below_zero(i, sign));
+      term(i, Side::kZ) *= sign;
     }
   }
   return side;
-}
-
-Side<float> narrow(const Side<double>& side) {
-  return {side.terms.cast<float>(), {side.component_weights.begin(), side.component_weights.end()}};
 }
 
 }  // namespace prospect

@@ -1,19 +1,18 @@
 #pragma once
 
-#include <span>
-
 #include "core/grid.hpp"
 #include "gp/mixture.hpp"
 #include "lookahead/criterion.hpp"
 
 namespace prospect {
 
-/// What the pair kernel knows of a panel of candidates or targets, a column each.
+/// What the exact pair kernels know of a panel of candidates or targets, a column each.
 ///
 /// Every row is seen from its present decision: where that is "negative", f is negated. The
 /// formulae then have no cases, and hold for candidates and targets alike.
-template <class T>
 struct Side {
+  using Number = double;
+
   enum Term : Index {
     kSign,    ///< +1, or -1 where f is negated.
     kAgree,   ///< P, the probability that the label agrees with the decision.
@@ -22,23 +21,25 @@ struct Side {
     kWeight,
     kTerms
   };
+
   /// Under component i, of weight w_i.
   enum ComponentTerm : Index {
     kZ,
     kPeak,    ///< w_i exp(-z^2 / 2) / (2 pi), which bounds |w_i dD / d asin(rho)|.
     kSpread,  ///< sqrt(w_i) (P_i - P).
-    kError,   ///< u: rho_xq is known to within u_x u_q.
+    kTail,    ///< Phi(-|z|).
+    kShare,   ///< s^2 = v / (1 + v). No rho_xq exceeds s_x s_q.
     kComponentTerms
   };
 
-  Grid<T> terms;
-  std::vector<T> component_weights;
+  Grid<double> terms;
+  std::vector<double> component_weights;
 
   [[nodiscard]] Index size() const { return terms.cols(); }
   [[nodiscard]] Index components() const { return std::ssize(component_weights); }
 
-  const T* operator[](Term term) const { return terms[term]; }
-  const T* operator()(Index component, ComponentTerm term) const {
+  const double* operator[](Term term) const { return terms[term]; }
+  const double* operator()(Index component, ComponentTerm term) const {
     return terms[row(component, term)];
   }
 
@@ -47,10 +48,8 @@ struct Side {
   }
 };
 
-/// `weights` is empty for rows that are no targets. `errors` has a row of u for each component.
-Side<double> make_side(const Mixture& model, const Marginals& marginals, const Costs& costs,
-                       std::span<const double> weights, const Matrix& errors);
-
-Side<float> narrow(const Side<double>& side);
+/// From the rows' moments, a line each. `weights` is empty for rows that are no targets.
+Side make_side(const Mixture& model, const Matrix& moments, const Costs& costs,
+               std::span<const double> weights);
 
 }  // namespace prospect

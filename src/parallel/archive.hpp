@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "core/basics.hpp"
+#include "core/types.hpp"
 
 namespace prospect {
 
@@ -140,7 +141,13 @@ class Unpacker : public Archive<Unpacker> {
   void shared(Shared<T>& value) {
     const auto number = get<Index>();
     if (number == 0) return value.reset();
-    if (!received_.contains(number)) received_[number] = share(get<T>());
+    if (!received_.contains(number)) {
+      if constexpr (std::is_same_v<T, Slab>) {
+        received_[number] = freeze(get<Matrix>());
+      } else {
+        received_[number] = share(get<T>());
+      }
+    }
     value = std::static_pointer_cast<const T>(received_[number]);
   }
 

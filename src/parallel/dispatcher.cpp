@@ -3,23 +3,32 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "parallel/network.hpp"
 #include "parallel/protocol.hpp"
 
 namespace prospect {
+
+/// What the workers are to do next. A job's context follows it.
+struct Dispatcher::Announcement {
+  enum class Kind { kJob, kHouse, kReadMeter, kRelease };
+
+  Kind kind = Kind::kJob;
+  std::string name{};
+  Index sums = 0;
+  std::array<Index, 3> slab{};  ///< To house: its number, rows and columns.
+  int threads = 0;
+  bool metered = false;
+  std::vector<Index> kept{};  ///< The Shared values that the master still has.
+
+  void fields(auto& archive) { archive(kind, name, sums, slab, threads, metered, kept); }
+};
+
 namespace {
 
-/// What precedes a job's context. An empty broadcast instead releases the workers.
-struct Announcement {
-  std::string name;
-  Index sums = 0;
-  int threads = 0;
-  std::vector<Index> kept;  ///< The Shared values that the master still has.
-
-  void fields(auto& archive) { archive(name, sums, threads, kept); }
-};
+constexpr std::string_view kPublishing = "publishing";
 
 /// Null for a name that two jobs have claimed.
 auto& loaders() {
@@ -33,12 +42,21 @@ int resolve_threads(int wanted, const Network* network) {
 }
 
 /// A rank that cannot start a job still goes through the protocol, so that nobody waits for it.
-Crew make_crew(const std::function<Task()>& start, Index sums) {
+Crew make_crew(const std::function<Task()>& start, Index sums, Meter& meter) {
   try {
-    return {start(), sums};
+    Task task;
+    meter.aside([&] { task = start(); });
+    return {meter.metered(std::move(task)), sums};
   } catch (...) {
     return {Failure::current(-1), sums};
   }
+}
+
+/// Collective. Null if there is no room.
+Shared<Slab> house(Network& network, const std::array<Index, 3>& slab, const double* values) {
+  const auto [number, rows, cols] = slab;
+  const double* data = network.house(number, values, rows * cols);
+  return data != nullptr ? share(Slab(data, rows, cols, nullptr)) : nullptr;
 }
 
 }  // namespace
@@ -54,8 +72,8 @@ Dispatcher::Dispatcher(int threads, Network* network) : threads_(threads), netwo
 Dispatcher::~Dispatcher() {
   if (ranks() == 1 || !network_->in_step()) return;
   try {
-    Bytes release;
-    network_->broadcast(release);
+    sent_.numbers.clear();
+    announce({Announcement::Kind::kRelease});
   } catch (...) {
     Network::abort(1);
   }
@@ -68,68 +86,135 @@ Dispatcher& Dispatcher::in_place() {
 
 int Dispatcher::ranks() const { return network_ != nullptr ? network_->size() : 1; }
 
-void Dispatcher::announce(const Plan& plan) {
+int Dispatcher::cores() const { return ranks() * resolve_threads(threads_, network_); }
+
+void Dispatcher::announce(Announcement announcement, const std::function<void(Packer&)>& pack) {
   std::erase_if(sent_.numbers, [](const auto& entry) { return entry.first.expired(); });
-  Announcement announcement{std::string(plan.name), plan.sums, threads_, {}};
   for (const auto& entry : sent_.numbers) announcement.kept.push_back(entry.second);
   std::ranges::sort(announcement.kept);
-
+  announcement.threads = threads_;
+  announcement.metered = meter_.on();
   SentValues sent = sent_;  // Nothing counts as sent if packing throws.
   Packer context(sent);
   context.put(announcement);
-  plan.pack(context);
+  if (pack) meter_.aside([&] { pack(context); });
   Bytes bytes = context.take();
   network_->set_in_step(false);
   network_->broadcast(bytes);
+  network_->vacate(announcement.kept);
   sent_ = std::move(sent);
+  if (announcement.kind == Announcement::Kind::kRelease) network_->set_in_step(true);
+}
+
+Shared<Slab> Dispatcher::publish(Matrix values) {
+  constexpr Index kFewest = Index{1} << 17U;  // For less, a copy on each rank is quicker.
+  if (ranks() == 1 || Crew::in_task() || values.size() < kFewest) return freeze(std::move(values));
+  const std::array slab = {++sent_.count, values.rows(), values.cols()};
+  Shared<Slab> housed;
+  meter_.measure(kPublishing, 0, network_, [&] {
+    announce({.kind = Announcement::Kind::kHouse, .slab = slab});
+    meter_.aside([&] { housed = house(*network_, slab, values.data()); });
+    network_->set_in_step(true);
+  });
+  if (!housed) return freeze(std::move(values));
+  sent_.numbers[housed] = housed_.emplace_back(slab[0]);
+  return housed;
+}
+
+std::vector<RankUsage> Dispatcher::read_meter() {
+  std::vector<RankUsage> all(ranks());
+  all[0] = meter_.take(resolve_threads(threads_, network_));
+  if (ranks() == 1) return all;
+  announce({Announcement::Kind::kReadMeter});
+  Backoff backoff;
+  for (int missing = ranks() - 1; missing > 0; backoff.pause()) {
+    for (; const auto message = network_->receive(); --missing) {
+      all[message->source] = unpack<RankUsage>(message->bytes);
+    }
+  }
+  network_->set_in_step(true);
+  return all;
 }
 
 std::vector<double> Dispatcher::dispatch(const Plan& plan, const Deliver& deliver) {
   if (loaders().at(plan.name) == nullptr) {
     throw std::logic_error(fmt::format("two jobs are named '{}'", plan.name));
   }
+  Meter off;
+  Meter& meter = Crew::in_task() ? off : meter_;
+  std::vector<double> sums;
+  meter.measure(plan.name, plan.pairs, network_, [&] { sums = lead_job(plan, deliver, meter); });
+  return sums;
+}
+
+std::vector<double> Dispatcher::lead_job(const Plan& plan, const Deliver& deliver, Meter& meter) {
   const bool nested = Crew::in_task();
   const bool alone = nested || plan.tasks < 2;
   Network* network = alone || ranks() == 1 ? nullptr : network_;
   const auto threads = alone ? 1 : std::min<Index>(resolve_threads(threads_, network_), plan.tasks);
+  if (network != nullptr) announce({.name = std::string(plan.name), .sums = plan.sums}, plan.pack);
 
-  if (network != nullptr) announce(plan);
-  Crew crew = make_crew(plan.start, plan.sums);
+  Crew crew = make_crew(plan.start, plan.sums, meter);
   crew.add({0, plan.tasks});
   Index done = 0;
   const auto record = [&](const Report& report) {
-    for (const auto& [task, bytes] : report.results) deliver(task, bytes);
+    if (!report.results.empty()) {
+      meter.aside([&] {
+        for (const auto& [task, bytes] : report.results) deliver(task, bytes);
+      });
+    }
     done += report.finished;
     if (progress_ && !nested && report.finished > 0) progress_(plan.name, done, plan.tasks);
   };
   const auto failure = lead(crew, static_cast<int>(threads), network, record);
   if (network != nullptr) network->set_in_step(true);
-  if (failure) {
-    if (network != nullptr)
-      sent_.numbers.clear();  // A worker may have failed before it held them all.
-    failure->raise();
+  if (failure && network != nullptr) {  // A worker may have failed before it held every value.
+    std::erase_if(sent_.numbers, [&](const auto& entry) {
+      return !std::ranges::binary_search(housed_, entry.second);
+    });
   }
+  if (failure) failure->raise();
 
   std::vector<double> sums;
-  sums.reserve(plan.sums);
-  for (const auto sum : crew.sums()) sums.push_back(static_cast<double>(sum) * Sums::kQuantum);
+  meter.aside([&] {
+    sums.reserve(plan.sums);
+    for (const auto sum : crew.sums()) sums.push_back(static_cast<double>(sum) * Sums::kQuantum);
+  });
   return sums;
 }
 
 void Dispatcher::serve(Network& network) {
   ReceivedValues received;
+  Meter meter;
   while (true) {
     Bytes bytes;
     network.broadcast(bytes);
-    if (bytes.empty()) return;
     Unpacker context(bytes, received);
-    const auto job = context.get<Announcement>();
+    const auto next = context.get<Announcement>();
     std::erase_if(received, [&](const auto& entry) {
-      return !std::ranges::binary_search(job.kept, entry.first);
+      return !std::ranges::binary_search(next.kept, entry.first);
     });
-    Crew crew = make_crew([&] { return loaders().at(job.name)(context); }, job.sums);
-    bytes = Bytes();
-    follow(crew, resolve_threads(job.threads, &network), network);
+    network.vacate(next.kept);
+    meter.set_on(next.metered);
+    const int threads = resolve_threads(next.threads, &network);
+    switch (next.kind) {
+      case Announcement::Kind::kJob:
+        meter.measure(next.name, 0, &network, [&] {
+          Crew crew = make_crew([&] { return loaders().at(next.name)(context); }, next.sums, meter);
+          bytes = Bytes();
+          follow(crew, threads, network);
+        });
+        break;
+      case Announcement::Kind::kHouse:
+        received[next.slab[0]] = house(network, next.slab, nullptr);
+        break;
+      case Announcement::Kind::kReadMeter:
+        network.send(0, pack(meter.take(threads)));
+        network.flush();
+        break;
+      case Announcement::Kind::kRelease:
+        return;
+    }
   }
 }
 

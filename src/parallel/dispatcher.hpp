@@ -7,6 +7,7 @@
 //     Shared<Vector> x;
 //     void fields(auto& archive) { archive(x); }
 //     void prepare();                                         // Optional; once on each rank.
+//     Index pairs() const;                                    // Optional; for the meter.
 //     double run(Index task) const;                           // For map() and each(), or
 //     void add(Index task, Sums sums) const;                  // for sum(). On any thread.
 //   };
@@ -20,6 +21,7 @@
 
 #include "parallel/archive.hpp"
 #include "parallel/crew.hpp"
+#include "parallel/meter.hpp"
 
 namespace prospect {
 
@@ -61,6 +63,22 @@ class Dispatcher {
   void set_progress(Progress progress) { progress_ = std::move(progress); }
   [[nodiscard]] int ranks() const;
 
+  /// The values, kept once on each node in memory that its ranks have in common, if they are many.
+  /// Jobs use them like any Shared value. They must not outlive the dispatcher.
+  Shared<Slab> publish(Matrix values);
+
+  /// Starts to book each dispatch on every rank.
+  void start_meter() { meter_.set_on(true); }
+
+  /// The CPU time of this thread, less that of metered dispatches.
+  [[nodiscard]] double cpu_between_jobs() const { return cpu_seconds() - meter_.cpu_inside(); }
+
+  /// The threads of all ranks, if they are all like this one.
+  [[nodiscard]] int cores() const;
+
+  /// What each rank has spent since the start, or since the last call.
+  std::vector<RankUsage> read_meter();
+
   // If a task throws, on any rank, these throw its message on the master once all ranks are idle
   // again. Called from inside a task, they run in place.
 
@@ -88,6 +106,7 @@ class Dispatcher {
   }
 
  private:
+  struct Announcement;
   using Loader = Task (*)(Unpacker&);
   using Deliver = std::function<void(Index task, const Bytes& bytes)>;
 
@@ -95,6 +114,7 @@ class Dispatcher {
     std::string_view name;
     Index tasks;
     Index sums;
+    Index pairs;
     std::function<void(Packer&)> pack;
     std::function<Task()> start;
   };
@@ -125,16 +145,25 @@ class Dispatcher {
 
   template <class Job>
   static Plan plan(Job& job, Index tasks, Index sums) {
-    return {kEnrolled<Job>, tasks, sums, [&job](Packer& context) { context.put(job); },
+    Index pairs = 0;
+    if constexpr (requires { job.pairs(); }) pairs = job.pairs();
+    return {kEnrolled<Job>,
+            tasks,
+            sums,
+            pairs,
+            [&job](Packer& context) { context.put(job); },
             [&job] { return start(std::move(job)); }};
   }
 
   std::vector<double> dispatch(const Plan& plan, const Deliver& deliver);
-  void announce(const Plan& plan);
+  std::vector<double> lead_job(const Plan& plan, const Deliver& deliver, Meter& meter);
+  void announce(Announcement announcement, const std::function<void(Packer&)>& pack = {});
 
   int threads_;
   Network* network_;
   SentValues sent_;
+  std::vector<Index> housed_;  ///< The numbers of those that were published.
+  Meter meter_;
   Progress progress_;
 };
 

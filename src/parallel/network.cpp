@@ -7,7 +7,9 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <filesystem>
 #include <list>
+#include <map>
 #include <thread>
 #include <utility>
 
@@ -44,6 +46,27 @@ void wait_quietly(MPI_Request& request) {
   for (Backoff backoff; !finished(request);) backoff.pause();
 }
 
+void broadcast_in_pieces(std::span<std::byte> bytes, MPI_Comm among) {
+  for (std::size_t done = 0; done < bytes.size(); done += kPiece) {
+    check(MPI_Bcast(&bytes[done], to_count(std::min(kPiece, bytes.size() - done)), MPI_BYTE, 0,
+                    among));
+  }
+}
+
+/// Returns once every rank has come. It goes before a collective that would spin while it waited.
+void meet_quietly() {
+  MPI_Request request = MPI_REQUEST_NULL;
+  check(MPI_Ibarrier(MPI_COMM_WORLD, &request));
+  wait_quietly(request);
+}
+
+/// Open MPI backs shared windows with files here. Touching a page that does not fit is fatal.
+bool node_has_room(std::size_t bytes) {
+  std::error_code error;
+  const auto space = std::filesystem::space("/dev/shm", error);
+  return !error && space.available / 4 * 3 > bytes;
+}
+
 bool launched() {
   for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"}) {
     if (std::getenv(name) != nullptr) return true;
@@ -67,13 +90,11 @@ std::vector<int> affinity() {
 }
 
 /// Collective.
-int share_of_cores() {
-  MPI_Comm node = MPI_COMM_NULL;
-  check(MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node));
+int share_of_cores(MPI_Comm node) {
   const std::vector<int> mine = affinity();
   std::vector<int> users(mine.size());
   check(MPI_Allreduce(mine.data(), users.data(), to_count(mine.size()), MPI_INT, MPI_SUM, node));
-  check(MPI_Comm_free(&node));
+
   double share = 1e-6;  // So that rounding cannot leave a whole share just short.
   for (std::size_t core = 0; core < mine.size(); ++core) {
     if (mine[core] != 0) share += 1.0 / users[core];
@@ -104,35 +125,83 @@ struct Network::Transfers {
   std::list<Transfer> incoming;
 };
 
+struct Network::Node {
+  MPI_Comm ranks = MPI_COMM_NULL;
+  MPI_Comm leaders = MPI_COMM_NULL;  ///< The first rank of each node; null on the others.
+  std::map<Index, MPI_Win> windows;
+};
+
 std::unique_ptr<Network> Network::join() {
   return std::unique_ptr<Network>(launched() ? new Network : nullptr);
 }
 
-Network::Network() : transfers_(std::make_unique<Transfers>()) {
+Network::Network() : transfers_(std::make_unique<Transfers>()), node_(std::make_unique<Node>()) {
   int provided = 0;
   check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided));
   check(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN));
   check(MPI_Comm_rank(MPI_COMM_WORLD, &rank_));
   check(MPI_Comm_size(MPI_COMM_WORLD, &size_));
-  core_share_ = share_of_cores();
+  check(MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node_->ranks));
+  int place = 0;
+  check(MPI_Comm_rank(node_->ranks, &place));
+  check(MPI_Comm_split(MPI_COMM_WORLD, place == 0 ? 0 : MPI_UNDEFINED, 0, &node_->leaders));
+  core_share_ = share_of_cores(node_->ranks);
 }
 
 Network::~Network() { MPI_Finalize(); }
 
-void Network::broadcast(Bytes& bytes) const {
+void Network::count_sent(std::size_t bytes) {
+  traffic_.bytes += bytes;
+  ++traffic_.messages;
+}
+
+void Network::broadcast(Bytes& bytes) {
   // Workers do their idle waiting on the size. Once it is through, all ranks are present.
   std::uint64_t size = bytes.size();
   MPI_Request request = MPI_REQUEST_NULL;
   check(MPI_Ibcast(&size, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD, &request));
   wait_quietly(request);
   if (rank_ != 0) bytes.resize(size);
-  for (std::size_t done = 0; done < size; done += kPiece) {
-    const int count = to_count(std::min(kPiece, size - done));
-    check(MPI_Bcast(&bytes[done], count, MPI_BYTE, 0, MPI_COMM_WORLD));
+  broadcast_in_pieces(bytes, MPI_COMM_WORLD);
+  if (rank_ == 0) count_sent(size);
+}
+
+const double* Network::house(Index number, const double* values, std::size_t count) {
+  const std::size_t size = count * sizeof(double);
+  const bool leads = node_->leaders != MPI_COMM_NULL;
+  int room = !leads || node_has_room(size) ? 1 : 0;
+  check(MPI_Allreduce(MPI_IN_PLACE, &room, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD));
+  if (room == 0) return nullptr;
+
+  double* base = nullptr;
+  MPI_Win& window = node_->windows[number];
+  MPI_Aint extent = leads ? static_cast<MPI_Aint>(size) : 0;
+  int unit = sizeof(double);
+  check(MPI_Win_allocate_shared(extent, unit, MPI_INFO_NULL, node_->ranks, &base, &window));
+  check(MPI_Win_shared_query(window, 0, &extent, &unit, &base));
+  if (rank_ == 0) {
+    std::copy_n(values, count, base);
+    count_sent(size);
+  }
+  if (leads) broadcast_in_pieces(std::as_writable_bytes(std::span(base, count)), node_->leaders);
+  meet_quietly();
+  check(MPI_Win_fence(0, window));
+  return base;
+}
+
+void Network::vacate(const std::vector<Index>& kept) {
+  for (auto entry = node_->windows.begin(); entry != node_->windows.end();) {
+    if (std::ranges::binary_search(kept, entry->first)) {
+      ++entry;
+      continue;
+    }
+    check(MPI_Win_free(&entry->second));
+    entry = node_->windows.erase(entry);
   }
 }
 
-void Network::sum_on_master(std::span<std::int64_t> values) const {
+void Network::sum_on_master(std::span<std::int64_t> values) {
+  if (rank_ != 0 && !values.empty()) count_sent(values.size_bytes());
   for (std::size_t done = 0; done < values.size(); done += kPiece) {
     std::int64_t* piece = &values[done];
     check(MPI_Reduce(rank_ == 0 ? MPI_IN_PLACE : piece, rank_ == 0 ? piece : nullptr,
@@ -143,6 +212,7 @@ void Network::sum_on_master(std::span<std::int64_t> values) const {
 
 void Network::send(int rank, Bytes bytes) {
   auto& [message, request] = transfers_->outgoing.emplace_back();
+  count_sent(bytes.size());
   message = {rank_, std::move(bytes)};
   check(MPI_Isend(message.bytes.data(), to_count(message.bytes.size()), MPI_BYTE, rank, 0,
                   MPI_COMM_WORLD, &request));

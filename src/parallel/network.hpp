@@ -29,6 +29,11 @@ class Network {
     Bytes bytes;
   };
 
+  struct Traffic {
+    std::size_t bytes = 0;
+    std::size_t messages = 0;
+  };
+
   /// Starts MPI if a launcher started this process; null if none did. Throws InputError under a
   /// launcher that Open MPI cannot talk to, where every task would act as the master.
   static std::unique_ptr<Network> join();
@@ -44,10 +49,20 @@ class Network {
   [[nodiscard]] int core_share() const { return core_share_; }
 
   /// Collective: every rank gets the master's bytes.
-  void broadcast(Bytes& bytes) const;
+  void broadcast(Bytes& bytes);
 
   /// Collective: the master's values become the sums over all ranks.
-  void sum_on_master(std::span<std::int64_t> values) const;
+  void sum_on_master(std::span<std::int64_t> values);
+
+  /// Collective: puts `count` values of the master's in memory that the ranks of each node have in
+  /// common, where they stay until vacate(). Null if some node has no room for them.
+  const double* house(Index number, const double* values, std::size_t count);
+
+  /// Collective: frees what was housed under any number but these, which ascend.
+  void vacate(const std::vector<Index>& kept);
+
+  /// What this rank has sent.
+  [[nodiscard]] Traffic traffic() const { return traffic_; }
 
   /// Returns at once; the bytes leave during later calls to receive() or flush().
   void send(int rank, Bytes bytes);
@@ -68,14 +83,19 @@ class Network {
 
  private:
   struct Transfers;
+  struct Node;
 
   Network();
+
+  void count_sent(std::size_t bytes);
 
   int rank_ = 0;
   int size_ = 1;
   int core_share_ = 1;
   bool in_step_ = true;
+  Traffic traffic_;
   std::unique_ptr<Transfers> transfers_;
+  std::unique_ptr<Node> node_;
 };
 
 /// The number of cores that this process may run on.

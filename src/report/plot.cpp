@@ -13,8 +13,29 @@ constexpr double kRight = 12;
 constexpr double kTop = 8;
 constexpr double kBottom = 38;
 
+/// Powers of ten, and if there is room their doubles and halves.
+std::vector<double> log_ticks(const Axis& axis, double most) {
+  const double decades = std::log10(axis.most / axis.least);
+  std::vector<double> values;
+  for (int i = 0; i < decades + 2; ++i) {
+    for (const double factor : {1, 2, 5}) {
+      const double value = factor * std::pow(10, std::floor(std::log10(axis.least)) + i);
+      if (value >= axis.least && value <= axis.most && (factor == 1 || 3 * decades < most))
+        values.push_back(value);
+    }
+  }
+  return values;
+}
+
+/// How far along the axis a value lies, from 0 to 1.
+double along(const Axis& axis, double value) {
+  if (axis.logarithmic) return std::log(value / axis.least) / std::log(axis.most / axis.least);
+  return (value - axis.least) / (axis.most - axis.least);
+}
+
 /// Multiples of 1, 2 or 5 times a power of ten; at most about `most` of them.
 std::vector<double> ticks(const Axis& axis, double most) {
+  if (axis.logarithmic) return log_ticks(axis, most);
   const double rough = std::max((axis.most - axis.least) / most, axis.whole ? 1.0 : 0.0);
   const double power = std::pow(10, std::floor(std::log10(rough)));
   double step = 10 * power;
@@ -75,6 +96,19 @@ Axis axis_around(std::string title, const std::vector<Polyline>& lines) {
   return {std::move(title), least - room, most + room};
 }
 
+Axis log_axis_around(std::string title, const std::vector<Polyline>& lines, int coordinate) {
+  Axis axis{std::move(title), HUGE_VAL, 0, false, true};
+  for (const Polyline& line : lines) {
+    for (const Point& point : line) {
+      axis.least = std::fmin(axis.least, point[coordinate] / 1.3);
+      axis.most = std::fmax(axis.most, point[coordinate] * 1.3);
+    }
+  }
+  return axis.least > 0 && axis.least < axis.most && std::isfinite(axis.most)
+             ? axis
+             : Axis{axis.title, 0, 1};
+}
+
 Plot::Plot(Axis x, Axis y, double width, double height)
     : x_(std::move(x)), y_(std::move(y)), width_(width), height_(height) {
   constexpr Pen kGrid{"#e8e8e8", "none", 1};
@@ -94,8 +128,8 @@ Plot::Plot(Axis x, Axis y, double width, double height)
 }
 
 Point Plot::to_pixels(const Point& at) const {
-  return {std::lerp(kLeft, width_ - kRight, (at[0] - x_.least) / (x_.most - x_.least)),
-          std::lerp(height_ - kBottom, kTop, (at[1] - y_.least) / (y_.most - y_.least))};
+  return {std::lerp(kLeft, width_ - kRight, along(x_, at[0])),
+          std::lerp(height_ - kBottom, kTop, along(y_, at[1]))};
 }
 
 std::string Plot::path(const Polyline& points) const {

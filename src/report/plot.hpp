@@ -29,10 +29,14 @@ struct Axis {
   double least;
   double most;
   bool whole = false;  ///< Ticks only at whole numbers.
+  bool logarithmic = false;
 };
 
 /// The axis that holds the lines' y values, with a little room.
 Axis axis_around(std::string title, const std::vector<Polyline>& lines);
+
+/// The logarithmic axis that holds one coordinate of the lines' points, which must be positive.
+Axis log_axis_around(std::string title, const std::vector<Polyline>& lines, int coordinate);
 
 class Plot {
  public:

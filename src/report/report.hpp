@@ -7,5 +7,6 @@ namespace prospect {
 
 std::string run_page(const Document& document);
 std::string study_page(const Document& document);
+std::string scaling_page(const Document& document);
 
 }  // namespace prospect

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -71,6 +72,15 @@ std::string read_file(const std::string& path) {
   return contents;
 }
 
+std::string peek_file(const std::string& path, std::size_t count) {
+  std::error_code ignored;
+  if (path == "-" || is_special(path) || !fs::is_regular_file(path, ignored)) return {};
+  const File file(std::fopen(path.c_str(), "rbe"));
+  std::string start(count, '\0');
+  start.resize(file ? std::fread(start.data(), 1, count, file.get()) : 0);
+  return start;
+}
+
 std::vector<std::string> read_lines(const std::string& path) {
   std::string contents = read_file(path);
   if (contents.starts_with("\xEF\xBB\xBF")) contents.erase(0, 3);
@@ -113,11 +123,13 @@ void Replacement::commit() {
   }
 }
 
-void write_file(const std::string& path, std::string_view contents) {
+void write_file(const std::string& path, std::initializer_list<std::string_view> pieces) {
   const auto write = [&](const fs::path& to, const char* mode) {
     File file(std::fopen(to.c_str(), mode));
-    if (!file || std::fwrite(contents.data(), 1, contents.size(), file.get()) != contents.size() ||
-        std::fclose(file.release()) != 0) {
+    const auto put = [&](std::string_view piece) {
+      return std::fwrite(piece.data(), 1, piece.size(), file.get()) == piece.size();
+    };
+    if (!file || !std::ranges::all_of(pieces, put) || std::fclose(file.release()) != 0) {
       fail_to_write(path);
     }
   };

@@ -11,7 +11,10 @@ namespace prospect {
 /// The bytes of a file, or of standard input for "-". Throws InputError.
 std::string read_file(const std::string& path);
 
-/// Its trimmed lines, whatever their endings, and without a byte-order mark.
+/// The first `count` bytes of a regular file. Empty for anything else, which a read would consume.
+std::string peek_file(const std::string& path, std::size_t count);
+
+/// A file's trimmed lines, whatever their endings, and without a byte-order mark.
 std::vector<std::string> read_lines(const std::string& path);
 
 /// Throws InputError if a file could not be written at `path`, before any work is spent on it.
@@ -41,7 +44,7 @@ class Replacement {
 };
 
 /// Replaces a regular file atomically; anything else, such as a pipe, is simply written to.
-void write_file(const std::string& path, std::string_view contents);
+void write_file(const std::string& path, std::initializer_list<std::string_view> pieces);
 
 /// The right to write `path`, held by way of `path`.lock until destruction or the process's end.
 class WriteLock {

@@ -22,8 +22,8 @@ class Bald : public Strategy {
     return score_each(situation, [&](Index row) {
       double information = entropy_bits(pool.p[row], pool.not_p[row]);
       for (Index i = 0; i < std::ssize(model); ++i) {
-        const double mu = pool.means(i, row);
-        const double width = pool.variances(i, row) + kCSquared;
+        const auto [mu, v] = pool.under(i, row);
+        const double width = v + kCSquared;
         information -=
             model[i].weight * std::sqrt(kCSquared / width) * std::exp(-mu * mu / (2 * width));
       }

@@ -24,8 +24,7 @@ class Chooser {
         dispatcher_(dispatcher),
         models_{step.belief.model},
         targets_(target_rows(step)),
-        candidates_(without(unlabelled_rows(step), step.excluded)),
-        distinct_(candidates_) {
+        candidates_(without(step.targets ? unlabelled_rows(step) : *targets_.rows, step.excluded)) {
     for (const auto& [row, positive] : step.observations) {
       labelled_.push_back(row);
       labels_.push_back(positive ? 1 : 0);
@@ -44,11 +43,12 @@ class Chooser {
   }
 
   [[nodiscard]] Suggestion next() const {
-    return best(distances_ ? Rows{distances_->farthest(preferred())} : preferred(), 1)[0];
+    return (distances_ ? best({distances_->farthest(preferred())}, 1) : best(preferred(), 1))[0];
   }
 
   void await(Index row) {
-    const Matrix& pool = *step_.pool;
+    const Slab& pool = *step_.pool;
+    if (waiting_.empty()) distinct_ = candidates_;
     std::erase(candidates_, row);
     std::erase_if(distinct_, [&](Index other) { return pool.row(other) == pool.row(row); });
     if (!step_.targets) targets_.rows = share(without(*targets_.rows, {row}));
@@ -65,8 +65,9 @@ class Chooser {
     for (const Shared<Mixture>& model : models_) {
       const bool real = model == step_.belief.model;
       internals.push_back(
-          {real ? step_.belief : believe(model, step_.pool, step_.targets, dispatcher_), candidates,
-           targets_, dispatcher_});
+          {real ? step_.belief
+                : believe(model, step_.pool, step_.targets, dispatcher_, &step_.belief),
+           candidates, targets_, dispatcher_, step_.notes});
     }
     std::vector<Situation> situations;
     situations.reserve(internals.size());
@@ -100,7 +101,7 @@ class Chooser {
       const double u =
           (static_cast<double>(strata[i]) + rng.uniform()) / static_cast<double>(kHistories);
       const double sign = u < marginals(*models_[i], *step_.pool, {&row, 1}).p[0] ? 1 : -1;
-      models_[i] = share(refit_with(*models_[i], *step_.pool, row, sign, {.max_sweeps = 0}));
+      models_[i] = share(with_site(*models_[i], *step_.pool, row, sign));
     }
   }
 

@@ -15,7 +15,7 @@ bool seeks_second_class(const Strategy& strategy, const Step& step) {
          labels >= kFewestLabels && (positives == 0 || positives == labels);
 }
 
-Distances::Distances(Shared<Matrix> pool)
+Distances::Distances(Shared<Slab> pool)
     : pool_(std::move(pool)), squared_(Vector::Constant(pool_->rows(), HUGE_VAL)) {}
 
 void Distances::take(Index row) {

@@ -14,7 +14,7 @@ bool seeks_second_class(const Strategy& strategy, const Step& step);
 /// Each row's distance to the nearest of those taken so far.
 class Distances {
  public:
-  explicit Distances(Shared<Matrix> pool);
+  explicit Distances(Shared<Slab> pool);
 
   /// O(m d).
   void take(Index row);
@@ -22,7 +22,7 @@ class Distances {
   [[nodiscard]] Index farthest(const Rows& rows) const;
 
  private:
-  Shared<Matrix> pool_;
+  Shared<Slab> pool_;
   Vector squared_;
 };
 

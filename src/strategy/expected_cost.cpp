@@ -1,6 +1,9 @@
 // The row whose label is expected to lower the targets' risk most (Fredlund 2011, chapter 4).
+#include <fmt/core.h>
+
 #include "core/values.hpp"
 #include "lookahead/search.hpp"
+#include "prospect/error.hpp"
 #include "strategy/internals.hpp"
 #include "strategy/registry.hpp"
 
@@ -16,49 +19,58 @@ class ExpectedCost : public RiskStrategy {
         loss_(one_of<Loss>("loss", settings.at("loss"),
                            {{"cost", Loss::kCost}, {"brier", Loss::kBrier}, {"log", Loss::kLog}})),
         search_(one_of<Search>("search", settings.at("search"),
-                               {{"auto", Search::kExhaustive},
+                               {{"auto", Search::kAuto},
                                 {"exhaustive", Search::kExhaustive},
-                                {"reference", Search::kReference}})) {}
+                                {"race", Search::kRace},
+                                {"reference", Search::kReference}})),
+        locality_(finite_number("local", settings.at("local"))) {
+    if (locality_ >= 0 && locality_ < 1) return;
+    throw InputError(fmt::format("--local is {}; give a correlation from 0 to under 1", locality_));
+  }
 
   [[nodiscard]] std::vector<double> mean_score(
       std::span<const Situation> situations) const override {
     std::vector<Outlook> outlooks;
-    for (const Situation& one : situations)
-      outlooks.push_back({problem(one), one.internals->belief.pool});
-    return lookahead_scores(outlooks, situations[0].wanted, search_,
-                            situations[0].internals->dispatcher);
+    for (const Situation& one : situations) outlooks.push_back(outlook(one));
+    const Situation& first = situations[0];
+    if (search_ == Search::kAuto && will_race(outlooks, first.wanted, search_)) {
+      first.internals->notes(
+          "the pool is large, so candidates race on samples of the targets and only the winners "
+          "are "
+          "scored in full; --search exhaustive is certain of the best row, and slower");
+    }
+    return lookahead_scores(outlooks, first.wanted, search_, first.internals->dispatcher,
+                            first.seed);
   }
 
   [[nodiscard]] double present_risk(const Situation& situation) const override {
-    const Lookahead now = problem(situation);
-    return weighted_risk(now.criterion, now.targets, *now.weights,
-                         *situation.internals->belief.targets);
+    return outlook(situation).risk();
   }
 
  private:
-  [[nodiscard]] Lookahead problem(const Situation& situation) const {
+  [[nodiscard]] Outlook outlook(const Situation& situation) const {
     const Internals& in = *situation.internals;
-    return {in.belief.model,
-            in.candidates,
-            in.targets,
-            equal_weights(in.targets.size()),
-            {situation.costs, loss_, update_}};
+    return {in.belief, in.candidates, in.targets, {situation.costs, loss_, update_, locality_}};
   }
 
   Update update_;
   Loss loss_;
   Search search_;
+  double locality_;
 };
 
 }  // namespace
 
 StrategyInfo expected_cost_strategy() {
-  return {"expected-cost",
-          "the least expected risk after one more label",
-          make_from_settings<ExpectedCost>,
-          {{"update", "joint", "how an imagined label is applied: joint, site or refit"},
-           {"loss", "cost", "what the lookahead minimises: cost, brier or log"},
-           {"search", "auto", "auto, exhaustive, or reference (the slow plain code)"}}};
+  return {
+      "expected-cost",
+      "the least expected risk after one more label",
+      make_from_settings<ExpectedCost>,
+      {{"update", "joint", "how an imagined label is applied: joint, site or refit"},
+       {"loss", "cost", "what the lookahead minimises: cost, brier or log"},
+       {"search", "auto",
+        "exhaustive, race, auto (race if the pool is large), or reference (the slow plain code)"},
+       {"local", "0", "ignore the targets and labels of less prior correlation with a candidate"}}};
 }
 
 }  // namespace prospect

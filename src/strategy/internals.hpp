@@ -1,28 +1,19 @@
 // What prospect's own strategies see beyond the public Situation.
 #pragma once
 
+#include "lookahead/predict.hpp"
 #include "lookahead/problem.hpp"
 #include "parallel/dispatcher.hpp"
 #include "prospect/strategy.hpp"
 
 namespace prospect {
 
-/// A model, and what it says of every row.
-struct Belief {
-  Shared<Mixture> model;
-  Shared<Marginals> pool;
-  Shared<Marginals> targets;  ///< Of the table that the targets are in, which is often the pool.
-};
-
-/// `targets` is null unless they are a table of their own.
-Belief believe(Shared<Mixture> model, const Shared<Matrix>& pool, const Shared<Matrix>& targets,
-               Dispatcher& dispatcher);
-
 struct Internals {
   Belief belief;
   RowSet candidates;
   RowSet targets;  ///< The rows whose risk counts.
   Dispatcher& dispatcher;
+  const Notes& notes;
 };
 
 /// A strategy whose score is a fall in risk, so that the risk itself can be reported.
@@ -49,7 +40,7 @@ class OwnClassifier {
 
   /// For each row of `table`; the decision is "positive" from 0 up.
   [[nodiscard]] virtual Vector decision_values(const Labelled& data, const Costs& costs,
-                                               const Matrix& table) const = 0;
+                                               const MatrixView& table) const = 0;
 };
 
 /// score(row) for each candidate.

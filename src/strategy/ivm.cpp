@@ -21,9 +21,9 @@ class Ivm : public Strategy {
     return score_each(situation, [&](Index row) {
       double fall = 0;
       for (Index i = 0; i < std::ssize(model); ++i) {
-        const double v = pool.variances(i, row);
+        const auto [mu, v] = pool.under(i, row);
         for (const double sign : {1, -1}) {
-          const double z = sign * pool.means(i, row) / std::sqrt(1 + v);
+          const double z = sign * mu / std::sqrt(1 + v);
           fall -= model[i].weight * normal_cdf(z) *
                   std::log1p(-v * probit_slopes(z).shrink / (1 + v)) / 2;
         }

@@ -18,7 +18,7 @@ class Committee : public Strategy {
 
   [[nodiscard]] std::vector<double> score(const Situation& situation) const override {
     const Mixture& model = *situation.internals->belief.model;
-    const Matrix& pool = *situation.internals->candidates.table;
+    const Slab& pool = *situation.internals->candidates.table;
     // A member votes "positive" where Phi(f) reaches the costs' threshold.
     const double threshold = std::clamp(situation.costs.threshold(), 1e-15, 1 - 1e-15);
     const double least = -std::numbers::sqrt2 * boost::math::erfc_inv(2 * threshold);

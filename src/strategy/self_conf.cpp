@@ -49,7 +49,7 @@ struct SelfConfJob {
     extended << gram, to_labelled.view(), to_labelled.view().transpose(), 1;
     Vector signs(n + 1);
     const double value = present.decide(to_labelled)[0];
-    const Index self = targets.find(candidates, q);
+    const Index self = targets.find(candidates, {&(*candidates.rows)[q], 1})[0];
 
     double expected = 0;
     for (const double sign : {1, -1}) {

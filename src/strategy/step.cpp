@@ -5,14 +5,6 @@
 
 namespace prospect {
 
-Belief believe(Shared<Mixture> model, const Shared<Matrix>& pool, const Shared<Matrix>& targets,
-               Dispatcher& dispatcher) {
-  const Shared<Marginals> of_pool = share(predict(model, pool, dispatcher));
-  const Shared<Marginals> of_targets =
-      targets ? share(predict(model, targets, dispatcher)) : of_pool;
-  return {std::move(model), of_pool, of_targets};
-}
-
 Rows unlabelled_rows(const Step& step) {
   Rows labelled;
   for (const Observation& observation : step.observations) labelled.push_back(observation.row);
@@ -28,18 +20,13 @@ RowSet target_rows(const Step& step) {
 }
 
 double present_cost(const Step& step) {
-  const RowSet targets = target_rows(step);
-  return weighted_risk({step.costs}, targets, *equal_weights(targets.size()), *step.belief.targets);
+  return Outlook(step.belief, {}, target_rows(step), {step.costs}).risk();
 }
 
 double expected_saving(const Step& step, Index row, Dispatcher& dispatcher) {
-  const RowSet targets = target_rows(step);
-  const Lookahead problem{step.belief.model,
-                          {step.pool, share(Rows{row})},
-                          targets,
-                          equal_weights(targets.size()),
-                          {step.costs}};
-  return lookahead_scores({{problem, step.belief.pool}}, 1, Search::kExhaustive, dispatcher)[0];
+  const Outlook outlook(step.belief, {step.pool, share(Rows{row})}, target_rows(step),
+                        {step.costs});
+  return lookahead_scores({outlook}, 1, Search::kExhaustive, dispatcher)[0];
 }
 
 }  // namespace prospect

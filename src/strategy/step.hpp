@@ -7,15 +7,16 @@
 namespace prospect {
 
 struct Step {
-  Shared<Matrix> pool;
+  Shared<Slab> pool;
   std::vector<Observation> observations;
   Rows waiting;   ///< Asked for, and not yet answered.
   Rows excluded;  ///< Rows that cannot be labelled. They are still targets.
   Belief belief;
   Costs costs;
   std::uint64_t seed = 0;
-  Shared<Matrix> targets{};  ///< Null if they are the pool's unlabelled rows.
-  bool learned = false;      ///< Whether the hyperparameters come from the labels.
+  Shared<Slab> targets{};  ///< Null if they are the pool's unlabelled rows.
+  bool learned = false;    ///< Whether the hyperparameters come from the labels.
+  Notes notes = [](const std::string&) {};
 };
 
 /// The rows with no observation, ascending.

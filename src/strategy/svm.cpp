@@ -10,11 +10,11 @@
 
 namespace prospect {
 
-Points<double> SvmProblem::scaled(const Matrix& table, std::span<const Index> rows) const {
+Points<double> SvmProblem::scaled(const MatrixView& table, std::span<const Index> rows) const {
   return to_points(kernel, data.inputs.row(0), table, rows);
 }
 
-Grid<double> SvmProblem::kernel_between(const Matrix& rows, const Matrix& table,
+Grid<double> SvmProblem::kernel_between(const Matrix& rows, const MatrixView& table,
                                         std::span<const Index> of_table) const {
   return covariance(kernel, scaled(rows, consecutive(rows.rows())), scaled(table, of_table));
 }
@@ -87,7 +87,7 @@ SvmProblem SvmStrategy::pose(Labelled data, const Costs& costs) const {
           2 * penalty_ * costs.false_positive / both};
 }
 
-Vector SvmStrategy::evaluate(const SvmProblem& problem, const Matrix& table, const Rows& rows) {
+Vector SvmStrategy::evaluate(const SvmProblem& problem, const MatrixView& table, const Rows& rows) {
   const Labelled& data = problem.data;
   const Svm svm = Svm::train(
       problem, problem.kernel_between(data.inputs, data.inputs, consecutive(data.size())).view(),
@@ -114,7 +114,7 @@ std::vector<double> SvmStrategy::score(const Situation& situation) const {
 }
 
 Vector SvmStrategy::decision_values(const Labelled& data, const Costs& costs,
-                                    const Matrix& table) const {
+                                    const MatrixView& table) const {
   if (!data.has_both_classes()) return Vector::Constant(table.rows(), data.signs.sum());
   return evaluate(pose(data, costs), table, consecutive(table.rows()));
 }

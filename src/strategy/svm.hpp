@@ -15,10 +15,10 @@ struct SvmProblem {
   double negative_penalty = 0;
 
   /// Rows of `table`, ready for covariance().
-  [[nodiscard]] Points<double> scaled(const Matrix& table, std::span<const Index> rows) const;
+  [[nodiscard]] Points<double> scaled(const MatrixView& table, std::span<const Index> rows) const;
 
   /// The kernel between each of `rows` (down) and the given rows of `table` (across).
-  [[nodiscard]] Grid<double> kernel_between(const Matrix& rows, const Matrix& table,
+  [[nodiscard]] Grid<double> kernel_between(const Matrix& rows, const MatrixView& table,
                                             std::span<const Index> of_table) const;
 
   void fields(auto& archive) { archive(kernel, data, positive_penalty, negative_penalty); }
@@ -45,14 +45,14 @@ class SvmStrategy : public ModelFreeStrategy, public OwnClassifier {
 
   [[nodiscard]] std::vector<double> score(const Situation& situation) const final;
   [[nodiscard]] Vector decision_values(const Labelled& data, const Costs& costs,
-                                       const Matrix& table) const final;
+                                       const MatrixView& table) const final;
 
  protected:
   [[nodiscard]] virtual std::vector<double> score_with(const SvmProblem& problem,
                                                        const Internals& internals) const = 0;
 
   /// Trains, and evaluates at the given rows.
-  static Vector evaluate(const SvmProblem& problem, const Matrix& table, const Rows& rows);
+  static Vector evaluate(const SvmProblem& problem, const MatrixView& table, const Rows& rows);
 
  private:
   [[nodiscard]] SvmProblem pose(Labelled data, const Costs& costs) const;

@@ -105,8 +105,8 @@ Trial draw_trial(const Design& design, const ModelOptions& model, std::uint64_t 
   }
   if (design.cold_start) trial.start.clear();
   const Scaling scaling = Scaling::of(pool.inputs, model);
-  trial.pool = share(scaling.apply(std::move(pool.inputs)));
-  trial.test = share(scaling.apply(std::move(test.inputs)));
+  trial.pool = freeze(scaling.apply(std::move(pool.inputs)));
+  trial.test = freeze(scaling.apply(std::move(test.inputs)));
   trial.test_signs = std::move(test.signs);
   return trial;
 }

@@ -30,10 +30,10 @@ struct Design {
 /// One run's data, scaled by its pool alone. Every strategy gets the same, so differences are
 /// paired.
 struct Trial {
-  Shared<Matrix> pool;
+  Shared<Slab> pool;
   std::vector<Observation> truth;  ///< The label of each row of the pool, by row.
   std::vector<Observation> start;  ///< One random label of each class, or none.
-  Shared<Matrix> test;
+  Shared<Slab> test;
   Vector test_signs;
   Vector bayes;  ///< The true probability of each test row, where the generator gives it.
 };

@@ -39,6 +39,11 @@ Evident evident(std::string_view label) {
   return found != kEvident.end() ? *found : Evident{"", 0, ""};
 }
 
+std::string place_of(const std::string& file, const Labels::Entry& entry) {
+  return entry.line > 0 ? fmt::format("{}:{}", file, entry.line)
+                        : fmt::format("{}, row {}", file, entry.row);
+}
+
 bool sorts_before(const std::string& a, const std::string& b) {
   const auto x = parse_number(a);
   const auto y = parse_number(b);
@@ -68,7 +73,8 @@ Labels labels_of(const Table& table) {
   Labels labels{table.name, {}};
   for (Index row = 0; row < table.rows(); ++row) {
     if (!table.labels[row].empty())
-      labels.entries.push_back({row, table.labels[row], table.lines.at(row)});
+      labels.entries.push_back(
+          {row, table.labels[row], table.lines.empty() ? 0 : table.lines[row]});
   }
   return labels;
 }
@@ -97,9 +103,9 @@ Classes Classes::infer(const std::vector<Labels>& all) {
       if (std::ranges::any_of(seen, same) || means_no_label(entry.text)) continue;
       if (seen.size() == 2) {
         throw InputError(
-            fmt::format("{}:{}: the label {} is a third class, after {}; correct it, or name an "
+            fmt::format("{}: the label {} is a third class, after {}; correct it, or name an "
                         "answer that is no class with --skip-label",
-                        file, entry.line, quote(entry.text), quote_all(seen)));
+                        place_of(file, entry), quote(entry.text), quote_all(seen)));
       }
       seen.emplace_back(unguarded(entry.text));
     }
@@ -131,10 +137,10 @@ std::vector<Observation> Classes::observations(const std::vector<Labels>& all) c
       if (const auto is_positive = classify(text)) {
         found.push_back({row, *is_positive});
       } else if (!means_no_label(text)) {
-        throw InputError(
-            fmt::format("{}:{}: the label {} is neither {} nor {}; correct it, or name an answer "
-                        "that is no class with --skip-label",
-                        file, line, quote(text), quote(negative), quote(positive)));
+        throw InputError(fmt::format(
+            "{}: the label {} is neither {} nor {}; correct it, or name an answer "
+            "that is no class with --skip-label",
+            place_of(file, {row, text, line}), quote(text), quote(negative), quote(positive)));
       }
     }
   }

@@ -22,7 +22,7 @@ struct Labels {
   struct Entry {
     Index row;  ///< Of the pool.
     std::string text;
-    Index line;  ///< Of the file.
+    Index line;  ///< Of the file; 0 if it has no lines.
   };
 
   std::string file;

@@ -220,13 +220,16 @@ Table generate(const Generator& generator, Index rows, Index features, Rng& rng,
 }
 
 void keep_labels(Table& table, Index count, Rng& rng) {
-  Rows order = rng.sample(table.rows(), table.rows());
-  const auto other = std::ranges::find_if(
-      order, [&](Index row) { return table.labels[row] != table.labels[order[0]]; });
-  if (count >= 2 && other != order.end() && other - order.begin() >= count) {
-    std::iter_swap(order.begin() + 1, other);
+  // A prefix of a shuffle does not depend on its length, so a short one serves unless it has one
+  // class.
+  Rows order = Rng(rng).sample(table.rows(), count);
+  const auto differs = [&](Index row) { return table.labels[row] != table.labels[order[0]]; };
+  if (count >= 2 && std::ranges::none_of(order, differs)) {
+    const Rows all = rng.sample(table.rows(), table.rows());
+    if (const auto other = std::ranges::find_if(all, differs); other != all.end())
+      order[1] = *other;
   }
-  for (Index i = count; i < table.rows(); ++i) table.labels[order[i]].clear();
+  for (const Index row : without(consecutive(table.rows()), order)) table.labels[row].clear();
 }
 
 }  // namespace prospect

@@ -8,6 +8,9 @@
 
 namespace prospect {
 
+constexpr Index kMostGeneratedFeatures = 100'000;
+constexpr Index kMostGeneratedValues = 2'000'000'000;
+
 /// The block tables differ by this: their block is a trap in the pool, and no part of the task.
 enum class Purpose { kPool, kTest };
 

@@ -6,6 +6,7 @@
 
 #include "core/text.hpp"
 #include "prospect/error.hpp"
+#include "table/arrays.hpp"
 #include "table/csv_reader.hpp"
 #include "table/table.hpp"
 
@@ -115,8 +116,7 @@ Table read_rows(CsvReader& csv, const Columns& columns) {
     table.labels.emplace_back(columns.label ? csv.cell(*columns.label) : "");
     if (columns.id) table.ids.emplace_back(csv.cell(*columns.id));
     table.lines.push_back(csv.line());
-    if (!columns.kept.empty()) table.kept.emplace_back();
-    for (const Index column : columns.kept) table.kept.back().emplace_back(csv.cell(column));
+    for (const Index column : columns.kept) table.kept.add(csv.cell(column));
   } while (csv.next());
   table.features.conservativeResize(rows, total);
   return table;
@@ -166,6 +166,7 @@ void note_doubts(const CsvReader& csv, const Table& table, const Notes& notes) {
 }  // namespace
 
 Table read_table(const std::string& path, const TableOptions& options, const Notes& notes) {
+  if (is_array_file(path)) return read_array_table(path, options, notes);
   CsvReader csv(path);
   Columns columns;
   columns.label = options.label_column && !options.labels_elsewhere
@@ -205,6 +206,16 @@ Table read_table(const std::string& path, const TableOptions& options, const Not
 }
 
 Table read_table_like(const std::string& path, const Table& pool, const TableOptions& options) {
+  if (is_array_file(path) || pool.lines.empty()) {
+    TableOptions columns = is_array_file(path) == pool.lines.empty() ? options : TableOptions();
+    columns.labels_elsewhere = columns.labels_elsewhere || !is_array_file(path);
+    Table other = read_table(path, columns, [](const std::string&) {});
+    const Index wanted = std::reduce(pool.feature_widths.begin(), pool.feature_widths.end());
+    if (other.features.cols() == wanted) return other;
+    throw InputError(
+        fmt::format("{} has {} features, but {} has {}; give the same features in the same order",
+                    other.name, other.features.cols(), pool.name, wanted));
+  }
   CsvReader csv(path);
   Columns columns;
   for (const std::string& name : pool.feature_names) {

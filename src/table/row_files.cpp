@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
+#include "table/arrays.hpp"
 #include "table/csv_reader.hpp"
 
 namespace prospect {
@@ -90,6 +91,7 @@ Rows read_row_list(const std::string& path, const Table& pool, const TableOption
 }
 
 Labels read_label_file(const std::string& path, const Table& pool, const TableOptions& options) {
+  if (is_array_file(path)) return read_array_labels(path, pool);
   CsvReader csv(path);
   const RowFinder finder(csv, pool, options, false);
   const std::string name = options.label_column.value_or("label");

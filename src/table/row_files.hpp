@@ -11,7 +11,7 @@ namespace prospect {
 /// InputError at one that the pool does not have.
 Rows read_row_list(const std::string& path, const Table& pool, const TableOptions& options);
 
-/// Likewise, with the label that each line gives.
+/// Likewise, with the label that each line gives; or an array with a label for each row.
 Labels read_label_file(const std::string& path, const Table& pool, const TableOptions& options);
 
 }  // namespace prospect

@@ -5,7 +5,7 @@
 namespace prospect {
 namespace {
 
-Scaling by_columns(const Matrix& pool, bool standardise) {
+Scaling by_columns(const MatrixView& pool, bool standardise) {
   using Columns = Eigen::Array<double, 1, Eigen::Dynamic>;
   if (!standardise) return {Vector::Zero(pool.cols()), Vector::Ones(pool.cols()), {}};
 
@@ -35,7 +35,7 @@ Scaling by_columns(const Matrix& pool, bool standardise) {
 
 }  // namespace
 
-Scaling Scaling::of(const Matrix& pool, const ModelOptions& options) {
+Scaling Scaling::of(const MatrixView& pool, const ModelOptions& options) {
   Scaling scaling = by_columns(pool, options.standardise);
   if (options.pca > 0)
     scaling.axes = principal_axes(scaling.apply(pool)).axes.topRows(options.pca).transpose();

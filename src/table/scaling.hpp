@@ -14,7 +14,7 @@ struct Scaling {
 
   /// When standardised, each column of the pool gets mean 0 and population variance 1; but one of
   /// two values becomes 0 and 1, and a constant one 0.
-  static Scaling of(const Matrix& pool, const ModelOptions& options);
+  static Scaling of(const MatrixView& pool, const ModelOptions& options);
 
   [[nodiscard]] Matrix apply(Matrix rows) const;
 };

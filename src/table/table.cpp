@@ -42,16 +42,18 @@ void write_kept(const Table& table, const std::vector<std::string>& labels,
   auto found = std::ranges::find(names, heading);
   if (found == names.end()) found = std::ranges::find(names, lowercase(heading), lowercase);
   const auto column = static_cast<std::size_t>(found - names.begin());
-  const auto write_row = [&](const std::vector<std::string>& cells, const std::string& label) {
-    for (std::size_t i = 0; i < std::max(cells.size(), column + 1); ++i)
-      out << (i == column ? label : cells[i]);
+  const auto write_row = [&](const auto& cell, std::string_view label) {
+    for (std::size_t i = 0; i < std::max(names.size(), column + 1); ++i)
+      out << (i == column ? label : cell(i));
     out.end_row();
   };
-  write_row(names, found != names.end() ? *found : heading);
-  for (Index row = 0; row < table.rows(); ++row) write_row(table.kept[row], labels[row]);
+  write_row([&](std::size_t i) -> std::string_view { return names[i]; },
+            found != names.end() ? *found : heading);
+  for (Index row = 0; row < table.rows(); ++row)
+    write_row([&](std::size_t i) { return table.kept_cell(row, i); }, labels[row]);
 }
 
-std::string fingerprint(const Matrix& values) {
+std::string fingerprint(const MatrixView& values) {
   Crc crc;
   for (const double value : values.reshaped<Eigen::RowMajor>()) {
     add_word(crc, std::bit_cast<std::uint64_t>(value + 0.0));  // -0 becomes 0.

@@ -9,6 +9,20 @@
 
 namespace prospect {
 
+/// Many short texts, end to end.
+class Cells {
+ public:
+  void add(std::string_view cell) { ends_.push_back(text_.append(cell).size()); }
+
+  std::string_view operator[](Index i) const {
+    return std::string_view(text_).substr(ends_[i], ends_[i + 1] - ends_[i]);
+  }
+
+ private:
+  std::string text_;
+  std::vector<std::size_t> ends_ = {0};
+};
+
 /// A user's table: finite features, in the user's units, and the texts that go with each row.
 struct Table {
   std::string name;                        ///< For messages.
@@ -19,12 +33,16 @@ struct Table {
   std::vector<std::string> ids;     ///< One for each row, or none at all.
   Rows lines;                       ///< Likewise: where each row starts in its file.
 
-  std::vector<std::string> kept_names;         ///< The columns whose text was asked for.
-  std::vector<std::vector<std::string>> kept;  ///< Their cells, by row.
+  std::vector<std::string> kept_names;  ///< The columns whose text was asked for.
+  Cells kept;                           ///< Their cells, row by row.
 
   char delimiter = ',';  ///< Of its file.
 
-  [[nodiscard]] Index rows() const { return features.rows(); }
+  [[nodiscard]] Index rows() const { return std::ssize(labels); }
+
+  [[nodiscard]] std::string_view kept_cell(Index row, std::size_t column) const {
+    return kept[row * std::ssize(kept_names) + static_cast<Index>(column)];
+  }
 
   /// "file:line", or "name, row N" where there are no lines.
   [[nodiscard]] std::string place(Index row) const;
@@ -43,7 +61,8 @@ struct TableOptions {
 /// a feature for each bit. Throws InputError.
 Table read_table(const std::string& path, const TableOptions& options, const Notes& notes);
 
-/// Reads the features of `pool` from another table, by name. Other columns are passed over.
+/// Reads the features of `pool` from another table, by name. Other columns are passed over. If
+/// either is an array, the features are taken in order.
 Table read_table_like(const std::string& path, const Table& pool, const TableOptions& options);
 
 /// The features and a last column "label".
@@ -54,7 +73,7 @@ void write_kept(const Table& table, const std::vector<std::string>& labels,
                 const TableOptions& options, CsvWriter& out);
 
 /// Checksums that see what a table says, not how it was saved.
-std::string fingerprint(const Matrix& values);
+std::string fingerprint(const MatrixView& values);
 std::string fingerprint(const Rows& numbers);  ///< Empty if there are none.
 
 }  // namespace prospect

@@ -102,6 +102,29 @@ TEST(Mixture, AWarmRefitEqualsAColdFit) {
   EXPECT_GT(largest_gap(PlainProjection(before, *step.pool).mean(), cold), 1e-2);
 }
 
+TEST_P(EveryKernel, AddingSitesEqualsFactorisingAgain) {
+  for (const Index labelled : {0, 9}) {
+    const Step step =
+        random_step({.labelled = labelled, .features = 6, .components = 2, .kernel = GetParam()});
+    Mixture grown = *step.belief.model;
+    for (Index row = 20; row < 26; ++row)
+      grown = with_site(grown, *step.pool, row, row % 3 == 0 ? 1 : -1);
+    Mixture rebuilt = grown;
+    for (auto& [weight, posterior] : rebuilt)
+      posterior = from_sites(posterior.prior, posterior.data, posterior.sites);
+
+    const Rows rows = consecutive(step.pool->rows());
+    const Matrix expected = *marginals(rebuilt, *step.pool, rows).moments;
+    EXPECT_LT(largest_gap(*marginals(grown, *step.pool, rows).moments, expected), 1e-11);
+    EXPECT_LT(
+        largest_gap(
+            *marginals(grown, *step.pool, rows, {labelled, step.belief.pool->moments}).moments,
+            expected),
+        1e-11);
+    EXPECT_GT(largest_gap(*step.belief.pool->moments, expected), 0.1);
+  }
+}
+
 TEST_P(EveryKernel, ProjectionMatchesItsPlainTwin) {
   on_every_instruction_set([] {
     for (const Index size : {1, 31, 32, 33, 65}) {
@@ -113,13 +136,19 @@ TEST_P(EveryKernel, ProjectionMatchesItsPlainTwin) {
                                      .kernel = GetParam()});
       const Posterior& posterior = (*step.belief.model)[1].posterior;
       const PlainProjection plain(posterior, *step.pool);
-      const auto [panel, mean, variance] = project(posterior, *step.pool, consecutive(size));
+      const Projection at = project(posterior, *step.pool, consecutive(size));
+      const auto& [mean, variance] = at;
+      const auto in_form = [&](Form form) {
+        return make_panel(posterior, *step.pool, consecutive(size), at.variance, form);
+      };
+      const Panel<double> panel = in_form(Form::kWhitened);
       EXPECT_LT(largest_gap(mean, plain.mean()), 1e-12);
       EXPECT_LT(largest_gap(variance, plain.variance()), 1e-12);
 
       Grid<double> exact(size, size);
       Grid<float> rough(size, size);
-      correlation_tile(posterior.prior, panel, 0, size, panel, exact);
+      correlation_tile(posterior.prior, in_form(Form::kSolved), 0, size, in_form(Form::kCovariance),
+                       exact);
       correlation_tile(posterior.prior, narrow(panel), 0, size, narrow(panel), rough);
       const Vector scale = (1 + variance.array()).rsqrt();
       const Vector u = narrowing_error(posterior.prior, panel);

@@ -10,14 +10,13 @@ namespace prospect::test {
 namespace {
 
 /// One row with this z, of weight 1.
-Side<double> side_at(double z, const Costs& costs) {
-  const Mixture model(1);
-  return make_side(model, combine(model, Matrix{{z}}, Matrix{{0}}), costs, std::vector{1.0},
-                   Matrix{{1e-3}});
+Side side_at(double z, const Costs& costs) {
+  return make_side(Mixture(1), Matrix{{z, 0}}, costs, std::vector{1.0});
 }
 
-template <class T>
-Tile<T> tile_of(const Side<T>& q, const Side<T>& x, double rho) {
+template <class S>
+Tile<S> tile_of(const S& q, const S& x, double rho) {
+  using T = typename S::Number;
   static const Rows no_self = {-1};
   return {q, x, [rho](Index, Index, Index, Grid<T>& out) { out[0][0] = static_cast<T>(rho); },
           no_self};
@@ -30,8 +29,8 @@ double expected_gain(double target, double asked, double rho, const Costs& costs
 }
 
 void check_pair(double z_x, double z_q, double rho, const Costs& costs) {
-  Side<double> x = side_at(z_x, costs);
-  Side<double> q = side_at(z_q, costs);
+  const Side x = side_at(z_x, costs);
+  const Side q = side_at(z_q, costs);
   const double expected = expected_gain(z_x, z_q, rho, costs);
   // At |rho| = 1, D moves by the square root of rho's last bit.
   const double tolerance = std::abs(rho) == 1 ? 1e-8 : 2e-12;
@@ -42,9 +41,10 @@ void check_pair(double z_x, double z_q, double rho, const Costs& costs) {
   dense_gains({costs}, tile_of(q, x, rho), gain);
   ASSERT_NEAR(gain[0], expected, tolerance);
 
-  screened_bounds(tile_of(narrow(q), narrow(x), rho), gain, mirrored);
+  const Matrix error{{1e-3}};
+  series_gains(Loss::kCost, tile_of(expand(q, error), expand(x, error), rho), gain, mirrored);
   ASSERT_GE(gain[0], expected - 1e-16);
-  ASSERT_LE(gain[0], expected + 1e-3);
+  ASSERT_LE(gain[0], expected + 1e-5 + 0.09 * std::pow(rho, 8));  // t^2 is at most 0.045.
   ASSERT_GE(mirrored[0], expected_gain(z_q, z_x, rho, costs) - 1e-16);
 }
 

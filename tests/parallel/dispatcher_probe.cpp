@@ -2,8 +2,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <ctime>
+#include <fstream>
 #include <thread>
 
 #include "parallel/dispatcher.hpp"
@@ -78,6 +80,46 @@ struct Fail {
   }
 };
 
+/// Reads a row of a slab, and says what memory it lies in.
+struct Peek {
+  static constexpr std::string_view kName = "peek";
+  Shared<Slab> slab;
+  void fields(auto& archive) { archive(slab); }
+  [[nodiscard]] std::array<double, 2> run(Index task) const {
+    pause(2);
+    std::ifstream maps("/proc/self/maps");
+    const auto address = reinterpret_cast<std::uintptr_t>(slab->data());
+    bool common = false;
+    for (std::string line; std::getline(maps, line);) {
+      const bool holds = std::stoull(line, nullptr, 16) <= address &&
+                         address < std::stoull(line.substr(line.find('-') + 1), nullptr, 16);
+      common = common || (holds && line.find("rw-s") != std::string::npos);
+    }
+    return {slab->row(task).sum(), common ? 1.0 : 0.0};
+  }
+};
+
+void show_slabs(Dispatcher& dispatcher) {
+  dispatcher.start_meter();
+  fmt::print("sum,common,bytes,tasks\n");
+  for (const double value : {1, 2, 3}) {  // Each is vacated once the next has come.
+    const Shared<Slab> slab = dispatcher.publish(Matrix::Constant(100, 2000, value));
+    try {
+      if (value == 2) dispatcher.map(Fail{Fail::Where::kFromTask7}, 20);
+    } catch (const InputError&) {
+      dispatcher.read_meter();
+    }
+    std::array<double, 4> seen{};
+    for (const auto& [sum, common] : dispatcher.map(Peek{slab}, 100))
+      seen = {seen[0] + sum, seen[1] + common};
+    for (const RankUsage& rank : dispatcher.read_meter()) {
+      seen[2] += rank.usage.back().bytes;
+      seen[3] += rank.usage.back().tasks;
+    }
+    fmt::print("{}\n", fmt::join(seen, ","));
+  }
+}
+
 void show_results(Dispatcher& dispatcher, const Shared<Numbers>& numbers) {
   for (const Index tasks : {0, 1, 3, 5000}) {
     fmt::print("{}\n", fmt::join(dispatcher.sum(Add{numbers}, tasks, 2), " "));
@@ -121,6 +163,7 @@ void probe(std::string_view what, int threads) {
   for (int i = 1; i <= 5000; ++i) values.values.push_back(1.0 / i / i);
   const auto numbers = share(std::move(values));
   if (what == "workers") return show_workers(dispatcher, numbers);
+  if (what == "slabs") return show_slabs(dispatcher);
   if (what == "failures") show_failures(dispatcher);
   show_results(dispatcher, numbers);
 }

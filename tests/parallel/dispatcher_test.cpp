@@ -41,5 +41,14 @@ TEST(Dispatcher, EveryRankWorksGetsSharedValuesOnceAndSleepsWhenIdle) {
   EXPECT_LT(numbers(seen, "cpu")[0], 0.3);  // Spinning through the idle second would take 0.5 to 1.
 }
 
+TEST(Dispatcher, APublishedSlabLiesInCommonMemoryAndIsNotSentAgain) {
+  const std::string seen = probe("slabs", 3, 1);
+  EXPECT_THAT(numbers(seen, "sum"), testing::ElementsAre(2e5, 4e5, 6e5));
+  EXPECT_THAT(numbers(seen, "common"), testing::Each(100));
+  EXPECT_THAT(numbers(seen, "tasks"), testing::Each(100));
+  EXPECT_THAT(numbers(seen, "bytes"),
+              testing::Each(testing::AllOf(testing::Gt(0), testing::Lt(5e4))));
+}
+
 }  // namespace
 }  // namespace prospect::test

@@ -72,7 +72,7 @@ TEST(Files, AReplacementCountsOnlyOnceCommittedAndKeepsLinks) {
   EXPECT_EQ(read_file(path), "old");
   EXPECT_FALSE(std::filesystem::exists(path + ".partial"));
   std::filesystem::create_symlink(path, scratch.path("link"));
-  write_file(scratch.path("link"), "new");
+  write_file(scratch.path("link"), {"new"});
   EXPECT_EQ(read_file(path), "new");
 }
 

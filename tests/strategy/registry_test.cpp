@@ -38,7 +38,7 @@ TEST_P(EveryStrategy, TakesNoTwoCopiesOfARowWhileOthersRemain) {
   Step step = random_step({.unlabelled = 7, .labelled = 6});
   Matrix tripled(27, 3);
   tripled << *step.pool, step.pool->bottomRows(7), step.pool->bottomRows(7);
-  step.pool = share(tripled);
+  step.pool = freeze(tripled);
   step.belief = believe(step.belief.model, step.pool, {}, Dispatcher::in_place());
   step.waiting = {8};
   Rows originals = picks(step, 8);

@@ -19,7 +19,7 @@ Step random_step(const Shape& shape, const Costs& costs) {
     value = rng.normal();
     if (shape.kernel == Kernel::kTanimoto) value = value > 1 ? 1 : 0;
   }
-  Step step{share(std::move(pool)), {}, {}, {}, {}, costs, shape.seed};
+  Step step{freeze(std::move(pool)), {}, {}, {}, {}, costs, shape.seed};
   Labelled data;
   for (Index row = 0; row < shape.labelled; ++row) {
     const auto x = step.pool->row(row);
@@ -41,9 +41,15 @@ Step random_step(const Shape& shape, const Costs& costs) {
   return step;
 }
 
-Lookahead lookahead_of(const Step& step, Update update, Loss loss) {
+Step with_pool(Step step, Matrix pool) {
+  step.pool = freeze(std::move(pool));
+  step.belief = believe(step.belief.model, step.pool, {}, Dispatcher::in_place());
+  return step;
+}
+
+Outlook outlook_of(const Step& step, Update update, Loss loss) {
   const RowSet rows{step.pool, share(unlabelled_rows(step))};
-  return {step.belief.model, rows, rows, equal_weights(rows.size()), {step.costs, loss, update}};
+  return {step.belief, rows, rows, {step.costs, loss, update}};
 }
 
 void on_every_instruction_set(const std::function<void()>& check) {

@@ -22,8 +22,11 @@ struct Shape {
 /// Normal features under a noisy curved boundary. The labelled rows come first.
 Step random_step(const Shape& shape, const Costs& costs = {});
 
+/// The same model on other rows.
+Step with_pool(Step step, Matrix pool);
+
 /// Every unlabelled row as a candidate and a target.
-Lookahead lookahead_of(const Step& step, Update update = Update::kJoint, Loss loss = Loss::kCost);
+Outlook outlook_of(const Step& step, Update update = Update::kJoint, Loss loss = Loss::kCost);
 
 /// Runs `check` once with each instruction set that this CPU has.
 void on_every_instruction_set(const std::function<void()>& check);

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Times other libraries beside prospect on one problem. They are installed from PyPI, several
+# gigabytes of them, into a virtual environment that is removed again. It takes a quarter of an hour.
+# shellcheck source=jobs/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+need python3-venv
+build prospect_main
+peers=$(mktemp -d)
+trap 'rm -rf "$peers"' EXIT
+/usr/bin/python3 -m venv "$peers"
+"$peers/bin/pip" install --quiet aepsych==0.8.0 scikit-activeml==0.6.2
+"$peers/bin/python" jobs/peers.py

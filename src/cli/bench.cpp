@@ -1,0 +1,118 @@
+#include <fmt/core.h>
+
+#include "campaign/checkpoint.hpp"
+#include "cli/output.hpp"
+#include "cli/shared_options.hpp"
+#include "core/values.hpp"
+#include "prospect/error.hpp"
+#include "store/files.hpp"
+#include "study/timing.hpp"
+#include "table/generate.hpp"
+
+namespace prospect {
+namespace {
+
+/// How the pool grows with the cores: as this power of their number.
+double growth(const Arguments& arguments) {
+  return one_of<double>("weak", arguments.text("weak").value_or("none"),
+                        {{"none", 0}, {"pairs", 0.5}, {"rows", 1}});
+}
+
+Inputs bench_inputs(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  const Generator* generator =
+      find_generator(arguments.has_operand() ? arguments.operand("table") : "waveform");
+  if (generator == nullptr) {
+    for (const char* name : {"rows", "labelled", "features", "weak"}) {
+      if (arguments.text(name))
+        throw InputError(
+            fmt::format("--{} is for a synthetic table; leave it out for a file", name));
+    }
+    return read_inputs(context);
+  }
+  const Options options = read_options(arguments);
+  const Index features = arguments.count("features", generator->features, kMostGeneratedFeatures)
+                             .value_or(generator->features);
+  const double asked = static_cast<double>(
+      arguments.count("rows", 2, kMostGeneratedValues / features).value_or(5000));
+  const Index rows = std::llround(asked * std::pow(context.dispatcher.cores(), growth(arguments)));
+  const Index labelled =
+      arguments.count("labelled", 0, rows - 1).value_or(std::min<Index>(25, rows / 2));
+
+  Rng rng(stream_seed(options.seed, "generate"));
+  Table table = generate(*generator, rows, features, rng);
+  keep_labels(table, labelled, rng);
+  return load_inputs(std::move(table), {}, options, context.dispatcher, context.console.notes());
+}
+
+void write_timing(const Timing& timing, CsvWriter& csv) {
+  for (const char* heading :
+       {"phase", "rank", "ranks", "threads", "rows", "seconds", "pairs_per_second", "idle_seconds",
+        "task_cpu_seconds", "other_cpu_seconds", "dispatches", "tasks", "bytes_sent", "messages",
+        "peak_bytes", "pss_bytes", "components", "row", "score"}) {
+    csv << heading;
+  }
+  csv.end_row();
+  for (Index phase = 0; phase < std::ssize(timing.ranks[0].phases); ++phase) {
+    const double pairs = timing.ranks[0].usage[phase].pairs;
+    for (Index rank = 0; rank < std::ssize(timing.ranks); ++rank) {
+      const RankUsage& one = timing.ranks[rank];
+      const Usage& usage = one.usage[phase];
+      csv << one.phases[phase] << rank << std::ssize(timing.ranks) << one.threads << timing.rows
+          << timing.seconds(phase) << (pairs > 0 ? pairs / timing.seconds(phase) : std::nan(""))
+          << timing.idle(rank, phase) << usage.task_cpu << usage.other_cpu << usage.dispatches
+          << usage.tasks << usage.bytes << usage.messages << one.peak_bytes << one.pss_bytes
+          << timing.components << timing.picked << timing.score;
+      csv.end_row();
+    }
+  }
+}
+
+void execute_bench(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  Output output(arguments);
+  check_destination(arguments, "checkpoint");
+  const auto path = arguments.text("checkpoint");
+  const auto stored = [&] {
+    return resume_document(*path, "scaling", {}).value_or(Document("scaling"));
+  };
+  if (path) stored();  // The wrong file is refused before the work.
+  const Index repeats = arguments.count("repeats", 1, 10'000).value_or(3);
+
+  Timing timing = time_query(bench_inputs(context), repeats, context.dispatcher);
+  timing.weak = growth(arguments) > 0;
+  write_timing(timing, output.csv());
+  output.finish();
+  if (!path) return;
+  const WriteLock lock(*path);
+  Document document = stored();
+  append_timing(timing, document);
+  document.write(*path);
+}
+
+}  // namespace
+
+Command bench_command() {
+  return {"bench",
+          "[TABLE]",
+          "time the phases of a query, for scaling studies",
+          "TABLE is a file or a synthetic table (default waveform). Times one query on the loaded "
+          "pool,\n"
+          "and prints a line for each phase and rank; the phase `query` is the whole. Each call "
+          "adds its\n"
+          "timing to --checkpoint, which `prospect report` draws.\n",
+          "mpirun -np 4 prospect bench --rows 50000 --search exhaustive --checkpoint scaling.h5",
+          {{"Options",
+            {{"rows", "M", "of a synthetic table (default 5000)"},
+             {"labelled", "N", "how many of them have a label (default 25)"},
+             {"features", "D", "features in all; those added are noise"},
+             {"weak", "WHAT", "scale the table, so that each core keeps as many `pairs` or `rows`"},
+             {"repeats", "R", "time this many queries, and keep the median (default 3)"},
+             {"checkpoint", "FILE", "the HDF5 file that collects the timings"}}},
+           table_options(),
+           model_options(),
+           strategy_options()},
+          execute_bench};
+}
+
+}  // namespace prospect

@@ -1,0 +1,77 @@
+#include "lookahead/local.hpp"
+
+#include "lookahead/pair_sums.hpp"
+#include "lookahead/predict.hpp"
+#include "lookahead/refit.hpp"
+
+namespace prospect {
+namespace {
+
+struct LocalJob {
+  static constexpr std::string_view kName = "scoring (local)";
+
+  Lookahead problem;
+  Prior nearness{};
+  Vector centre{};
+  Points<double> labels{};
+  Points<double> targets{};
+
+  void fields(auto& archive) { archive(problem); }
+  [[nodiscard]] Index pairs() const { return problem.pairs(); }
+
+  void prepare() {
+    const Posterior& heaviest =
+        std::ranges::max_element(*problem.model, {}, &Component::weight)->posterior;
+    nearness = heaviest.prior;
+    nearness.signal_variance = 1;
+    nearness.offset_variance = 0;
+    centre = heaviest.centre;
+    labels = heaviest.inputs;
+    targets = to_points(nearness, centre, *problem.targets.table, *problem.targets.rows);
+  }
+
+  [[nodiscard]] Rows near(const Points<double>& candidate, const Points<double>& others) const {
+    const Grid<double> correlations = covariance(nearness, candidate, others);
+    Rows positions;
+    for (Index x = 0; x < others.size(); ++x) {
+      if (correlations[0][x] >= problem.criterion.locality) positions.push_back(x);
+    }
+    return positions;
+  }
+
+  [[nodiscard]] Mixture model_of(const Rows& kept) const {
+    Mixture model;
+    for (const auto& [weight, whole] : *problem.model) {
+      model.push_back({weight, fit(whole.prior, whole.data.subset(kept),
+                                   {whole.sites.tau(kept), whole.sites.nu(kept)})});
+    }
+    return model;
+  }
+
+  [[nodiscard]] double run(Index q) const {
+    const std::span<const Index> row(&(*problem.candidates.rows)[q], 1);
+    const Points<double> candidate = to_points(nearness, centre, *problem.candidates.table, row);
+    const Rows counted =
+        without(near(candidate, targets), problem.targets.find(problem.candidates, row));
+    if (counted.empty()) return 0;
+
+    const Shared<Slab> asked = freeze((*problem.candidates.table)(row, Eigen::all));
+    const Shared<Slab> around =
+        freeze((*problem.targets.table)(*problem.targets.subset(counted).rows, Eigen::all));
+    Dispatcher& here = Dispatcher::in_place();
+    const Belief belief = believe(share(model_of(near(candidate, labels))), asked, around, here);
+    Lookahead local = Outlook(belief, all_rows(asked), all_rows(around), problem.criterion).problem;
+    local.weights = share(Vector(Vector::NullaryExpr(
+        std::ssize(counted), [&](Index x) { return problem.weight(counted[x]); })));
+    return (local.criterion.update == Update::kRefit ? refit_gains : pair_gains)(local, here)[0];
+  }
+};
+
+}  // namespace
+
+Vector local_gains(const Lookahead& problem, Dispatcher& dispatcher) {
+  const auto gains = dispatcher.map(LocalJob{problem}, problem.candidates.size());
+  return Eigen::Map<const Vector>(gains.data(), std::ssize(gains));
+}
+
+}  // namespace prospect

@@ -1,0 +1,46 @@
+// The panels that a rank's tiles read, made where they are needed.
+#pragma once
+
+#include <mutex>
+
+#include "lookahead/problem.hpp"
+#include "lookahead/series.hpp"
+
+namespace prospect {
+
+/// One panel of rows, for the kernel that reads an S.
+template <class S>
+struct Prepared {
+  std::vector<Panel<typename S::Number>> panels;  ///< One for each component.
+  S side;
+};
+
+/// Keeps the last few panels of one set, so its memory does not grow with the pool. For any thread.
+template <class S>
+class PanelCache {
+ public:
+  static constexpr Index kMostKept = 64;
+
+  /// Of the problem's targets, or else of its candidates. A Series in the whitened form is a bound,
+  /// and so has the errors of rounding.
+  PanelCache(const Lookahead& problem, bool of_targets, Form form, Index kept)
+      : problem_(problem), of_targets_(of_targets), form_(form), slots_(kept) {}
+
+  Shared<Prepared<S>> get(Index index, bool keep = true) const;
+
+ private:
+  struct Slot {
+    std::mutex mutex;
+    Index index = -1;
+    Shared<Prepared<S>> panel;
+  };
+
+  [[nodiscard]] Prepared<S> prepare(Index index) const;
+
+  const Lookahead& problem_;
+  bool of_targets_;
+  Form form_;
+  mutable std::vector<Slot> slots_;
+};
+
+}  // namespace prospect

@@ -1,0 +1,29 @@
+// A gain is a sum over targets, so it can be estimated from a sample of them. The race scores every
+// candidate on a small sample, keeps the best quarter, triples the sample and goes round again. The
+// rounds shrink geometrically, so the whole costs O(m).
+#pragma once
+
+#include "lookahead/problem.hpp"
+#include "parallel/dispatcher.hpp"
+
+namespace prospect {
+
+/// Draws targets in proportion to how much a label might gain at them.
+class TargetSampler {
+ public:
+  explicit TargetSampler(const Outlook& outlook);
+
+  /// The problem on about `count` targets, weighted so that every gain is unbiased. The draw is
+  /// systematic, from an `offset` in (0, 1).
+  [[nodiscard]] Lookahead draw(Lookahead problem, Index count, double offset) const;
+
+ private:
+  std::vector<double> cumulative_;  ///< From 0, to the total.
+};
+
+/// The ascending positions of the `count` candidates that most likely have the best mean score over
+/// the outlooks, judged by the joint update. `own` is what each adds to its gain.
+Rows race(const std::vector<Outlook>& outlooks, const Vector& own, Index count, std::uint64_t seed,
+          Dispatcher& dispatcher);
+
+}  // namespace prospect

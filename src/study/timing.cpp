@@ -1,0 +1,179 @@
+#include "study/timing.hpp"
+
+#include <fmt/core.h>
+
+#include "campaign/learner.hpp"
+#include "prospect/error.hpp"
+#include "strategy/registry.hpp"
+
+namespace prospect {
+namespace {
+
+constexpr std::array<std::pair<const char*, double Usage::*>, 9> kUsageFigures = {
+    {{"seconds", &Usage::wall},
+     {"busy_seconds", &Usage::busy},
+     {"task_cpu_seconds", &Usage::task_cpu},
+     {"other_cpu_seconds", &Usage::other_cpu},
+     {"dispatches", &Usage::dispatches},
+     {"tasks", &Usage::tasks},
+     {"pairs", &Usage::pairs},
+     {"bytes_sent", &Usage::bytes},
+     {"messages", &Usage::messages}}};
+
+/// Gives every rank the master's phases, after those that are no dispatch.
+void align_phases(std::vector<RankUsage>& ranks, const Usage& whole, const Usage& fitting) {
+  Texts phases = {std::string(Timing::kQuery), std::string(Timing::kFitting),
+                  std::string(Timing::kChoosing)};
+  const Index jobs = std::ssize(phases);
+  phases.insert(phases.end(), ranks[0].phases.begin(), ranks[0].phases.end());
+  for (RankUsage& rank : ranks) {
+    std::vector<Usage> usage(phases.size());
+    for (std::size_t i = 0; i < rank.phases.size(); ++i)
+      usage[std::ranges::find(phases, rank.phases[i]) - phases.begin()] = rank.usage[i];
+    const auto add_up = [&](Index first) {
+      usage[0] = {};
+      for (const auto& [name, figure] : kUsageFigures) {
+        for (const Usage& part : std::span(usage).subspan(first)) usage[0].*figure += part.*figure;
+      }
+    };
+    if (&rank == ranks.data()) {
+      add_up(jobs);
+      usage[1] = fitting;
+      usage[2] = {.wall = whole.wall - fitting.wall - usage[0].wall,
+                  .other_cpu = whole.other_cpu - fitting.other_cpu};
+    }
+    add_up(1);
+    usage[0].wall = whole.wall;
+    rank.phases = phases;
+    rank.usage = std::move(usage);
+  }
+}
+
+}  // namespace
+
+Index Timing::cores() const {
+  Index sum = 0;
+  for (const RankUsage& rank : ranks) sum += rank.threads;
+  return sum;
+}
+
+double Timing::idle(Index rank, Index phase) const {
+  const Usage& usage = ranks[rank].usage[phase];
+  return std::max(0.0, static_cast<double>(ranks[rank].threads) * seconds(phase) - usage.busy -
+                           usage.other_cpu);
+}
+
+Timing time_query(const Inputs& inputs, Index repeats, Dispatcher& dispatcher) {
+  const Options& options = inputs.options;
+  const auto strategy = StrategySpec::parse(options.strategy).make();
+  const Learner unfitted(
+      inputs.pool, options, dispatcher, [](const std::string&) {}, inputs.targets);
+  dispatcher.start_meter();
+
+  std::vector<Timing> all(repeats);
+  for (Timing& timing : all) {
+    Learner learner = unfitted;
+    const double began = wall_seconds();
+    const double cpu_before = dispatcher.cpu_between_jobs();
+    const auto so_far = [&] {
+      return Usage{.wall = wall_seconds() - began,
+                   .other_cpu = dispatcher.cpu_between_jobs() - cpu_before};
+    };
+    learner.observe(inputs.observations);
+    const Usage fitting = so_far();
+    const auto picks =
+        choose(*strategy, learner.step(inputs.waiting, inputs.excluded), options.batch, dispatcher);
+    const Usage whole = so_far();
+    if (picks.empty())
+      throw InputError("every row is labelled, so there is no query to time; keep fewer labels");
+
+    const Index components = std::ssize(*learner.model());
+    timing = {fmt::format("{}, {} features, {} labels, {} model, {}{}", inputs.table.name,
+                          inputs.pool->cols(), inputs.observations.size(),
+                          learner.step().learned ? "learned" : "fixed", options.strategy,
+                          options.batch > 1 ? fmt::format(", batch {}", options.batch) : ""),
+              inputs.pool->rows(),
+              false,
+              components,
+              picks[0].row,
+              picks[0].score,
+              dispatcher.read_meter()};
+    align_phases(timing.ranks, whole, fitting);
+  }
+  std::ranges::sort(all, {}, [](const Timing& timing) { return timing.seconds(); });
+  return all[(repeats - 1) / 2];
+}
+
+void append_timing(const Timing& timing, Document& document) {
+  const Index count = document.has("timings/count") ? document.get<Index>("timings/count") : 0;
+  document.set("timings/count", count + 1);
+  const auto set = [&](const std::string& name, Document::Value value) {
+    document.set(fmt::format("timings/{}/{}", count, name), std::move(value));
+  };
+  set("problem", timing.problem);
+  set("rows", timing.rows);
+  set("weak", Index{timing.weak ? 1 : 0});
+  set("components", timing.components);
+  set("picked", timing.picked);
+  set("score", timing.score);
+  set("phases", timing.ranks[0].phases);
+
+  const Index ranks = std::ssize(timing.ranks);
+  const Index phases = std::ssize(timing.ranks[0].phases);
+  const auto set_matrix = [&](const char* name, auto figure) {
+    Array<double> values{{}, ranks, phases};
+    for (Index i = 0; i < ranks * phases; ++i)
+      values.values.push_back(figure(i / phases, i % phases));
+    set(name, values);
+  };
+  for (const auto& entry : kUsageFigures) {
+    set_matrix(entry.first, [&](Index rank, Index phase) {
+      return timing.ranks[rank].usage[phase].*entry.second;
+    });
+  }
+  set_matrix("idle_seconds", [&](Index rank, Index phase) { return timing.idle(rank, phase); });
+  const auto set_list = [&]<class T>(const char* name, T RankUsage::*figure) {
+    std::vector<T> values;
+    for (const RankUsage& rank : timing.ranks) values.push_back(rank.*figure);
+    set(name, Array<T>{values});
+  };
+  set_list("threads", &RankUsage::threads);
+  set_list("peak_bytes", &RankUsage::peak_bytes);
+  set_list("pss_bytes", &RankUsage::pss_bytes);
+}
+
+std::vector<Timing> load_timings(const Document& document) {
+  std::vector<Timing> all;
+  for (Index i = 0; i < document.get<Index>("timings/count"); ++i) {
+    const std::string group = fmt::format("timings/{}/", i);
+    const auto whole = [&](const char* name) { return document.get<Index>(group + name); };
+    Timing timing{document.get<std::string>(group + "problem"),
+                  whole("rows"),
+                  whole("weak") != 0,
+                  whole("components"),
+                  whole("picked"),
+                  document.get<double>(group + "score"),
+                  {}};
+    const auto& phases = document.get<Texts>(group + "phases");
+    const auto& threads = document.get<Array<Index>>(group + "threads");
+    document.require(threads.rows > 0 && !phases.empty(), group + "phases");
+    for (Index rank = 0; rank < threads.rows; ++rank) {
+      const auto bytes = [&](const char* name) {
+        return document.array<double>(group + name, threads.rows).values[rank];
+      };
+      RankUsage& one = timing.ranks.emplace_back(
+          RankUsage{phases, std::vector<Usage>(phases.size()), threads.values[rank],
+                    bytes("peak_bytes"), bytes("pss_bytes")});
+      for (const auto& [name, figure] : kUsageFigures) {
+        const double* line =
+            document.array<double>(group + name, threads.rows, std::ssize(phases)).row(rank);
+        for (Usage& usage : one.usage) usage.*figure = *line++;
+      }
+    }
+    all.push_back(std::move(timing));
+  }
+  document.require(!all.empty(), "timings/count");
+  return all;
+}
+
+}  // namespace prospect

@@ -1,0 +1,160 @@
+#include "table/arrays.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "core/text.hpp"
+#include "prospect/error.hpp"
+#include "store/files.hpp"
+#include "store/foreign.hpp"
+#include "store/store.hpp"
+#include "table/npy.hpp"
+
+namespace prospect {
+namespace {
+
+std::string extension_of(const std::string& path) {
+  return lowercase(std::filesystem::path(path).extension().string());
+}
+
+bool is_npy(const std::string& path) { return peek_file(path, 6) == "\x93NUMPY"; }
+
+Matrix read_array(const std::string& path, const std::string& dataset) {
+  if (is_npy(path)) return read_npy(path);
+  if (auto values = read_dataset(path, dataset)) return std::move(*values);
+  throw InputError(fmt::format("{} has no dataset /{}; store the array under that name",
+                               printable(path), printable(dataset)));
+}
+
+std::vector<std::string> label_texts(const Matrix& labels, const std::string& file,
+                                     const Table& pool) {
+  if (labels.size() != pool.rows() || std::min(labels.rows(), labels.cols()) != 1) {
+    throw InputError(fmt::format(
+        "{} has {} x {} labels, but {} has {} rows; give one for each row, NaN where unknown", file,
+        labels.rows(), labels.cols(), pool.name, pool.rows()));
+  }
+  std::vector<std::string> texts;
+  texts.reserve(labels.size());
+  for (const double label : labels.reshaped())
+    texts.push_back(std::isnan(label) ? "" : fmt::format("{}", label + 0.0));
+  return texts;
+}
+
+Index column_named(const Table& table, const std::string& name, std::string_view option) {
+  const auto found = std::ranges::find(table.feature_names, lowercase(name));
+  if (found != table.feature_names.end()) return found - table.feature_names.begin();
+  throw InputError(fmt::format("{} has no column {} ({}); an array's columns are x1 to x{}",
+                               table.name, quote(name), option, table.feature_names.size()));
+}
+
+/// Takes out the columns that the options give another use.
+void assign_columns(Table& table, const TableOptions& options) {
+  Rows kept = options.keep_all ? consecutive(table.features.cols()) : Rows();
+  for (const std::string& name : options.keep) {
+    if (!options.keep_all) kept.push_back(column_named(table, name, "--show"));
+  }
+  for (const Index column : kept) table.kept_names.push_back(table.feature_names[column]);
+  for (Index row = 0; row < table.rows() && !kept.empty(); ++row) {
+    for (const Index column : kept) table.kept.add(fmt::format("{}", table.features(row, column)));
+  }
+
+  Rows others;
+  for (const std::string& name : options.ignore)
+    others.push_back(column_named(table, name, "--ignore"));
+  const auto take = [&](const std::string& name, std::string_view option) {
+    return label_texts(table.features.col(others.emplace_back(column_named(table, name, option))),
+                       table.name, table);
+  };
+  if (options.id_column) table.ids = take(*options.id_column, "--id-column");
+  if (options.label_column && !options.labels_elsewhere)
+    table.labels = take(*options.label_column, "--label-column");
+  if (others.empty()) return;
+  const Rows features = without(consecutive(table.features.cols()), others);
+  table.features = table.features(Eigen::all, features).eval();
+  for (std::size_t i = 0; i < features.size(); ++i)
+    table.feature_names[i] = fmt::format("x{}", features[i] + 1);
+  table.feature_names.resize(features.size());
+}
+
+void check_values(const Table& table) {
+  if (table.features.size() == 0) {
+    throw InputError(fmt::format("{} has {} rows of {} features; it needs at least one of each",
+                                 table.name, table.rows(), table.features.cols()));
+  }
+  const std::span values(table.features.data(), table.features.size());
+  const Index bad = std::ranges::find_if(values, [](double x) { return !(std::abs(x) <= 1e100); }) -
+                    values.begin();
+  if (bad == std::ssize(values)) return;
+  throw InputError(
+      fmt::format("{}: column {} is {}; features must be finite and at most 1e100 in size; correct "
+                  "it, or leave the column out with --ignore",
+                  table.place(bad / table.features.cols()),
+                  table.feature_names[bad % table.features.cols()], values[bad]));
+}
+
+}  // namespace
+
+bool names_array_file(const std::string& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".npy" || extension == ".h5" || extension == ".hdf5";
+}
+
+bool is_array_file(const std::string& path) {
+  // HDF5's signature may come after a block of the user's own, as in MATLAB's files.
+  const std::string start = peek_file(path, 516);
+  return is_npy(path) || start.starts_with("\x89HDF") ||
+         (start.size() == 516 && start.ends_with("\x89HDF"));
+}
+
+Table read_array_table(const std::string& path, const TableOptions& options, const Notes& notes) {
+  Table table;
+  table.name = printable(path);
+  table.features = read_array(path, "features");
+  const std::optional<Matrix> labels = is_npy(path) ? std::nullopt : read_dataset(path, "labels");
+  if (labels && labels->size() != table.features.rows() &&
+      labels->size() == table.features.cols()) {
+    notes(table.name +
+          ":/features is stored column by column, as its labels show, and is transposed");
+    table.features.transposeInPlace();
+  }
+  table.labels.resize(table.features.rows());
+  if (labels) table.labels = label_texts(*labels, table.name + ":/labels", table);
+  for (Index i = 1; i <= table.features.cols(); ++i)
+    table.feature_names.push_back(fmt::format("x{}", i));
+  assign_columns(table, options);
+  check_values(table);
+  table.feature_widths.assign(table.features.cols(), 1);
+  if (!labels && !options.labels_elsewhere && !options.label_column) {
+    notes(table.name + " holds no labels, so no row is labelled; give them with --labels");
+  }
+  return table;
+}
+
+Labels read_array_labels(const std::string& path, const Table& pool) {
+  Table labelled;
+  labelled.name = printable(path);
+  labelled.labels = label_texts(read_array(path, "labels"), labelled.name, pool);
+  return labels_of(labelled);
+}
+
+void write_array_table(const Table& table, const std::string& path,
+                       const std::string& labels_path) {
+  std::vector<double> labels;
+  labels.reserve(table.rows());
+  for (const std::string& label : table.labels)
+    labels.push_back(parse_number(label).value_or(std::nan("")));
+  const Matrix& features = table.features;
+  if (extension_of(path) == ".npy") {
+    write_npy(path, features);
+    return write_npy(labels_path, Eigen::Map<const Matrix>(labels.data(), table.rows(), 1), true);
+  }
+  Document document("table");
+  document.set("features", Array<double>{{features.data(), features.data() + features.size()},
+                                         features.rows(),
+                                         features.cols()});
+  document.set("labels", Array<double>{std::move(labels)});
+  document.write(path);
+}
+
+}  // namespace prospect

@@ -1,0 +1,26 @@
+// Tables that are arrays of numbers: .npy, and HDF5 with /features and perhaps /labels. Their
+// columns are called x1, x2 and so on, and a label that is NaN is none.
+#pragma once
+
+#include "table/classes.hpp"
+#include "table/table.hpp"
+
+namespace prospect {
+
+/// By how it starts, whatever its name.
+bool is_array_file(const std::string& path);
+
+/// Whether the extension asks for such a file.
+bool names_array_file(const std::string& path);
+
+// These throw InputError.
+
+Table read_array_table(const std::string& path, const TableOptions& options, const Notes& notes);
+
+/// A label for each row of the pool.
+Labels read_array_labels(const std::string& path, const Table& pool);
+
+/// For labels that are numbers. Those of a .npy table go to `labels_path`.
+void write_array_table(const Table& table, const std::string& path, const std::string& labels_path);
+
+}  // namespace prospect

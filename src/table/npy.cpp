@@ -1,0 +1,156 @@
+// The file is "\x93NUMPY", a version, the header's length, a Python dictionary and then the values.
+#include "table/npy.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "core/text.hpp"
+#include "prospect/error.hpp"
+#include "store/files.hpp"
+
+namespace prospect {
+namespace {
+
+constexpr std::string_view kNpyMagic = "\x93NUMPY";
+constexpr char kOwnOrder = std::endian::native == std::endian::little ? '<' : '>';
+
+using Decoder = double (*)(const char*);
+
+template <class T>
+double decode(const char* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof value);
+  return static_cast<double>(value);
+}
+
+/// 1 bit of sign, 5 of exponent and 10 of fraction.
+double decode_half(const char* bytes) {
+  const auto bits = static_cast<int>(decode<std::uint16_t>(bytes));
+  const int exponent = bits / 1024 % 32;
+  const int fraction = bits % 1024;
+  if (exponent == 31 && fraction > 0) return std::nan("");
+  const double size =
+      exponent == 31 ? HUGE_VAL
+                     : std::ldexp(fraction + (exponent > 0 ? 1024 : 0), std::max(exponent, 1) - 25);
+  return bits >= 32768 ? -size : size;
+}
+
+Decoder decoder_for(std::string_view type) {
+  constexpr std::array<std::pair<std::string_view, Decoder>, 12> kTypes = {
+      {{"f8", decode<double>},
+       {"f4", decode<float>},
+       {"f2", decode_half},
+       {"i8", decode<std::int64_t>},
+       {"i4", decode<std::int32_t>},
+       {"i2", decode<std::int16_t>},
+       {"i1", decode<std::int8_t>},
+       {"u8", decode<std::uint64_t>},
+       {"u4", decode<std::uint32_t>},
+       {"u2", decode<std::uint16_t>},
+       {"u1", decode<std::uint8_t>},
+       {"b1", decode<std::uint8_t>}}};
+  const auto* found = std::ranges::find(kTypes, type, &decltype(kTypes)::value_type::first);
+  return found != kTypes.end() ? found->second : nullptr;
+}
+
+/// What follows `key` and its colon in the dictionary.
+std::string_view entry(std::string_view header, std::string_view key) {
+  const std::size_t colon = header.find(':', std::min(header.find(key), header.size()));
+  return colon == std::string_view::npos ? "" : trim(header.substr(colon + 1));
+}
+
+struct Layout {
+  Decoder decoder;
+  Index width;
+  bool swapped;
+  bool by_columns;
+  Index rows;
+  Index cols;
+};
+
+Layout read_layout(std::istream& file, const std::string& name, double file_size) {
+  const auto damaged = [&] {
+    return InputError(
+        fmt::format("{} is cut short or is no .npy file; save it again with numpy.save", name));
+  };
+  std::string start(kNpyMagic.size() + 2, '\0');
+  if (!file.read(start.data(), std::ssize(start)) || !start.starts_with(kNpyMagic)) throw damaged();
+  Index length = 0;
+  for (int i = 0; i < (start[kNpyMagic.size()] == 1 ? 2 : 4); ++i)
+    length += Index{file.get()} * (Index{1} << (8 * i));
+  if (!file || static_cast<double>(length) > file_size) throw damaged();
+  std::string header(length, '\0');
+  if (!file.read(header.data(), length)) throw damaged();
+
+  const std::string_view type = entry(header, "descr");
+  const std::string_view shape = entry(header, "shape");
+  const std::string_view order = entry(header, "fortran_order");
+  if (type.size() < 5 || !shape.starts_with('(') ||
+      !(order.starts_with("True") || order.starts_with("False")))
+    throw damaged();
+  const Decoder decoder = type[4] == type[0] ? decoder_for(type.substr(2, 2)) : nullptr;
+  if (decoder == nullptr) {
+    throw InputError(
+        fmt::format("{} holds no plain numbers; save array.astype(float), or a CSV file", name));
+  }
+  std::vector<double> sizes;
+  for (const std::string& size : split(shape.substr(1, shape.find(')') - 1), ',')) {
+    if (!size.empty()) sizes.push_back(parse_number(size).value_or(-1));
+  }
+  if (sizes.empty() || sizes.size() > 2) {
+    throw InputError(
+        fmt::format("{} has {} dimensions; reshape it to rows x features", name, sizes.size()));
+  }
+  sizes.resize(2, 1);
+  const Index width = type[3] - '0';
+  const double left = file_size - static_cast<double>(file.tellg());
+  if (!(sizes[0] >= 0 && sizes[1] >= 0 && sizes[0] + sizes[1] < 1e15 &&
+        sizes[0] * sizes[1] * static_cast<double>(width) == left))
+    throw damaged();
+  return {decoder,
+          width,
+          type[1] == (kOwnOrder == '<' ? '>' : '<'),
+          order.starts_with("True"),
+          static_cast<Index>(sizes[0]),
+          static_cast<Index>(sizes[1])};
+}
+
+}  // namespace
+
+Matrix read_npy(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::error_code ignored;
+  const auto [decoder, width, swapped, by_columns, rows, cols] = read_layout(
+      file, printable(path), static_cast<double>(std::filesystem::file_size(path, ignored)));
+  Matrix values(rows, cols);
+  constexpr Index kPiece = 8192;
+  std::vector<char> bytes(kPiece * width);
+  for (Index first = 0; first < values.size(); first += kPiece) {
+    const Index count = std::min(kPiece, values.size() - first);
+    if (!file.read(bytes.data(), count * width))
+      throw InputError(fmt::format("cannot read all of {}; copy it again", printable(path)));
+    for (Index i = first; i < first + count; ++i) {
+      char* value = &bytes[(i - first) * width];
+      if (swapped) std::reverse(value, value + width);
+      (by_columns ? values(i % rows, i / rows) : values.data()[i]) = decoder(value);
+    }
+  }
+  return values;
+}
+
+void write_npy(const std::string& path, const MatrixView& values, bool as_list) {
+  std::string header =
+      fmt::format("{{'descr': '{}f8', 'fortran_order': False, 'shape': ({},{}), }}", kOwnOrder,
+                  values.rows(), as_list ? "" : fmt::format(" {}", values.cols()));
+  header.resize(117, ' ');  // The values then start at byte 128.
+  header = std::string(kNpyMagic) + std::string{1, 0, 118, 0} + header + '\n';
+  write_file(
+      path,
+      {header, {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)}});
+}
+
+}  // namespace prospect
