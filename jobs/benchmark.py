@@ -76,6 +76,7 @@ def small(folder: Path) -> None:
     compare(
         "Pool 50,000:",
         {f"{n} rank(s)": query(50_000, *FIXED, "--repeats=1", ranks=n) for n in (2, 1)},
+        rounds=11,
     )
 
 

@@ -106,21 +106,23 @@ Posterior with_site(const Posterior& posterior, const MatrixView& table, Index r
   return p;
 }
 
-Projection project(const Posterior& posterior, const MatrixView& table,
-                   std::span<const Index> rows) {
-  return project(posterior, table, rows, 0,
-                 Vector::Constant(std::ssize(rows), posterior.prior.variance()));
+Grid<double> cross_covariance(const Posterior& posterior, const MatrixView& table,
+                              std::span<const Index> rows) {
+  return covariance(posterior.prior, posterior.inputs,
+                    to_points(posterior.prior, posterior.centre, table, rows));
 }
 
-Projection project(const Posterior& posterior, const MatrixView& table, std::span<const Index> rows,
-                   Index known, Vector variance) {
-  const Prior& prior = posterior.prior;
-  const Grid<double> k =
-      covariance(prior, posterior.inputs, to_points(prior, posterior.centre, table, rows));
-  Grid<double> whitened(k.rows(), k.cols());
-  add_product(posterior.whitener, k, k.rows(), whitened, Fill::kUpperTriangle, known);
-  Vector mean = Vector::Constant(k.cols(), prior.mean);
-  for (Index i = 0; i < k.rows(); ++i) {
+Projection project(const Posterior& posterior, const Grid<double>& k) {
+  return project(posterior, k, 0, Vector::Constant(k.cols(), posterior.prior.variance()));
+}
+
+Projection project(const Posterior& posterior, const Grid<double>& k, Index known,
+                   Vector variance) {
+  const Index n = posterior.data.size();
+  Grid<double> whitened(n, k.cols());
+  add_product(posterior.whitener, k, n, whitened, Fill::kUpperTriangle, known);
+  Vector mean = Vector::Constant(k.cols(), posterior.prior.mean);
+  for (Index i = 0; i < n; ++i) {
     mean += posterior.alpha[i] * k.view().row(i).transpose();
     if (i >= known) variance -= whitened.view().row(i).transpose().cwiseAbs2();
   }

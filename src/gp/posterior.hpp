@@ -54,15 +54,22 @@ struct Projection {
   Vector variance;
 };
 
-/// The latent moments of some rows of `table`. O(n (n + d)) a row; a few hundred rows at a time
-/// stay in cache.
-Projection project(const Posterior& posterior, const MatrixView& table,
-                   std::span<const Index> rows);
+/// k between the labelled rows (down) and some rows of `table` (across). O(n d) a row; a few
+/// hundred rows at a time stay in cache.
+Grid<double> cross_covariance(const Posterior& posterior, const MatrixView& table,
+                              std::span<const Index> rows);
+
+/// The latent moments of some rows, from the first n lines of that. O(n^2) a row.
+Projection project(const Posterior& posterior, const Grid<double>& k);
 
 /// The same, given their variances when there were only the first `known` sites, which are
-/// unchanged. O(n (n - known + d)) a row.
-Projection project(const Posterior& posterior, const MatrixView& table, std::span<const Index> rows,
-                   Index known, Vector variance);
+/// unchanged. O(n (n - known)) a row.
+Projection project(const Posterior& posterior, const Grid<double>& k, Index known, Vector variance);
+
+inline Projection project(const Posterior& posterior, const MatrixView& table,
+                          std::span<const Index> rows) {
+  return project(posterior, cross_covariance(posterior, table, rows));
+}
 
 /// For rows whose variances are known.
 Panel<double> make_panel(const Posterior& posterior, const MatrixView& table,

@@ -30,13 +30,6 @@ RowSet all_rows(Shared<Slab> table) {
   return {std::move(table), std::move(rows)};
 }
 
-double Lookahead::total(Index candidate, const Vector& gains) const {
-  const Index self = targets.find(candidates, {&(*candidates.rows)[candidate], 1})[0];
-  double sum = 0;
-  for (Index x = 0; x < gains.size(); ++x) sum += x == self ? 0 : weight(x) * gains[x];
-  return sum;
-}
-
 Lookahead Lookahead::only(const Rows& positions) const {
   if (std::ssize(positions) == candidates.size()) return *this;
   return {model, candidates.subset(positions), targets, criterion, weights};

@@ -53,9 +53,6 @@ struct Lookahead {
 
   [[nodiscard]] Index pairs() const { return candidates.size() * targets.size(); }
 
-  /// A candidate's gain, from its gain at each target.
-  [[nodiscard]] double total(Index candidate, const Vector& gains) const;
-
   /// The same with only the candidates at these ascending positions.
   [[nodiscard]] Lookahead only(const Rows& positions) const;
 

@@ -88,7 +88,10 @@ struct ReferenceJob {
       }
       gains -= risks(positive, p_label);
     }
-    return problem.total(q, gains);
+    const Index self = problem.targets.find(problem.candidates, {&row, 1})[0];
+    double sum = 0;
+    for (Index x = 0; x < gains.size(); ++x) sum += x == self ? 0 : problem.weight(x) * gains[x];
+    return sum;
   }
 };
 

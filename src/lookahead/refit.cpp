@@ -1,46 +1,95 @@
 #include "lookahead/refit.hpp"
 
+#include "core/subnormals.hpp"
+
 namespace prospect {
 namespace {
 
+/// A task is a few candidates, which share the covariances between the old labels and the targets.
 struct RefitJob {
   static constexpr std::string_view kName = "scoring (refit)";
+  static constexpr Index kTogether = 4;
 
   Lookahead problem;
-  Vector present{};  ///< Each target's risk.
 
   void fields(auto& archive) { archive(problem); }
   [[nodiscard]] Index pairs() const { return problem.pairs(); }
 
-  void prepare() { present = risks(*problem.model); }
+  /// One label of one candidate.
+  struct Outcome {
+    Index candidate;  ///< Within the task.
+    double probability;
+    Mixture model;
+  };
 
-  [[nodiscard]] Vector risks(const Mixture& model) const {
-    const RowSet& targets = problem.targets;
-    Vector risks(targets.size());
-    for (Index panel = 0; panel < targets.panels(); ++panel) {
-      const Marginals at = marginals(model, *targets.table, targets.panel(panel));
-      for (Index x = 0; x < at.p.size(); ++x) {
-        risks[panel * RowSet::kPanel + x] = problem.criterion.risk(at.p[x], at.not_p[x]);
-      }
-    }
-    return risks;
+  [[nodiscard]] Vector risks(const Mixture& model, Matrix moments) const {
+    const Marginals at = combine(model, std::move(moments));
+    return Vector::NullaryExpr(
+        at.p.size(), [&](Index x) { return problem.criterion.risk(at.p[x], at.not_p[x]); });
   }
 
-  [[nodiscard]] double run(Index q) const {
+  /// Adds what each candidate gains at one panel of targets.
+  void add_panel(std::span<const Index> asked, const std::vector<Outcome>& outcomes, Index panel,
+                 Vector& gains) const {
+    const Mixture& model = *problem.model;
+    const std::span<const Index> rows = problem.targets.panel(panel);
+    std::vector<Matrix> moments(outcomes.size(), Matrix(rows.size(), mean_of(std::ssize(model))));
+    for (Index i = 0; i < std::ssize(model); ++i) {
+      const Posterior& old = model[i].posterior;
+      const Points<double> targets = to_points(old.prior, old.centre, *problem.targets.table, rows);
+      const Grid<double> own = covariance(
+          old.prior, to_points(old.prior, old.centre, *problem.candidates.table, asked), targets);
+      Grid<double> k(old.data.size() + 1, targets.size());
+      k.view().topRows(old.data.size()) = covariance(old.prior, old.inputs, targets).view();
+      for (std::size_t j = 0; j < outcomes.size(); ++j) {
+        k.view().row(old.data.size()) = own.view().row(outcomes[j].candidate);
+        const Projection at = project(outcomes[j].model[i].posterior, k);
+        moments[j].col(mean_of(i)) = at.mean;
+        moments[j].col(variance_of(i)) = at.variance;
+      }
+    }
+
+    const Rows selves = problem.targets.find(problem.candidates, asked);
+    const Vector present = risks(model, (*problem.targets.moments)(rows, Eigen::all));
+    for (std::size_t j = 0; j < outcomes.size(); ++j) {
+      const auto& [q, probability, refitted] = outcomes[j];
+      const Vector after = risks(refitted, std::move(moments[j]));
+      for (Index x = 0; x < after.size(); ++x) {
+        const Index target = panel * RowSet::kPanel + x;
+        if (target != selves[q])
+          gains[q] += probability * problem.weight(target) * (present[x] - after[x]);
+      }
+    }
+  }
+
+  [[nodiscard]] Vector run(Index task) const {
+    const FlushSubnormals flush;
     const Slab& pool = *problem.candidates.table;
-    const Index row = (*problem.candidates.rows)[q];
-    const Marginals at = marginals(*problem.model, pool, {&row, 1});
-    const Vector gains = at.p[0] * (present - risks(refit_with(*problem.model, pool, row, 1))) +
-                         at.not_p[0] * (present - risks(refit_with(*problem.model, pool, row, -1)));
-    return problem.total(q, gains);
+    const Index first = task * kTogether;
+    const auto asked = std::span(*problem.candidates.rows)
+                           .subspan(first, std::min(kTogether, problem.candidates.size() - first));
+    const Marginals at = marginals(*problem.model, pool, asked);
+    std::vector<Outcome> outcomes;
+    for (Index q = 0; q < std::ssize(asked); ++q) {
+      outcomes.push_back({q, at.p[q], refit_with(*problem.model, pool, asked[q], 1)});
+      outcomes.push_back({q, at.not_p[q], refit_with(*problem.model, pool, asked[q], -1)});
+    }
+    Vector gains = Vector::Zero(std::ssize(asked));
+    for (Index panel = 0; panel < problem.targets.panels(); ++panel)
+      add_panel(asked, outcomes, panel, gains);
+    return gains;
   }
 };
 
 }  // namespace
 
 Vector refit_gains(const Lookahead& problem, Dispatcher& dispatcher) {
-  const auto gains = dispatcher.map(RefitJob{problem}, problem.candidates.size());
-  return Eigen::Map<const Vector>(gains.data(), std::ssize(gains));
+  Vector gains(problem.candidates.size());
+  dispatcher.each(RefitJob{problem}, divide_up(gains.size(), RefitJob::kTogether),
+                  [&](Index task, const Vector& part) {
+                    gains.segment(task * RefitJob::kTogether, part.size()) = part;
+                  });
+  return gains;
 }
 
 }  // namespace prospect
