@@ -1,5 +1,5 @@
 # A folder may use those listed before it, and no other: see docs/architecture.md.
-set(layers core parallel store table gp lookahead strategy campaign study report)
+set(layers core parallel store table gp lookahead strategy density campaign study report)
 list(TRANSFORM layers APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 

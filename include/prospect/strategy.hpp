@@ -3,13 +3,13 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "prospect/options.hpp"
+#include "prospect/settings.hpp"
 
 namespace prospect {
 
@@ -48,14 +48,8 @@ class Strategy {
   [[nodiscard]] virtual std::vector<double> score(const Situation& situation) const = 0;
 };
 
-struct StrategyParameter {
-  std::string name;  ///< Set as "strategy:name=value", or on the command line as --name.
-  std::string default_value;
-  std::string help;
-};
-
-/// A value for each of a strategy's parameters.
-using StrategySettings = std::map<std::string, std::string, std::less<>>;
+using StrategyParameter = Parameter;
+using StrategySettings = Settings;
 
 struct StrategyInfo {
   std::string name;

@@ -78,36 +78,50 @@ TuneOptions read_tune_options(const Arguments& arguments) {
   return options;
 }
 
-OptionGroup strategy_options(Option chooser) {
-  OptionGroup group{"The strategy",
-                    {std::move(chooser), {"batch", "K", "rows chosen at a time (default 1)"}}};
-  for (const StrategyInfo& strategy : strategies()) {
-    for (const auto& [name, default_value, help] : strategy.parameters) {
-      if (std::ranges::count(group.options, name, &Option::name) > 0) continue;
-      const std::string usual = default_value.empty() ? "" : " (default " + default_value + ")";
-      group.options.push_back({name, "VALUE", help + usual});
+OptionGroup parameter_options(OptionGroup group, const Catalogue& catalogue) {
+  for (const Catalogue::Item& item : catalogue.items) {
+    for (const auto& [name, default_value, help] : item.parameters) {
+      const std::string usual =
+          default_value.empty() ? "" : fmt::format(" ({}: {})", item.name, default_value);
+      const auto known = std::ranges::find(group.options, name, &Option::name);
+      if (known == group.options.end()) {
+        group.options.push_back({name, "VALUE", help + usual});
+      } else {
+        known->help += usual;
+      }
     }
   }
   return group;
 }
 
-StrategySettings read_strategy_settings(const Arguments& arguments) {
-  StrategySettings settings;
-  for (const StrategyInfo& strategy : strategies()) {
-    for (const StrategyParameter& parameter : strategy.parameters) {
+Settings read_settings(const Arguments& arguments, const Catalogue& catalogue) {
+  Settings settings;
+  for (const Catalogue::Item& item : catalogue.items) {
+    for (const Parameter& parameter : item.parameters) {
       if (const auto value = arguments.text(parameter.name)) settings[parameter.name] = *value;
     }
   }
   return settings;
 }
 
-std::string describe_strategies() {
-  std::string text = "Strategies:\n";
-  for (const StrategyInfo& strategy : strategies()) {
-    text += fmt::format("  {:<15}{}\n", strategy.name, strategy.help);
-  }
+std::string describe(const std::string& title, const Catalogue& catalogue) {
+  std::string text = title + ":\n";
+  for (const Catalogue::Item& item : catalogue.items)
+    text += fmt::format("  {:<17}{}\n", item.name, item.help);
   return text;
 }
+
+OptionGroup strategy_options(Option chooser) {
+  return parameter_options(
+      {"The strategy", {std::move(chooser), {"batch", "K", "rows chosen at a time (default 1)"}}},
+      StrategySpec::catalogue());
+}
+
+Settings read_strategy_settings(const Arguments& arguments) {
+  return read_settings(arguments, StrategySpec::catalogue());
+}
+
+std::string describe_strategies() { return describe("Strategies", StrategySpec::catalogue()); }
 
 std::uint64_t read_seed(const Arguments& arguments) {
   return arguments.count("seed", 0).value_or(0);

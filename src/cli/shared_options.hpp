@@ -3,6 +3,7 @@
 
 #include "campaign/inputs.hpp"
 #include "cli/command.hpp"
+#include "core/spec.hpp"
 #include "gp/tune.hpp"
 #include "prospect/strategy.hpp"
 
@@ -20,6 +21,13 @@ OptionGroup model_options();
 
 OptionGroup tune_options();
 TuneOptions read_tune_options(const Arguments& arguments);
+
+/// The group, and an option for each parameter in the catalogue.
+OptionGroup parameter_options(OptionGroup group, const Catalogue& catalogue);
+Settings read_settings(const Arguments& arguments, const Catalogue& catalogue);
+
+/// A line for each item.
+std::string describe(const std::string& title, const Catalogue& catalogue);
 
 /// --batch and the parameters of every registered strategy, after `chooser`.
 OptionGroup strategy_options(Option chooser = {"strategy", "NAME",

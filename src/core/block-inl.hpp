@@ -40,13 +40,15 @@ struct Block {
     }
   }
 
-  /// sum(i, j) = step(a[k][i], b[k][j], sum(i, j)) for each k below `depth`.
+  /// sum(i, j) = step(a[k][i], b[k][j], sum(i, j)) for each k below `depth`. a[k][i] lies at
+  /// k a_stride + i a_step.
   template <class Step>
   HWY_INLINE void accumulate(const T* a, Index a_stride, const T* b, Index b_stride, Index depth,
-                             Step step) {
+                             Step step, Index a_step = 1) {
     for (Index k = 0; k < depth; ++k, a += a_stride, b += b_stride) {
-      update([&](Index i, Index j, V sum)
-                 HWY_ATTR { return step(hn::Set(Tag(), a[i]), hn::Load(Tag(), b + j), sum); });
+      update([&](Index i, Index j, V sum) HWY_ATTR {
+        return step(hn::Set(Tag(), a[i * a_step]), hn::Load(Tag(), b + j), sum);
+      });
     }
   }
 

@@ -1,6 +1,7 @@
 #include "core/normal.hpp"
 
 #include <algorithm>
+#include <boost/math/special_functions/erf.hpp>
 #include <boost/math/special_functions/owens_t.hpp>
 #include <cmath>
 #include <numbers>
@@ -69,6 +70,12 @@ double indicator_covariance(double a, double b, double rho) {
   const double root = std::sqrt((1 - rho) * (1 + rho));
   return 0.5 * (p_a + p_b) - p_a * p_b - owens_t(a, (b - rho * a) / root) -
          owens_t(b, (a - rho * b) / root);
+}
+
+double normal_quantile(double p) {
+  using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  return -std::numbers::sqrt2 *
+         boost::math::erfc_inv(2 * std::clamp(p, 1e-300, 1 - 0x1p-53), InDouble());
 }
 
 }  // namespace prospect

@@ -10,6 +10,9 @@ double normal_cdf(double z);
 
 double log_normal_cdf(double z);
 
+/// The z with Phi(z) = p, for p in (0, 1).
+double normal_quantile(double p);
+
 /// The derivatives of log Phi(z), from which every probit update follows.
 struct ProbitSlopes {
   double ratio;   ///< The first, r = N(z) / Phi(z).

@@ -18,6 +18,12 @@ void add_product(const Grid<double>& a, const Grid<double>& b, Index depth, Grid
 /// a^T b.
 Grid<double> product(const Grid<double>& a, const Grid<double>& b, Fill fill = Fill::kFull);
 
+/// a b.
+Grid<double> multiply(const Grid<double>& a, const Grid<double>& b);
+
+/// Each x of a row becomes exp(x - shift), which must not overflow.
+void exponentiate(Grid<double>& grid, Index row, double shift);
+
 template <class Derived>
 Grid<double> to_grid(const Eigen::MatrixBase<Derived>& matrix) {
   Grid<double> grid(matrix.rows(), matrix.cols());

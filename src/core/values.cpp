@@ -47,4 +47,17 @@ void refuse_choice(std::string_view option, std::string_view text,
   refuse(option, text, "one of " + quote_all(names));
 }
 
+double number_between(std::string_view option, std::string_view text, double above, double below) {
+  const double value = finite_number(option, text);
+  if (value > above && value < below) return value;
+  throw InputError(fmt::format("--{} is {}; give a number above {:g} and below {:g}", option,
+                               quote(text), above, below));
+}
+
+std::vector<double> finite_numbers(std::string_view option, std::string_view list) {
+  std::vector<double> values;
+  for (const std::string& text : split(list, ',')) values.push_back(finite_number(option, text));
+  return values;
+}
+
 }  // namespace prospect

@@ -12,6 +12,8 @@ namespace prospect {
 
 double finite_number(std::string_view option, std::string_view text);
 double positive_number(std::string_view option, std::string_view text);
+double number_between(std::string_view option, std::string_view text, double above, double below);
+std::vector<double> finite_numbers(std::string_view option, std::string_view list);
 Index whole_number(std::string_view option, std::string_view text, Index least,
                    Index most = std::numeric_limits<Index>::max());
 

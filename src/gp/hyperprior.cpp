@@ -98,10 +98,9 @@ double median_distance(const MatrixView& pool) {
 
 Kernel settle_kernel(const ModelOptions& options, const MatrixView& pool) {
   constexpr Index kShortestFingerprint = 128;
-  constexpr Index kLongestFingerprint = 65'535;  // Bits in common are counted in 16 bits.
+
   const auto all_bits = [&] {
-    return pool.cols() <= kLongestFingerprint &&
-           std::all_of(pool.data(), pool.data() + pool.size(),
+    return std::all_of(pool.data(), pool.data() + pool.size(),
                        [](double x) { return x == 0 || x == 1; });
   };
   if (options.kernel == Kernel::kAuto) {
@@ -111,7 +110,7 @@ Kernel settle_kernel(const ModelOptions& options, const MatrixView& pool) {
   }
   if (options.kernel == Kernel::kTanimoto && !all_bits()) {
     throw InputError(
-        "--kernel tanimoto needs at most 65,535 features, all 0 or 1; leave the others out with "
+        "--kernel tanimoto needs features that are all 0 or 1; leave the other columns out with "
         "--ignore, or choose another kernel");
   }
   return options.kernel;

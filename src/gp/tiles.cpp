@@ -75,25 +75,50 @@ HWY_INLINE V decay(V x) {
 }
 
 /// Each bit that a point of `a` has set adds its plane of `b`, so sparse fingerprints cost little.
-/// Out of line, so that the block of the other kernels stays in its registers.
+/// `similarities` starts as zeros. Out of line, so that the block of the other kernels stays in its
+/// registers.
 template <class T>
 HWY_NOINLINE void tanimoto(const Corner<T>& at, T* similarities) {
   using B = Block<T>;
+  const typename B::Tag tag;
+  const hn::Rebind<std::int32_t, decltype(tag)> wholes;
+  const hn::Rebind<std::uint8_t, decltype(tag)> narrow_bytes;
+  const hn::CappedTag<std::uint8_t, B::kColumns> bytes;
+  const auto to_number = [&](auto counts) HWY_ATTR {
+    if constexpr (sizeof(T) == sizeof(double)) {
+      return hn::PromoteTo(tag, counts);
+    } else {
+      return hn::ConvertTo(tag, counts);
+    }
+  };
   const std::int32_t* b_starts = &at.b.starts[at.column];
+  const std::uint8_t* planes = at.b.planes[0] + at.column;
+  const Index stride = at.b.planes.stride();
   for (Index i = 0; i < std::min(B::kRows, at.a.size() - at.row); ++i) {
     const std::int32_t first = at.a.starts[at.row + i];
-    const std::int32_t count = at.a.starts[at.row + i + 1] - first;
-    std::array<std::uint16_t, B::kColumns> both{};
-    for (const std::int32_t bit : std::span(at.a.set_bits).subspan(first, count)) {
-      const std::uint8_t* plane = at.b.planes[bit] + at.column;
-      for (Index j = 0; j < B::kColumns; ++j)
-        both[j] = static_cast<std::uint16_t>(both[j] + plane[j]);
+    const std::int32_t end = at.a.starts[at.row + i + 1];
+    T* both = similarities + i * B::kColumns;
+    for (std::int32_t from = first; from < end; from += 255) {  // No byte may overflow.
+      HWY_ALIGN std::array<std::uint8_t, B::kColumns> counts{};
+      for (Index j = 0; j < B::kColumns; j += hn::MaxLanes(bytes)) {
+        auto sum = hn::Zero(bytes);
+        for (const std::int32_t bit : std::span(&at.a.set_bits[from], std::min(255, end - from))) {
+          sum += hn::Load(bytes, planes + bit * stride + j);
+        }
+        hn::Store(sum, bytes, &counts[j]);
+      }
+      for (Index j = 0; j < B::kColumns; j += B::kLanes) {
+        const auto more = to_number(hn::PromoteTo(wholes, hn::Load(narrow_bytes, &counts[j])));
+        hn::Store(hn::Load(tag, both + j) + more, tag, both + j);
+      }
     }
-    for (Index j = 0; j < B::kColumns; ++j) {
-      const std::int32_t either = count + b_starts[j + 1] - b_starts[j] - both[j];
-      const std::int32_t empty = either == 0 ? 1 : 0;  // Two empty rows are equal.
-      similarities[i * B::kColumns + j] =
-          static_cast<T>(both[j] + empty) / static_cast<T>(either + empty);
+    for (Index j = 0; j < B::kColumns; j += B::kLanes) {
+      const auto set = hn::LoadU(wholes, b_starts + j + 1) - hn::LoadU(wholes, b_starts + j) +
+                       hn::Set(wholes, end - first);
+      const auto either = to_number(set) - hn::Load(tag, both + j);
+      const auto one = hn::Set(tag, 1);  // Two empty rows are equal.
+      hn::Store(hn::IfThenElse(either < one, one, hn::Load(tag, both + j) / hn::Max(either, one)),
+                tag, both + j);
     }
   }
 }
@@ -179,6 +204,23 @@ void fill_correlation(const Prior& prior, const Panel<T>& a, Index first, Index 
   }
 }
 
+/// Lists the places of the ones among `count` zeros and ones, and returns how many there are.
+Index find_ones(const double* x, Index count, Index* places) {
+  const hn::ScalableTag<double> tag;
+  const hn::ScalableTag<Index> place_tag;
+  const Index lanes = hn::MaxLanes(tag);
+  Index found = 0;
+  Index i = 0;
+  for (; i + lanes <= count; i += lanes) {
+    const auto ones = hn::RebindMask(place_tag, hn::LoadU(tag, x + i) > hn::Set(tag, 0.5));
+    found += hn::CompressStore(hn::Iota(place_tag, i), ones, place_tag, places + found);
+  }
+  for (; i < count; ++i) {
+    if (x[i] > 0.5) places[found++] = i;
+  }
+  return found;
+}
+
 void fill_float(const Prior& prior, const Panel<float>& a, Index first, Index count,
                 const Panel<float>& b, Grid<float>& tile) {
   fill_correlation(prior, a, first, count, b, tile);
@@ -196,6 +238,7 @@ HWY_AFTER_NAMESPACE();
 namespace prospect {
 
 HWY_EXPORT(fill_covariance);
+HWY_EXPORT(find_ones);
 HWY_EXPORT(fill_float);
 HWY_EXPORT(fill_double);
 
@@ -204,14 +247,10 @@ namespace {
 Points<double> to_bits(const MatrixView& table, std::span<const Index> rows) {
   const Index count = std::ssize(rows);
   Points<double> points{{0, count}, {}, {0}, {table.cols(), count}};
-  std::vector<std::int32_t> bits(table.cols() + 1);
+  Rows bits(table.cols());
   for (Index j = 0; j < count; ++j) {
-    const double* x = table.row(rows[j]).data();
-    Index set = 0;
-    for (std::int32_t i = 0; i < table.cols(); ++i) {
-      bits[set] = i;
-      set += x[i] > 0.5 ? 1 : 0;
-    }
+    const Index set =
+        HWY_DYNAMIC_DISPATCH(find_ones)(table.row(rows[j]).data(), table.cols(), bits.data());
     for (Index i = 0; i < set; ++i) points.planes[bits[i]][j] = 1;
     points.set_bits.insert(points.set_bits.end(), bits.begin(), bits.begin() + set);
     points.starts.push_back(static_cast<std::int32_t>(points.set_bits.size()));

@@ -2,27 +2,20 @@
 
 #include <string_view>
 
+#include "core/spec.hpp"
 #include "prospect/strategy.hpp"
 
 namespace prospect {
 
-/// The built-in strategies, then the registered ones. Help texts and tests read this list.
-const std::vector<StrategyInfo>& strategies();
+struct Strategies {
+  static constexpr const char* kNoun = "strategy";
+  static constexpr const char* kPlural = "strategies";
 
-/// A strategy with a value for every parameter.
-struct StrategySpec {
-  std::string name;
-  StrategySettings settings;
-
-  /// Reads "name:key=value:key=value"; "\:" is a colon within a value. Parameters that it leaves
-  /// out come from `common`, or else are at their defaults. Throws InputError.
-  static StrategySpec parse(std::string_view text, const StrategySettings& common = {});
-
-  /// The form that parse() reads, without the parameters that are at their defaults.
-  [[nodiscard]] std::string text() const;
-
-  [[nodiscard]] std::unique_ptr<Strategy> make() const;
+  /// The built-in ones, then the registered ones. Help texts and tests read this list.
+  static std::vector<StrategyInfo>& all();
 };
+
+using StrategySpec = Spec<Strategies>;
 
 /// For a strategy without parameters.
 template <class S>

@@ -68,7 +68,7 @@ TEST_P(EveryStrategy, PicksTheHeadOfItsFullRanking) {
 
 std::vector<std::string> all_names() {
   std::vector<std::string> names;
-  for (const StrategyInfo& strategy : strategies()) names.push_back(strategy.name);
+  for (const StrategyInfo& strategy : Strategies::all()) names.push_back(strategy.name);
   return names;
 }
 

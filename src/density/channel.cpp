@@ -1,0 +1,116 @@
+#include "density/channel.hpp"
+
+#include "core/product.hpp"
+#include "core/sobol.hpp"
+
+namespace prospect::density {
+namespace {
+
+/// Sets rows 2 k + y to p(x_k, y | theta_i) / divisor_i, and each pair to a peak of 1. Then calls
+/// scale(k, log peak, pair), while they are in cache, and multiplies them by what it returns.
+template <class Scale>
+Grid<double> tabulate(const Setup& setup, const Cloud& cloud, Values inputs,
+                      const Vector& log_divisors, Scale scale) {
+  Grid<double> grid(2 * std::ssize(inputs) / setup.inputs(), cloud.size());
+  for (Index k = 0; 2 * k < grid.rows(); ++k) {
+    auto pair = grid.view().middleRows(2 * k, 2);
+    for (const Index y : {0, 1}) {
+      setup.model->log_joints(inputs.subspan(k * setup.inputs(), setup.inputs()), y == 1,
+                              cloud.particles(),
+                              {grid[2 * k + y], static_cast<std::size_t>(cloud.size())});
+    }
+    if (log_divisors.size() > 0) pair.rowwise() -= log_divisors.transpose();
+    const double peak = std::max(pair.maxCoeff(), -1e300);
+    for (const Index y : {0, 1}) exponentiate(grid, 2 * k + y, peak);
+    pair *= scale(k, peak, pair);
+  }
+  return grid;
+}
+
+/// Inputs drawn from the prediction, and for each class how many they are over its probability.
+struct Sample {
+  std::vector<double> inputs;
+  std::array<double, 2> rates{};
+};
+
+Sample draw_inputs(const Setup& setup, const Cloud& cloud, const Query& query,
+                   const Vector& log_normalisers, Index count, std::uint64_t seed) {
+  constexpr Index kTriesEach = 8;
+  Vector cumulative = (log_normalisers.array() < HUGE_VAL).select(cloud.weights, 0);
+  std::partial_sum(cumulative.begin(), cumulative.end(), cumulative.begin());
+  const double total = cumulative[cloud.size() - 1];
+  if (total == 0) return {};
+
+  Sobol points(setup.inputs() + 3, seed);
+  DrawsFrom draws(points);
+  std::array<std::vector<double>, 2> drawn;
+  std::vector<double> x(setup.inputs());
+  const auto found = [&](Index y) { return std::ssize(drawn[y]) / setup.inputs(); };
+  while (2 * std::min(found(0), found(1)) < count && found(0) + found(1) < kTriesEach * count) {
+    points.advance();
+    const Vector theta = cloud.thetas.row(
+        std::ranges::lower_bound(cumulative, total * points.uniform()) - cumulative.begin());
+    std::vector<double>& of_class =
+        drawn[setup.model->sample({theta.data(), static_cast<std::size_t>(theta.size())}, query,
+                                  draws, x)
+                  ? 1
+                  : 0];
+    of_class.insert(of_class.end(), x.begin(), x.end());
+  }
+  Sample sample;
+  for (const Index y : {0, 1}) {
+    const Index kept = std::min(found(y), std::max(count / 2, count - found(1 - y)));
+    sample.inputs.insert(sample.inputs.end(), drawn[y].begin(),
+                         drawn[y].begin() + kept * setup.inputs());
+    if (kept > 0)
+      sample.rates[y] =
+          static_cast<double>(kept * (found(0) + found(1))) / static_cast<double>(found(y)) / total;
+  }
+  return sample;
+}
+
+}  // namespace
+
+void Channel::normalise() {
+  Eigen::RowVectorXd sums = Eigen::RowVectorXd::Zero(masses.cols());
+  for (Index row = 0; row < masses.rows(); ++row) sums += masses.view().row(row);
+  sums = (sums.array() > 1e-300).select(sums.cwiseInverse(), 0);
+  for (Index row = 0; row < masses.rows(); ++row) masses.view().row(row).array() *= sums.array();
+}
+
+Grid<double> joints_at(const Setup& setup, const Cloud& cloud, Values inputs) {
+  return tabulate(setup, cloud, inputs, {}, [](Index, double, const auto&) { return 1.0; });
+}
+
+Channel open_channel(const Setup& setup, const Cloud& cloud, const Query& query, Index count,
+                     std::uint64_t seed) {
+  const Model& model = *setup.model;
+  if (const std::vector<double> point = model.point(query); !point.empty()) {
+    Channel channel{point, {1}, joints_at(setup, cloud, point)};
+    channel.normalise();
+    return channel;
+  }
+  // Where Z is zero the query has no answer, and the likelihood is zero.
+  const Vector divisors = cloud.map([&](Values theta) {
+    const double log_z = model.log_normaliser(theta, query);
+    return log_z > kLogZero ? log_z : HUGE_VAL;
+  });
+  if (const Nodes nodes = model.quadrature(query, setup.options.resolution);
+      !nodes.weights.empty()) {
+    return {nodes.points, nodes.weights,
+            tabulate(setup, cloud, nodes.points, divisors, [&](Index k, double peak, const auto&) {
+              return std::exp(std::min(std::log(nodes.weights[k]) + peak, 300.0));
+            })};
+  }
+  // A drawn input weighs 1 / (count x its density), in which q and the peak cancel.
+  const Sample sample = draw_inputs(setup, cloud, query, divisors, count, seed);
+  return {sample.inputs,
+          {},
+          tabulate(setup, cloud, sample.inputs, divisors, [&](Index, double, const auto& pair) {
+            const double density = sample.rates[0] * pair.row(0).dot(cloud.weights) +
+                                   sample.rates[1] * pair.row(1).dot(cloud.weights);
+            return density > 1e-300 ? 1 / density : 0;
+          })};
+}
+
+}  // namespace prospect::density

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/grid.hpp"
+#include "density/cloud.hpp"
+
+namespace prospect::density {
+
+/// What a query might answer, at some inputs x_k and both labels y, under each theta_i.
+struct Channel {
+  std::vector<double> inputs;  ///< One after another.
+  std::vector<double> widths;  ///< Their quadrature weights; empty if they were drawn.
+  Grid<double> masses;         ///< [2 k + y][i]: L(x_k, y | theta_i) times the weight of x_k.
+
+  [[nodiscard]] Index size() const { return masses.rows() / 2; }
+
+  /// Makes each column sum to 1, or leaves it at 0. That stands in for any error in Z, and keeps
+  /// every gain from being negative at any resolution.
+  void normalise();
+};
+
+/// At the query's point, or on the model's quadrature. Failing those, at `count` inputs drawn from
+/// what the cloud predicts for this query, half from each class so that a rare one is not missed.
+/// Every query is drawn with the same quasi-random numbers, so their differences are smooth.
+Channel open_channel(const Setup& setup, const Cloud& cloud, const Query& query, Index count,
+                     std::uint64_t seed);
+
+/// [2 k + y][i]: p(x_k, y | theta_i), up to a factor for each k.
+Grid<double> joints_at(const Setup& setup, const Cloud& cloud, Values inputs);
+
+}  // namespace prospect::density

@@ -1,0 +1,70 @@
+#include "density/posterior.hpp"
+
+#include <fmt/core.h>
+
+#include "core/random.hpp"
+#include "density/parametric.hpp"
+#include "density/rejuvenate.hpp"
+#include "prospect/error.hpp"
+
+namespace prospect::density {
+namespace {
+
+Cloud prior_cloud(const Setup& setup, std::uint64_t seed) {
+  const Model& model = *setup.model;
+  if (setup.options.posterior != Options::Posterior::kGrid) {
+    return draw_cloud(setup.options.particles, setup.parameters(), seed,
+                      [&](Draws& draws, std::span<double> theta) {
+                        model.sample_prior(draws, theta);
+                        return model.log_prior(theta);
+                      });
+  }
+  const auto [points, volumes] = model.grid(setup.options.resolution);
+  const Index cells = std::ssize(volumes);
+  Cloud cloud{Eigen::Map<const Matrix>(points.data(), cells, setup.parameters()),
+              Eigen::Map<const Vector>(volumes.data(), cells), Vector::Zero(cells)};
+  cloud.reweight(cloud.map([&](Values theta) { return model.log_prior(theta); }));
+  return cloud;
+}
+
+}  // namespace
+
+Posterior::Posterior(Setup setup) : setup_(std::move(setup)) {
+  cloud_ = share(prior_cloud(setup_, seed("prior")));
+}
+
+std::uint64_t Posterior::seed(std::string_view purpose) const {
+  return stream_seed(setup_.options.seed, purpose, 0, std::ssize(records_));
+}
+
+Vector Posterior::log_likelihoods(const Record& record) const {
+  setup_.check(record);
+  Vector logs = cloud_->map([&](Values theta) { return setup_.log_likelihood(record, theta); });
+  if (std::isfinite(logs.maxCoeff())) return logs;
+  throw InputError(fmt::format("the record is impossible under the model{}; correct it{}",
+                               records_.empty() ? "" : " and the records before it",
+                               setup_.options.posterior == Options::Posterior::kGrid
+                                   ? ", or if it is only barely possible raise --resolution"
+                                   : ", or if it is only very unlikely raise --particles"));
+}
+
+void Posterior::check(const Record& record) const { static_cast<void>(log_likelihoods(record)); }
+
+void Posterior::observe(const Record& record, Dispatcher& dispatcher) {
+  using enum Options::Posterior;
+  const Vector logs = log_likelihoods(record);
+  const Options::Posterior form = setup_.options.posterior;
+  std::vector<Record> records = records_;
+  records.push_back(record);
+  Cloud cloud = *cloud_;
+  if (form == kParticles) {
+    log_evidence_ = temper(setup_, records, log_evidence_, seed("rejuvenation"), cloud, dispatcher);
+  } else {
+    cloud.reweight(logs);
+    if (form != kGrid) cloud = refit(setup_, cloud, form == kGaussian ? 1 : 3, seed("refit"));
+  }
+  cloud_ = share(std::move(cloud));
+  records_ = std::move(records);
+}
+
+}  // namespace prospect::density

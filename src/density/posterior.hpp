@@ -1,0 +1,38 @@
+#pragma once
+
+#include "density/cloud.hpp"
+#include "parallel/dispatcher.hpp"
+
+namespace prospect::density {
+
+/// The records so far, and the posterior that they give. It follows from them and the options
+/// alone.
+class Posterior {
+ public:
+  /// The prior.
+  explicit Posterior(Setup setup);
+
+  /// Throws InputError, which says why but not where, if the record is malformed, outside its query
+  /// or impossible under every theta that is left.
+  void check(const Record& record) const;
+
+  /// Throws likewise, and then nothing has changed.
+  void observe(const Record& record, Dispatcher& dispatcher);
+
+  [[nodiscard]] const Setup& setup() const { return setup_; }
+  [[nodiscard]] const Shared<Cloud>& cloud() const { return cloud_; }
+  [[nodiscard]] const std::vector<Record>& records() const { return records_; }
+
+  /// Of the draws for one purpose at this step.
+  [[nodiscard]] std::uint64_t seed(std::string_view purpose) const;
+
+ private:
+  [[nodiscard]] Vector log_likelihoods(const Record& record) const;
+
+  Setup setup_;
+  std::vector<Record> records_;
+  Shared<Cloud> cloud_;
+  double log_evidence_ = 0;
+};
+
+}  // namespace prospect::density
