@@ -19,6 +19,7 @@ function(prospect_settings target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
     $<$<BOOL:${PROSPECT_WERROR}>:-Werror>
+    "$<$<CONFIG:>:-O3;-DNDEBUG>" # Within a project that sets no build type.
     -ffp-contract=off) # Fused only where the source says so: equal rows then get equal bits.
   target_compile_definitions(${target} PRIVATE
     EIGEN_DONT_PARALLELIZE

@@ -41,28 +41,31 @@ def phase_seconds(lines: list[Line], ranks: int) -> float:
     return OVERSLEEP * master + max(workers) + shared + traffic
 
 
+def exhaustive(pool: Path, ranks: int) -> list[Line]:
+    options = ["--threads=1", "--repeats=1", "--search=exhaustive"]
+    return lines_of(prospect("bench", pool, *FIXED, *options, ranks=ranks))
+
+
+def task_seconds(lines: list[Line]) -> float:
+    return sum(float(line["task_cpu_seconds"]) for line in lines if line["phase"] == "query")
+
+
 def project(folder: Path) -> None:
-    pool = make_pool(folder / "million.h5", 1_000_000, 50)
-    few, many = (
-        lines_of(
-            prospect("bench", pool, *FIXED, ranks=ranks, threads=1, repeats=1, search="exhaustive")
-        )
-        for ranks in (2, MEASURED_RANKS)
-    )
-    whole = [line for line in few if line["phase"] == "query"]
-    alone = sum(float(line["task_cpu_seconds"]) for line in whole) + float(
-        whole[0]["other_cpu_seconds"]
-    )
-    print(f"Exhaustive: {float(few[0]['seconds']):.0f} s on 2 ranks, {alone:.0f} s of CPU")
-    print(f"  On {MEASURED_RANKS} ranks: {float(many[0]['seconds']):.0f} s")
+    """What ranks repeat of each other's work is measured on a smaller pool, where it is more."""
+    smaller = make_pool(folder / "smaller.h5", 200_000, 50)
+    few, many = (task_seconds(exhaustive(smaller, ranks)) for ranks in (2, MEASURED_RANKS))
+    lines = exhaustive(make_pool(folder / "million.h5", 1_000_000, 50), MEASURED_RANKS)
+    alone = task_seconds(lines) / max(many / few, 1)
+    print(f"Exhaustive, a million rows, {MEASURED_RANKS} ranks: {float(lines[0]['seconds']):.0f} s")
+    print(f"  On a smaller pool they do {many / few:.3f} times the work of two ranks")
     phases: dict[str, list[Line]] = {}
-    for line in many:
+    for line in lines:
         phases.setdefault(line["phase"], []).append(line)
     for name in ("task_cpu_seconds", "messages"):
         print(f"  {name}: {sum(float(line[name]) for line in phases['query']):.0f}")
     del phases["query"]
     for ranks in (64, 256, 1024):
-        parts = {name: phase_seconds(lines, ranks) for name, lines in phases.items()}
+        parts = {name: phase_seconds(part, ranks) for name, part in phases.items()}
         total = sum(parts.values())
         details = ", ".join(f"{name} {seconds:.3f}" for name, seconds in parts.items())
         print(f"  Projected to {ranks}: {total:.2f} s, {alone / ranks / total:.0%} ({details})")

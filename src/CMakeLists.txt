@@ -9,8 +9,7 @@ prospect_settings(prospect)
 target_compile_features(prospect PUBLIC cxx_std_20)
 target_include_directories(prospect PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(prospect PRIVATE MPI::MPI_CXX OpenMP::OpenMP_CXX HDF5::HDF5
-                      NLopt::nlopt ${LIBSVM_LIBRARY})
-target_include_directories(prospect SYSTEM PRIVATE ${LIBSVM_INCLUDE_DIR})
+                      NLopt::nlopt libsvm::svm)
 set_source_files_properties(core/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS PROSPECT_VERSION="${PROJECT_VERSION}")
 

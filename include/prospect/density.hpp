@@ -51,6 +51,7 @@ struct Particles {
 struct Nodes {
   std::vector<double> points;
   std::vector<double> weights;
+  bool discrete = false;  ///< Whether nothing lies between the points.
 };
 
 enum class Risk {

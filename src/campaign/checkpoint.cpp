@@ -1,6 +1,7 @@
 #include "campaign/checkpoint.hpp"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include <filesystem>
 
@@ -13,6 +14,13 @@ namespace {
 
 constexpr std::string_view kOptions = "options/";
 constexpr std::string_view kPool = "pool/";
+
+/// Differs from one version of a file to the next, as each is a new file. Empty if there is none.
+std::string stamp_of(const std::string& path) {
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 ? fmt::format("{} {}", status.st_ino, status.st_size)
+                                          : "";
+}
 
 std::string text_of(const std::optional<double>& value) {
   return value ? fmt::format("{}", *value) : "";
@@ -76,20 +84,13 @@ Identity identify(const Options& options) {
   return {{"options/scale", model.standardise ? "standard" : "none"},
           {"options/length-scale", fmt::format("{}", fmt::join(model.length_scale, ","))},
           {"options/signal-variance", text_of(model.signal_variance)},
-          {"options/mean", text_of(model.mean)},
+          {"options/mean", text_of(model.mean == 0.0 ? std::nullopt : model.mean)},
           {"options/kernel", name_of(model.kernel)},
           {"options/pca", model.pca > 0 ? std::to_string(model.pca) : ""},
           {"options/cost-fp", text_of(options.costs.false_positive)},
           {"options/cost-fn", text_of(options.costs.false_negative)},
           {"options/batch", std::to_string(options.batch)},
           {"options/seed", std::to_string(options.seed)}};
-}
-
-Document start_document(const std::string& kind, const Identity& identity, int ranks) {
-  Document document(kind);
-  document.set("ranks", Index{ranks});
-  for (const auto& [name, value] : identity) document.set(name, value);
-  return document;
 }
 
 void check_identity(const Document& document, const std::string& path, const Identity& identity) {
@@ -99,23 +100,61 @@ void check_identity(const Document& document, const std::string& path, const Ide
   }
 }
 
-std::optional<Document> resume_document(const std::string& path, const std::string& kind,
-                                        const Identity& identity) {
+Document read_checkpoint(const std::string& path) {
+  try {
+    return Document::read(path);
+  } catch (const Document::Damaged& error) {
+    const std::string previous = previous_of(path);
+    try {
+      Document::read(previous);
+    } catch (const InputError&) {
+      throw InputError(error.what());
+    }
+    throw InputError(
+        fmt::format("{} is damaged, and was left as it is. The checkpoint before it, {}, is whole; "
+                    "copy that over it to go on",
+                    printable(path), printable(previous)));
+  }
+}
+
+Identity identity_of(const Document& document) {
+  Identity identity;
+  for (const auto& [name, value] : document.values()) {
+    if (name.starts_with(kOptions) || name.starts_with(kPool))
+      identity[name] = document.get<std::string>(name);
+  }
+  return identity;
+}
+
+Checkpoint::Checkpoint(std::string path, const std::string& kind, const Identity& identity,
+                       int ranks)
+    : path_(std::move(path)), lock_(path_), blank_(kind), stamp_(stamp_of(path_)) {
+  blank_.set("ranks", Index{ranks});
+  for (const auto& [name, value] : identity) blank_.set(name, value);
+
+  // An empty file, as mktemp leaves one, holds nothing to lose; unless it once had a version.
+  namespace fs = std::filesystem;
   std::error_code ignored;
-  // An empty file, as mktemp leaves one, holds nothing to lose.
-  if (!std::filesystem::exists(path, ignored) || std::filesystem::is_empty(path, ignored))
-    return {};
-  Document document = Document::read(path);
-  if (document.kind() != kind) {
+  if (!fs::exists(path_, ignored) ||
+      (fs::is_empty(path_, ignored) && !fs::exists(previous_of(path_), ignored)))
+    return;
+  stored_ = read_checkpoint(path_);
+  if (stored_->kind() != kind) {
     throw InputError(fmt::format("{} holds a {}, not a {}; give another --checkpoint",
-                                 printable(path), printable(document.kind()), kind));
+                                 printable(path_), printable(stored_->kind()), kind));
   }
   Identity both = identity;
-  for (const auto& [name, value] : document.values()) {
-    if (name.starts_with(kOptions) || name.starts_with(kPool)) both.try_emplace(name);
+  for (const auto& entry : identity_of(*stored_)) both.try_emplace(entry.first);
+  check_identity(*stored_, path_, both);
+}
+
+void Checkpoint::save(const Document& document) {
+  if (const std::string now = stamp_of(path_); now != stamp_ && !now.empty()) {
+    throw std::runtime_error(fmt::format(
+        "another job has written {} since this one did; run one at a time", printable(path_)));
   }
-  check_identity(document, path, both);
-  return document;
+  document.write(path_, true);
+  stamp_ = stamp_of(path_);
 }
 
 void store_model(const Learner& learner, Document& document) {

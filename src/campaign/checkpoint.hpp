@@ -4,6 +4,7 @@
 #include <map>
 
 #include "campaign/learner.hpp"
+#include "store/files.hpp"
 #include "store/store.hpp"
 #include "table/table.hpp"
 
@@ -16,16 +17,37 @@ using Identity = std::map<std::string, std::string>;
 /// Of all the options but the strategy.
 Identity identify(const Options& options);
 
-/// A new document that records its identity.
-Document start_document(const std::string& kind, const Identity& identity, int ranks);
-
 /// Throws InputError, naming the difference, unless the document agrees with each entry.
 void check_identity(const Document& document, const std::string& path, const Identity& identity);
 
-/// The file at `path`, if there is one. Throws InputError, naming the difference, unless it is of
-/// this kind and identity.
-std::optional<Document> resume_document(const std::string& path, const std::string& kind,
-                                        const Identity& identity);
+/// Document::read(). If the file is damaged and its previous version is whole, the error says so.
+Document read_checkpoint(const std::string& path);
+
+/// The options and fingerprints that a file records.
+Identity identity_of(const Document& document);
+
+/// A file that one job writes again and again. It holds the lock, and keeps the previous version.
+class Checkpoint {
+ public:
+  /// Throws InputError, naming the difference, if there is a file of another kind or identity.
+  Checkpoint(std::string path, const std::string& kind, const Identity& identity, int ranks);
+
+  /// What the file held at first, if there was one.
+  [[nodiscard]] const std::optional<Document>& stored() const { return stored_; }
+
+  /// Only the kind, the identity and the ranks.
+  [[nodiscard]] const Document& blank() const { return blank_; }
+
+  /// Throws if another job has written the file since, as it can where locks do not work.
+  void save(const Document& document);
+
+ private:
+  std::string path_;
+  WriteLock lock_;
+  Document blank_;
+  std::optional<Document> stored_;
+  std::string stamp_;  ///< Of the version that this job last saw.
+};
 
 /// The learner's labels and model, as the group /model. Priors and sites give back each posterior
 /// bit for bit.

@@ -12,11 +12,17 @@ namespace {
 /// In the order of Entry::State.
 constexpr std::array<std::string_view, 3> kStates = {"waiting", "labelled", "failed"};
 
-constexpr std::array<std::pair<const char*, double Entry::*>, 4> kFigures = {
+constexpr std::array<std::pair<const char*, double Entry::*>, 5> kFigures = {
     {{"history/score", &Entry::score},
      {"history/saving", &Entry::saving},
      {"history/risk", &Entry::risk},
-     {"history/accuracy", &Entry::accuracy}}};
+     {"history/accuracy", &Entry::accuracy},
+     {"history/seconds", &Entry::seconds}}};
+
+constexpr std::array<std::pair<const char*, std::string Entry::*>, 3> kTexts = {
+    {{"history/label", &Entry::label},
+     {"history/call", &Entry::call},
+     {"history/detail", &Entry::detail}}};
 
 template <class T>
 Array<T> stack(const History& history, std::vector<T> Query::*part) {
@@ -44,17 +50,29 @@ Index count(const History& history, Entry::State state) {
   return std::ranges::count(history, state, &Entry::state);
 }
 
+Index settled(const History& history) {
+  return std::ssize(history) - count(history, Entry::State::kWaiting);
+}
+
+Index learned(const Document& document, const History& history) {
+  const Index taken =
+      document.has("history/learned") ? document.get<Index>("history/learned") : settled(history);
+  document.require(taken >= 0 && taken <= settled(history), "history/learned");
+  return taken;
+}
+
 void store_history(const History& history, Document& document) {
   document.set("history/rows", stack(history, &Query::rows));
   document.set("history/parameters", stack(history, &Query::parameters));
   Texts states;
-  Texts labels;
-  for (const Entry& entry : history) {
+  for (const Entry& entry : history)
     states.emplace_back(kStates.at(static_cast<std::size_t>(entry.state)));
-    labels.push_back(entry.label);
-  }
   document.set("history/state", states);
-  document.set("history/label", labels);
+  for (const auto& [name, text] : kTexts) {
+    Texts texts;
+    for (const Entry& entry : history) texts.push_back(entry.*text);
+    document.set(name, texts);
+  }
   for (const auto& [name, figure] : kFigures) {
     std::vector<double> values;
     for (const Entry& entry : history) values.push_back(entry.*figure);
@@ -64,18 +82,28 @@ void store_history(const History& history, Document& document) {
 
 History load_history(const Document& document) {
   const auto& states = document.get<Texts>("history/state");
-  const auto& labels = document.get<Texts>("history/label");
-  document.require(labels.size() == states.size(), "history/label");
+
   History history(states.size());
   for (std::size_t i = 0; i < history.size(); ++i) {
     const auto* state = std::ranges::find(kStates, states[i]);
     document.require(state != kStates.end(), "history/state");
     history[i].state = static_cast<Entry::State>(state - kStates.begin());
-    history[i].label = labels[i];
+  }
+  document.require(
+      std::ranges::is_partitioned(
+          history, [](const Entry& entry) { return entry.state != Entry::State::kWaiting; }),
+      "history/state");
+  // A file may lack what only oracle commands fill in.
+  for (const auto& [name, text] : kTexts) {
+    if (text != &Entry::label && !document.has(name)) continue;
+    const auto& texts = document.get<Texts>(name);
+    document.require(texts.size() == history.size(), name);
+    for (std::size_t i = 0; i < history.size(); ++i) history[i].*text = texts[i];
   }
   unstack(document, "history/rows", history, &Query::rows);
   unstack(document, "history/parameters", history, &Query::parameters);
   for (const auto& [name, figure] : kFigures) {
+    if (figure == &Entry::seconds && !document.has(name)) continue;
     const auto& array = document.array<double>(name, std::ssize(history));
     for (std::size_t i = 0; i < history.size(); ++i) history[i].*figure = array.values[i];
   }

@@ -1,42 +1,81 @@
 // Where a run's labels come from.
 #pragma once
 
-#include "campaign/inputs.hpp"
-#include "prospect/learn.hpp"
+#include <optional>
+#include <utility>
+
+#include "campaign/history.hpp"
 
 namespace prospect {
 
 struct Question {
-  Index row;
-  Index step;  ///< The number that its label would have, from 1.
-  double p;
-  double risk;    ///< The present mean expected cost.
-  double saving;  ///< How far the label is expected to lower that.
-  bool can_undo;
+  Query query;
+  std::string name;                      ///< A few letters and digits, to name its calls by.
+  std::string input{};                   ///< For a command: a header and a line of CSV,
+  std::vector<std::string> variables{};  ///< and "NAME=value" for its environment.
+  double p = Entry::kUnknown;            ///< For a person: the present probability,
+  double risk = Entry::kUnknown;         ///< the present mean expected cost,
+  double saving = Entry::kUnknown;       ///< and how far the label is expected to lower that.
+  Index step = 0;                        ///< The number that its label would have, from 1.
+  bool can_undo = false;
 };
 
 struct Answer {
   enum class Kind {
     kLabel,
-    kSkip,  ///< This row cannot be labelled.
-    kUndo,  ///< Take back the last answer.
+    kFailure,  ///< The call may be tried again.
+    kSkip,     ///< This query cannot be answered.
+    kUndo,     ///< Take back the last answer.
     kQuit,
   };
 
   Kind kind;
-  std::string label{};  ///< One of the classes.
+  std::string text{};    ///< The answer, or why the call failed.
+  std::string errors{};  ///< The end of a command's error output.
+  std::string call{};
+  double seconds = Entry::kUnknown;
+
+  void fields(auto& archive) { archive(kind, text, errors, call, seconds); }
 };
 
-struct Oracle {
-  std::string kind;                ///< Recorded in the checkpoint.
-  std::vector<Observation> start;  ///< Labels known beforehand: in neither history nor budget.
-  Rows unanswerable;               ///< Rows that must not be asked for.
-  /// Hidden labels to measure accuracy against. No strategy or model sees them.
-  std::vector<Observation> truth;
-  std::function<Answer(const Question&)> ask;
+class Oracle {
+ public:
+  virtual ~Oracle() = default;
+
+  /// How many calls may be open at once.
+  [[nodiscard]] virtual Index capacity() const { return 1; }
+
+  /// Whether an answer can be had again for nothing, and so need not be saved at once.
+  [[nodiscard]] virtual bool free() const { return false; }
+
+  /// A name for a new call. The run saves it before the call starts.
+  virtual std::string reserve(const Question& question) { return question.name; }
+
+  virtual void ask(const std::string& call, const Question& question) = 0;
+
+  /// Waits until some open calls have ended. Throws Stopped.
+  virtual std::vector<Answer> answers() = 0;
+
+  /// The answer to a call of an earlier start, if it came but was never recorded.
+  virtual std::optional<Answer> recover(const std::string& /*call*/) { return {}; }
 };
 
-/// Answers from the labels that the inputs have. They must outlive it.
-Oracle replay_oracle(const Inputs& inputs);
+/// One that answers each question as it is asked.
+class DirectOracle : public Oracle {
+ public:
+  DirectOracle(std::function<Answer(const Question&)> answer, bool is_free)
+      : answer_(std::move(answer)), free_(is_free) {}
+
+  [[nodiscard]] bool free() const override { return free_; }
+  void ask(const std::string& call, const Question& question) override {
+    ready_.emplace_back(answer_(question)).call = call;
+  }
+  std::vector<Answer> answers() override { return std::exchange(ready_, {}); }
+
+ private:
+  std::function<Answer(const Question&)> answer_;
+  bool free_;
+  std::vector<Answer> ready_;
+};
 
 }  // namespace prospect

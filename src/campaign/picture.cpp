@@ -88,7 +88,8 @@ void Picture::add_frame(const Inputs& inputs, const Strategy& strategy, Step ste
   marks.clear();
   for (const auto& [row, positive] : step.observations)
     marks.push_back({point_of(inputs.table, row), positive});
-  Frame frame{number, std::ssize(marks), std::vector(rows.size(), std::nan("")), {}, {}};
+  Frame frame{number, std::ssize(marks), std::vector(rows.size(), std::nan("")), {},
+              {},     batch[0].row};
   for (const Suggestion& pick : batch) frame.queries.push_back(point_of(inputs.table, pick.row));
 
   const Shared<Mixture>& model = step.belief.model;
@@ -96,6 +97,7 @@ void Picture::add_frame(const Inputs& inputs, const Strategy& strategy, Step ste
       boundary(*this, inputs, model),
       boundary(*this, inputs, share(refit_with(*model, *step.pool, batch[0].row, -1))),
       boundary(*this, inputs, share(refit_with(*model, *step.pool, batch[0].row, 1)))};
+  step.waiting.clear();  // Imagining their answers again would double the cost of choosing.
   step.excluded = without(consecutive(step.pool->rows()), without(rows, step.excluded));
   for (const Suggestion& scored : score_all(strategy, step, dispatcher)) {
     frame.scores[std::ranges::lower_bound(rows, scored.row) - rows.begin()] = scored.score;
@@ -109,12 +111,14 @@ void Picture::store(Document& document) const {
   Lines moments(2);
   Lines queries(3);
   Lines vertices(5);
+  Rows asked;
   Array<double> scores{{}, std::ssize(frames), std::ssize(points)};
   for (std::size_t i = 0; i < points.size(); ++i) shown.add(rows[i], points[i][0], points[i][1]);
   for (const auto& [at, positive] : marks) known.add(positive, at[0], at[1]);
   for (std::size_t i = 0; i < frames.size(); ++i) {
     const Frame& frame = frames[i];
     moments.add(frame.step, frame.labels);
+    asked.push_back(frame.row);
     scores.values.insert(scores.values.end(), frame.scores.begin(), frame.scores.end());
     for (const Point& at : frame.queries) queries.add(i, at[0], at[1]);
     for (int kind = 0; kind < kBoundaries; ++kind) {
@@ -128,6 +132,7 @@ void Picture::store(Document& document) const {
   document.set("picture/points", shown);
   document.set("picture/labels", known);
   document.set("picture/frames", moments);
+  document.set("picture/asked", Array<Index>{asked});
   document.set("picture/scores", scores);
   document.set("picture/queries", queries);
   document.set("picture/boundaries", vertices);
@@ -158,6 +163,9 @@ std::optional<Picture> Picture::load(const Document& document) {
   const auto& scores =
       document.array<double>("picture/scores", std::ssize(frames), std::ssize(picture.points));
   for (Index i = 0; i < scores.rows; ++i) frames[i].scores.assign(scores.row(i), scores.row(i + 1));
+  for (Index i = 0; i < scores.rows && document.has("picture/asked"); ++i) {
+    frames[i].row = document.array<Index>("picture/asked", scores.rows).values[i];
+  }
   each_line(document, "picture/queries", 3, [&](const double* line) {
     frames[below(line[0], frames.size())].queries.push_back({line[1], line[2]});
   });

@@ -28,6 +28,7 @@ struct Picture {
     std::vector<Point> queries;
     /// The decision boundary now, and after each answer to the first query.
     std::array<std::vector<Polyline>, kBoundaries> boundaries;
+    Index row = -1;  ///< Of that query.
   };
 
   Texts axes;

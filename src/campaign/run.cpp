@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "campaign/checkpoint.hpp"
-#include "campaign/picture.hpp"
-#include "lookahead/predict.hpp"
-#include "store/files.hpp"
-#include "strategy/registry.hpp"
+#include <cmath>
+
+#include "core/stop.hpp"
+#include "core/text.hpp"
 
 namespace prospect {
 namespace {
@@ -14,172 +13,238 @@ namespace {
 using State = Entry::State;
 using End = RunSummary::End;
 
-Identity identify_run(const Inputs& inputs, const Oracle& oracle) {
-  Identity identity = identify(inputs.options);
-  identity["options/strategy"] = StrategySpec::parse(inputs.options.strategy).text();
-  identity["options/oracle"] = oracle.kind;
-  identity["options/classes"] =
-      label_key(inputs.classes.negative) + ',' + label_key(inputs.classes.positive);
-  Rows labels;
-  for (const auto& [row, positive] : inputs.observations)
-    labels.push_back(positive ? row : -1 - row);
-  identity["pool/features"] = inputs.features_fingerprint;
-  identity["pool/labels"] = fingerprint(labels);
-  identity["pool/excluded rows"] = fingerprint(inputs.excluded);
-  identity["pool/targets"] = inputs.targets ? fingerprint(*inputs.targets) : "";
-  return identity;
+bool is_running(const Entry& entry) {
+  return entry.state == State::kWaiting && !entry.call.empty();
 }
 
-class Run {
+/// The upper quartile of the latest calls' times; 0 if there are none.
+double likely_seconds(const History& history) {
+  std::vector<double> times;
+  for (auto entry = history.rbegin(); entry != history.rend() && times.size() < 20; ++entry) {
+    if (entry->state == State::kLabelled && !std::isnan(entry->seconds))
+      times.push_back(entry->seconds);
+  }
+  std::ranges::sort(times);
+  return times.empty() ? 0 : times[times.size() * 3 / 4];
+}
+
+class Loop {
  public:
-  Run(const Inputs& inputs, const Oracle& oracle, const RunOptions& options, Dispatcher& dispatcher,
-      const Notes& notes)
-      : inputs_(inputs),
+  Loop(Subject& subject, Oracle& oracle, const RunOptions& options, const Notes& notes,
+       const RunObserver& observer)
+      : subject_(subject),
         oracle_(oracle),
         options_(options),
-        dispatcher_(dispatcher),
-        strategy_(StrategySpec::parse(inputs.options.strategy).make()),
-        identity_(identify_run(inputs, oracle)),
-        learner_(inputs.pool, inputs.options, dispatcher, notes, inputs.targets) {
-    if (const auto stored = resume_document(options.checkpoint, "run", identity_)) {
-      restore(*stored);
-      notes(fmt::format("resuming after {} labels{}", bought(),
-                        bought() > options.budget ? ", more than the budget; all are kept" : ""));
-    } else {
-      learner_.observe(oracle.start);
-      picture_ = Picture::of(inputs);
+        notes_(notes),
+        observer_(observer),
+        checkpoint_(options.checkpoint, subject.kind(), subject.identity(), options.ranks) {}
+
+  RunSummary go() {
+    std::optional<End> end;
+    try {
+      begin();
+      const End reason = loop();
+      if (reason == End::kOracleBroken)
+        reopen(settled(history_) - failures_);  // The fault is not theirs.
       save();
+      end = reason;
+      if (stop_requested() == Stop::kNone) save(true);
+    } catch (const Stopped&) {
+      end = end.value_or(seconds_left() > 0 ? End::kSignalled : End::kOutOfTime);
     }
-  }
-
-  [[nodiscard]] const History& history() const { return history_; }
-
-  /// Asks one question and records its answer, or says why not.
-  std::optional<End> advance() {
-    if (bought() >= options_.budget) return End::kBudgetSpent;
-    const bool may_stop = learner_.labelled().has_both_classes();
-    if (may_stop && options_.stopping.risk_reached(history_)) return End::kRiskReached;
-    if (count(history_, State::kWaiting) == 0) choose_batch();
-    const auto entry = std::ranges::find(history_, State::kWaiting, &Entry::state);
-    if (entry == history_.end()) return End::kPoolExhausted;
-
-    const Step now = learner_.step();
-    const Index row = entry->query.rows[0];
-    entry->saving = expected_saving(now, row, dispatcher_);
-    if (may_stop && options_.stopping.not_worth(history_, entry->saving, target_rows(now).size())) {
-      return End::kNotWorthALabel;
-    }
-    const Answer answer =
-        oracle_.ask({row, bought() + 1, now.belief.pool->p[row], present_cost(now), entry->saving,
-                     entry != history_.begin()});
-    switch (answer.kind) {
-      case Answer::Kind::kQuit:
-        return End::kQuit;
-      case Answer::Kind::kSkip:
-        entry->state = State::kFailed;
-        break;
-      case Answer::Kind::kUndo:
-        undo(entry - history_.begin() - 1);
-        break;
-      case Answer::Kind::kLabel:
-        record(*entry, answer.label);
-    }
-    save();
-    return std::nullopt;
+    return {*end, saved_};
   }
 
  private:
   [[nodiscard]] Index bought() const { return count(history_, State::kLabelled); }
+  [[nodiscard]] Index running() const { return std::ranges::count_if(history_, is_running); }
 
-  /// Always a whole batch: the part beyond the budget waits, so a larger budget finds it there.
-  void choose_batch() {
-    Rows excluded = oracle_.unanswerable;
-    for (const Entry& entry : history_) {
-      if (entry.state == State::kFailed) excluded.push_back(entry.query.rows[0]);
+  void begin() {
+    const std::optional<Document>& stored = checkpoint_.stored();
+    if (!stored) {
+      subject_.start();
+      return save();
     }
-    const Step step = learner_.step({}, excluded);
-    const auto batch = choose(*strategy_, step, inputs_.options.batch, dispatcher_);
-    if (picture_)
-      picture_->add_frame(inputs_, *strategy_, step, std::ssize(history_) + 1, batch, dispatcher_);
-    for (const Suggestion& pick : batch) history_.push_back({{{pick.row}}, pick.score});
+    history_ = load_history(*stored);
+    learned_ = learned(*stored, history_);
+    subject_.restore(*stored, history_, learned_);
+    notes_(fmt::format("resuming after {} labels{}", bought(),
+                       bought() > options_.budget ? ", more than the budget; all are kept" : ""));
+    publish();
+
+    for (const Entry& entry : History(history_)) {
+      const auto answer = is_running(entry) ? oracle_.recover(entry.call) : std::nullopt;
+      if (answer) take(*answer);
+    }
+    for (Entry& entry : history_) {
+      if (entry.state == State::kWaiting) entry.call.clear();
+    }
+    if (!options_.retry_failed) return;
+    learn();
+    for (Entry& entry : history_) {
+      if (entry.state == State::kFailed) entry = {entry.query, entry.score};
+    }
+    std::ranges::stable_partition(
+        history_, [](const Entry& entry) { return entry.state != State::kWaiting; });
+    learned_ = settled(history_);
   }
 
-  void record(Entry& entry, const std::string& label) {
-    entry.label = label;
-    entry.state = State::kLabelled;
-    learner_.observe({{entry.query.rows[0], inputs_.classes.classify(label).value()}});
-    const Step after = learner_.step();
-    entry.risk = present_cost(after);
-    entry.accuracy = accuracy(after);
+  End loop() {
+    while (true) {
+      learn();
+      const std::optional<End> refusal = ask();
+      if (!refusal) continue;
+      if (running() == 0) return *refusal;
+      if (unsaved_) save();
+      for (const Answer& answer : oracle_.answers()) take(answer);
+      if (!oracle_.free()) save();
+    }
   }
 
-  /// The entry waits again. A later batch was chosen in the light of its answer, and is dropped.
-  void undo(Index position) {
-    Entry& entry = history_.at(position);
-    if (entry.state == State::kLabelled) learner_.retract();
-    entry = {entry.query, entry.score};
-    const Index batch = std::min(inputs_.options.batch, std::ssize(history_));
+  void learn() {
+    for (; learned_ < settled(history_); ++learned_) {
+      if (history_[learned_].state == State::kLabelled) subject_.learn(history_[learned_]);
+      unsaved_ = true;
+    }
+  }
+
+  [[nodiscard]] std::optional<End> held_back() const {
+    if (seconds_left() <= likely_seconds(history_)) return End::kOutOfTime;
+    if (stop_requested() != Stop::kNone) return End::kSignalled;
+    return quit_ ? std::optional(End::kQuit) : std::nullopt;
+  }
+
+  /// Starts one more call, or says why not. With calls still open the reason may yet pass.
+  std::optional<End> ask() {
+    if (bought() + running() >= options_.budget || running() >= oracle_.capacity())
+      return End::kBudgetSpent;
+    if (failures_ >= options_.most_failures) return End::kOracleBroken;
+    if (subject_.may_stop() && options_.stopping.risk_reached(history_)) return End::kRiskReached;
+    if (const auto end = held_back()) return end;
+
+    // Always a whole batch: the part beyond the budget waits, so a larger budget finds it there.
+    if (count(history_, State::kWaiting) == running())
+      std::ranges::copy(subject_.choose(history_), std::back_inserter(history_));
+    const auto entry = std::ranges::find_if(history_, [](const Entry& one) {
+      return one.state == State::kWaiting && one.call.empty();
+    });
+    if (entry == history_.end())
+      return failures_ > 0 && bought() == 0 ? End::kOracleBroken : End::kExhausted;
+
+    Question question = subject_.pose(*entry);
+    question.step = bought() + running() + 1;
+    question.can_undo = settled(history_) > 0;
+    entry->saving = question.saving;
+    if (subject_.may_stop() &&
+        options_.stopping.not_worth(history_, entry->saving, subject_.population()))
+      return End::kNotWorthALabel;
+    if (const auto end = held_back()) return end;  // Choosing took time.
+
+    entry->call = oracle_.reserve(question);
+    save();
+    oracle_.ask(entry->call, question);
+    return std::nullopt;
+  }
+
+  void take(Answer answer) {
+    using enum Answer::Kind;
+    const auto entry = std::ranges::find_if(
+        history_, [&](const Entry& one) { return is_running(one) && one.call == answer.call; });
+    if (answer.kind == kLabel) {
+      try {
+        const std::optional<std::string> label = subject_.understand(*entry, answer.text);
+        entry->label = label.value_or("");
+        answer.kind = label ? kLabel : kSkip;
+      } catch (const InputError& error) {
+        answer.kind = kFailure;
+        answer.text = error.what();
+      }
+    }
+    unsaved_ = true;
+    quit_ = answer.kind == kQuit;
+    // A signal that stops the run may well have ended the call too.
+    const bool blameless = answer.kind == kFailure && stop_requested() != Stop::kNone;
+    if (answer.kind == kQuit || answer.kind == kUndo || blameless ||
+        (answer.kind == kFailure && will_retry(*entry, answer))) {
+      entry->call.clear();
+      if (answer.kind == kUndo) reopen(settled(history_) - 1);
+      return;
+    }
+    const auto place = history_.begin() + settled(history_);
+    entry->state = answer.kind == kLabel ? State::kLabelled : State::kFailed;
+    entry->seconds = answer.seconds;
+    entry->detail = answer.kind == kFailure && !answer.errors.empty()
+                        ? answer.text + '\n' + answer.errors
+                        : answer.text;
+    failures_ = answer.kind == kFailure ? failures_ + 1 : 0;
+    std::rotate(place, entry, entry + 1);
+  }
+
+  bool will_retry(Entry& entry, const Answer& answer) {
+    const bool again = entry.failed_calls++ < options_.retries;
+    const std::vector<std::string> lines = split(trim(answer.errors), '\n');
+    notes_(fmt::format("call {} failed: {}{}; {}", entry.call, answer.text,
+                       lines.empty() ? "" : " (" + quote(lines.back()) + ")",
+                       again ? "trying again" : "it is set aside"));
+    return again;
+  }
+
+  /// The entries from here on wait again. A later batch was chosen in the light of their answers,
+  /// and is dropped. Only the first may have a label.
+  void reopen(Index position) {
+    const bool label = history_.at(position).state == State::kLabelled;
+    const Index batch = std::min(options_.batch, std::ssize(history_));
     history_.resize(std::min(std::ssize(history_), (position / batch + 1) * batch));
-    if (picture_) {
-      std::erase_if(picture_->frames,
-                    [&](const Picture::Frame& frame) { return frame.step > std::ssize(history_); });
-    }
+    for (Entry& entry : std::span(history_).subspan(position)) entry = {entry.query, entry.score};
+    learned_ = position;
+    subject_.rewind(history_, label);
   }
 
-  [[nodiscard]] double accuracy(const Step& step) const {
-    const Rows unlabelled = unlabelled_rows(step);
-    double right = 0;
-    double total = 0;
-    for (const auto& [row, positive] : oracle_.truth) {
-      if (!std::ranges::binary_search(unlabelled, row)) continue;
-      right += decide(step.costs, *step.belief.pool, row) == positive ? 1 : 0;
-      total += 1;
-    }
-    return total > 0 ? right / total : Entry::kUnknown;
-  }
-
-  void save() const {
-    Document document = start_document("run", identity_, dispatcher_.ranks());
-    document.set("source", inputs_.table.name);
-    document.set("classes", Texts{inputs_.classes.negative, inputs_.classes.positive});
+  void save(bool last = false) {
+    Document document = checkpoint_.blank();
+    document.set("budget", options_.budget);
+    document.set("history/learned", learned_);
     store_history(history_, document);
-    store_model(learner_, document);
-    if (picture_) picture_->store(document);
-    document.write(options_.checkpoint);
-  }
 
-  void restore(const Document& stored) {
-    history_ = load_history(stored);
-    for (const Entry& entry : history_) {
-      const Rows& rows = entry.query.rows;
-      stored.require(rows.size() == 1 && rows[0] >= 0 && rows[0] < inputs_.pool->rows(),
-                     "history/rows");
+    subject_.store(document, last);
+    try {
+      checkpoint_.save(document);
+    } catch (const std::runtime_error&) {
+      for (const Entry& entry :
+           std::span(history_).subspan(std::min(saved_.size(), history_.size()))) {
+        if (entry.state == State::kLabelled && !oracle_.free())
+          notes_(fmt::format("the answer to call {} was {}", entry.call, quote(entry.label)));
+      }
+      throw;
     }
-    picture_ = Picture::load(stored);
-    load_model(stored, *inputs_.pool, learner_);
+    unsaved_ = false;
+    publish();
   }
 
-  const Inputs& inputs_;
-  const Oracle& oracle_;
+  void publish() {
+    saved_.assign(history_.begin(), history_.begin() + learned_);
+    observer_(saved_);
+  }
+
+  Subject& subject_;
+  Oracle& oracle_;
   const RunOptions& options_;
-  Dispatcher& dispatcher_;
-  std::unique_ptr<Strategy> strategy_;
-  Identity identity_;
-  Learner learner_;
+  const Notes& notes_;
+  const RunObserver& observer_;
+  Checkpoint checkpoint_;
   History history_;
-  std::optional<Picture> picture_;
+  History saved_;       ///< The learned entries that are on disk.
+  Index learned_ = 0;   ///< Entries that the subject has taken in.
+  Index failures_ = 0;  ///< Queries set aside since the last answer.
+  bool unsaved_ = false;
+  bool quit_ = false;
 };
 
 }  // namespace
 
-RunSummary run(const Inputs& inputs, const Oracle& oracle, const RunOptions& options,
-               Dispatcher& dispatcher, const Notes& notes, const RunObserver& observer) {
-  const WriteLock lock(options.checkpoint);
-  Run loop(inputs, oracle, options, dispatcher, notes);
-  while (true) {
-    observer(loop.history());
-    if (const auto end = loop.advance()) return {*end, loop.history()};
-  }
+RunSummary run(Subject& subject, Oracle& oracle, const RunOptions& options, const Notes& notes,
+               const RunObserver& observer) {
+  return Loop(subject, oracle, options, notes, observer).go();
 }
 
 }  // namespace prospect

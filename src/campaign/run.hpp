@@ -1,32 +1,45 @@
-// The label loop: choose, ask, fit, checkpoint.
+// The label loop: choose, ask, record, learn. It serves every subject and every oracle.
 #pragma once
 
-#include "campaign/oracle.hpp"
 #include "campaign/stopping.hpp"
-#include "parallel/dispatcher.hpp"
+#include "campaign/subject.hpp"
 
 namespace prospect {
 
 struct RunOptions {
   Index budget = 0;  ///< Labels to buy in all, those of earlier starts included.
   std::string checkpoint;
-  /// They wait until both classes are seen: before that, the model's confidence means nothing.
   StoppingRules stopping;
+  Index batch = 1;
+  Index retries = 2;  ///< Of a failed call, before its query is set aside.
+  Index most_failures =
+      5;  ///< Queries set aside in a row, before the oracle is taken to be broken.
+  bool retry_failed = false;  ///< Ask again for what earlier starts set aside.
+  int ranks = 1;              ///< Only recorded.
 };
 
 struct RunSummary {
-  enum class End { kBudgetSpent, kPoolExhausted, kNotWorthALabel, kRiskReached, kQuit };
+  enum class End {
+    kBudgetSpent,
+    kExhausted,
+    kNotWorthALabel,
+    kRiskReached,
+    kQuit,
+    kSignalled,
+    kOutOfTime,
+    kOracleBroken,
+  };
 
   End end;
-  History history;
+  History history;  ///< The entries that were learned from.
 };
 
-/// Gets the history at the start, and again each time that an answer is safely on disk.
+/// Gets those entries at the start, and again each time that they are safely on disk.
 using RunObserver = std::function<void(const History&)>;
 
-/// Resumes from the checkpoint if it exists. However often it is stopped, the history is that of an
-/// uninterrupted run, and a larger budget extends it.
-RunSummary run(const Inputs& inputs, const Oracle& oracle, const RunOptions& options,
-               Dispatcher& dispatcher, const Notes& notes, const RunObserver& observer);
+/// Resumes from the checkpoint if it exists. While calls run one at a time, the history is that of
+/// an uninterrupted run however often it is stopped, and a larger budget extends it.
+RunSummary run(Subject& subject, Oracle& oracle, const RunOptions& options, const Notes& notes,
+               const RunObserver& observer);
 
 }  // namespace prospect

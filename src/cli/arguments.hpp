@@ -30,7 +30,8 @@ class Arguments {
   Arguments(std::string command, const std::vector<std::string>& words,
             const std::vector<OptionGroup>& groups, const std::vector<std::string>& foreign);
 
-  [[nodiscard]] bool has_operand() const { return !operands_.empty(); }
+  /// The words that are no options.
+  [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
 
   /// The one word that is no option; `name` is what the help calls it.
   [[nodiscard]] const std::string& operand(const std::string& name) const;

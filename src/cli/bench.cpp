@@ -21,7 +21,7 @@ double growth(const Arguments& arguments) {
 Inputs bench_inputs(const Context& context) {
   const Arguments& arguments = context.arguments;
   const Generator* generator =
-      find_generator(arguments.has_operand() ? arguments.operand("table") : "waveform");
+      find_generator(arguments.operands().empty() ? "waveform" : arguments.operand("table"));
   if (generator == nullptr) {
     for (const char* name : {"rows", "labelled", "features", "weak"}) {
       if (arguments.text(name))
@@ -46,12 +46,9 @@ Inputs bench_inputs(const Context& context) {
 }
 
 void write_timing(const Timing& timing, CsvWriter& csv) {
-  for (const char* heading :
-       {"phase", "rank", "ranks", "threads", "rows", "seconds", "pairs_per_second", "idle_seconds",
-        "task_cpu_seconds", "other_cpu_seconds", "dispatches", "tasks", "bytes_sent", "messages",
-        "peak_bytes", "pss_bytes", "components", "row", "score"}) {
-    csv << heading;
-  }
+  csv.headings({"phase", "rank", "ranks", "threads", "rows", "seconds", "pairs_per_second",
+                "idle_seconds", "task_cpu_seconds", "other_cpu_seconds", "dispatches", "tasks",
+                "bytes_sent", "messages", "peak_bytes", "pss_bytes", "components", "row", "score"});
   csv.end_row();
   for (Index phase = 0; phase < std::ssize(timing.ranks[0].phases); ++phase) {
     const double pairs = timing.ranks[0].usage[phase].pairs;
@@ -73,10 +70,9 @@ void execute_bench(const Context& context) {
   Output output(arguments);
   check_destination(arguments, "checkpoint");
   const auto path = arguments.text("checkpoint");
-  const auto stored = [&] {
-    return resume_document(*path, "scaling", {}).value_or(Document("scaling"));
-  };
-  if (path) stored();  // The wrong file is refused before the work.
+  if (path)
+    static_cast<void>(
+        Checkpoint(*path, "scaling", {}, 1));  // The wrong file is refused before the work.
   const Index repeats = arguments.count("repeats", 1, 10'000).value_or(3);
 
   Timing timing = time_query(bench_inputs(context), repeats, context.dispatcher);
@@ -84,10 +80,10 @@ void execute_bench(const Context& context) {
   write_timing(timing, output.csv());
   output.finish();
   if (!path) return;
-  const WriteLock lock(*path);
-  Document document = stored();
+  Checkpoint checkpoint(*path, "scaling", {}, 1);
+  Document document = checkpoint.stored().value_or(Document("scaling"));
   append_timing(timing, document);
-  document.write(*path);
+  checkpoint.save(document);
 }
 
 }  // namespace

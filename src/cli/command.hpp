@@ -2,6 +2,7 @@
 
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
+#include "core/stop.hpp"
 #include "parallel/dispatcher.hpp"
 
 namespace prospect {
@@ -21,6 +22,8 @@ struct Command {
   std::string example;
   std::vector<OptionGroup> options;  ///< Besides those that every command has.
   void (*run)(const Context&);
+  /// Set if the command can be stopped and resumed: what USR1 then asks for.
+  Stop on_usr1 = Stop::kNone;
 };
 
 Command suggest_command();
@@ -31,5 +34,10 @@ Command study_command();
 Command report_command();
 Command generate_command();
 Command bench_command();
+Command status_command();
+Command merge_command();
+Command density_suggest_command();
+Command density_run_command();
+Command density_study_command();
 
 }  // namespace prospect

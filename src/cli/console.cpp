@@ -54,7 +54,7 @@ void Console::progress(std::string_view what, Index done, Index total, std::stri
     began_ = shown_ = now;
   }
   last_done_ = done;
-  const bool last = done >= total;
+  const bool last = done >= total && total > 0;
   const double spent = std::chrono::duration<double>(now - began_).count();
   const double silent = std::chrono::duration<double>(now - shown_).count();
   // A log gets a line after 2 s, and ever fewer: in the end one a minute.
@@ -65,15 +65,16 @@ void Console::progress(std::string_view what, Index done, Index total, std::stri
   if (!due) return;
   shown_ = now;
 
-  std::string text = fmt::format("{} {}/{}", what, done, total);
+  std::string text =
+      total > 0 ? fmt::format("{} {}/{}", what, done, total) : fmt::format("{} {}", what, done);
   if (!detail.empty()) text += fmt::format(", {}", detail);
-  if (!last && done > first_done_) {
+  if (done < total && done > first_done_) {
     const double rate = static_cast<double>(done - first_done_) / spent;
     text += fmt::format(", {} left", clock_time(static_cast<double>(total - done) / rate));
   }
   if (!terminal_ || last) return note(text);
   constexpr Index kCells = 20;
-  const std::string filled(kCells * done / total, '#');
+  const std::string filled(total > 0 ? kCells * done / total : 0, '#');
   emit('\r' + fmt::format("[{:.<{}}] {}", filled, kCells, text).substr(0, terminal_width() - 1) +
        "\x1B[K");
   bar_shown_ = true;

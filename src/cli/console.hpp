@@ -29,6 +29,7 @@ class Console {
 
   /// On a terminal, a bar with the time left. In a log, a plain line now and then. Work that takes
   /// under a second shows nothing, unless `always`; then its first and last states are logged too.
+  /// A total of 0 is unknown.
   void progress(std::string_view what, Index done, Index total, std::string_view detail = {},
                 bool always = false);
 

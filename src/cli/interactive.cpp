@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "core/stop.hpp"
 #include "core/text.hpp"
 
 namespace prospect {
@@ -13,7 +14,7 @@ std::string introduce(const Inputs& inputs, const std::vector<std::string>& show
                       const Question& question) {
   constexpr std::size_t kMostShown = 20;
   const Table& table = inputs.table;
-  const Index row = question.row;
+  const Index row = question.query.rows[0];
   std::string text = fmt::format("\nLabel {}: row {}", question.step, row);
   if (!table.lines.empty()) text += fmt::format(", line {}", table.lines[row]);
   if (!table.ids.empty()) text += ", id " + quote(table.ids[row]);
@@ -56,7 +57,8 @@ std::optional<Answer> understand(const Classes& classes, std::string_view line, 
 
 }  // namespace
 
-Oracle interactive_oracle(const Inputs& inputs, const Sources& sources, Console& console) {
+DirectOracle interactive_oracle(const Inputs& inputs, const Sources& sources, Console& console) {
+  catch_stop_signals(Stop::kSoon, true);
   const auto ask = [&inputs, sources, &console](const Question& question) {
     const Classes& classes = inputs.classes;
     console.show(introduce(inputs, sources.columns.keep, question));
@@ -72,7 +74,7 @@ Oracle interactive_oracle(const Inputs& inputs, const Sources& sources, Console&
                                quote(trim(line))));
     }
   };
-  return {"interactive", inputs.observations, inputs.excluded, {}, ask};
+  return {ask, false};
 }
 
 }  // namespace prospect

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "campaign/inputs.hpp"
 #include "campaign/oracle.hpp"
 #include "cli/console.hpp"
 
@@ -7,6 +8,6 @@ namespace prospect {
 
 /// Asks on standard error and reads the answers from standard input, whose end counts as "quit".
 /// Of the table's kept columns it shows those named, or else the first few.
-Oracle interactive_oracle(const Inputs& inputs, const Sources& sources, Console& console);
+DirectOracle interactive_oracle(const Inputs& inputs, const Sources& sources, Console& console);
 
 }  // namespace prospect

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "campaign/checkpoint.hpp"
+#include "campaign/history.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "core/text.hpp"
@@ -47,7 +48,7 @@ Inputs inputs_of_run(const Context& context, const Document& run, const std::str
 void execute_predict(const Context& context) {
   Output output(context.arguments);
   const auto checkpoint = context.arguments.text("checkpoint");
-  const auto run = checkpoint ? std::optional(Document::read(*checkpoint)) : std::nullopt;
+  const auto run = checkpoint ? std::optional(read_checkpoint(*checkpoint)) : std::nullopt;
   const Inputs inputs = run ? inputs_of_run(context, *run, *checkpoint) : read_inputs(context);
   std::optional<Table> other;
   if (const auto path = context.arguments.text("at")) {
@@ -57,6 +58,12 @@ void execute_predict(const Context& context) {
   Learner learner(inputs.pool, inputs.options, context.dispatcher, context.console.notes());
   if (run) {
     load_model(*run, *inputs.pool, learner);
+    const History history = load_history(*run);
+    for (const Entry& entry : std::span(history).subspan(learned(*run, history))) {
+      const auto positive = inputs.classes.classify(entry.label);
+      if (entry.state == Entry::State::kLabelled)
+        learner.observe({{entry.query.rows.at(0), positive.value()}});
+    }
   } else {
     learner.observe(inputs.observations);
   }
@@ -67,11 +74,7 @@ void execute_predict(const Context& context) {
                     : inputs.pool,
               context.dispatcher);
 
-  (output.row_headings(table) << "p"
-                              << "label"
-                              << "latent_mean"
-                              << "latent_variance")
-      .end_row();
+  output.row_headings(table).headings({"p", "label", "latent_mean", "latent_variance"}).end_row();
   for (Index row = 0; row < table.rows(); ++row) {
     const std::string& decision = inputs.classes.name(decide(inputs.options.costs, at, row));
     (output.row_cells(table, row) << at.p[row] << decision << at.mean[row] << at.variance[row])

@@ -1,12 +1,15 @@
 // Finds the command, and turns what goes wrong into one message and an exit code.
 #include "prospect/program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <csignal>
 
+#include "campaign/keeper.hpp"
 #include "cli/command.hpp"
+#include "cli/manual.hpp"
 #include "cli/output.hpp"
 #include "core/text.hpp"
 #include "parallel/network.hpp"
@@ -17,9 +20,11 @@ namespace prospect {
 namespace {
 
 std::vector<Command> commands() {
-  std::vector<Command> all = {suggest_command(),  predict_command(), fit_command(),
-                              run_command(),      study_command(),   report_command(),
-                              generate_command(), bench_command()};
+  std::vector<Command> all = {
+      suggest_command(),     predict_command(),       fit_command(),    run_command(),
+      status_command(),      study_command(),         merge_command(),  density_suggest_command(),
+      density_run_command(), density_study_command(), report_command(), generate_command(),
+      bench_command()};
   for (Command& command : all) {
     command.options.push_back(
         {"Every command",
@@ -34,24 +39,20 @@ std::vector<Command> commands() {
   return all;
 }
 
-std::string overview(const std::vector<Command>& all) {
-  std::string text =
-      "prospect chooses the rows that are most worth labelling.\n\n"
-      "Usage: [mpirun -np N] prospect COMMAND [options]\n\nCommands:\n";
-  for (const Command& command : all) {
-    text += fmt::format("  {:<10}{}\n", command.name, command.summary);
+/// Makes one word of the command's name, which may have two and may follow `help`.
+std::vector<std::string> join_name(std::vector<std::string> words) {
+  const std::size_t at = !words.empty() && words[0] == "help" ? 1 : 0;
+  if (words.size() > at + 1 && words[at] == "density" && !words[at + 1].starts_with('-')) {
+    words[at] += ' ' + words[at + 1];
+    words.erase(words.begin() + static_cast<Index>(at) + 1);
   }
-  return text + "\nExample:\n  prospect suggest pool.csv\n\n`prospect COMMAND --help` says more.\n";
+  return words;
 }
 
-std::string help(const Command& command) {
-  return fmt::format("prospect {}: {}\n\nUsage: prospect {} {} [options]\n\n{}{}\nExample:\n  {}\n",
-                     command.name, command.summary, command.name, command.usage, command.details,
-                     describe(command.options), command.example);
-}
-
-void lead(std::vector<std::string> words, Dispatcher& dispatcher, Console& console) {
-  const std::vector<Command> all = commands();
+void lead(std::vector<std::string> words, const std::vector<Command>& all, Dispatcher& dispatcher,
+          Console& console) {
+  if (words == std::vector<std::string>{"help", "--man"}) return print(man_page(all));
+  if (words == std::vector<std::string>{"help", "--completion"}) return print(completion(all));
   const auto has = [&](const char* word) { return std::ranges::count(words, word) > 0; };
   if (has("--version")) return print(fmt::format("prospect {}\n", version()));
   if (words.empty())
@@ -71,7 +72,7 @@ void lead(std::vector<std::string> words, Dispatcher& dispatcher, Console& conso
   }
   if (command == all.end()) {
     throw InputError(fmt::format("there is no command {}; start with one of {}", quote(words[0]),
-                                 quote_all(names)));
+                                 fmt::join(names, ", ")));
   }
 
   const Arguments arguments(command->name, {words.begin() + 1, words.end()}, command->options,
@@ -84,26 +85,43 @@ void lead(std::vector<std::string> words, Dispatcher& dispatcher, Console& conso
   command->run({arguments, dispatcher, console});
 }
 
+/// Each step frees and takes the same arrays again. Handed back to the kernel in between, their
+/// page faults would cost a quarter of a query-density step, and most of the master's own time.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 32 * 1024 * 1024);
+  mallopt(M_TRIM_THRESHOLD, 256 * 1024 * 1024);
+#endif
+}
+
 /// Shows the exception being handled, and returns its exit code.
 int report(Console& console, const std::string& prefix = {}) {
   const Failure failure = Failure::current(0);
   console.error(prefix + failure.message);
-  return failure.bad_input ? 2 : 1;
+  return failure.status;
 }
 
 }  // namespace
 
 int run_program(int argc, const char* const* argv) {
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // Past a file size limit, let the write fail.
+  keep_freed_memory();
   Console console;
   std::unique_ptr<Network> network;
   try {
+    if (argc > 1 && argv[1] == kKeeperWord) return keep({argv + 2, argv + argc});
+    const std::vector<std::string> words = join_name({argv + 1, argv + argc});
+    const std::vector<Command> all = commands();
+    const auto command = std::ranges::find(all, words.empty() ? "" : words[0], &Command::name);
+    if (command != all.end() && command->on_usr1 != Stop::kNone)
+      catch_stop_signals(command->on_usr1);
+
     network = Network::join();
     if (network && network->rank() != 0) {
       Dispatcher::serve(*network);
     } else {
       Dispatcher dispatcher(0, network.get());
-      lead({argv + 1, argv + argc}, dispatcher, console);
+      lead(words, all, dispatcher, console);
     }
     return 0;
   } catch (...) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "campaign/checkpoint.hpp"
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "core/text.hpp"
@@ -13,9 +14,14 @@ namespace {
 void execute_report(const Context& context) {
   check_destination(context.arguments, "output");
   const std::string& path = context.arguments.operand("results file");
-  const Document document = Document::read(path);
+  const Document document = read_checkpoint(path);
   const std::map<std::string, std::string (*)(const Document&)> pages = {
-      {"run", run_page}, {"study", study_page}, {"scaling", scaling_page}};
+      {"run", run_page},
+      {"study", study_page},
+      {"scaling", scaling_page},
+      {"density suggestion", density_page},
+      {"density run", density_page},
+      {"density study", density_page}};
   if (!pages.contains(document.kind())) {
     throw InputError(
         fmt::format("{} holds a {}; give the --checkpoint of a run, a study or a bench",

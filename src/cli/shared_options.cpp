@@ -45,7 +45,8 @@ Sources read_sources(const Arguments& arguments) {
                   .exclude = arguments.all("exclude"),
                   .targets = arguments.text("targets")};
   sources.columns.keep_all = std::erase(sources.columns.keep, "all") > 0;
-  sources.columns.labels_elsewhere = !sources.label_files.empty() || arguments.flag("interactive");
+  sources.columns.labels_elsewhere =
+      !sources.label_files.empty() || arguments.flag("interactive") || arguments.text("oracle");
   if (const auto classes = arguments.text("classes")) sources.classes = Classes::parse(*classes);
   return sources;
 }

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "cli/loop.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/study_tables.hpp"
@@ -103,13 +104,13 @@ StudyOptions read_study_options(const Arguments& arguments) {
     static_cast<void>(spec.make());
     study.strategies.push_back(spec.text());
   }
-  study.runs = arguments.count("runs", 1, 1'000'000).value_or(study.runs);
+  study.runs = read_runs(arguments);
   study.queries = arguments.count("queries", 1).value_or(study.queries);
   if (one_of<bool>("hyperparameters", arguments.text("hyperparameters").value_or("online"),
                    {{"online", false}, {"hindsight", true}})) {
     study.hindsight = read_tune_options(arguments);
   }
-  study.checkpoint = arguments.text("checkpoint");
+
   study.target_accuracy = arguments.number("target-accuracy");
   if (const double target = study.target_accuracy.value_or(1); target <= 0 || target > 1) {
     throw InputError(fmt::format("--target-accuracy is {}; give a fraction, such as 0.9", target));
@@ -121,7 +122,7 @@ StudyOptions read_study_options(const Arguments& arguments) {
 void execute_study(const Context& context) {
   const Arguments& arguments = context.arguments;
   Output summary(arguments);
-  check_destination(arguments, "checkpoint");
+
   std::optional<Output> curves;
   std::optional<Output> run_curves;
   if (arguments.text("curves")) curves.emplace(arguments, "curves");
@@ -160,8 +161,7 @@ Command study_command() {
       "prospect study data/ionosphere.csv --strategies expected-cost,bald,qbc:committee=2 \\\n"
       "      --runs 20 --queries 50 --pool-size 200 --checkpoint study.h5",
       {{"Options",
-        {{"runs", "R", "how many runs (default 20); more extend a checkpoint"},
-         {"queries", "Q", "labels bought in each (default 50)"},
+        {{"queries", "Q", "labels bought in each run (default 50)"},
          {"pool-size", "M", "rows in each pool (default: half of the table, up to 1000)"},
          {"hyperparameters", "HOW",
           "online (default): from the labels bought; or hindsight, which peeks at all"},
@@ -172,15 +172,17 @@ Command study_command() {
          {"features", "D", "for a synthetic table, as in generate"},
          {"target-accuracy", "A",
           "count the labels needed to reach this (default: what random ends with)"},
-         {"checkpoint", "FILE", "an HDF5 file that keeps every curve, resumes, and feeds report"},
+
          {"curves", "FILE", "write each curve's mean, standard error and quartiles as CSV"},
          {"run-curves", "FILE", "write every run's curves as CSV"}}},
+       runs_options(),
        strategy_options(
            {"strategies", "A,B", "names, each with any settings: bald,qbc:committee=2"}),
        tune_options(),
        table_options(),
        model_options()},
-      execute_study};
+      execute_study,
+      Stop::kNow};
 }
 
 }  // namespace prospect

@@ -36,8 +36,7 @@ std::string heading_for(const std::string& name) {
 
 void write_picks(const Table& table, const std::vector<Suggestion>& picks, double present,
                  Output& output) {
-  CsvWriter& csv = output.row_headings(table) << "p"
-                                              << "score";
+  CsvWriter& csv = output.row_headings(table).headings({"p", "score"});
   if (picks[0].risk) csv << "risk";
   csv << "present_risk";
   for (const std::string& name : table.kept_names) csv << heading_for(name);

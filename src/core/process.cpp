@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <string_view>
 #include <system_error>
 
@@ -54,45 +55,79 @@ class MemoryFile {
   int descriptor_;
 };
 
+/// Of SLURM's variables a child keeps those of the job, which srun needs, and not those of our
+/// step.
 bool belongs_to_launcher(std::string_view variable) {
-  constexpr std::array<std::string_view, 5> kPrefixes = {"OMPI_", "PMIX_", "PMI_", "OPAL_",
-                                                         "ORTE_"};
-  return !variable.starts_with("OMPI_ALLOW_RUN_AS_ROOT") &&
-         std::ranges::any_of(kPrefixes, [&](auto prefix) { return variable.starts_with(prefix); });
+  const auto among = [&](std::initializer_list<std::string_view> prefixes) {
+    return std::ranges::any_of(prefixes, [&](auto prefix) { return variable.starts_with(prefix); });
+  };
+  return among({"OMPI_", "PMIX_", "PMI_", "OPAL_", "ORTE_", "SLURM_"}) &&
+         !among({"OMPI_ALLOW_RUN_AS_ROOT", "SLURM_JOB_", "SLURM_CONF", "SLURM_CLUSTER",
+                 "SLURM_ARRAY_", "SLURM_SUBMIT_", "SLURM_RESTART_", "SLURM_OVERLAP"});
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size() + 1);
+  std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+  return pointers;
 }
 
 }  // namespace
 
-ChildResult run_child(const std::string& command, const std::string& input,
-                      std::vector<std::string> variables) {
-  std::vector<char*> environment;
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    if (!belongs_to_launcher(*variable)) environment.push_back(*variable);
+pid_t spawn(std::vector<std::string> words, std::vector<std::string> variables,
+            const std::array<int, 3>& streams, bool apart) {
+  const std::vector<std::string> given = variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view variable = *entry;
+    const auto same_name = [&](const std::string& other) {
+      return other.starts_with(variable.substr(0, variable.find('=') + 1));
+    };
+    if (!belongs_to_launcher(variable) && std::ranges::none_of(given, same_name))
+      variables.emplace_back(variable);
   }
-  for (std::string& variable : variables) environment.push_back(variable.data());
-  environment.push_back(nullptr);
-  std::array<std::string, 3> words = {"sh", "-c", command};
-  const std::array<char*, 4> argv = {words[0].data(), words[1].data(), words[2].data(), nullptr};
-
-  const std::array<MemoryFile, 3> streams;
-  streams[0].fill(input);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (int i = 0; i < 3; ++i)
-    posix_spawn_file_actions_adddup2(&actions, streams[i].descriptor(), i);
+  for (int i = 0; i < 3; ++i) posix_spawn_file_actions_adddup2(&actions, streams.at(i), i);
   posix_spawn_file_actions_addclosefrom_np(&actions, 3);
-  pid_t child = 0;
-  const int error =
-      posix_spawn(&child, "/bin/sh", &actions, nullptr, argv.data(), environment.data());
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) fail(error);
 
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGUSR1);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGXFSZ);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(
+      &attributes, static_cast<std::int16_t>(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                                             (apart ? POSIX_SPAWN_SETPGROUP : 0)));
+
+  pid_t child = 0;
+  const int error = posix_spawn(&child, words[0].c_str(), &actions, &attributes,
+                                pointers_to(words).data(), pointers_to(variables).data());
+  posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
+  if (error != 0) fail(error);
+  return child;
+}
+
+int exit_code(int status) {
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+ChildResult run_child(const std::string& command, const std::string& input,
+                      std::vector<std::string> variables) {
+  const std::array<MemoryFile, 3> streams;
+  streams[0].fill(input);
+  const pid_t child =
+      spawn({"/bin/sh", "-c", command}, std::move(variables),
+            {streams[0].descriptor(), streams[1].descriptor(), streams[2].descriptor()}, false);
   int status = 0;
   while (waitpid(child, &status, 0) < 0) {
     if (errno != EINTR) fail(errno);
   }
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), streams[1].contents(),
-          streams[2].contents()};
+  return {exit_code(status), streams[1].contents(), streams[2].contents()};
 }
 
 }  // namespace prospect

@@ -1,6 +1,9 @@
 // Users' commands as child processes.
 #pragma once
 
+#include <sys/types.h>
+
+#include <array>
 #include <string>
 #include <vector>
 
@@ -12,9 +15,17 @@ struct ChildResult {
   std::string err;
 };
 
-/// Runs `command` through sh -c with `input` on its standard input, and waits for it. It gets
-/// `variables` ("NAME=value") besides our environment, but nothing of MPI's: no variable, so that
-/// it may be an MPI program itself, and no descriptor.
+/// Starts a program with these three streams, in a process group of its own if `apart`. It gets
+/// `variables` ("NAME=value") besides our environment, but nothing of the launcher's: no
+/// descriptor, and no variable that would keep it from being an MPI program or a SLURM step itself.
+/// It starts with USR1 blocked, as launchers send that to every process. Throws std::system_error.
+pid_t spawn(std::vector<std::string> words, std::vector<std::string> variables,
+            const std::array<int, 3>& streams, bool apart);
+
+/// From what waitpid() gives: the exit code, or 128 plus the number of the signal.
+int exit_code(int status);
+
+/// Runs `command` through sh -c in that way, with `input` on its standard input, and waits for it.
 ChildResult run_child(const std::string& command, const std::string& input,
                       std::vector<std::string> variables);
 

@@ -36,7 +36,10 @@ struct Sample {
 Sample draw_inputs(const Setup& setup, const Cloud& cloud, const Query& query,
                    const Vector& log_normalisers, Index count, std::uint64_t seed) {
   constexpr Index kTriesEach = 8;
-  Vector cumulative = (log_normalisers.array() < HUGE_VAL).select(cloud.weights, 0);
+  // In random order: the particles may be Sobol points too, whose digits would tie in with the
+  // draws'.
+  const Rows order = Rng(seed).sample(cloud.size(), cloud.size());
+  Vector cumulative = Vector((log_normalisers.array() < HUGE_VAL).select(cloud.weights, 0))(order);
   std::partial_sum(cumulative.begin(), cumulative.end(), cumulative.begin());
   const double total = cumulative[cloud.size() - 1];
   if (total == 0) return {};
@@ -49,7 +52,7 @@ Sample draw_inputs(const Setup& setup, const Cloud& cloud, const Query& query,
   while (2 * std::min(found(0), found(1)) < count && found(0) + found(1) < kTriesEach * count) {
     points.advance();
     const Vector theta = cloud.thetas.row(
-        std::ranges::lower_bound(cumulative, total * points.uniform()) - cumulative.begin());
+        order[std::ranges::lower_bound(cumulative, total * points.uniform()) - cumulative.begin()]);
     std::vector<double>& of_class =
         drawn[setup.model->sample({theta.data(), static_cast<std::size_t>(theta.size())}, query,
                                   draws, x)
@@ -86,7 +89,7 @@ Channel open_channel(const Setup& setup, const Cloud& cloud, const Query& query,
                      std::uint64_t seed) {
   const Model& model = *setup.model;
   if (const std::vector<double> point = model.point(query); !point.empty()) {
-    Channel channel{point, {1}, joints_at(setup, cloud, point)};
+    Channel channel{{point, {1}, true}, joints_at(setup, cloud, point)};
     channel.normalise();
     return channel;
   }
@@ -95,17 +98,16 @@ Channel open_channel(const Setup& setup, const Cloud& cloud, const Query& query,
     const double log_z = model.log_normaliser(theta, query);
     return log_z > kLogZero ? log_z : HUGE_VAL;
   });
-  if (const Nodes nodes = model.quadrature(query, setup.options.resolution);
-      !nodes.weights.empty()) {
-    return {nodes.points, nodes.weights,
+  if (Nodes nodes = model.quadrature(query, setup.options.resolution); !nodes.weights.empty()) {
+    nodes.discrete = nodes.discrete || setup.inputs() > 1;
+    return {nodes,
             tabulate(setup, cloud, nodes.points, divisors, [&](Index k, double peak, const auto&) {
               return std::exp(std::min(std::log(nodes.weights[k]) + peak, 300.0));
             })};
   }
   // A drawn input weighs 1 / (count x its density), in which q and the peak cancel.
   const Sample sample = draw_inputs(setup, cloud, query, divisors, count, seed);
-  return {sample.inputs,
-          {},
+  return {{sample.inputs, std::vector(sample.inputs.size() / setup.inputs(), 0.0), true},
           tabulate(setup, cloud, sample.inputs, divisors, [&](Index, double, const auto& pair) {
             const double density = sample.rates[0] * pair.row(0).dot(cloud.weights) +
                                    sample.rates[1] * pair.row(1).dot(cloud.weights);

@@ -7,9 +7,8 @@ namespace prospect::density {
 
 /// What a query might answer, at some inputs x_k and both labels y, under each theta_i.
 struct Channel {
-  std::vector<double> inputs;  ///< One after another.
-  std::vector<double> widths;  ///< Their quadrature weights; empty if they were drawn.
-  Grid<double> masses;         ///< [2 k + y][i]: L(x_k, y | theta_i) times the weight of x_k.
+  Nodes nodes;          ///< Drawn ones are discrete, with weights of 0 here.
+  Grid<double> masses;  ///< [2 k + y][i]: L(x_k, y | theta_i) times the weight of x_k.
 
   [[nodiscard]] Index size() const { return masses.rows() / 2; }
 

@@ -29,8 +29,14 @@ class Corners {
   Corners(const Field& field, const Eigen::ArrayXi& i, const Eigen::ArrayXi& j, Index n, bool by_s,
           bool by_t)
       : sums_(Matrix::Zero(by_s ? n + 1 : 1, by_t ? n + 1 : 1)) {
-    for (Index cell = 0; cell < field.size(); ++cell)
-      sums_(by_s ? i[cell] : 0, by_t ? j[cell] + 1 : 0) += field[cell];
+    for (Index cell = 0; cell < field.size();) {
+      double sum = 0;  // A run of cells that go to one place is summed in a register.
+      double& place = sums_(by_s ? i[cell] : 0, by_t ? j[cell] + 1 : 0);
+      do {
+        sum += field[cell++];
+      } while (!by_t && cell < field.size() && i[cell] == i[cell - 1]);
+      place += sum;
+    }
     for (Index s = sums_.rows() - 1; s >= 0; --s) {
       auto row = sums_.row(s);
       const Index last = std::min(by_s ? s + 1 : n, sums_.cols() - 1);  // No cell has j > i.
@@ -62,7 +68,9 @@ class CornerSums : public Shortcut {
  public:
   CornerSums(double share, const Particles& cells, Values weights, Index n, const Costs& costs,
              Risk risk)
-      : n_(n), weights_(Eigen::Map<const Field>(weights.data(), cells.count)) {
+      : n_(n),
+        edges_(edge_nodes(0, 1, n)),
+        weights_(Eigen::Map<const Field>(weights.data(), cells.count)) {
     const Eigen::Map<const Field> alpha(cells.parameter(0).data(), cells.count);
     const Eigen::Map<const Field> beta(cells.parameter(1).data(), cells.count);
     i_ = (alpha * n).cast<int>();
@@ -73,8 +81,7 @@ class CornerSums : public Shortcut {
     const Field one = Field::Ones(cells.count);
     labels_ = {{{{one, true, false}, {-r, true, true}}, {{one, false, true}, {r - 1, true, true}}}};
 
-    const std::vector<double> widths = edge_nodes(0, 1, n).weights;
-    scales_ = Eigen::Map<const Vector>(widths.data(), n + 1);
+    scales_ = Eigen::Map<const Vector>(edges_.weights.data(), n + 1);
     means_ = {mean_of({joint_[0]}), mean_of({joint_[1]})};
     const auto [fp, fn] = costs;
     stakes_ = {{fp * joint_[0].field, true, false}, {-fn * joint_[1].field, false, true}};
@@ -84,7 +91,8 @@ class CornerSums : public Shortcut {
       stakes_ = {
           {fp * one, true, false}, {-fn * one, false, true}, {fn * (1 - r) - fp * r, true, true}};
     }
-    before_ = (fp * means_[0] - fn * means_[1]).cwiseAbs().dot(scales_);
+    const Vector leads = (fp * means_[0] - fn * means_[1]).cwiseProduct(scales_);
+    before_ = absolute_mass(leads.data(), edges_);
   }
 
   [[nodiscard]] std::vector<std::array<double, 2>> masses() const override {
@@ -126,7 +134,8 @@ class CornerSums : public Shortcut {
       for (const Term& a : outcome) {
         for (const Term& d : stakes_) table++->add(a, first + k, d, g);
       }
-      sums[k] = g.cwiseAbs().dot(scales_);
+      g.array() *= scales_.array();
+      sums[k] = absolute_mass(g.data(), edges_);
     }
     return sums;
   }
@@ -160,6 +169,7 @@ class CornerSums : public Shortcut {
   }
 
   Index n_;
+  Nodes edges_;
   Field weights_;
   Eigen::ArrayXi i_;
   Eigen::ArrayXi j_;

@@ -70,7 +70,7 @@ Lookahead::Lookahead(Setup setup, Shared<Cloud> cloud, std::uint64_t seed)
     Channel judged = open_channel(setup_, *cloud_, model.passive(), options.evaluation_nodes,
                                   stream_seed(seed, "evaluation"));
     if (options.risk == Risk::kLabelAverage) average_labels(*cloud_, judged.masses);
-    nodes_ = {judged.inputs, judged.widths};
+    nodes_ = judged.nodes;
     masses_ = weigh(*cloud_, judged.masses);
     stakes_ = Grid<double>(cloud_->size(), judged.size());
     totals_.setZero(cloud_->size());
@@ -84,12 +84,20 @@ Lookahead::Lookahead(Setup setup, Shared<Cloud> cloud, std::uint64_t seed)
     }
     if (options.plug_in) mode_ = cloud_->mode();
   }
-  for (const auto& mass : masses_) risk_ += std::min(fp * mass[0], fn * mass[1]);
+  std::vector<double> leads;
+  for (const auto& mass : masses_) {
+    leads.push_back(advantage(setup_.costs(), mass));
+    risk_ += (fp * mass[0] + fn * mass[1]) / 2;
+  }
+  risk_ = std::max(0.0, risk_ - absolute_mass(leads.data(), nodes_) / 2);
 }
 
 double Lookahead::gain(const Channel& channel) const {
   const Grid<double> g = multiply(channel.masses, stakes_);
-  return std::max(0.0, g.view().cwiseAbs().sum() - g.view().colwise().sum().cwiseAbs().sum()) / 2;
+  const Vector before = g.view().colwise().sum();
+  double spread = -absolute_mass(before.data(), nodes_);
+  for (Index k = 0; k < g.rows(); ++k) spread += absolute_mass(g[k], nodes_);
+  return std::max(0.0, spread) / 2;
 }
 
 // Outcomes are weighted as the mode alone predicts, but each still updates the whole posterior. The
@@ -103,7 +111,7 @@ double Lookahead::plug_in_risk(const Channel& channel) const {
   double total = 0;
   for (Index k = 0; k < a.rows(); ++k) {
     const auto row = a.view().row(k);
-    sum += row[mode_] * (row.dot(totals_) - g.view().row(k).cwiseAbs().sum()) / 2 /
+    sum += row[mode_] * (row.dot(totals_) - absolute_mass(g[k], nodes_)) / 2 /
            row.dot(cloud_->weights);
     total += row[mode_];
   }

@@ -31,7 +31,7 @@ class Lookahead {
 
   [[nodiscard]] double present_risk() const { return risk_; }
 
-  /// The inputs at which decisions are judged; their quadrature weights, unless they were drawn.
+  /// The inputs at which decisions are judged: see Channel.
   [[nodiscard]] const Nodes& nodes() const { return nodes_; }
   [[nodiscard]] const Masses& masses() const { return masses_; }
 

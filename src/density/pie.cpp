@@ -71,6 +71,7 @@ class Pie : public Model {
     Nodes nodes = grid(resolution);
     std::erase_if(nodes.points, [&](double x) { return !within(x, query); });
     nodes.weights.resize(nodes.points.size());
+    nodes.discrete = true;
     return nodes;
   }
 

@@ -19,7 +19,7 @@ Cloud prior_cloud(const Setup& setup, std::uint64_t seed) {
                         return model.log_prior(theta);
                       });
   }
-  const auto [points, volumes] = model.grid(setup.options.resolution);
+  const auto [points, volumes, discrete] = model.grid(setup.options.resolution);
   const Index cells = std::ssize(volumes);
   Cloud cloud{Eigen::Map<const Matrix>(points.data(), cells, setup.parameters()),
               Eigen::Map<const Vector>(volumes.data(), cells), Vector::Zero(cells)};

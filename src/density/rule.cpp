@@ -36,7 +36,7 @@ std::string linear_rule(const Setup& setup, const Lookahead& lookahead) {
 
 std::optional<Thresholds> Thresholds::of(const Setup& setup, const Lookahead& lookahead) {
   const Nodes& nodes = lookahead.nodes();
-  if (setup.inputs() != 1 || nodes.weights.empty()) return {};
+  if (setup.inputs() != 1 || nodes.weights.empty() || nodes.weights[0] == 0) return {};
   const auto lead = [&](std::size_t e) {
     return advantage(setup.costs(), lookahead.masses()[e]) / nodes.weights[e];
   };
@@ -73,7 +73,7 @@ Judge::Judge(const Setup& setup, Values theta) : setup_(setup), before_(1) {
                             ? open_channel(setup, truth, setup.model->passive(), kDrawn,
                                            stream_seed(setup.options.seed, "judge"))
                             : Channel();
-  inputs_ = nodes.weights.empty() ? drawn.inputs : nodes.points;
+  inputs_ = nodes.weights.empty() ? drawn.nodes.points : nodes.points;
   for (Index e = 0; e < std::ssize(inputs_) / setup.inputs(); ++e) {
     const auto mass = [&](Index y) {
       const Values x = Values(inputs_).subspan(e * setup.inputs(), setup.inputs());

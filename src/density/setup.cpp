@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "core/types.hpp"
 #include "core/values.hpp"
 #include "prospect/error.hpp"
 
@@ -101,6 +102,19 @@ Record Setup::draw(Values theta, const Query& query, Draws& draws) const {
 double log_sum(double a, double b) {
   const auto [least, most] = std::minmax(a, b);
   return least == kLogZero ? most : most + std::log(1 + std::exp(least - most));
+}
+
+double absolute_mass(const double* masses, const Nodes& nodes) {
+  const auto& [points, weights, discrete] = nodes;
+  const Eigen::Map<const Eigen::ArrayXd> g(masses, std::ssize(weights));
+  double sum = g.abs().sum();
+  for (Index e = 1; e < g.size() && !discrete; ++e) {
+    if (g[e - 1] * g[e] >= 0) continue;
+    const double a = std::abs(g[e - 1]) / weights[e - 1];
+    const double b = std::abs(g[e]) / weights[e];
+    sum -= (points[e] - points[e - 1]) * a * b / (a + b);
+  }
+  return sum;
 }
 
 Nodes midpoints(double least, double most, Index count) {

@@ -10,6 +10,13 @@ namespace prospect::density {
 
 constexpr double kLogZero = -std::numeric_limits<double>::infinity();
 
+// In the order of their enumerations.
+constexpr std::array<std::string_view, 2> kRiskNames = {"joint", "label-average"};
+constexpr std::array<std::string_view, 2> kCriterionNames = {"risk", "entropy"};
+constexpr std::array<std::string_view, 5> kPosteriorNames = {"auto", "grid", "particles",
+                                                             "gaussian", "mixture"};
+constexpr std::array<std::string_view, 2> kSearchNames = {"list", "optimise"};
+
 struct Models {
   static constexpr const char* kNoun = "model";
   static constexpr const char* kPlural = "models";
@@ -72,6 +79,11 @@ class DrawsFrom : public Draws {
 
 /// log(exp(a) + exp(b)).
 double log_sum(double a, double b);
+
+/// The integral of |g|, given its mass at each node. Where g changes sign between two nodes of a
+/// quadrature on a line, it is taken to be linear: the plain sum would err by where the kink falls,
+/// which is enough to move a flat optimum.
+double absolute_mass(const double* masses, const Nodes& nodes);
 
 /// The midpoint rule on [least, most].
 Nodes midpoints(double least, double most, Index count);

@@ -17,8 +17,8 @@ struct PredictJob {
   [[nodiscard]] Marginals run(Index panel) const {
     const FlushSubnormals flush;
     const Index first = panel * RowSet::kPanel;
-    const Rows rows = consecutive(std::min(RowSet::kPanel, table->rows() - first), first);
-    return marginals(*model, *table, rows, earlier);
+    return marginals(*model, *table,
+                     consecutive(std::min(RowSet::kPanel, table->rows() - first), first), earlier);
   }
 };
 

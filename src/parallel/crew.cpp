@@ -5,6 +5,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/stop.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect {
@@ -18,18 +19,21 @@ Failure Failure::current(Index task) {
   try {
     throw;
   } catch (const InputError& error) {
-    return {task, true, error.what()};
+    return {task, kBadInput, error.what()};
+  } catch (const Stopped& error) {
+    return {task, kStopped, error.what()};
   } catch (const std::bad_alloc&) {
-    return {task, false, "out of memory; use fewer ranks on each node, or a smaller table"};
+    return {task, 1, "out of memory; use fewer ranks on each node, or a smaller table"};
   } catch (const std::exception& error) {
-    return {task, false, error.what()};
+    return {task, 1, error.what()};
   } catch (...) {
-    return {task, false, "an exception of unknown type was thrown"};
+    return {task, 1, "an exception of unknown type was thrown"};
   }
 }
 
 void Failure::raise() const {
-  if (bad_input) throw InputError(message);
+  if (status == kBadInput) throw InputError(message);
+  if (status == kStopped) throw Stopped();
   throw std::runtime_error(message);
 }
 
@@ -81,6 +85,7 @@ bool Crew::run_next(std::span<std::int64_t> sums, bool wait) {
   Bytes bytes;
   ++task_depth;
   try {
+    throw_if_stopped();
     bytes = task_(task, sums);
   } catch (...) {
     fail(Failure::current(task));
@@ -113,6 +118,7 @@ TaskRange Crew::pop(Index most) {
 
 TaskRange Crew::remove(Index most) {
   const std::lock_guard lock(mutex_);
+  if (failure_ && !queue_.empty() && failure_->task < queue_.front().first) return {};
   return pop(most);
 }
 

@@ -23,15 +23,18 @@ struct TaskRange {
 
 /// An exception, in a form that can travel to the master.
 struct Failure {
+  static constexpr int kBadInput = 2;
+  static constexpr int kStopped = 75;
+
   Index task = 0;
-  bool bad_input = false;
+  int status = 1;  ///< The exit code that it calls for.
   std::string message;
 
   /// From the exception being handled.
   static Failure current(Index task);
   [[noreturn]] void raise() const;
 
-  void fields(auto& archive) { archive(task, bad_input, message); }
+  void fields(auto& archive) { archive(task, status, message); }
 };
 
 /// What has happened since the last report.
@@ -64,7 +67,8 @@ class Crew {
 
   void add(TaskRange range);
 
-  /// Takes up to `most` consecutive tasks off the queue, for another rank to run.
+  /// Takes up to `most` consecutive tasks off the queue, for another rank to run. None
+  /// that would be passed over.
   TaskRange remove(Index most);
 
   [[nodiscard]] Index queued() const;

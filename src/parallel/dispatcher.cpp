@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "core/stop.hpp"
 #include "parallel/network.hpp"
 #include "parallel/protocol.hpp"
 
@@ -13,7 +14,7 @@ namespace prospect {
 
 /// What the workers are to do next. A job's context follows it.
 struct Dispatcher::Announcement {
-  enum class Kind { kJob, kHouse, kReadMeter, kRelease };
+  enum class Kind { kJob, kVisit, kHouse, kReadMeter, kRelease };
 
   Kind kind = Kind::kJob;
   std::string name{};
@@ -51,6 +52,23 @@ Crew make_crew(const std::function<Task()>& start, Index sums, Meter& meter) {
     return {Failure::current(-1), sums};
   }
 }
+
+/// One rank's part of a gather.
+struct Reply {
+  Bytes bytes;
+  std::optional<Failure> failure;
+  Stop stop = stop_requested();
+
+  static Reply to(const std::function<Bytes()>& make) {
+    try {
+      return {make(), {}};
+    } catch (...) {
+      return {{}, Failure::current(0)};
+    }
+  }
+
+  void fields(auto& archive) { archive(bytes, failure, stop); }
+};
 
 /// Collective. Null if there is no room.
 Shared<Slab> house(Network& network, const std::array<Index, 3>& slab, const double* values) {
@@ -121,18 +139,36 @@ Shared<Slab> Dispatcher::publish(Matrix values) {
   return housed;
 }
 
-std::vector<RankUsage> Dispatcher::read_meter() {
-  std::vector<RankUsage> all(ranks());
-  all[0] = meter_.take(resolve_threads(threads_, network_));
-  if (ranks() == 1) return all;
-  announce({Announcement::Kind::kReadMeter});
+std::vector<Bytes> Dispatcher::gather(const std::function<Bytes()>& own) {
+  std::vector<Reply> replies(ranks());
+  replies[0] = Reply::to(own);
   Backoff backoff;
   for (int missing = ranks() - 1; missing > 0; backoff.pause()) {
-    for (; const auto message = network_->receive(); --missing) {
-      all[message->source] = unpack<RankUsage>(message->bytes);
-    }
+    for (; const auto message = network_->receive(); --missing)
+      replies[message->source] = unpack<Reply>(message->bytes);
   }
-  network_->set_in_step(true);
+  if (ranks() > 1) network_->set_in_step(true);
+  std::vector<Bytes> all;
+  for (Reply& reply : replies) {
+    request_stop(reply.stop);
+    if (reply.failure) reply.failure->raise();
+    all.push_back(std::move(reply.bytes));
+  }
+  return all;
+}
+
+std::vector<Bytes> Dispatcher::visit(const Plan& plan) {
+  if (ranks() > 1 && !network_->in_step()) throw std::logic_error("the ranks are out of step");
+  if (ranks() > 1) announce({Announcement::Kind::kVisit, std::string(plan.name)}, plan.pack);
+  return gather([&] { return plan.start()(0, {}); });
+}
+
+std::vector<RankUsage> Dispatcher::read_meter() {
+  if (ranks() > 1) announce({Announcement::Kind::kReadMeter});
+  std::vector<RankUsage> all;
+  for (const Bytes& bytes :
+       gather([&] { return pack(meter_.take(resolve_threads(threads_, network_))); }))
+    all.push_back(unpack<RankUsage>(bytes));
   return all;
 }
 
@@ -186,6 +222,10 @@ std::vector<double> Dispatcher::lead_job(const Plan& plan, const Deliver& delive
 void Dispatcher::serve(Network& network) {
   ReceivedValues received;
   Meter meter;
+  const auto reply = [&](const std::function<Bytes()>& make) {
+    network.send(0, pack(Reply::to(make)));
+    network.flush();
+  };
   while (true) {
     Bytes bytes;
     network.broadcast(bytes);
@@ -209,8 +249,10 @@ void Dispatcher::serve(Network& network) {
         received[next.slab[0]] = house(network, next.slab, nullptr);
         break;
       case Announcement::Kind::kReadMeter:
-        network.send(0, pack(meter.take(threads)));
-        network.flush();
+        reply([&] { return pack(meter.take(threads)); });
+        break;
+      case Announcement::Kind::kVisit:
+        reply([&] { return loaders().at(next.name)(context)(network.rank(), {}); });
         break;
       case Announcement::Kind::kRelease:
         return;

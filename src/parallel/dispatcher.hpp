@@ -99,6 +99,16 @@ class Dispatcher {
     return results;
   }
 
+  /// Runs task number r on the main thread of rank r, for every rank. It is for work that belongs
+  /// to a rank, such as its child processes, and a request to stop does not keep it from running.
+  template <class Job>
+  auto everywhere(Job job) {
+    std::vector<decltype(job.run(0))> results;
+    for (const Bytes& bytes : visit(plan(job, ranks(), 0)))
+      results.push_back(unpack<decltype(job.run(0))>(bytes));
+    return results;
+  }
+
   /// The `count` sums that the tasks add to.
   template <class Job>
   std::vector<double> sum(Job job, Index tasks, Index count) {
@@ -157,6 +167,8 @@ class Dispatcher {
 
   std::vector<double> dispatch(const Plan& plan, const Deliver& deliver);
   std::vector<double> lead_job(const Plan& plan, const Deliver& deliver, Meter& meter);
+  std::vector<Bytes> visit(const Plan& plan);
+  std::vector<Bytes> gather(const std::function<Bytes()>& own);
   void announce(Announcement announcement, const std::function<void(Packer&)>& pack = {});
 
   int threads_;

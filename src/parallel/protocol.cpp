@@ -4,6 +4,8 @@
 #include <chrono>
 #include <cmath>
 
+#include "core/stop.hpp"
+
 namespace prospect {
 namespace {
 
@@ -11,9 +13,10 @@ struct Request {
   Report report;
   Index wanted = 0;  ///< With none wanted there is no answer.
   Index threads = 0;
-  bool last = false;  ///< The worker's last message of this job.
+  bool last = false;             ///< The worker's last message of this job.
+  Stop stop = stop_requested();  ///< A launcher may signal only some of the ranks.
 
-  void fields(auto& archive) { archive(report, wanted, threads, last); }
+  void fields(auto& archive) { archive(report, wanted, threads, last, stop); }
 };
 
 constexpr TaskRange kFinished{-1, 0};
@@ -51,6 +54,7 @@ std::optional<Failure> lead(Crew& crew, int threads, Network* network,
         network->send(message->source, pack(crew.remove(std::min(request.wanted, fair))));
       }
       if (request.last) --asking;
+      request_stop(request.stop);
       absorb(request.report);
     }
     if (unreported == 0 && asking == 0) return false;

@@ -13,6 +13,10 @@ constexpr double kRight = 12;
 constexpr double kTop = 8;
 constexpr double kBottom = 38;
 
+/// From low to high, ever darker, so the order holds in grey too.
+constexpr std::array<std::string_view, 8> kRamp = {"#e3e7ea", "#cfdde9", "#b3cfe6", "#8fbadd",
+                                                   "#66a0d0", "#3f83bf", "#1f62a6", "#0b3f80"};
+
 /// Powers of ten, and if there is room their doubles and halves.
 std::vector<double> log_ticks(const Axis& axis, double most) {
   const double decades = std::log10(axis.most / axis.least);
@@ -82,13 +86,14 @@ Pen series_pen(Index i) {
   return {kColours[i % kColours.size()], kDashes[i % kDashes.size()]};
 }
 
-Axis axis_around(std::string title, const std::vector<Polyline>& lines) {
+Axis axis_around(std::string title, const std::vector<Polyline>& lines, int coordinate) {
   double least = HUGE_VAL;
   double most = -HUGE_VAL;
   for (const Polyline& line : lines) {
     for (const Point& point : line) {
-      least = std::fmin(least, point[1]);
-      most = std::fmax(most, point[1]);
+      if (!std::isfinite(point.at(coordinate))) continue;
+      least = std::min(least, point.at(coordinate));
+      most = std::max(most, point.at(coordinate));
     }
   }
   if (least > most) return {std::move(title), 0, 1};
@@ -153,13 +158,31 @@ void Plot::band(const Polyline& lower, const Polyline& upper, std::string_view c
   svg_ += fmt::format(R"(<path d="{}" fill="{}" fill-opacity="0.11"/>)", path(outline), colour);
 }
 
-void Plot::dots(const std::vector<Point>& points, std::string_view colour) {
+void Plot::dots(const std::vector<Point>& points, std::string_view colour, double size) {
   std::string data;  // A round cap on a line of no length: a third of the bytes of a <circle>.
   for (const Point& point : points) {
     if (const std::string move = path({point}); !move.empty()) data += move + "h0";
   }
-  svg_ += fmt::format(R"(<path d="{}" stroke="{}" stroke-width="5.5" stroke-linecap="round"/>)",
-                      data, colour);
+  svg_ += fmt::format(R"(<path d="{}" stroke="{}" stroke-width="{}" stroke-linecap="round"/>)",
+                      data, colour, size);
+}
+
+void Plot::shaded_dots(const std::vector<Point>& points, const std::vector<double>& values,
+                       double size) {
+  double least = HUGE_VAL;
+  double most = -HUGE_VAL;
+  for (const double value : values) {
+    if (!std::isfinite(value)) continue;
+    least = std::min(least, value);
+    most = std::max(most, value);
+  }
+  std::array<std::vector<Point>, kRamp.size()> shades;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double level =
+        std::isfinite(values[i]) && most > least ? (values[i] - least) / (most - least) : 0;
+    shades.at(std::lround(level * static_cast<double>(kRamp.size() - 1))).push_back(points[i]);
+  }
+  for (std::size_t i = 0; i < shades.size(); ++i) dots(shades.at(i), kRamp.at(i), size);
 }
 
 void Plot::symbol(const Point& at, const Symbol& symbol) { svg_ += stamp(to_pixels(at), symbol); }
@@ -178,11 +201,11 @@ Markup legend_entry(const Symbol& symbol, std::string_view text) {
   return keyed(stamp({10, 10}, symbol), 20, text);
 }
 
-Markup legend_entry(const std::vector<std::string_view>& ramp, std::string_view text) {
+Markup ramp_legend_entry(std::string_view text) {
   std::string svg;
-  for (std::size_t i = 0; i < ramp.size(); ++i)
-    svg += stroke(fmt::format("M{} 10h9", 9 * i), {ramp[i], "none", 11});
-  return keyed(svg, 9 * std::ssize(ramp), text);
+  for (std::size_t i = 0; i < kRamp.size(); ++i)
+    svg += stroke(fmt::format("M{} 10h9", 9 * i), {kRamp.at(i), "none", 11});
+  return keyed(svg, 9 * std::ssize(kRamp), text);
 }
 
 }  // namespace prospect

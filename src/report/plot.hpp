@@ -24,6 +24,9 @@ struct Symbol {
   double width = 1.3;
 };
 
+constexpr Symbol kPositiveSymbol{"m0 -5.5l5 9h-10z", "#111", "#fff", 1};
+constexpr Symbol kNegativeSymbol{"m-3.5 -3.5h7v7h-7z", "#fff", "#111"};
+
 struct Axis {
   std::string title;
   double least;
@@ -32,8 +35,8 @@ struct Axis {
   bool logarithmic = false;
 };
 
-/// The axis that holds the lines' y values, with a little room.
-Axis axis_around(std::string title, const std::vector<Polyline>& lines);
+/// The axis that holds one coordinate of the lines' finite points, with a little room.
+Axis axis_around(std::string title, const std::vector<Polyline>& lines, int coordinate = 1);
 
 /// The logarithmic axis that holds one coordinate of the lines' points, which must be positive.
 Axis log_axis_around(std::string title, const std::vector<Polyline>& lines, int coordinate);
@@ -45,7 +48,12 @@ class Plot {
   /// Points that are not finite are left out.
   void line(const Polyline& points, const Pen& pen);
   void band(const Polyline& lower, const Polyline& upper, std::string_view colour);
-  void dots(const std::vector<Point>& points, std::string_view colour);
+  void dots(const std::vector<Point>& points, std::string_view colour, double size = 5.5);
+
+  /// Darker for a higher value.
+  void shaded_dots(const std::vector<Point>& points, const std::vector<double>& values,
+                   double size = 5.5);
+
   void symbol(const Point& at, const Symbol& symbol);
 
   [[nodiscard]] Markup figure(std::string_view caption) const;
@@ -64,6 +72,6 @@ class Plot {
 /// Entries for an element of the class "legend".
 Markup legend_entry(const Pen& pen, std::string_view text);
 Markup legend_entry(const Symbol& symbol, std::string_view text);
-Markup legend_entry(const std::vector<std::string_view>& ramp, std::string_view text);
+Markup ramp_legend_entry(std::string_view text);
 
 }  // namespace prospect

@@ -81,6 +81,16 @@ std::string peek_file(const std::string& path, std::size_t count) {
   return start;
 }
 
+std::string read_tail(const std::string& path, std::size_t count) {
+  const File file(std::fopen(path.c_str(), "rbe"));
+  if (!file) return {};
+  if (std::fseek(file.get(), -static_cast<std::int64_t>(count), SEEK_END) != 0)
+    std::rewind(file.get());
+  std::string end(count, '\0');
+  end.resize(std::fread(end.data(), 1, count, file.get()));
+  return end;
+}
+
 std::vector<std::string> read_lines(const std::string& path) {
   std::string contents = read_file(path);
   if (contents.starts_with("\xEF\xBB\xBF")) contents.erase(0, 3);
@@ -105,6 +115,8 @@ bool same_file(const std::string& a, const std::string& b) {
   return !is_special(a) && resolve(a) == resolve(b);
 }
 
+std::string previous_of(const std::string& path) { return resolve(path).string() + ".previous"; }
+
 Replacement::Replacement(const std::string& path)
     : target_(resolve(path)), draft_(target_.string() + ".partial") {}
 
@@ -113,12 +125,17 @@ Replacement::~Replacement() {
   fs::remove(draft_, ignored);
 }
 
-void Replacement::commit() {
+void Replacement::commit(bool keep_previous) {
   std::error_code absent;
   const fs::file_status old = fs::status(target_, absent);
   if (!absent) fs::permissions(draft_, old.permissions(), absent);
-  if (!sync(draft_) || std::rename(draft_.c_str(), target_.c_str()) != 0 ||
-      !sync(target_.parent_path())) {
+  if (!sync(draft_)) fail_to_write(target_);
+  if (keep_previous) {
+    // Only a spare, so a file system without hard links goes without.
+    fs::remove(previous_of(target_), absent);
+    if (!fs::is_empty(target_, absent)) fs::create_hard_link(target_, previous_of(target_), absent);
+  }
+  if (std::rename(draft_.c_str(), target_.c_str()) != 0 || !sync(target_.parent_path())) {
     fail_to_write(target_);
   }
 }
@@ -159,6 +176,11 @@ WriteLock::WriteLock(const std::string& path) : lock_path_(resolve(path).string(
   }
   throw InputError(fmt::format(
       "another job is writing {}; wait for it to end, or choose another file", printable(path)));
+}
+
+bool WriteLock::is_held(const std::string& path) {
+  const File file(std::fopen((resolve(path).string() + ".lock").c_str(), "rbe"));
+  return file && flock(fileno(file.get()), LOCK_SH | LOCK_NB) != 0;
 }
 
 WriteLock::~WriteLock() {

@@ -14,6 +14,9 @@ std::string read_file(const std::string& path);
 /// The first `count` bytes of a regular file. Empty for anything else, which a read would consume.
 std::string peek_file(const std::string& path, std::size_t count);
 
+/// At most the last `count` bytes; empty if the file cannot be read.
+std::string read_tail(const std::string& path, std::size_t count);
+
 /// A file's trimmed lines, whatever their endings, and without a byte-order mark.
 std::vector<std::string> read_lines(const std::string& path);
 
@@ -22,6 +25,8 @@ void check_writable(const std::string& path);
 
 /// Whether two paths lead to one regular file, which need not exist yet.
 bool same_file(const std::string& a, const std::string& b);
+
+std::string previous_of(const std::string& path);
 
 /// A new version of a file, written beside it. Until commit() returns the old one stays whole,
 /// whatever happens to this process or the machine.
@@ -35,8 +40,9 @@ class Replacement {
   /// Where to write.
   [[nodiscard]] const std::filesystem::path& draft() const { return draft_; }
 
-  /// Syncs the draft, renames it into place and syncs the folder.
-  void commit();
+  /// Syncs the draft, renames it into place and syncs the folder. The old version may be kept, as
+  /// previous_of(path).
+  void commit(bool keep_previous = false);
 
  private:
   std::filesystem::path target_;
@@ -54,6 +60,9 @@ class WriteLock {
   WriteLock(const WriteLock&) = delete;
   WriteLock& operator=(const WriteLock&) = delete;
   ~WriteLock();
+
+  /// Whether some process holds it now.
+  static bool is_held(const std::string& path);
 
  private:
   std::string lock_path_;

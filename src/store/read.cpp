@@ -106,7 +106,7 @@ Document Document::read(const std::string& path) {
     }
     read_objects(file, document.values_);
   } catch (const hdf5::Error&) {
-    throw InputError(fmt::format(
+    throw Damaged(fmt::format(
         "{} is damaged or is no HDF5 file, and was left as it is; restore a copy, or give another "
         "path",
         document.path_));

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/basics.hpp"
+#include "prospect/error.hpp"
 
 namespace prospect {
 
@@ -32,6 +33,11 @@ class Document {
  public:
   using Value = std::variant<Index, double, std::string, Array<Index>, Array<double>, Texts>;
 
+  /// What read() throws at a file that HDF5 cannot read or whose checksums fail.
+  struct Damaged : InputError {
+    using InputError::InputError;
+  };
+
   /// An empty document of this program's format version.
   explicit Document(const std::string& kind);
 
@@ -39,7 +45,7 @@ class Document {
   /// is from a later version.
   static Document read(const std::string& path);
 
-  void write(const std::string& path) const;
+  void write(const std::string& path, bool keep_previous = false) const;
 
   void set(const std::string& name, Value value) { values_[name] = std::move(value); }
   [[nodiscard]] bool has(const std::string& name) const { return values_.contains(name); }

@@ -100,7 +100,7 @@ Document::Document(const std::string& kind) {
   set("prospect_version", std::string(version()));
 }
 
-void Document::write(const std::string& path) const {
+void Document::write(const std::string& path, bool keep_previous) const {
   Replacement replacement(path);
   errno = 0;
   try {
@@ -110,7 +110,7 @@ void Document::write(const std::string& path) const {
         fmt::format("cannot write {}: {}; what it held before is unchanged", printable(path),
                     errno != 0 ? std::generic_category().message(errno) : error.what()));
   }
-  replacement.commit();
+  replacement.commit(keep_previous);
 }
 
 }  // namespace prospect

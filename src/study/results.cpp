@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "store/matrices.hpp"
+
 namespace prospect {
 namespace {
 
 void store_curves(const Curves& curves, const std::string& group, Document& document) {
   for (Index metric = 0; metric < kMetrics; ++metric) {
-    const Matrix& values = curves.metrics[metric];
     document.set(fmt::format("{}/{}", group, kMetricNames[metric]),
-                 Array<double>{
-                     {values.data(), values.data() + values.size()}, values.rows(), values.cols()});
+                 to_array(curves.metrics[metric]));
   }
 }
 
@@ -22,7 +22,7 @@ Curves load_curves(const Document& document, const std::string& group, Index run
   for (Index metric = 0; metric < kMetrics; ++metric) {
     const auto& array =
         document.array<double>(fmt::format("{}/{}", group, kMetricNames[metric]), runs, steps);
-    curves.metrics[metric] = Eigen::Map<const Matrix>(array.values.data(), runs, steps);
+    curves.metrics[metric] = to_matrix(array);
   }
   return curves;
 }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "core/random.hpp"
 #include "core/text.hpp"
@@ -56,6 +55,7 @@ Identity identify(const Design& design, const Options& options, const StudyOptio
   identity["options/start"] = design.cold_start ? "none" : "both";
   identity["options/hyperparameters"] = study.hindsight ? "hindsight" : "online";
   if (study.hindsight) {
+    if (options.model.mean == 0.0) identity["options/mean"] = "0";  // Unset, it would be tuned.
     identity["options/lengths"] =
         kLengthsNames.at(static_cast<std::size_t>(study.hindsight->lengths));
     identity["options/tuning-rows"] = std::to_string(study.hindsight->most_labels);
@@ -109,9 +109,9 @@ StudyResults no_results(const Design& design, const Options& options, const Stud
   return results;
 }
 
-std::vector<StudyJob::Work> work_left(const StudyResults& results) {
+std::vector<StudyJob::Work> work_left(const StudyResults& results, const Runs& runs) {
   std::vector<StudyJob::Work> work;
-  for (Index run = 0; run < results.runs(); ++run) {
+  for (Index run = runs.part; run < results.runs(); run += runs.parts) {
     for (Index i = 0; i < std::ssize(results.curves); ++i) {
       if (!results.curves[i].has_run(run)) work.push_back({run, i});
     }
@@ -145,22 +145,11 @@ StudyResults run_study(const Design& design, Options options, StudyOptions study
                        Dispatcher& dispatcher, const Notes& notes) {
   if (std::ranges::count(study.strategies, "random") == 0) study.strategies.emplace_back("random");
   validate(design, options, study);
-  const Identity identity = identify(design, options, study);
-  std::optional<WriteLock> lock;
-  std::optional<Document> stored;
-  if (study.checkpoint) {
-    lock.emplace(*study.checkpoint);
-    stored = resume_document(*study.checkpoint, "study", identity);
-  }
-  StudyResults results = stored ? StudyResults::load(*stored) : no_results(design, options, study);
-  if (results.runs() > study.runs) {
-    throw InputError(fmt::format(
-        "--runs is {}, but {} holds {}; give that many or more, or another --checkpoint",
-        study.runs, printable(*study.checkpoint), results.runs()));
-  }
-  results.resize(study.runs);
-
-  Document document = stored.value_or(start_document("study", identity, dispatcher.ranks()));
+  Ledger ledger(study.runs, "study", identify(design, options, study), dispatcher.ranks());
+  Document& document = ledger.document();
+  StudyResults results =
+      ledger.resumed() ? StudyResults::load(document) : no_results(design, options, study);
+  results.resize(study.runs.count);
   document.set("source", study.source);
   document.set("target_accuracy", study.target_accuracy.value_or(std::nan("")));
   if (study.hindsight) {
@@ -169,16 +158,8 @@ StudyResults run_study(const Design& design, Options options, StudyOptions study
         "rows among them");
     options.model = hindsight(design, options, *study.hindsight, document, notes);
   }
-  auto saved = std::chrono::steady_clock::now();
-  const auto save = [&] {
-    if (!study.checkpoint) return;
-    results.store(document);
-    document.write(*study.checkpoint);
-    saved = std::chrono::steady_clock::now();
-  };
-  save();
 
-  const std::vector<StudyJob::Work> work = work_left(results);
+  const std::vector<StudyJob::Work> work = work_left(results, study.runs);
   const auto record = [&](Index task, const std::vector<Figures>& steps) {
     const auto [run, strategy] = work[task];
     Curves& curves = strategy == StudyJob::kTop ? results.top : results.curves[strategy];
@@ -186,16 +167,9 @@ StudyResults run_study(const Design& design, Options options, StudyOptions study
       for (Index metric = 0; metric < kMetrics; ++metric)
         curves.metrics[metric](run, step) = steps[step][metric];
     }
-    if (std::chrono::steady_clock::now() - saved > std::chrono::seconds(1)) save();
   };
-  try {
-    dispatcher.each(StudyJob{share(design), options, study.strategies, results.queries, work},
-                    std::ssize(work), record);
-  } catch (...) {
-    save();  // The runs that did finish are kept.
-    throw;
-  }
-  save();
+  ledger.fill(dispatcher, StudyJob{share(design), options, study.strategies, results.queries, work},
+              std::ssize(work), record, [&] { results.store(document); });
   return results;
 }
 

@@ -4,17 +4,18 @@
 #include "campaign/checkpoint.hpp"
 #include "gp/tune.hpp"
 #include "study/design.hpp"
+#include "study/ledger.hpp"
 #include "study/results.hpp"
 
 namespace prospect {
 
 struct StudyOptions {
   std::vector<std::string> strategies;  ///< As StrategySpec writes them. "random" is added.
-  Index runs = 20;
+  Runs runs;
   Index queries = 50;
   /// If set, hyperparameters are tuned once on labels that no run has bought.
   std::optional<TuneOptions> hindsight;
-  std::optional<std::string> checkpoint;
+
   std::optional<double> target_accuracy;  ///< Only recorded, for the report.
   std::string source;                     ///< Likewise: the name of the table.
 };

@@ -68,6 +68,11 @@ Timing time_query(const Inputs& inputs, Index repeats, Dispatcher& dispatcher) {
   const auto strategy = StrategySpec::parse(options.strategy).make();
   const Learner unfitted(
       inputs.pool, options, dispatcher, [](const std::string&) {}, inputs.targets);
+  {  // A run's queries find their memory warm, so this one does too.
+    Learner first = unfitted;
+    first.observe(inputs.observations);
+    static_cast<void>(candidate_rows(first.step()));
+  }
   dispatcher.start_meter();
 
   std::vector<Timing> all(repeats);

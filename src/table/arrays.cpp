@@ -8,6 +8,7 @@
 #include "prospect/error.hpp"
 #include "store/files.hpp"
 #include "store/foreign.hpp"
+#include "store/matrices.hpp"
 #include "store/store.hpp"
 #include "table/npy.hpp"
 
@@ -150,9 +151,7 @@ void write_array_table(const Table& table, const std::string& path,
     return write_npy(labels_path, Eigen::Map<const Matrix>(labels.data(), table.rows(), 1), true);
   }
   Document document("table");
-  document.set("features", Array<double>{{features.data(), features.data() + features.size()},
-                                         features.rows(),
-                                         features.cols()});
+  document.set("features", to_array(features));
   document.set("labels", Array<double>{std::move(labels)});
   document.write(path);
 }

@@ -13,13 +13,6 @@
 namespace prospect {
 namespace {
 
-/// An empty cell, as spreadsheets, R and pandas write it.
-bool means_no_label(std::string_view label) {
-  constexpr std::array<std::string_view, 8> kKeys = {"",  "na",   "n/a",  "nan",
-                                                     "?", "#n/a", "null", "<na>"};
-  return std::ranges::count(kKeys, label_key(label)) > 0;
-}
-
 struct Evident {
   std::string_view key;
   int sign;
@@ -56,6 +49,12 @@ std::string label_key(std::string_view label) {
   const auto number = parse_number(label);
   if (number && std::abs(*number) < 1e15) return fmt::format("{}", *number + 0.0);
   return lowercase(unguarded(trim(label)));
+}
+
+bool means_no_label(std::string_view label) {
+  constexpr std::array<std::string_view, 8> kKeys = {"",  "na",   "n/a",  "nan",
+                                                     "?", "#n/a", "null", "<na>"};
+  return std::ranges::count(kKeys, label_key(label)) > 0;
 }
 
 Classes Classes::parse(std::string_view text) {

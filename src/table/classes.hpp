@@ -17,6 +17,9 @@ struct Table;
 /// another.
 std::string label_key(std::string_view label);
 
+/// Whether it is an empty cell, as spreadsheets, R and pandas write one.
+bool means_no_label(std::string_view label);
+
 /// The label cells of one file that are not empty.
 struct Labels {
   struct Entry {

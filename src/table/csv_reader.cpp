@@ -145,6 +145,12 @@ std::optional<Index> CsvReader::find(std::string_view column) const {
   return std::nullopt;
 }
 
+Index CsvReader::require(const std::string& column, std::string_view wanted_by) const {
+  if (const auto found = find(column)) return *found;
+  throw InputError(fmt::format("{} has no column {} ({}); its columns are {}", name_, quote(column),
+                               wanted_by, quote_all(header_)));
+}
+
 std::string CsvReader::place() const { return fmt::format("{}:{}", name_, line_); }
 
 }  // namespace prospect

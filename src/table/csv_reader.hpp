@@ -27,6 +27,9 @@ class CsvReader {
   /// The column of that name; failing that, the one that differs only in letter case.
   [[nodiscard]] std::optional<Index> find(std::string_view column) const;
 
+  /// Likewise, but it must be there. `wanted_by` says why, in the error.
+  [[nodiscard]] Index require(const std::string& column, std::string_view wanted_by) const;
+
   /// Moves to the next row, which has a cell for each column. False at the end.
   bool next();
 

@@ -33,6 +33,16 @@ CsvWriter& CsvWriter::operator<<(std::string_view text) {
   return *this;
 }
 
+CsvWriter& CsvWriter::verbatim(std::string_view text) {
+  start_cell();
+  const bool quoted =
+      text.find_first_of(std::string{delimiter_, '"', '\r', '\n'}) != std::string_view::npos;
+  if (quoted) text_ += '"';
+  for (const char c : text) text_.append(c == '"' ? 2 : 1, c);
+  if (quoted) text_ += '"';
+  return *this;
+}
+
 CsvWriter& CsvWriter::operator<<(double number) {
   start_cell();
   if (!std::isnan(number)) fmt::format_to(std::back_inserter(text_), "{}", number);

@@ -15,9 +15,18 @@ class CsvWriter {
   /// Text that a spreadsheet would run as a formula gets a leading apostrophe; numbers do not.
   /// Control characters other than tabs and line breaks are written as \xNN.
   CsvWriter& operator<<(std::string_view text);
+  /// For another program to read: the text as it is, quoted if it must be.
+  CsvWriter& verbatim(std::string_view text);
+
   /// In the shortest form that reads back exactly. NaN, meaning "none", is an empty cell.
   CsvWriter& operator<<(double number);
   CsvWriter& operator<<(Index number);
+
+  /// A cell for each.
+  CsvWriter& headings(const std::vector<std::string>& names) {
+    for (const std::string& name : names) *this << name;
+    return *this;
+  }
 
   void end_row();
 

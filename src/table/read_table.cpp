@@ -21,12 +21,6 @@ struct Columns {
   Rows widths;  ///< Of the features; if empty, the first row shows them.
 };
 
-Index require_column(const CsvReader& csv, const std::string& name, std::string_view wanted_by) {
-  if (const auto column = csv.find(name)) return *column;
-  throw InputError(fmt::format("{} has no column {} ({}); its columns are {}", csv.name(),
-                               quote(name), wanted_by, quote_all(csv.header())));
-}
-
 /// Reads feature cells. Decimal commas are taken in a file of semicolons, but not beside points.
 class NumberReader {
  public:
@@ -170,15 +164,14 @@ Table read_table(const std::string& path, const TableOptions& options, const Not
   CsvReader csv(path);
   Columns columns;
   columns.label = options.label_column && !options.labels_elsewhere
-                      ? require_column(csv, *options.label_column, "--label-column")
+                      ? csv.require(*options.label_column, "--label-column")
                       : csv.find(options.label_column.value_or("label"));
-  for (const std::string& name : options.keep)
-    columns.kept.push_back(require_column(csv, name, "--show"));
+  for (const std::string& name : options.keep) columns.kept.push_back(csv.require(name, "--show"));
   if (options.keep_all) columns.kept = consecutive(std::ssize(csv.header()));
-  if (options.id_column) columns.id = require_column(csv, *options.id_column, "--id-column");
+  if (options.id_column) columns.id = csv.require(*options.id_column, "--id-column");
   Rows ignored;
   for (const std::string& name : options.ignore) {
-    ignored.push_back(require_column(csv, name, "--ignore"));
+    ignored.push_back(csv.require(name, "--ignore"));
   }
   for (Index column = 0; column < std::ssize(csv.header()); ++column) {
     if (column == columns.label || column == columns.id ||
@@ -219,7 +212,7 @@ Table read_table_like(const std::string& path, const Table& pool, const TableOpt
   CsvReader csv(path);
   Columns columns;
   for (const std::string& name : pool.feature_names) {
-    columns.features.push_back(require_column(csv, name, "a feature of " + pool.name));
+    columns.features.push_back(csv.require(name, "a feature of " + pool.name));
     if (std::ranges::count(pool.feature_names, name) > 1) {
       throw InputError(fmt::format("{}: several columns are named {}; give each its own name",
                                    pool.name, quote(name)));

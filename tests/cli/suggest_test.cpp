@@ -93,7 +93,7 @@ TEST_F(Suggest, RefusesBadInputWithThePlaceTheValueAndTheFix) {
   EXPECT_THAT(error_of(base + Words{"--see", "1"}), says({"--see", "--help"}));
   EXPECT_THAT(error_of(base + Words{"--output", small}), says({"would replace"}));
   EXPECT_THAT(error_of({"suggest", source("data/ionosphere.csv")}), says({"all 351 rows"}));
-  EXPECT_THAT(error_of({"advise"}), says({"'advise'", "'suggest'"}));
+  EXPECT_THAT(error_of({"advise"}), says({"'advise'", "suggest, predict"}));
 }
 
 TEST_F(Suggest, AnErrorUnderMpirunIsSaidOnce) {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <thread>
 
 #include "store/files.hpp"
 
@@ -34,7 +35,7 @@ Process::Process(const Words& command, const std::string& input) {
   if (error != 0) throw std::runtime_error("cannot start " + command[0]);
 }
 
-void Process::kill() const { ::kill(id_, SIGKILL); }
+void Process::kill(int signal) const { ::kill(id_, signal); }
 
 Outcome Process::wait() {
   int status = 0;
@@ -74,6 +75,13 @@ std::string error_of(const Words& arguments, int ranks) {
   EXPECT_EQ(outcome.status, 2) << outcome.err;
   EXPECT_EQ(outcome.out, "");
   return outcome.err;
+}
+
+void await(const std::function<bool()>& condition) {
+  for (int i = 0; !condition(); ++i) {
+    ASSERT_LT(i, 30'000) << "the condition never came to hold";
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
 }
 
 int occurrences(const std::string& text, const std::string& piece) {

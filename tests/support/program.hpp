@@ -3,6 +3,8 @@
 
 #include <sys/types.h>
 
+#include <csignal>
+
 #include "support/files.hpp"
 
 namespace prospect::test {
@@ -20,7 +22,8 @@ struct Outcome {
 class Process {
  public:
   explicit Process(const Words& command, const std::string& input = {});
-  void kill() const;
+  void kill(int signal = SIGKILL) const;
+  [[nodiscard]] pid_t id() const { return id_; }
   Outcome wait();
 
  private:
@@ -38,6 +41,9 @@ std::string output_of(const Words& arguments, int ranks = 0);
 
 /// Standard error; the test fails unless the exit code is 2 and nothing else was printed.
 std::string error_of(const Words& arguments, int ranks = 0);
+
+/// Returns once the condition holds; the test fails if that takes a minute.
+void await(const std::function<bool()>& condition);
 
 int occurrences(const std::string& text, const std::string& piece);
 

@@ -1,0 +1,16 @@
+# For a build without root: see docs/cluster.md.
+name: prospect
+channels: [conda-forge]
+dependencies:
+  - gxx=12
+  - gcc=12
+  - cmake
+  - ninja
+  - openmpi
+  - hdf5=*=nompi*
+  - eigen=3.4
+  - libboost-devel
+  - fmt
+  - libhwy
+  - nlopt
+  - libsvm

@@ -1,0 +1,97 @@
+#include "campaign/command_oracle.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <thread>
+
+#include "campaign/keeper.hpp"
+#include "core/stop.hpp"
+
+namespace prospect {
+
+/// The master's round of the ranks: one may start a call, and each says which of its calls have
+/// ended.
+struct CommandOracle::Visit {
+  static constexpr std::string_view kName = "tending oracle calls";
+
+  Index starter = -1;
+  Call call{};
+  bool dismiss = false;
+
+  void fields(auto& archive) { archive(starter, call, dismiss); }
+
+  [[nodiscard]] std::vector<Answer> run(Index rank) const {
+    static std::map<std::string, Keeper> keepers;  // This rank's, by folder.
+    if (rank == starter) keepers.try_emplace(call.folder, call);
+    std::vector<Answer> ended;
+    for (auto entry = keepers.begin(); entry != keepers.end();) {
+      auto& [folder, keeper] = *entry;
+      if (dismiss) keeper.dismiss();
+      if (!keeper.has_ended()) {
+        ++entry;
+        continue;
+      }
+      ended.emplace_back(read_outcome(folder)).call = std::filesystem::path(folder).filename();
+      entry = keepers.erase(entry);
+    }
+    if (dismiss) keepers.clear();
+    return ended;
+  }
+};
+
+CommandOracle::~CommandOracle() {
+  try {
+    if (!ranks_.empty()) tend({.dismiss = true});
+  } catch (const std::exception&) {
+    return;  // The keepers end their calls anyway when the ranks exit.
+  }
+}
+
+std::string CommandOracle::folder_of(const std::string& call) const {
+  return std::filesystem::absolute(options_.folder) / std::filesystem::path(call).filename();
+}
+
+void CommandOracle::tend(const Visit& visit) {
+  for (const std::vector<Answer>& of_rank : dispatcher_.everywhere(visit)) {
+    for (const Answer& answer : of_rank) ranks_.erase(ended_.emplace_back(answer).call);
+  }
+}
+
+std::string CommandOracle::reserve(const Question& question) {
+  for (Index attempt = 1;; ++attempt) {
+    std::string call = attempt == 1 ? question.name : fmt::format("{}.{}", question.name, attempt);
+    if (std::filesystem::create_directories(folder_of(call))) return call;
+  }
+}
+
+void CommandOracle::ask(const std::string& call, const Question& question) {
+  Rows loads(dispatcher_.ranks());
+  for (const auto& entry : ranks_) ++loads[entry.second];
+  const Index rank = ranks_[call] = std::ranges::min_element(loads) - loads.begin();
+
+  std::vector<std::string> variables = question.variables;
+  variables.push_back("PROSPECT_DIR=" + folder_of(call));
+  variables.push_back(fmt::format("PROSPECT_STEP={}", question.step));
+  variables.emplace_back("SLURM_OVERLAP=1");  // Or an srun step would wait for the ranks' own CPUs.
+  tend({rank, {folder_of(call), options_.command, options_.timeout, question.input, variables}});
+}
+
+std::vector<Answer> CommandOracle::answers() {
+  const double began = wall_seconds();
+  while (ended_.empty()) {
+    throw_if_stopped();
+    std::this_thread::sleep_for(
+        std::chrono::duration<double>(std::clamp((wall_seconds() - began) / 16, 0.002, 0.2)));
+    tend({});
+  }
+  return std::exchange(ended_, {});
+}
+
+std::optional<Answer> CommandOracle::recover(const std::string& call) {
+  Answer answer = read_outcome(folder_of(call));
+  answer.call = call;
+  return answer.kind == Answer::Kind::kLabel ? std::optional(answer) : std::nullopt;
+}
+
+}  // namespace prospect

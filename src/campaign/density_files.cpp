@@ -1,0 +1,108 @@
+#include "campaign/density_files.hpp"
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "prospect/error.hpp"
+#include "table/classes.hpp"
+#include "table/csv_reader.hpp"
+
+namespace prospect::density {
+namespace {
+
+double number_in(std::string_view name, std::string_view cell) {
+  if (const auto value = parse_number(cell)) return *value;
+  throw InputError(
+      fmt::format("{} is {}; give a number", name, cell.empty() ? "empty" : quote(cell)));
+}
+
+std::optional<bool> label_in(std::string_view cell) {
+  if (const auto y = Classes().classify(cell)) return y;
+  if (means_no_label(cell)) return {};
+  throw InputError(fmt::format("y is {}; give 0 or 1, or leave it empty", quote(cell)));
+}
+
+/// Some columns of a file, as numbers.
+class NumberColumns {
+ public:
+  NumberColumns(const CsvReader& csv, const std::vector<std::string>& names)
+      : csv_(csv), names_(names) {
+    for (const std::string& name : names)
+      columns_.push_back(csv.require(name, "which the model needs"));
+  }
+
+  std::vector<double> operator()() const {
+    std::vector<double> values;
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      std::string cell(csv_.cell(columns_[i]));
+      if (csv_.delimiter() == ';') std::ranges::replace(cell, ',', '.');
+      values.push_back(number_in(names_[i], cell));
+    }
+    return values;
+  }
+
+ private:
+  const CsvReader& csv_;
+  const std::vector<std::string>& names_;
+  Rows columns_;
+};
+
+/// Calls take() at each row, and puts the line before what it throws.
+void each_row(CsvReader& csv, bool may_be_empty, const std::function<void()>& take) {
+  for (; csv.next(); may_be_empty = true) {
+    try {
+      take();
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", csv.place(), error.what()));
+    }
+  }
+  if (!may_be_empty)
+    throw InputError(csv.name() + " has a header but no rows; add the rows below it");
+}
+
+}  // namespace
+
+void read_records(const std::string& path, Posterior& posterior, Dispatcher& dispatcher) {
+  CsvReader csv(path);
+  const NumberColumns query(csv, posterior.setup().names.query);
+  const NumberColumns x(csv, posterior.setup().names.inputs);
+  const Index y = csv.require("y", "the label");
+  each_row(csv, true, [&] {
+    posterior.observe({query(), x(), label_in(csv.cell(y))}, dispatcher);
+  });
+}
+
+std::vector<Query> read_queries(const std::string& path, const Setup& setup) {
+  CsvReader csv(path);
+  const NumberColumns query(csv, setup.names.query);
+  std::vector<Query> all;
+  each_row(csv, false, [&] { setup.check(all.emplace_back(query())); });
+  return all;
+}
+
+std::vector<double> read_inputs(const std::string& path, const Setup& setup) {
+  CsvReader csv(path);
+  const NumberColumns x(csv, setup.names.inputs);
+  std::vector<double> all;
+  each_row(csv, false, [&] {
+    for (const double value : x()) {
+      if (!(std::abs(all.emplace_back(value)) <= 1e100))
+        throw InputError(fmt::format("an input is {}; give a finite number", value));
+    }
+  });
+  return all;
+}
+
+Record parse_answer(const Query& query, const std::string& answer, const Setup& setup) {
+  const std::vector<std::string> cells = split(answer, ',');
+  if (std::ssize(cells) != setup.inputs() + 1) {
+    throw InputError(fmt::format("its answer {} is not of the form {},y", quote(answer),
+                                 fmt::join(setup.names.inputs, ",")));
+  }
+  Record record{query, {}, label_in(cells.back())};
+  for (Index i = 0; i < setup.inputs(); ++i)
+    record.x.push_back(number_in(setup.names.inputs[i], cells[i]));
+  return record;
+}
+
+}  // namespace prospect::density

@@ -1,0 +1,109 @@
+#include "cli/density_options.hpp"
+
+#include <fmt/format.h>
+
+#include "campaign/density_files.hpp"
+#include "cli/shared_options.hpp"
+#include "core/text.hpp"
+#include "core/values.hpp"
+#include "density/rule.hpp"
+#include "prospect/error.hpp"
+
+namespace prospect {
+
+std::vector<OptionGroup> density_options(std::vector<OptionGroup> own) {
+  own.push_back(
+      parameter_options({"The model",
+                         {{"model", "NAME", "one of those above"},
+                          {"cost-fp", "C", "the cost of calling a true 0 \"1\" (default 1)"},
+                          {"cost-fn", "C", "of calling a true 1 \"0\" (default 1; strata: 10)"}}},
+                        density::ModelSpec::catalogue()));
+  own.push_back(
+      {"The method",
+       {{"candidates", "FILE", "choose among these queries instead of the model's own"},
+        {"risk", "HOW", "joint (default), or label-average as in the thesis's main text"},
+        {"criterion", "WHAT", "minimise the risk (default), or the posterior's entropy"},
+        {"posterior", "FORM", "auto (default), grid, particles, or refitted: gaussian, mixture"},
+        {"search", "HOW", "list (default), or optimise over all of the model's queries"},
+        {"plug-in", "", "predict outcomes from the posterior's mode alone"},
+        {"plain", "", "use the general lookahead, not the model's shortcut"},
+        {"resolution", "N", "of a grid and its quadrature, along a side (default 200)"},
+        {"particles", "P", "without a grid (default 4096)"},
+        {"outcome-nodes", "K",
+         "without a quadrature: answers imagined for each query (default 400)"},
+        {"evaluation-nodes", "E", "and inputs at which decisions are judged (default 128)"}}});
+  return own;
+}
+
+std::string describe_models() { return describe("Models", density::ModelSpec::catalogue()); }
+
+density::Setup read_setup(const Arguments& arguments) {
+  using namespace density;
+  if (!arguments.operands().empty()) {
+    throw InputError(
+        fmt::format("{} belongs to no option; give a model with --model, and a file with --records",
+                    quote(arguments.operands()[0])));
+  }
+  const Settings given = read_settings(arguments, ModelSpec::catalogue());
+  const ModelSpec spec = ModelSpec::parse(arguments.required("model"), given);
+  for (const auto& [name, value] : given) {
+    if (!spec.settings.contains(name))
+      throw InputError(
+          fmt::format("the model {} has no --{}; leave it out", quote(spec.name), name));
+  }
+  density::Options options{spec.text()};
+  const auto choose = [&]<class T>(T& value, const char* name, const auto& names) {
+    if (const auto text = arguments.text(name)) value = one_of<T>(name, *text, names);
+  };
+  choose(options.risk, "risk", kRiskNames);
+  choose(options.criterion, "criterion", kCriterionNames);
+  choose(options.posterior, "posterior", kPosteriorNames);
+  choose(options.search, "search", kSearchNames);
+  if (options.search != density::Options::Search::kList && arguments.text("candidates")) {
+    throw InputError("--search optimise does not keep to --candidates; give only one of them");
+  }
+  const Costs usual = spec.make()->costs();
+  options.costs = {arguments.number("cost-fp").value_or(usual.false_positive),
+                   arguments.number("cost-fn").value_or(usual.false_negative)};
+  options.plug_in = arguments.flag("plug-in");
+  options.plain = arguments.flag("plain");
+  const auto count = [&](Index& value, const char* name) {
+    value = arguments.count(name, 1).value_or(value);
+  };
+  count(options.resolution, "resolution");
+  count(options.particles, "particles");
+  count(options.outcome_nodes, "outcome-nodes");
+  count(options.evaluation_nodes, "evaluation-nodes");
+  options.seed = read_seed(arguments);
+  return Setup::of(options);
+}
+
+std::vector<density::Query> read_candidates(const Arguments& arguments,
+                                            const density::Setup& setup) {
+  const auto path = arguments.text("candidates");
+  return path ? density::read_queries(*path, setup) : std::vector<density::Query>();
+}
+
+density::Posterior read_posterior(const Context& context) {
+  density::Posterior posterior(read_setup(context.arguments));
+  if (const auto path = context.arguments.text("records"))
+    density::read_records(*path, posterior, context.dispatcher);
+  return posterior;
+}
+
+void summarise(const density::Posterior& posterior, const density::Lookahead& lookahead,
+               Console& console) {
+  const density::Setup& setup = posterior.setup();
+  const Vector mean = posterior.cloud()->mean();
+  const Vector spread = posterior.cloud()->covariance().diagonal().cwiseSqrt();
+  std::vector<std::string> moments;
+  for (Index i = 0; i < mean.size(); ++i)
+    moments.push_back(
+        fmt::format("{} = {:.5g} +- {:.2g}", setup.names.parameters[i], mean[i], spread[i]));
+  console.note(
+      fmt::format("after {} records, {}", posterior.records().size(), fmt::join(moments, ", ")));
+  console.note(fmt::format("{}; the risk is {:.5g}", density::describe_rule(setup, lookahead),
+                           lookahead.present_risk()));
+}
+
+}  // namespace prospect

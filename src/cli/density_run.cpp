@@ -1,0 +1,57 @@
+#include "campaign/density_files.hpp"
+#include "campaign/density_subject.hpp"
+#include "cli/density_options.hpp"
+#include "cli/loop.hpp"
+
+namespace prospect {
+namespace {
+
+void execute_density_run(const Context& context) {
+  const RunOptions options = read_run_options(context);
+  if (options.stopping.label_cost && !options.stopping.population) {
+    throw InputError(
+        "--label-cost needs --population here: say how many decisions the rule will make");
+  }
+  CommandOracle oracle(read_command_options(context.arguments), context.dispatcher);
+  Output output(context.arguments);
+  const density::Posterior start = read_posterior(context);
+  const density::Setup& setup = start.setup();
+  density::DensitySubject subject(start, read_candidates(context.arguments, setup),
+                                  context.dispatcher);
+
+  (output.csv() << "step")
+      .headings(setup.names.query)
+      .headings(setup.names.inputs)
+      .headings({"y", "risk", "saving"})
+      .end_row();
+  const auto write = [&](const Entry& entry, CsvWriter& csv) {
+    const auto [query, x, y] = density::parse_answer(entry.query.parameters, entry.label, setup);
+    for (const double value : query) csv << value;
+    for (const double value : x) csv << value;
+    csv << (y ? static_cast<double>(*y) : Entry::kUnknown) << entry.risk << entry.saving;
+  };
+  conclude(context, drive(context, subject, oracle, options, output, write), options);
+  summarise(subject.posterior(), density::Step(subject.posterior()).lookahead(), context.console);
+}
+
+}  // namespace
+
+Command density_run_command() {
+  return {
+      "density run",
+      "--model NAME --oracle COMMAND --budget N --checkpoint F.h5",
+      "run the whole loop with query densities",
+      "The command gets the names and values of the query's parameters as two lines of CSV, draws\n"
+      "an item, and answers x,y. Prints the whole history, which is also a file of records. The "
+      "same\n"
+      "command resumes a run that was stopped.\n\n" +
+          describe_models(),
+      "prospect density run --model high-low --oracle jobs/high_low_world.py --budget 30 "
+      "--checkpoint run.h5",
+      density_options(loop_options(
+          {{"records", "FILE", "known beforehand; in neither the history nor the budget"}})),
+      execute_density_run,
+      Stop::kSoon};
+}
+
+}  // namespace prospect

@@ -1,0 +1,120 @@
+#include <fmt/core.h>
+
+#include "campaign/density_files.hpp"
+#include "campaign/density_picture.hpp"
+#include "campaign/density_subject.hpp"
+#include "cli/density_options.hpp"
+#include "cli/output.hpp"
+#include "core/text.hpp"
+
+namespace prospect {
+namespace {
+
+void write_decisions(const density::Posterior& posterior, const std::string& path, CsvWriter& csv) {
+  const density::Setup& setup = posterior.setup();
+  csv.headings({"row", "p", "label"}).end_row();
+  Index row = 0;
+  for (const auto& mass :
+       density::predict(setup, *posterior.cloud(), density::read_inputs(path, setup))) {
+    const double p = mass[1] / (mass[0] + mass[1]);  // NaN where the model allows no such input.
+    (csv << row++ << p
+         << (std::isnan(p)                                  ? p
+             : density::advantage(setup.costs(), mass) >= 0 ? 1.0
+                                                            : 0.0))
+        .end_row();
+  }
+}
+
+void write_queries(const density::Setup& setup, const std::vector<density::Suggestion>& best,
+                   double present, CsvWriter& csv) {
+  csv.headings(setup.names.query).headings({"risk", "gain", "present_risk"});
+  if (best[0].entropy) csv << "entropy";
+  csv.end_row();
+  for (const auto& [query, risk, gain, entropy] : best) {
+    for (const double value : query) csv << value;
+    csv << risk << gain << present;
+    if (entropy) csv << *entropy;
+    csv.end_row();
+  }
+}
+
+void write_moments(const density::Posterior& posterior, CsvWriter& csv) {
+  const density::Cloud& cloud = *posterior.cloud();
+  const Vector mean = cloud.mean();
+  const Vector variance = cloud.covariance().diagonal();
+  const Index mode = cloud.mode();
+  csv.headings({"parameter", "mean", "sd", "mode"}).end_row();
+  for (Index i = 0; i < mean.size(); ++i) {
+    (csv << posterior.setup().names.parameters[i] << mean[i] << std::sqrt(variance[i])
+         << cloud.thetas(mode, i))
+        .end_row();
+  }
+}
+
+void execute_density_suggest(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  Output output(arguments);
+  std::optional<Output> summary;
+  if (arguments.text("summary")) summary.emplace(arguments, "summary");
+  check_destination(arguments, "checkpoint");
+  const density::Posterior posterior = read_posterior(context);
+  const density::Setup& setup = posterior.setup();
+  const std::vector<density::Query> candidates = read_candidates(arguments, setup);
+  const density::Step step(posterior);
+  const double present = step.lookahead().present_risk();
+  summarise(posterior, step.lookahead(), context.console);
+
+  if (const auto path = arguments.text("at")) {
+    write_decisions(posterior, *path, output.csv());
+  } else {
+    const auto best =
+        step.best(candidates, arguments.flag("all") ? std::numeric_limits<Index>::max() : 1,
+                  context.dispatcher);
+    if (!best[0].entropy && !setup.options.plug_in && best[0].gain <= 1e-5 * present) {
+      context.console.note(
+          "no single record is expected to lower the risk noticeably, so the choice among queries "
+          "means little");
+    }
+    write_queries(setup, best, present, output.csv());
+  }
+  if (const auto path = arguments.text("checkpoint")) {
+    Document document("density suggestion");
+    for (const auto& [name, value] : density::identify(setup, candidates))
+      document.set(name, value);
+    density::store_picture(posterior, candidates, context.dispatcher, document);
+    if (!peek_file(*path, 1).empty() && Document::read(*path).kind() != document.kind()) {
+      throw InputError(
+          fmt::format("{} holds something else; give another --checkpoint", printable(*path)));
+    }
+    document.write(*path);
+  }
+  output.finish();
+  if (!summary) return;
+  write_moments(posterior, summary->csv());
+  summary->finish();
+}
+
+}  // namespace
+
+Command density_suggest_command() {
+  return {
+      "density suggest",
+      "--model NAME",
+      "say which density to sample from next",
+      "For when one cannot choose the point. Prints the query's parameters and the risk expected "
+      "once\n"
+      "its record is known. The posterior and the decision rule go to standard error.\n\n" +
+          describe_models(),
+      "prospect density suggest --model strata --features 4 --records audit.csv",
+      density_options(
+          {{"Options",
+            {{"records", "FILE",
+              "so far: the query's parameters, then x (or x1, x2, ...) and y, empty if unlabelled"},
+             {"all", "", "score every candidate, best first"},
+             {"at", "FILE", "classify these inputs instead"},
+             {"summary", "FILE", "write each parameter's posterior mean, sd and mode as CSV"},
+             {"checkpoint", "FILE", "write an HDF5 file for report"}}}}),
+      execute_density_suggest};
+}
+
+}  // namespace prospect

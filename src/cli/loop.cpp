@@ -1,0 +1,196 @@
+#include "cli/loop.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+#include "core/values.hpp"
+
+namespace prospect {
+namespace {
+
+Option time_limit_option() {
+  return {"time-limit", "TIME",
+          "stop with exit code 75 after this long: seconds, or 90m, 2h, 1:30:00"};
+}
+
+std::optional<double> read_seconds(const Arguments& arguments, const std::string& option) {
+  const auto text = arguments.text(option);
+  if (!text) return {};
+  const std::size_t unit =
+      text->empty() ? std::string::npos : std::string_view("smhd").find(text->back());
+  const std::vector<std::string> parts =
+      split(unit == std::string::npos ? *text : text->substr(0, text->size() - 1), ':');
+  double seconds = 0;
+  for (const std::string& part : parts)
+    seconds = 60 * seconds +
+              (part.starts_with('-') ? std::nan("") : parse_number(part).value_or(std::nan("")));
+  if (unit != std::string::npos)
+    seconds *= parts.size() == 1 ? std::array{1, 60, 3600, 86'400}.at(unit) : 0;
+  if (seconds > 0 && parts.size() <= 3) return seconds;
+  throw InputError(
+      fmt::format("--{} is {}; give a time such as 45, 90m, 2h or 1:30:00", option, quote(*text)));
+}
+
+void start_clock(const Arguments& arguments) {
+  if (const auto seconds = read_seconds(arguments, "time-limit")) stop_after(*seconds);
+}
+
+}  // namespace
+
+std::vector<OptionGroup> loop_options(std::vector<Option> own) {
+  own.insert(own.begin(), {{"budget", "N", "how many labels to buy in all"},
+                           {"checkpoint", "FILE", "the HDF5 file that keeps the run"}});
+  return {
+      {"Options", std::move(own)},
+      {"A command as the oracle",
+       {{"oracle", "COMMAND",
+         "gets the query as two lines of CSV; the last line it prints is the answer"},
+        {"parallel-oracles", "N", "how many calls may run at once, over all ranks (default 1)"},
+        {"oracle-timeout", "TIME", "a call that takes longer has failed"},
+        {"oracle-retries", "N", "of a failed call, before its query is set aside (default 2)"},
+        {"max-failures", "N", "give up once this many queries in a row are set aside (default 5)"},
+        {"retry-failed", "", "ask again for what was set aside earlier"},
+        {"calls", "FOLDER",
+         "holds a folder for each call (default: the checkpoint's name and .calls)"}}},
+      {"Stopping early",
+       {time_limit_option(),
+        {"label-cost", "C",
+         "stop once a label is expected to save less than this, in the costs' units"},
+        {"population", "N", "the decisions that the saving is counted over (default: the targets)"},
+        {"target-risk", "R", "stop once the model expects at most this cost for a decision"},
+        {"patience", "K", "for how many labels running a rule must hold (default 5)"}}}};
+}
+
+RunOptions read_run_options(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  start_clock(arguments);
+  const auto positive = [&](const std::string& name) {
+    const auto text = arguments.text(name);
+    return text ? std::optional(positive_number(name, *text)) : std::nullopt;
+  };
+  RunOptions options;
+  StoppingRules& rules =
+      options.stopping = {positive("label-cost"), positive("population"), positive("target-risk")};
+  rules.patience = arguments.count("patience", 1).value_or(rules.patience);
+  const bool ends_itself = rules.label_cost || rules.target_risk || arguments.flag("interactive");
+  options.budget = ends_itself
+                       ? arguments.count("budget", 0).value_or(std::numeric_limits<Index>::max())
+                       : whole_number("budget", arguments.required("budget"), 0);
+  options.checkpoint = arguments.required("checkpoint");
+  check_destination(arguments, "checkpoint");
+  options.batch = arguments.count("batch", 1).value_or(1);
+  options.retries = arguments.count("oracle-retries", 0).value_or(options.retries);
+  options.most_failures = arguments.count("max-failures", 1).value_or(options.most_failures);
+  options.retry_failed = arguments.flag("retry-failed");
+  options.ranks = context.dispatcher.ranks();
+  return options;
+}
+
+CommandOptions read_command_options(const Arguments& arguments) {
+  CommandOptions options{
+      arguments.required("oracle"),
+      arguments.text("calls").value_or(arguments.required("checkpoint") + ".calls"),
+      arguments.count("parallel-oracles", 1, 100'000).value_or(1),
+      read_seconds(arguments, "oracle-timeout").value_or(HUGE_VAL)};
+  if (trim(options.command).empty())
+    throw InputError("--oracle is empty; give the command that answers a query");
+  return options;
+}
+
+RunSummary drive(const Context& context, Subject& subject, Oracle& oracle,
+                 const RunOptions& options, Output& output, const EntryWriter& write, bool at_end) {
+  Console& console = context.console;
+  Index printed = 0;
+  const auto print_new = [&](const History& history) {
+    std::string detail;
+    Index step = 0;
+    for (const Entry& entry : history) {
+      if (entry.state != Entry::State::kLabelled || ++step <= printed) continue;
+      write(entry, output.csv() << step);
+      output.csv().end_row();
+      detail = fmt::format("risk {:.4f}", entry.risk);
+      if (!std::isnan(entry.accuracy)) detail += fmt::format(", accuracy {:.3f}", entry.accuracy);
+    }
+    printed = step;
+    console.clear();
+    output.flush();
+    return detail;
+  };
+  const auto observe = [&](const History& history) {
+    if (at_end || count(history, Entry::State::kLabelled) == printed) return;
+    const std::string detail = print_new(history);
+    const bool endless = options.budget == std::numeric_limits<Index>::max();
+    console.progress("labels", printed, endless ? 0 : std::max(printed, options.budget), detail,
+                     true);
+  };
+  if (!at_end) context.dispatcher.set_progress({});  // The run's own bar counts labels.
+  RunSummary summary = run(subject, oracle, options, console.notes(), observe);
+  print_new(summary.history);
+  output.finish();
+  return summary;
+}
+
+void conclude(const Context& context, const RunSummary& summary, const RunOptions& options) {
+  using enum RunSummary::End;
+  Console& console = context.console;
+  const StoppingRules& rules = options.stopping;
+  if (const Index failed = count(summary.history, Entry::State::kFailed); failed > 0) {
+    console.note(
+        fmt::format("{} set aside without a label; `prospect status {} --history` says why", failed,
+                    printable(options.checkpoint)));
+  }
+  switch (summary.end) {
+    case kBudgetSpent:
+      return;
+    case kExhausted:
+      return console.note("the pool is exhausted: no row is left that can be labelled");
+    case kNotWorthALabel:
+      return console.note(fmt::format(
+          "stopped: {} labels running were expected to save less than --label-cost {}, counted "
+          "over {}",
+          rules.patience, *rules.label_cost,
+          rules.population ? fmt::format("{} rows", *rules.population) : "the targets"));
+    case kRiskReached:
+      return console.note(
+          fmt::format("stopped: the model's risk has been at most --target-risk {} for {} labels",
+                      *rules.target_risk, rules.patience));
+    case kQuit:
+      return console.note("every answer is saved; the same command goes on from here");
+    case kOracleBroken:
+      throw std::runtime_error(fmt::format(
+          "the oracle keeps failing, so the run stops, and its last queries are not set aside; see "
+          "errors.txt under {}, then mend the command or raise --max-failures",
+          printable(read_command_options(context.arguments).folder)));
+    case kOutOfTime:
+      console.note("--time-limit leaves no time for another label");
+      [[fallthrough]];
+    case kSignalled:
+      throw Stopped();
+  }
+}
+
+OptionGroup runs_options() {
+  return {
+      "The runs",
+      {{"runs", "R", "how many (default 20); more extend a checkpoint"},
+       {"checkpoint", "FILE", "an HDF5 file that keeps every curve, resumes, and feeds report"},
+       {"part", "I/N", "make only every N-th run, from run I on; `prospect merge` joins the parts"},
+       time_limit_option()}};
+}
+
+Runs read_runs(const Arguments& arguments) {
+  start_clock(arguments);
+  check_destination(arguments, "checkpoint");
+  Runs runs{.checkpoint = arguments.text("checkpoint")};
+  runs.count = arguments.count("runs", 1, 1'000'000).value_or(runs.count);
+  if (const auto text = arguments.text("part")) {
+    const std::vector<std::string> numbers = split(*text, '/');
+    if (numbers.size() != 2 || !runs.checkpoint)
+      throw InputError("--part needs a --checkpoint, and the form I/N: 0/4 is the first of four");
+    runs.parts = whole_number("part", numbers[1], 1, runs.count);
+    runs.part = whole_number("part", numbers[0], 0, runs.parts - 1);
+  }
+  return runs;
+}
+
+}  // namespace prospect

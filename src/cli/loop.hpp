@@ -1,0 +1,37 @@
+// What the commands that can be stopped and resumed have in common.
+#pragma once
+
+#include "campaign/command_oracle.hpp"
+#include "campaign/run.hpp"
+#include "cli/command.hpp"
+#include "cli/output.hpp"
+#include "study/ledger.hpp"
+
+namespace prospect {
+
+/// For a run: the budget, the checkpoint, the oracle's command and stopping.
+std::vector<OptionGroup> loop_options(std::vector<Option> own);
+
+/// Also starts the clock of --time-limit.
+RunOptions read_run_options(const Context& context);
+CommandOptions read_command_options(const Arguments& arguments);
+
+/// The cells of a line of the history, after `step`.
+using EntryWriter = std::function<void(const Entry& entry, CsvWriter& csv)>;
+
+/// Runs the loop and prints the history, whose header the caller has written: as it grows, or
+/// `at_end`.
+RunSummary drive(const Context& context, Subject& subject, Oracle& oracle,
+                 const RunOptions& options, Output& output, const EntryWriter& write,
+                 bool at_end = false);
+
+/// Says why the run ended. Throws unless the exit code is to be 0.
+void conclude(const Context& context, const RunSummary& summary, const RunOptions& options);
+
+/// For a study: how many runs, which part of them, the checkpoint and the time limit.
+OptionGroup runs_options();
+
+/// Also starts the clock of --time-limit.
+Runs read_runs(const Arguments& arguments);
+
+}  // namespace prospect

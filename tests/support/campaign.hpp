@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/text.hpp"
+#include "store/files.hpp"
+#include "support/program.hpp"
+
+namespace prospect::test {
+
+/// Runs on a small pool, with an oracle that logs the row of each call.
+class Campaign : public testing::Test {
+ protected:
+  Scratch scratch;
+  std::string pool = scratch.write(
+      "pool.csv", output_of({"generate", "waveform", "--rows", "150", "--labelled", "4"}));
+
+  /// `before` is a shell command that the oracle runs first. The label is the sign of x7 - 2.
+  Words run(const std::string& name, int budget, const std::string& before = ":",
+            const Words& more = {}) {
+    const std::string oracle = "echo $PROSPECT_ROW >>" + scratch.path(name + ".log") + "; " +
+                               before + "; awk -F, 'NR == 2 { print ($7 > 2) }'";
+    return Words{"run",          pool,
+                 "--oracle",     oracle,
+                 "--budget",     std::to_string(budget),
+                 "--checkpoint", scratch.path(name)} +
+           more;
+  }
+
+  /// The lines of a file that may not exist yet.
+  Words lines(const std::string& name) {
+    return split(trim(read_tail(scratch.path(name), 1'000'000)), '\n');
+  }
+
+  bool exists(const std::string& name) { return std::filesystem::exists(scratch.path(name)); }
+
+  std::string status(const std::string& name, const std::string& figure) {
+    return column(output_of({"status", scratch.path(name)}), figure).at(0);
+  }
+};
+
+/// Whether the process exists, and is no zombie.
+inline bool is_alive(const std::string& process) {
+  const std::string status = peek_file("/proc/" + process + "/stat", 200);
+  return !status.empty() && status.find(") Z") == std::string::npos;
+}
+
+}  // namespace prospect::test
