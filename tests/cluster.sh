@@ -115,7 +115,7 @@ done
 # The oracle as an MPI program, as a step of this job, and as a job of its own; on both hosts at once.
 declare -A oracles=(
   [hosts]="hostname >\$PROSPECT_DIR/host; sleep 1; jobs/pendulum.py"
-  [mpi]="mpirun --oversubscribe -np 2 ./dispatcher_probe results 1 </dev/null && jobs/pendulum.py"
+  [mpi]="mpirun --oversubscribe -np 2 ./dispatcher_probe results 1 </dev/null >&2 && jobs/pendulum.py"
   [step]="srun -N1 -n1 jobs/pendulum.py"
   [job]="jobs/as_job.sh jobs/pendulum.py -n1"
 )

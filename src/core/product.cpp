@@ -64,6 +64,24 @@ void exponentiate_row(double* row, Index count, double shift) {
   }
 }
 
+void fill_gaussian_logs(std::span<const double> x, const double* points, double peak,
+                        std::span<double> out) {
+  const Index count = std::ssize(out);
+  Index i = 0;
+  const auto fill = [&](auto tag) HWY_ATTR {
+    for (const Index lanes = hn::MaxLanes(tag); i + lanes <= count; i += lanes) {
+      auto sum = hn::Zero(tag);
+      for (Index j = 0; j < std::ssize(x); ++j) {
+        const auto gap = hn::LoadU(tag, points + j * count + i) - hn::Set(tag, x[j]);
+        sum = hn::MulAdd(gap, gap, sum);
+      }
+      hn::StoreU(hn::NegMulAdd(sum, hn::Set(tag, 0.5), hn::Set(tag, peak)), tag, &out[i]);
+    }
+  };
+  fill(hn::ScalableTag<double>());
+  fill(hn::CappedTag<double, 1>());
+}
+
 }  // namespace prospect::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -73,6 +91,7 @@ namespace prospect {
 HWY_EXPORT(add_blocks);
 HWY_EXPORT(multiply_blocks);
 HWY_EXPORT(exponentiate_row);
+HWY_EXPORT(fill_gaussian_logs);
 
 void add_product(const Grid<double>& a, const Grid<double>& b, Index depth, Grid<double>& c,
                  Fill fill, Index from) {
@@ -93,6 +112,11 @@ Grid<double> multiply(const Grid<double>& a, const Grid<double>& b) {
 
 void exponentiate(Grid<double>& grid, Index row, double shift) {
   HWY_DYNAMIC_DISPATCH(exponentiate_row)(grid[row], grid.cols(), shift);
+}
+
+void gaussian_logs(std::span<const double> x, const double* points, double peak,
+                   std::span<double> out) {
+  HWY_DYNAMIC_DISPATCH(fill_gaussian_logs)(x, points, peak, out);
 }
 
 }  // namespace prospect

@@ -2,6 +2,8 @@
 // which for a portable build means SSE2; they are the plain twin.
 #pragma once
 
+#include <span>
+
 #include "core/grid.hpp"
 
 namespace prospect {
@@ -23,6 +25,10 @@ Grid<double> multiply(const Grid<double>& a, const Grid<double>& b);
 
 /// Each x of a row becomes exp(x - shift), which must not overflow.
 void exponentiate(Grid<double>& grid, Index row, double shift);
+
+/// out[i] = peak - |x - y_i|^2 / 2, where coordinate j of y_i is points[j * out.size() + i].
+void gaussian_logs(std::span<const double> x, const double* points, double peak,
+                   std::span<double> out);
 
 template <class Derived>
 Grid<double> to_grid(const Eigen::MatrixBase<Derived>& matrix) {

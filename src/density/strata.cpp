@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "core/normal.hpp"
-#include "core/types.hpp"
+#include "core/product.hpp"
 #include "core/values.hpp"
 #include "density/setup.hpp"
 #include "prospect/error.hpp"
@@ -74,17 +74,7 @@ class Strata : public Model {
 
   void log_joints(Values x, bool y, const Particles& particles,
                   std::span<double> logs) const override {
-    const auto square = [&](Index i) {
-      return (Eigen::Map<const Eigen::ArrayXd>(particles.parameter(first(y) + i).data(),
-                                               particles.count) -
-              x[i])
-          .square();
-    };
-    Eigen::Map<Eigen::ArrayXd> sum(logs.data(), particles.count);
-    sum = log_peak(y) - 0.5 * square(0);
-    Index i = 1;
-    for (; i + 3 <= d_; i += 3) sum -= 0.5 * (square(i) + square(i + 1) + square(i + 2));
-    for (; i < d_; ++i) sum -= 0.5 * square(i);
+    gaussian_logs(x, particles.parameter(first(y)).data(), log_peak(y), logs);
   }
 
   [[nodiscard]] double log_q(Values x, Values query) const override {

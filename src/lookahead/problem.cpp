@@ -16,6 +16,7 @@ RowSet RowSet::subset(const Rows& positions) const {
 }
 
 Rows RowSet::find(const RowSet& other, std::span<const Index> sought) const {
+  if (table == other.table && sought.data() == rows->data()) return consecutive(std::ssize(sought));
   Rows positions(sought.size(), -1);
   auto at = rows->begin();
   for (std::size_t i = 0; table == other.table && i < sought.size() && at != rows->end(); ++i) {

@@ -130,10 +130,31 @@ std::vector<density::Record> draw_records(const std::string& model,
   return records;
 }
 
+TEST(DensityModels, ManyLogJointsEqualOneAtATime) {
+  for (const char* name : {"strata:features=5", "three-gaussians"}) {
+    const auto posterior = after(
+        {.model = name, .posterior = density::Options::Posterior::kParticles, .particles = 37});
+    const density::Model& model = *posterior.setup().model;
+    const std::vector<double> x(posterior.setup().inputs(), 0.7);
+    for (const bool y : {false, true}) {
+      const Vector expected =
+          posterior.cloud()->map([&](Values theta) { return model.log_joint(x, y, theta); });
+      on_every_instruction_set([&] {
+        Vector logs(37);
+        model.log_joints(x, y, posterior.cloud()->particles(), {logs.data(), 37});
+        EXPECT_LT(largest_gap(logs, expected), 1e-13);
+      });
+    }
+  }
+}
+
 TEST(DensityLookahead, DrawnNodesAgreeWithQuadrature) {
   register_bare();
-  const density::Step drawn(after(
-      {.model = "bare:of=strata\\:features=1", .costs = Costs{1, 10}, .evaluation_nodes = 512}));
+  const density::Step drawn(after({.model = "bare:of=strata\\:features=1",
+                                   .costs = Costs{1, 10},
+                                   .particles = 1024,
+                                   .outcome_nodes = 1000,
+                                   .evaluation_nodes = 4096}));
   const density::Step exact(after({"strata:features=1"}));
   EXPECT_NEAR(drawn.lookahead().present_risk(), exact.lookahead().present_risk(), 0.005);
   for (const auto& query :
