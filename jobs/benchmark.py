@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import density_bench
 import projection
 import race_loss
 from timings import FIXED, lines_of, make_pool, numpy_baseline, peak_pss, prospect
@@ -143,6 +144,8 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "curves": race_loss.curves,
     "local": race_loss.local,
     "projection": projection.project,
+    "densities": density_bench.speed,
+    "shortcuts": density_bench.shortcuts,
 }
 
 

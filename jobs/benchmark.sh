@@ -1,7 +1,10 @@
 #!/usr/bin/env bash
-# The figures of docs/performance.md. Run it while nothing else does.
+# The figures of docs/performance.md and docs/densities.md. Run it while nothing else does.
 #
-#   [MAGIC=path/to/magic.csv] jobs/benchmark.sh [small|million|large|race|curves|local|projection]...
+#   [MAGIC=path/to/magic.csv] jobs/benchmark.sh [PART...]
+#
+# The parts are small and million (the default), large, race, curves, local, projection, densities and
+# shortcuts.
 MAGIC=${MAGIC:+$(realpath -e "$MAGIC")} || exit 2
 export MAGIC
 # shellcheck source=jobs/setup.sh
