@@ -50,8 +50,8 @@ def aepsych(x: np.ndarray, y: np.ndarray) -> Pick:
     settings = [
         (kind, batch) for kind in (torch.float32, torch.float64) for batch in (1, 4, 16, 64)
     ]
-    best = min(settings, key=lambda setting: min(scores(*setting, 64)[1] for _ in range(2)))
-    found, seconds = scores(*best, len(unknown))
+    kind, batch = min(settings, key=lambda s: min(scores(s[0], s[1], 64)[1] for _ in range(2)))
+    found, seconds = scores(kind, batch, len(unknown))
     return int(unknown[int(found.nan_to_num(-1).argmax())]), seconds
 
 

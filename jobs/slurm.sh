@@ -8,8 +8,8 @@ read -ra launcher <<<"${LAUNCHER:-srun --mpi=pmix}"
 # resumable ARGUMENT...: runs prospect on the job's tasks, and passes USR1 on to it. If it stops with
 # exit code 75, the job is requeued, at most MOST_RESTARTS times.
 resumable() {
-  local status=0 signalled='' process=''
-  trap 'signalled=yes; [[ -z $process ]] || kill -USR1 "$process" || true' USR1
+  local status=0 signalled='' stopping='' process=''
+  trap 'signalled=yes stopping=yes; [[ -z $process ]] || kill -USR1 "$process" || true' USR1
   "${launcher[@]}" "$PROSPECT" "$@" &
   process=$!
   wait "$process" || status=$?
@@ -17,6 +17,7 @@ resumable() {
     signalled='' status=0
     wait "$process" || status=$?
   done
+  if [[ $stopping && $status == 138 ]]; then status=75; fi # It was still starting up.
   if ((status == 75 && ${SLURM_RESTART_COUNT:-0} < ${MOST_RESTARTS:-100})); then
     echo "Requeueing job $SLURM_JOB_ID" >&2
     scontrol requeue "$SLURM_JOB_ID"

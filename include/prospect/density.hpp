@@ -129,8 +129,16 @@ class Model {
   /// Cells of theta and their volumes, which serve better than particles for a few parameters.
   [[nodiscard]] virtual Nodes grid(std::int64_t resolution) const;
 
+  /// For a cell that the input x cuts, so that its centre does not speak for it: the centres of its
+  /// pieces and their shares of it. Empty for any other.
+  [[nodiscard]] virtual Nodes split_cell(Values centre, Values x, std::int64_t resolution) const;
+
+  /// Whether the grid is wide and fine enough for a posterior of these moments. Particles take over
+  /// once it is not.
+  [[nodiscard]] virtual bool grid_holds(Values mean, Values sd, std::int64_t resolution) const;
+
   /// Inputs, with weights that include q(x), which serve better than sampled ones in one dimension.
-  /// They must ascend.
+  /// They must ascend. Inputs are drawn instead while these miss some of the predicted mass.
   [[nodiscard]] virtual Nodes quadrature(Values query, std::int64_t resolution) const;
 
   /// For the optimiser: the queries as the image of a unit cube of this many dimensions.

@@ -5,6 +5,7 @@
 
 #include <filesystem>
 
+#include "campaign/history.hpp"
 #include "core/text.hpp"
 #include "core/values.hpp"
 #include "prospect/error.hpp"
@@ -145,6 +146,11 @@ Checkpoint::Checkpoint(std::string path, const std::string& kind, const Identity
   }
   Identity both = identity;
   for (const auto& entry : identity_of(*stored_)) both.try_emplace(entry.first);
+  if (stored_->has("history/state") &&
+      count(load_history(*stored_), Entry::State::kLabelled) == 0) {
+    for (const char* name : {"options/threshold", "options/classes"})
+      both.erase(name);  // No answer has been read by them yet.
+  }
   check_identity(*stored_, path_, both);
 }
 

@@ -18,6 +18,7 @@ double number_in(std::string_view name, std::string_view cell) {
 
 std::optional<bool> label_in(std::string_view cell) {
   if (const auto y = Classes().classify(cell)) return y;
+  if (parse_number(cell) == -1) return false;
   if (means_no_label(cell)) return {};
   throw InputError(fmt::format("y is {}; give 0 or 1, or leave it empty", quote(cell)));
 }
@@ -29,6 +30,12 @@ class NumberColumns {
       : csv_(csv), names_(names) {
     for (const std::string& name : names)
       columns_.push_back(csv.require(name, "which the model needs"));
+    const std::string next = fmt::format("x{}", names.size() + 1);
+    if (names.empty() || !names[0].starts_with('x') || !csv.find(next)) return;
+    throw InputError(
+        fmt::format("{} has a column {}, but the model has {} input(s); give it more, as with "
+                    "--features, or rename the column",
+                    csv.name(), next, names.size()));
   }
 
   std::vector<double> operator()() const {
@@ -80,11 +87,12 @@ std::vector<Query> read_queries(const std::string& path, const Setup& setup) {
   return all;
 }
 
-std::vector<double> read_inputs(const std::string& path, const Setup& setup) {
+std::vector<double> read_inputs(const std::string& path, const Setup& setup, Rows& lines) {
   CsvReader csv(path);
   const NumberColumns x(csv, setup.names.inputs);
   std::vector<double> all;
   each_row(csv, false, [&] {
+    lines.push_back(csv.line());
     for (const double value : x()) {
       if (!(std::abs(all.emplace_back(value)) <= 1e100))
         throw InputError(fmt::format("an input is {}; give a finite number", value));

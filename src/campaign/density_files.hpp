@@ -12,8 +12,8 @@ void read_records(const std::string& path, Posterior& posterior, Dispatcher& dis
 
 std::vector<Query> read_queries(const std::string& path, const Setup& setup);
 
-/// One after another.
-std::vector<double> read_inputs(const std::string& path, const Setup& setup);
+/// One after another. Adds the line of each to `lines`.
+std::vector<double> read_inputs(const std::string& path, const Setup& setup, Rows& lines);
 
 /// From an oracle's "x,y", with as many x as the model has inputs.
 Record parse_answer(const Query& query, const std::string& answer, const Setup& setup);

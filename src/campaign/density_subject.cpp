@@ -72,8 +72,15 @@ void DensitySubject::store(Document& document, bool last) {
 const Step& DensitySubject::step() { return step_ ? *step_ : step_.emplace(posterior_); }
 
 // A density may well be asked again while its first answer is awaited, so those are not imagined.
-std::vector<Entry> DensitySubject::choose(const History& /*history*/) {
-  const Suggestion best = step().best(candidates_, 1, dispatcher_)[0];
+std::vector<Entry> DensitySubject::choose(const History& history) {
+  const auto ranked =
+      step().best(candidates_, count(history, Entry::State::kFailed) + 1, dispatcher_);
+  const auto found = std::ranges::find_if(ranked, [&](const Suggestion& one) {
+    return std::ranges::none_of(history, [&](const Entry& entry) {
+      return entry.state == Entry::State::kFailed && entry.query.parameters == one.query;
+    });
+  });
+  const Suggestion& best = found != ranked.end() ? *found : ranked[0];
   return {{{{}, best.query}, merit(best)}};
 }
 

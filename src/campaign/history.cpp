@@ -24,6 +24,9 @@ constexpr std::array<std::pair<const char*, std::string Entry::*>, 3> kTexts = {
      {"history/call", &Entry::call},
      {"history/detail", &Entry::detail}}};
 
+constexpr std::array<std::pair<const char*, Index Entry::*>, 2> kCounts = {
+    {{"history/failed_calls", &Entry::failed_calls}, {"history/revivals", &Entry::revivals}}};
+
 template <class T>
 Array<T> stack(const History& history, std::vector<T> Query::*part) {
   Array<T> array{{}, std::ssize(history), history.empty() ? 0 : std::ssize(history[0].query.*part)};
@@ -68,6 +71,11 @@ void store_history(const History& history, Document& document) {
   for (const Entry& entry : history)
     states.emplace_back(kStates.at(static_cast<std::size_t>(entry.state)));
   document.set("history/state", states);
+  for (const auto& [name, number] : kCounts) {
+    Rows numbers;
+    for (const Entry& entry : history) numbers.push_back(entry.*number);
+    document.set(name, Array<Index>{numbers});
+  }
   for (const auto& [name, text] : kTexts) {
     Texts texts;
     for (const Entry& entry : history) texts.push_back(entry.*text);
@@ -99,6 +107,10 @@ History load_history(const Document& document) {
     const auto& texts = document.get<Texts>(name);
     document.require(texts.size() == history.size(), name);
     for (std::size_t i = 0; i < history.size(); ++i) history[i].*text = texts[i];
+  }
+  for (const auto& [name, number] : kCounts) {
+    for (std::size_t i = 0; i < history.size() && document.has(name); ++i)
+      history[i].*number = document.array<Index>(name, std::ssize(history)).values[i];
   }
   unstack(document, "history/rows", history, &Query::rows);
   unstack(document, "history/parameters", history, &Query::parameters);

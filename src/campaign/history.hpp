@@ -32,7 +32,8 @@ struct Entry {
   double seconds = kUnknown;  ///< That the oracle's command took.
   std::string call{};         ///< The name of its last call, and of that call's folder.
   std::string detail{};       ///< What it printed: its answer, or why it failed.
-  Index failed_calls = 0;     ///< In this start of the run; not stored.
+  Index failed_calls = 0;
+  Index revivals = 0;  ///< How often it was asked for again after being set aside.
 };
 
 /// The settled entries in the order of their answers, then the waiting ones in the order of

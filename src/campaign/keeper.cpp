@@ -30,17 +30,25 @@ int open_or_throw(const std::string& path, int flags) {
   return descriptor;
 }
 
-/// Every process below this one.
-std::vector<pid_t> descendants() {
-  std::multimap<pid_t, pid_t> children;
+enum class Kin { kParent = 2, kSession = 4 };  // Their places in /proc/N/stat, after the name.
+
+/// All processes, by their parent or their session.
+std::multimap<pid_t, pid_t> processes_by(Kin kin) {
+  std::multimap<pid_t, pid_t> all;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
     const auto process = parse_number(entry.path().filename().string());
     const std::string status = process ? peek_file(entry.path() / "stat", 512) : "";
-    const auto fields =
-        split(std::string_view(status).substr(status.rfind(')') + 1), ' ');  // "", state, parent.
-    if (fields.size() > 2) children.emplace(std::stoi(fields[2]), static_cast<pid_t>(*process));
+    const auto fields = split(std::string_view(status).substr(status.rfind(')') + 1), ' ');
+    if (fields.size() > 4)
+      all.emplace(std::stoi(fields[static_cast<int>(kin)]), static_cast<pid_t>(*process));
   }
+  return all;
+}
+
+/// Every process below this one.
+std::vector<pid_t> descendants() {
+  const auto children = processes_by(Kin::kParent);
   std::vector<pid_t> found = {getpid()};
   for (std::size_t i = 0; i < found.size(); ++i) {
     for (auto [child, end] = children.equal_range(found[i]); child != end; ++child)
@@ -81,7 +89,9 @@ std::string watch(pid_t command, double timeout) {
   for (bool dismissed = false;;) {
     int status = 0;
     for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
-      if (ended == command) return fmt::format("exit code {}", exit_code(status));
+      // A command that got the same TERM as we did may have printed half an answer.
+      if (ended == command && stop_requested() != Stop::kNow)
+        return fmt::format("exit code {}", exit_code(status));
     }
     if (dismissed || stop_requested() == Stop::kNow) return {};
     if (wall_seconds() - began > timeout) return fmt::format("no answer within {:g} s", timeout);
@@ -107,7 +117,7 @@ Keeper::Keeper(const Call& call) {
       throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
     process_ = spawn({"/proc/self/exe", std::string(kKeeperWord), call.folder,
                       fmt::format("{}", call.timeout), call.command},
-                     call.variables, {ends[0], errors, errors}, true);
+                     call.variables, {ends[0], errors, errors}, Apart::kSession);
   } catch (...) {
     close_theirs();
     close(ends[1]);
@@ -127,8 +137,16 @@ void Keeper::dismiss() {
 }
 
 bool Keeper::has_ended() {
-  if (process_ != 0 && waitpid(process_, nullptr, WNOHANG) != 0) process_ = 0;
-  return process_ == 0;
+  int status = 0;
+  if (process_ == 0) return true;
+  if (waitpid(process_, &status, WNOHANG) == 0) return false;
+  if (status != 0) {  // It was killed itself, and may have left the command behind.
+    const auto all = processes_by(Kin::kSession);
+    for (auto [member, end] = all.equal_range(process_); member != end; ++member)
+      kill(member->second, SIGKILL);
+  }
+  process_ = 0;
+  return true;
 }
 
 int keep(const std::vector<std::string>& words) {
@@ -142,7 +160,7 @@ int keep(const std::vector<std::string>& words) {
   const double began = wall_seconds();
   const pid_t command =
       spawn({"/bin/sh", "-c", words.at(2)}, {},
-            {open_or_throw(folder + "/input.csv", O_RDONLY), output, STDERR_FILENO}, true);
+            {open_or_throw(folder + "/input.csv", O_RDONLY), output, STDERR_FILENO}, Apart::kGroup);
   const std::string ending = watch(command, parse_number(words.at(1)).value_or(HUGE_VAL));
   try {
     if (!ending.empty() && fsync(output) == 0)

@@ -132,8 +132,10 @@ std::optional<std::string> PoolSubject::understand(const Entry& /*entry*/,
   }
   if (const auto positive = classes.classify(answer))
     return options_.replay() ? answer : classes.name(*positive);
-  throw InputError(fmt::format("its answer {} is neither {} nor {}, the --classes", quote(answer),
-                               quote(classes.negative), quote(classes.positive)));
+  throw InputError(
+      fmt::format("its answer {} is neither {} nor {}, the --classes{}", quote(answer),
+                  quote(classes.negative), quote(classes.positive),
+                  parse_number(answer) ? "; --threshold turns numbers into classes" : ""));
 }
 
 void PoolSubject::learn(Entry& entry) {

@@ -28,6 +28,17 @@ double likely_seconds(const History& history) {
   return times.empty() ? 0 : times[times.size() * 3 / 4];
 }
 
+/// How many queries in a row have been set aside for failed calls since the last answer. One that
+/// had failed before is no news about the oracle.
+Index failures_in_a_row(const History& history) {
+  Index first = settled(history);
+  const auto counts = [](const Entry& entry) {
+    return entry.state == State::kFailed && entry.failed_calls > 0 && entry.revivals == 0;
+  };
+  while (first > 0 && counts(history[first - 1])) --first;
+  return settled(history) - first;
+}
+
 class Loop {
  public:
   Loop(Subject& subject, Oracle& oracle, const RunOptions& options, const Notes& notes,
@@ -45,11 +56,17 @@ class Loop {
       begin();
       const End reason = loop();
       if (reason == End::kOracleBroken)
-        reopen(settled(history_) - failures_);  // The fault is not theirs.
+        reopen(settled(history_) - failures_in_a_row(history_));  // The fault is not theirs.
+      if (reason == End::kOutOfTime && seconds_left() > 0) {
+        notes_(fmt::format("a call takes about {:.3g} s, and {:.3g} s of --time-limit are left",
+                           likely_seconds(history_), seconds_left()));
+      }
       save();
       end = reason;
       if (stop_requested() == Stop::kNone) save(true);
     } catch (const Stopped&) {
+      if (running() > 0 && !oracle_.free())
+        notes_(fmt::format("{} running call(s) are ended, to be repeated", running()));
       end = end.value_or(seconds_left() > 0 ? End::kSignalled : End::kOutOfTime);
     }
     return {*end, saved_};
@@ -79,14 +96,24 @@ class Loop {
     for (Entry& entry : history_) {
       if (entry.state == State::kWaiting) entry.call.clear();
     }
-    if (!options_.retry_failed) return;
-    learn();
-    for (Entry& entry : history_) {
-      if (entry.state == State::kFailed) entry = {entry.query, entry.score};
+    for (const Entry& entry : history_) {
+      if (options_.retry_failed && entry.state == State::kFailed && entry.failed_calls > 0)
+        to_revive_.push_back(entry.call);
     }
-    std::ranges::stable_partition(
-        history_, [](const Entry& entry) { return entry.state != State::kWaiting; });
-    learned_ = settled(history_);
+    if (!to_revive_.empty() && bought() >= options_.budget)
+      notes_("--retry-failed asks for nothing until --budget is raised");
+  }
+
+  /// One query that was set aside becomes the first to wait.
+  void revive() {
+    const auto entry = std::ranges::find_if(history_, [&](const Entry& one) {
+      return one.state == State::kFailed && one.call == to_revive_.front();
+    });
+    const auto end = history_.begin() + settled(history_);
+    to_revive_.erase(to_revive_.begin());
+    *entry = {.query = entry->query, .score = entry->score, .revivals = entry->revivals + 1};
+    std::rotate(entry, entry + 1, end);
+    --learned_;
   }
 
   End loop() {
@@ -118,10 +145,12 @@ class Loop {
   std::optional<End> ask() {
     if (bought() + running() >= options_.budget || running() >= oracle_.capacity())
       return End::kBudgetSpent;
-    if (failures_ >= options_.most_failures) return End::kOracleBroken;
+    const Index failures = failures_in_a_row(history_);
+    if (failures >= options_.most_failures && to_revive_.empty()) return End::kOracleBroken;
     if (subject_.may_stop() && options_.stopping.risk_reached(history_)) return End::kRiskReached;
     if (const auto end = held_back()) return end;
 
+    if (!to_revive_.empty()) revive();
     // Always a whole batch: the part beyond the budget waits, so a larger budget finds it there.
     if (count(history_, State::kWaiting) == running())
       std::ranges::copy(subject_.choose(history_), std::back_inserter(history_));
@@ -129,7 +158,7 @@ class Loop {
       return one.state == State::kWaiting && one.call.empty();
     });
     if (entry == history_.end())
-      return failures_ > 0 && bought() == 0 ? End::kOracleBroken : End::kExhausted;
+      return failures > 0 && bought() == 0 ? End::kOracleBroken : End::kExhausted;
 
     Question question = subject_.pose(*entry);
     question.step = bought() + running() + 1;
@@ -142,6 +171,7 @@ class Loop {
 
     entry->call = oracle_.reserve(question);
     save();
+    if (!oracle_.free()) save();  // So that the previous checkpoint, too, names every call made.
     oracle_.ask(entry->call, question);
     return std::nullopt;
   }
@@ -176,7 +206,7 @@ class Loop {
     entry->detail = answer.kind == kFailure && !answer.errors.empty()
                         ? answer.text + '\n' + answer.errors
                         : answer.text;
-    failures_ = answer.kind == kFailure ? failures_ + 1 : 0;
+    if (answer.kind == kSkip) entry->failed_calls = 0;
     std::rotate(place, entry, entry + 1);
   }
 
@@ -233,9 +263,9 @@ class Loop {
   const RunObserver& observer_;
   Checkpoint checkpoint_;
   History history_;
-  History saved_;       ///< The learned entries that are on disk.
-  Index learned_ = 0;   ///< Entries that the subject has taken in.
-  Index failures_ = 0;  ///< Queries set aside since the last answer.
+  History saved_;                       ///< The learned entries that are on disk.
+  Index learned_ = 0;                   ///< Entries that the subject has taken in.
+  std::vector<std::string> to_revive_;  ///< The last calls of queries that are to be asked again.
   bool unsaved_ = false;
   bool quit_ = false;
 };

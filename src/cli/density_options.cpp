@@ -104,6 +104,11 @@ void summarise(const density::Posterior& posterior, const density::Lookahead& lo
       fmt::format("after {} records, {}", posterior.records().size(), fmt::join(moments, ", ")));
   console.note(fmt::format("{}; the risk is {:.5g}", density::describe_rule(setup, lookahead),
                            lookahead.present_risk()));
+  if (lookahead.dominance() < 0.15) return;
+  console.note(fmt::format(
+      "the particles are too few for this many inputs (one explains {:.0f}% of a typical input), "
+      "so risks are too low and gains too high; raise --particles, or use fewer inputs",
+      100 * lookahead.dominance()));
 }
 
 }  // namespace prospect

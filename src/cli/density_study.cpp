@@ -1,5 +1,7 @@
 #include "study/density_study.hpp"
 
+#include <fmt/core.h>
+
 #include "cli/density_options.hpp"
 #include "cli/loop.hpp"
 #include "core/text.hpp"
@@ -37,7 +39,17 @@ void execute_density_study(const Context& context) {
   if (const auto listed = arguments.text("strategies")) study.strategies = split(*listed, ',');
   study.truth = finite_numbers("truth", arguments.text("truth").value_or(""));
   study.candidates = read_candidates(arguments, setup);
-  write_costs(density::run_study(setup, study, context.dispatcher), output.csv());
+  const density::StudyResults results = density::run_study(setup, study, context.dispatcher);
+  Index wasted = 0;
+  for (const auto& one : results.curves)
+    wasted += (one.x.array().isNaN() && !one.cost.array().isNaN()).rightCols(study.queries).count();
+  if (wasted > 0) {
+    context.console.note(
+        fmt::format("{} records were impossible under the learner's posterior, and were passed "
+                    "over; raise --resolution or --particles",
+                    wasted));
+  }
+  write_costs(results, output.csv());
   output.finish();
 }
 

@@ -12,12 +12,15 @@ namespace {
 
 void write_decisions(const density::Posterior& posterior, const std::string& path, CsvWriter& csv) {
   const density::Setup& setup = posterior.setup();
-  csv.headings({"row", "p", "label"}).end_row();
+  csv.headings({"row", "line", "p", "label"}).end_row();
   Index row = 0;
+  Rows lines;
   for (const auto& mass :
-       density::predict(setup, *posterior.cloud(), density::read_inputs(path, setup))) {
+       density::predict(setup, *posterior.cloud(), density::read_inputs(path, setup, lines))) {
     const double p = mass[1] / (mass[0] + mass[1]);  // NaN where the model allows no such input.
-    (csv << row++ << p
+    csv << row << lines[row];
+    ++row;
+    (csv << p
          << (std::isnan(p)                                  ? p
              : density::advantage(setup.costs(), mass) >= 0 ? 1.0
                                                             : 0.0))
@@ -82,10 +85,7 @@ void execute_density_suggest(const Context& context) {
     for (const auto& [name, value] : density::identify(setup, candidates))
       document.set(name, value);
     density::store_picture(posterior, candidates, context.dispatcher, document);
-    if (!peek_file(*path, 1).empty() && Document::read(*path).kind() != document.kind()) {
-      throw InputError(
-          fmt::format("{} holds something else; give another --checkpoint", printable(*path)));
-    }
+    check_replaceable(*path, document.kind());
     document.write(*path);
   }
   output.finish();

@@ -31,6 +31,12 @@ void execute_generate(const Context& context) {
   const std::string path = arguments.text("output").value_or("");
   std::optional<Output> output;
   if (!names_array_file(path)) output.emplace(arguments);
+  if (const auto labels = arguments.text("labels");
+      labels && !(lowercase(path).ends_with(".npy") && lowercase(*labels).ends_with(".npy"))) {
+    throw InputError(
+        "--labels is for a .npy table, and is a .npy file too; other formats hold their own "
+        "labels");
+  }
   check_destination(arguments, "labels");
   if (!output) check_destination(arguments, "output");
 

@@ -92,6 +92,10 @@ CommandOptions read_command_options(const Arguments& arguments) {
       arguments.text("calls").value_or(arguments.required("checkpoint") + ".calls"),
       arguments.count("parallel-oracles", 1, 100'000).value_or(1),
       read_seconds(arguments, "oracle-timeout").value_or(HUGE_VAL)};
+  if (std::error_code ignored; std::filesystem::is_regular_file(options.folder, ignored)) {
+    throw InputError(
+        fmt::format("{} is a file; give --calls the name of a folder", printable(options.folder)));
+  }
   if (trim(options.command).empty())
     throw InputError("--oracle is empty; give the command that answers a query");
   return options;
@@ -162,8 +166,7 @@ void conclude(const Context& context, const RunSummary& summary, const RunOption
           "errors.txt under {}, then mend the command or raise --max-failures",
           printable(read_command_options(context.arguments).folder)));
     case kOutOfTime:
-      console.note("--time-limit leaves no time for another label");
-      [[fallthrough]];
+
     case kSignalled:
       throw Stopped();
   }
@@ -187,7 +190,7 @@ Runs read_runs(const Arguments& arguments) {
     const std::vector<std::string> numbers = split(*text, '/');
     if (numbers.size() != 2 || !runs.checkpoint)
       throw InputError("--part needs a --checkpoint, and the form I/N: 0/4 is the first of four");
-    runs.parts = whole_number("part", numbers[1], 1, runs.count);
+    runs.parts = whole_number("part", numbers[1], 1);
     runs.part = whole_number("part", numbers[0], 0, runs.parts - 1);
   }
   return runs;

@@ -75,7 +75,7 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
 }  // namespace
 
 pid_t spawn(std::vector<std::string> words, std::vector<std::string> variables,
-            const std::array<int, 3>& streams, bool apart) {
+            const std::array<int, 3>& streams, Apart apart) {
   const std::vector<std::string> given = variables;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view variable = *entry;
@@ -100,8 +100,11 @@ pid_t spawn(std::vector<std::string> words, std::vector<std::string> variables,
   sigaddset(&signals, SIGXFSZ);
   posix_spawnattr_setsigdefault(&attributes, &signals);
   posix_spawnattr_setflags(
-      &attributes, static_cast<std::int16_t>(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-                                             (apart ? POSIX_SPAWN_SETPGROUP : 0)));
+      &attributes, static_cast<std::int16_t>(
+                       POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                       (apart != Apart::kNot ? (apart == Apart::kSession ? POSIX_SPAWN_SETSID
+                                                                         : POSIX_SPAWN_SETPGROUP)
+                                             : 0)));
 
   pid_t child = 0;
   const int error = posix_spawn(&child, words[0].c_str(), &actions, &attributes,
@@ -120,9 +123,9 @@ ChildResult run_child(const std::string& command, const std::string& input,
                       std::vector<std::string> variables) {
   const std::array<MemoryFile, 3> streams;
   streams[0].fill(input);
-  const pid_t child =
-      spawn({"/bin/sh", "-c", command}, std::move(variables),
-            {streams[0].descriptor(), streams[1].descriptor(), streams[2].descriptor()}, false);
+  const pid_t child = spawn(
+      {"/bin/sh", "-c", command}, std::move(variables),
+      {streams[0].descriptor(), streams[1].descriptor(), streams[2].descriptor()}, Apart::kNot);
   int status = 0;
   while (waitpid(child, &status, 0) < 0) {
     if (errno != EINTR) fail(errno);

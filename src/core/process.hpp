@@ -15,12 +15,15 @@ struct ChildResult {
   std::string err;
 };
 
-/// Starts a program with these three streams, in a process group of its own if `apart`. It gets
+/// What a child gets of its own, and so which signals pass it by.
+enum class Apart { kNot, kGroup, kSession };
+
+/// Starts a program with these three streams. It gets
 /// `variables` ("NAME=value") besides our environment, but nothing of the launcher's: no
 /// descriptor, and no variable that would keep it from being an MPI program or a SLURM step itself.
 /// It starts with USR1 blocked, as launchers send that to every process. Throws std::system_error.
 pid_t spawn(std::vector<std::string> words, std::vector<std::string> variables,
-            const std::array<int, 3>& streams, bool apart);
+            const std::array<int, 3>& streams, Apart apart);
 
 /// From what waitpid() gives: the exit code, or 128 plus the number of the signal.
 int exit_code(int status);

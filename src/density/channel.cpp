@@ -100,10 +100,13 @@ Channel open_channel(const Setup& setup, const Cloud& cloud, const Query& query,
   });
   if (Nodes nodes = model.quadrature(query, setup.options.resolution); !nodes.weights.empty()) {
     nodes.discrete = nodes.discrete || setup.inputs() > 1;
-    return {nodes,
-            tabulate(setup, cloud, nodes.points, divisors, [&](Index k, double peak, const auto&) {
-              return std::exp(std::min(std::log(nodes.weights[k]) + peak, 300.0));
-            })};
+    Channel channel{
+        nodes,
+        tabulate(setup, cloud, nodes.points, divisors, [&](Index k, double peak, const auto&) {
+          return std::exp(std::min(std::log(nodes.weights[k]) + peak, 300.0));
+        })};
+    const double possible = (divisors.array() < HUGE_VAL).select(cloud.weights, 0).sum();
+    if ((channel.masses.view() * cloud.weights).sum() > kEnoughMass * possible) return channel;
   }
   // A drawn input weighs 1 / (count x its density), in which q and the peak cancel.
   const Sample sample = draw_inputs(setup, cloud, query, divisors, count, seed);

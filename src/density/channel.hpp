@@ -5,6 +5,9 @@
 
 namespace prospect::density {
 
+/// A quadrature that holds less of the mass than this has missed where the inputs lie.
+constexpr double kEnoughMass = 0.99;
+
 /// What a query might answer, at some inputs x_k and both labels y, under each theta_i.
 struct Channel {
   Nodes nodes;          ///< Drawn ones are discrete, with weights of 0 here.

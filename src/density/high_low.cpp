@@ -40,7 +40,7 @@ class HighLow : public Model {
   }
 
   [[nodiscard]] double log_q(Values x, Values query) const override {
-    return query[0] <= x[0] && x[0] < query[1] ? 0 : kLogZero;
+    return query[0] <= x[0] && x[0] <= query[1] ? 0 : kLogZero;
   }
 
   [[nodiscard]] double log_normaliser(Values theta, Values query) const override {
@@ -61,10 +61,9 @@ class HighLow : public Model {
   [[nodiscard]] std::vector<Query> candidates(Index resolution) const override {
     std::vector<Query> all;
     for (const double width : widths_) {
-      const Index steps = width == 0 ? resolution : std::lround((1 - width) * 40);
+      const Index steps = width == 0 ? resolution : std::max(1L, std::lround((1 - width) * 40));
       for (Index i = 0; i <= steps && width < 1; ++i)
-        all.push_back(
-            placed(static_cast<double>(i) / static_cast<double>(std::max<Index>(steps, 1)), width));
+        all.push_back(placed(static_cast<double>(i) / static_cast<double>(steps), width));
     }
     all.push_back(passive());
     return all;
@@ -92,6 +91,25 @@ class HighLow : public Model {
       }
     }
     return cells;
+  }
+
+  [[nodiscard]] Nodes split_cell(Values centre, Values x, Index resolution) const override {
+    const auto n = static_cast<double>(resolution);
+    const double left = std::floor(x[0] * n) / n;
+    const double t = (x[0] - left) * n;  // The share of the cut step that lies below x.
+    const auto cut = [&](double at) {
+      return at > left && at < left + 1 / n && t > 1e-6 && t < 1 - 1e-6;
+    };
+    const double below = left + t / n / 2;
+    const double above = left + (1 + t) / n / 2;
+    if (cut(centre[0]) && cut(centre[1])) {
+      const auto at = [&](double share) { return left + share / n; };
+      return {{at(2 * t / 3), at(t / 3), above, below, at((2 + t) / 3), at((1 + 2 * t) / 3)},
+              {t * t, 2 * t * (1 - t), (1 - t) * (1 - t)}};
+    }
+    if (cut(centre[0])) return {{below, centre[1], above, centre[1]}, {t, 1 - t}};
+    if (cut(centre[1])) return {{centre[0], below, centre[0], above}, {t, 1 - t}};
+    return {};
   }
 
   [[nodiscard]] Nodes quadrature(Values query, Index resolution) const override {

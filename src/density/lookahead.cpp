@@ -26,6 +26,17 @@ Masses weigh(const Cloud& cloud, const Grid<double>& joints) {
   return masses;
 }
 
+double dominance_in(const Cloud& cloud, const Grid<double>& joints) {
+  double sum = 0;
+  for (Index k = 0; 2 * k < joints.rows(); ++k) {
+    const Vector shares = (joints.view().row(2 * k) + joints.view().row(2 * k + 1))
+                              .transpose()
+                              .cwiseProduct(cloud.weights);
+    sum += shares.maxCoeff() / (shares.sum() + 1e-300);
+  }
+  return 2 * sum / static_cast<double>(joints.rows());
+}
+
 /// Between theta and the outcome, in nats.
 double information(const Cloud& cloud, const Channel& channel) {
   double sum = 0;
@@ -82,6 +93,8 @@ Lookahead::Lookahead(Setup setup, Shared<Cloud> cloud, std::uint64_t seed)
         totals_[i] += if_positive + if_negative;
       }
     }
+    if (!nodes_.weights.empty() && nodes_.weights[0] == 0)
+      dominance_ = dominance_in(*cloud_, judged.masses);
     if (options.plug_in) mode_ = cloud_->mode();
   }
   std::vector<double> leads;
@@ -130,7 +143,7 @@ Suggestion Lookahead::assess(const Query& query) const {
     if (!shortcut_) result.gain = options.plug_in ? risk_ - plug_in_risk(channel) : gain(channel);
     if (by_entropy) result.entropy = cloud_->entropy() - information(*cloud_, channel);
   }
-  result.risk = risk_ - result.gain;
+  result.risk = std::max(0.0, risk_ - result.gain);
   return result;
 }
 

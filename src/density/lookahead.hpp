@@ -35,6 +35,10 @@ class Lookahead {
   [[nodiscard]] const Nodes& nodes() const { return nodes_; }
   [[nodiscard]] const Masses& masses() const { return masses_; }
 
+  /// The mean share of a drawn input's density that comes from one particle. Where it is large,
+  /// each input gives its own particle away, and risks come out too low.
+  [[nodiscard]] double dominance() const { return dominance_; }
+
   /// O(K P E), or what the model's shortcut takes.
   [[nodiscard]] Suggestion assess(const Query& query) const;
 
@@ -49,6 +53,7 @@ class Lookahead {
   Nodes nodes_;
   Masses masses_;
   double risk_ = 0;
+  double dominance_ = 0;
   Grid<double> stakes_;  ///< D.
   Vector totals_;        ///< Each row of D with its two terms added instead.
   Index mode_ = 0;

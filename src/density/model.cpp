@@ -11,6 +11,12 @@ std::vector<double> Model::point(Values /*query*/) const { return {}; }
 Costs Model::costs() const { return {}; }
 Nodes Model::grid(std::int64_t /*resolution*/) const { return {}; }
 Nodes Model::quadrature(Values /*query*/, std::int64_t /*resolution*/) const { return {}; }
+Nodes Model::split_cell(Values /*centre*/, Values /*x*/, std::int64_t /*resolution*/) const {
+  return {};
+}
+bool Model::grid_holds(Values /*mean*/, Values /*sd*/, std::int64_t /*resolution*/) const {
+  return true;
+}
 std::int64_t Model::search_dimensions() const { return 0; }
 Query Model::query_at(Values /*unit*/) const { return passive(); }
 double Model::unconstrain(std::span<double> /*theta*/) const { return 0; }

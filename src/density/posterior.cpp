@@ -27,6 +27,25 @@ Cloud prior_cloud(const Setup& setup, std::uint64_t seed) {
   return cloud;
 }
 
+double over_cell(const Setup& setup, const Record& record, Values centre) {
+  const Nodes pieces = setup.model->split_cell(centre, record.x, setup.options.resolution);
+  double sum = pieces.weights.empty() ? setup.log_likelihood(record, centre) : kLogZero;
+  for (std::size_t i = 0; i < pieces.weights.size(); ++i) {
+    const Values theta = Values(pieces.points).subspan(i * centre.size(), centre.size());
+    sum = log_sum(sum, std::log(pieces.weights[i]) + setup.log_likelihood(record, theta));
+  }
+  return sum;
+}
+
+bool grid_holds(const Setup& setup, const Cloud& cloud) {
+  const Vector mean = cloud.mean();
+  Vector sd(mean.size());
+  for (Index j = 0; j < sd.size(); ++j)
+    sd[j] = std::sqrt((cloud.thetas.col(j).array() - mean[j]).square().matrix().dot(cloud.weights));
+  return setup.model->grid_holds(Values(mean.data(), mean.size()), Values(sd.data(), sd.size()),
+                                 setup.options.resolution);
+}
+
 }  // namespace
 
 Posterior::Posterior(Setup setup) : setup_(std::move(setup)) {
@@ -39,13 +58,15 @@ std::uint64_t Posterior::seed(std::string_view purpose) const {
 
 Vector Posterior::log_likelihoods(const Record& record) const {
   setup_.check(record);
-  Vector logs = cloud_->map([&](Values theta) { return setup_.log_likelihood(record, theta); });
+  const bool on_grid = setup_.options.posterior == Options::Posterior::kGrid;
+  Vector logs = cloud_->map([&](Values theta) {
+    return on_grid ? over_cell(setup_, record, theta) : setup_.log_likelihood(record, theta);
+  });
   if (std::isfinite(logs.maxCoeff())) return logs;
   throw InputError(fmt::format("the record is impossible under the model{}; correct it{}",
                                records_.empty() ? "" : " and the records before it",
-                               setup_.options.posterior == Options::Posterior::kGrid
-                                   ? ", or if it is only barely possible raise --resolution"
-                                   : ", or if it is only very unlikely raise --particles"));
+                               on_grid ? ", or if it is only barely possible raise --resolution"
+                                       : ", or if it is only very unlikely raise --particles"));
 }
 
 void Posterior::check(const Record& record) const { static_cast<void>(log_likelihoods(record)); }
@@ -62,6 +83,14 @@ void Posterior::observe(const Record& record, Dispatcher& dispatcher) {
   } else {
     cloud.reweight(logs);
     if (form != kGrid) cloud = refit(setup_, cloud, form == kGaussian ? 1 : 3, seed("refit"));
+  }
+  if (form == kGrid && !grid_holds(setup_, cloud)) {
+    Setup freed = setup_;
+    freed.options.posterior = kParticles;
+    Posterior again(std::move(freed));
+    for (const Record& one : records) again.observe(one, dispatcher);
+    *this = std::move(again);
+    return;
   }
   cloud_ = share(std::move(cloud));
   records_ = std::move(records);

@@ -43,7 +43,8 @@ std::optional<Thresholds> Thresholds::of(const Setup& setup, const Lookahead& lo
   Thresholds rule{lead(0) >= 0, {}};
   for (std::size_t e = 1; e < nodes.weights.size(); ++e) {
     if ((lead(e - 1) >= 0) == (lead(e) >= 0)) continue;
-    const double share = std::clamp(lead(e - 1) / (lead(e - 1) - lead(e)), 1e-6, 1 - 1e-6);
+    const double share =
+        nodes.discrete ? 1 : std::clamp(lead(e - 1) / (lead(e - 1) - lead(e)), 1e-6, 1 - 1e-6);
     rule.switches.push_back(std::lerp(nodes.points[e - 1], nodes.points[e], share));
   }
   return rule;
@@ -67,25 +68,27 @@ Judge::Judge(const Setup& setup, Values theta) : setup_(setup), before_(1) {
   const Index finer = setup.inputs() == 1 ? 100 : 1;  // A threshold may cut a cell anywhere.
   const Cloud truth{Eigen::Map<const Eigen::RowVectorXd>(theta.data(), std::ssize(theta)),
                     Vector::Ones(1), Vector::Zero(1)};
+  const auto add = [&](double negative, double positive) {
+    bayes_cost_ +=
+        std::min(setup.costs().false_positive * negative, setup.costs().false_negative * positive);
+    before_.push_back({before_.back()[0] + negative, before_.back()[1] + positive});
+  };
   const Nodes nodes =
       setup.model->quadrature(setup.model->passive(), finer * setup.options.resolution);
-  const Channel drawn = nodes.weights.empty()
-                            ? open_channel(setup, truth, setup.model->passive(), kDrawn,
-                                           stream_seed(setup.options.seed, "judge"))
-                            : Channel();
-  inputs_ = nodes.weights.empty() ? drawn.nodes.points : nodes.points;
-  for (Index e = 0; e < std::ssize(inputs_) / setup.inputs(); ++e) {
-    const auto mass = [&](Index y) {
-      const Values x = Values(inputs_).subspan(e * setup.inputs(), setup.inputs());
-      return nodes.weights.empty()
-                 ? drawn.masses[2 * e + y][0]
-                 : nodes.weights[e] * std::exp(setup.model->log_joint(x, y == 1, theta));
-    };
-    const std::array here = {mass(0), mass(1)};
-    bayes_cost_ +=
-        std::min(setup.costs().false_positive * here[0], setup.costs().false_negative * here[1]);
-    before_.push_back({before_.back()[0] + here[0], before_.back()[1] + here[1]});
+  inputs_ = nodes.points;
+  for (Index e = 0; e < std::ssize(nodes.weights); ++e) {
+    const Values x = Values(inputs_).subspan(e * setup.inputs(), setup.inputs());
+    add(nodes.weights[e] * std::exp(setup.model->log_joint(x, false, theta)),
+        nodes.weights[e] * std::exp(setup.model->log_joint(x, true, theta)));
   }
+  if (before_.back()[0] + before_.back()[1] > kEnoughMass) return;
+
+  const Channel drawn = open_channel(setup, truth, setup.model->passive(), kDrawn,
+                                     stream_seed(setup.options.seed, "judge"));
+  inputs_ = drawn.nodes.points;
+  before_.resize(1);
+  bayes_cost_ = 0;
+  for (Index e = 0; e < drawn.size(); ++e) add(drawn.masses[2 * e][0], drawn.masses[2 * e + 1][0]);
 }
 
 double Judge::cost(const Cloud& cloud, const Lookahead& lookahead) const {
@@ -96,7 +99,7 @@ double Judge::cost(const Cloud& cloud, const Lookahead& lookahead) const {
            (before_[end][wrong] - before_[first][wrong]);
   };
   double sum = 0;
-  if (auto rule = Thresholds::of(setup_, lookahead)) {
+  if (auto rule = Thresholds::of(setup_, lookahead); rule && std::ranges::is_sorted(inputs_)) {
     rule->switches.push_back(HUGE_VAL);
     Index first = 0;
     for (bool answer = rule->first_answer; const double at : rule->switches) {

@@ -117,6 +117,11 @@ double absolute_mass(const double* masses, const Nodes& nodes) {
   return sum;
 }
 
+bool covers(double centre, double reach, Index count, double mean, double sd) {
+  return std::abs(mean - centre) + 3.5 * sd <= reach &&
+         sd >= 0.6 * 2 * reach / static_cast<double>(count);
+}
+
 Nodes midpoints(double least, double most, Index count) {
   const double step = (most - least) / static_cast<double>(count);
   Nodes nodes{{}, std::vector(count, step)};

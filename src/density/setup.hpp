@@ -85,6 +85,9 @@ double log_sum(double a, double b);
 /// which is enough to move a flat optimum.
 double absolute_mass(const double* masses, const Nodes& nodes);
 
+/// Whether `count` midpoints within `reach` of `centre` can carry a bell of this mean and sd.
+bool covers(double centre, double reach, Index count, double mean, double sd);
+
 /// The midpoint rule on [least, most].
 Nodes midpoints(double least, double most, Index count);
 

@@ -40,8 +40,9 @@ class Strata : public Model {
                  std::sqrt(number_between("positive-variance", settings.at("positive-variance"),
                                           1e-6, 1e4))},
         cuts_(finite_numbers("cuts", settings.at("cuts"))) {
-    if (cuts_.empty() || std::ranges::adjacent_find(cuts_, std::greater_equal()) != cuts_.end()) {
-      throw InputError("--cuts must list ascending scores, such as 0,1,2");
+    if (cuts_.empty() || cuts_.front() < -100 || cuts_.back() > 100 ||
+        std::ranges::adjacent_find(cuts_, std::greater_equal()) != cuts_.end()) {
+      throw InputError("--cuts must list ascending scores from -100 to 100, such as 0,1,2");
     }
   }
 
@@ -78,7 +79,7 @@ class Strata : public Model {
   }
 
   [[nodiscard]] double log_q(Values x, Values query) const override {
-    return query[0] <= x[0] && x[0] < query[1] ? 0 : kLogZero;
+    return query[0] <= x[0] && x[0] <= query[1] ? 0 : kLogZero;
   }
 
   [[nodiscard]] double log_normaliser(Values theta, Values query) const override {
@@ -91,7 +92,7 @@ class Strata : public Model {
     const Values mu = theta.subspan(first(y), d_);
     const double score =
         mu[0] + quantile_between(query[0] - mu[0], query[1] - mu[0], draws.uniform());
-    x[0] = std::clamp(score, query[0], std::nextafter(query[1], query[0]));
+    x[0] = std::clamp(score, query[0], query[1]);
     for (Index i = 1; i < d_; ++i) x[i] = mu[i] + draws.normal();
     return y;
   }
@@ -116,7 +117,7 @@ class Strata : public Model {
 
   [[nodiscard]] Nodes grid(Index resolution) const override {
     Nodes cells;
-    const Nodes units = midpoints(-5.5, 5.5, d_ == 1 ? resolution / 4 : 0);
+    const Nodes units = midpoints(-kReach, kReach, d_ == 1 ? resolution / 4 : 0);
     for (const double a : units.points) {
       for (const double b : units.points) {
         cells.points.insert(cells.points.end(), {a * spreads_[0], shift_ + b * spreads_[1]});
@@ -124,6 +125,13 @@ class Strata : public Model {
       }
     }
     return cells;
+  }
+
+  [[nodiscard]] bool grid_holds(Values mean, Values sd, Index resolution) const override {
+    const auto holds = [&](Index i) {
+      return covers(prior_mean(i), kReach * spreads_[i], resolution / 4, mean[i], sd[i]);
+    };
+    return holds(0) && holds(1);
   }
 
   [[nodiscard]] Nodes quadrature(Values query, Index resolution) const override {
@@ -144,6 +152,8 @@ class Strata : public Model {
   }
 
  private:
+  static constexpr double kReach = 5.5;  ///< Of the grid, in prior standard deviations.
+
   [[nodiscard]] Index first(bool y) const { return y ? d_ : 0; }
   [[nodiscard]] double prior_mean(Index i) const { return i == d_ ? shift_ : 0; }
   [[nodiscard]] double log_peak(bool y) const {

@@ -86,6 +86,10 @@ class ThreeGaussians : public Model {
     return midpoints(mean_ - reach(), mean_ + reach(), resolution);
   }
 
+  [[nodiscard]] bool grid_holds(Values mean, Values sd, Index resolution) const override {
+    return covers(mean_, reach(), resolution, mean[0], sd[0]);
+  }
+
   [[nodiscard]] Nodes quadrature(Values query, Index resolution) const override {
     const double k = kept(query[0]);
     const double half =

@@ -135,6 +135,19 @@ Vector sum_tiles(const Lookahead& problem, Dispatcher& dispatcher) {
   return problem.criterion.unit() * Eigen::Map<const Vector>(sums.data(), std::ssize(sums));
 }
 
+/// Whether enough tiles could be skipped to pay for sorting: their share is the square of the
+/// rows'.
+bool many_are_sure(const RowSet& targets, const Marginals& at) {
+  constexpr Index kSample = 256;
+  constexpr double kSure = 0.02;
+  Index sure = 0;
+  for (Index i = 0; i < kSample; ++i) {
+    const Index row = (*targets.rows)[i * targets.size() / kSample];
+    sure += std::min(at.p[row], at.not_p[row]) < kSure ? 1 : 0;
+  }
+  return 4 * sure > kSample;
+}
+
 /// Each target's place once they are sorted by the binary exponent of min(p, 1 - p), in one pass.
 /// Panels then hold rows that are about equally sure, and whole tiles of sure rows can be skipped.
 Rows places_by_doubt(const RowSet& targets, const Marginals& at) {
@@ -181,10 +194,17 @@ Vector gain_bounds(const Outlook& outlook, Dispatcher& dispatcher) {
   // Bounding every target takes half the pairs, so it pays once most targets are candidates.
   const Lookahead& problem = outlook.problem;
   const RowSet& targets = problem.targets;
+  const bool sorts =
+      !problem.weights && targets.panels() > 2 && many_are_sure(targets, *outlook.belief.targets);
+  if (!sorts && problem.candidates == targets) return sum_tiles<Pass::kBounds>(problem, dispatcher);
   Rows positions = targets.find(problem.candidates, *problem.candidates.rows);
-  if (problem.weights || 2 * std::ssize(positions) <= targets.size() ||
-      std::ranges::count(positions, -1) > 0) {
+  if (2 * std::ssize(positions) <= targets.size() || std::ranges::count(positions, -1) > 0) {
     return sum_tiles<Pass::kBounds>(problem, dispatcher);
+  }
+  if (!sorts) {
+    return sum_tiles<Pass::kBounds>(
+        {problem.model, targets, targets, problem.criterion, problem.weights},
+        dispatcher)(positions);
   }
   const Rows places = places_by_doubt(targets, *outlook.belief.targets);
   Rows rows(targets.size());

@@ -14,11 +14,16 @@ struct PredictJob {
 
   void fields(auto& archive) { archive(model, table, earlier); }
 
-  [[nodiscard]] Marginals run(Index panel) const {
+  /// A large table gets larger tasks, which spares the master three in four of its messages.
+  [[nodiscard]] Index rows_each() const {
+    return (table->rows() > 250'000 ? 4 : 1) * RowSet::kPanel;
+  }
+
+  [[nodiscard]] Marginals run(Index task) const {
     const FlushSubnormals flush;
-    const Index first = panel * RowSet::kPanel;
+    const Index first = task * rows_each();
     return marginals(*model, *table,
-                     consecutive(std::min(RowSet::kPanel, table->rows() - first), first), earlier);
+                     consecutive(std::min(rows_each(), table->rows() - first), first), earlier);
   }
 };
 
@@ -29,16 +34,16 @@ Marginals predict(Shared<Mixture> model, const Shared<Slab>& table, Dispatcher& 
   const Index rows = table->rows();
   Marginals all{Vector(rows), Vector(rows), Vector(rows), Vector(rows), {}};
   Matrix moments(rows, mean_of(std::ssize(*model)));
-  const auto place = [&](Index panel, const Marginals& part) {
-    const Index first = panel * RowSet::kPanel;
+  const PredictJob job{std::move(model), table, earlier};
+  const auto place = [&](Index task, const Marginals& part) {
+    const Index first = task * job.rows_each();
     for (const auto figure :
          {&Marginals::p, &Marginals::not_p, &Marginals::mean, &Marginals::variance}) {
       (all.*figure).segment(first, part.p.size()) = part.*figure;
     }
     moments.middleRows(first, part.p.size()) = *part.moments;
   };
-  dispatcher.each(PredictJob{std::move(model), table, earlier}, divide_up(rows, RowSet::kPanel),
-                  place);
+  dispatcher.each(job, divide_up(rows, job.rows_each()), place);
   all.moments = dispatcher.publish(std::move(moments));
   return all;
 }

@@ -23,7 +23,9 @@ Failure Failure::current(Index task) {
   } catch (const Stopped& error) {
     return {task, kStopped, error.what()};
   } catch (const std::bad_alloc&) {
-    return {task, 1, "out of memory; use fewer ranks on each node, or a smaller table"};
+    return {task, 1,
+            "out of memory; use fewer ranks on each node, or a smaller problem (rows, particles, "
+            "resolution)"};
   } catch (const std::exception& error) {
     return {task, 1, error.what()};
   } catch (...) {

@@ -71,9 +71,10 @@ struct Reply {
 };
 
 /// Collective. Null if there is no room.
-Shared<Slab> house(Network& network, const std::array<Index, 3>& slab, const double* values) {
+Shared<Slab> house(Network& network, const std::array<Index, 3>& slab,
+                   const std::function<void(double*)>& fill) {
   const auto [number, rows, cols] = slab;
-  const double* data = network.house(number, values, rows * cols);
+  const double* data = network.house(number, rows * cols, fill);
   return data != nullptr ? share(Slab(data, rows, cols, nullptr)) : nullptr;
 }
 
@@ -131,7 +132,9 @@ Shared<Slab> Dispatcher::publish(Matrix values) {
   Shared<Slab> housed;
   meter_.measure(kPublishing, 0, network_, [&] {
     announce({.kind = Announcement::Kind::kHouse, .slab = slab});
-    meter_.aside([&] { housed = house(*network_, slab, values.data()); });
+    housed = house(*network_, slab, [&](double* place) {
+      meter_.aside([&] { std::copy_n(values.data(), values.size(), place); });
+    });
     network_->set_in_step(true);
   });
   if (!housed) return freeze(std::move(values));
@@ -246,7 +249,7 @@ void Dispatcher::serve(Network& network) {
         });
         break;
       case Announcement::Kind::kHouse:
-        received[next.slab[0]] = house(network, next.slab, nullptr);
+        received[next.slab[0]] = house(network, next.slab, {});
         break;
       case Announcement::Kind::kReadMeter:
         reply([&] { return pack(meter.take(threads)); });

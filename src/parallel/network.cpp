@@ -166,7 +166,8 @@ void Network::broadcast(Bytes& bytes) {
   if (rank_ == 0) count_sent(size);
 }
 
-const double* Network::house(Index number, const double* values, std::size_t count) {
+const double* Network::house(Index number, std::size_t count,
+                             const std::function<void(double*)>& fill) {
   const std::size_t size = count * sizeof(double);
   const bool leads = node_->leaders != MPI_COMM_NULL;
   int room = !leads || node_has_room(size) ? 1 : 0;
@@ -180,7 +181,7 @@ const double* Network::house(Index number, const double* values, std::size_t cou
   check(MPI_Win_allocate_shared(extent, unit, MPI_INFO_NULL, node_->ranks, &base, &window));
   check(MPI_Win_shared_query(window, 0, &extent, &unit, &base));
   if (rank_ == 0) {
-    std::copy_n(values, count, base);
+    fill(base);
     count_sent(size);
   }
   if (leads) broadcast_in_pieces(std::as_writable_bytes(std::span(base, count)), node_->leaders);

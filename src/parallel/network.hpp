@@ -54,9 +54,10 @@ class Network {
   /// Collective: the master's values become the sums over all ranks.
   void sum_on_master(std::span<std::int64_t> values);
 
-  /// Collective: puts `count` values of the master's in memory that the ranks of each node have in
-  /// common, where they stay until vacate(). Null if some node has no room for them.
-  const double* house(Index number, const double* values, std::size_t count);
+  /// Collective: puts `count` values, which the master's `fill` writes, in memory that the ranks of
+  /// each node have in common, where they stay until vacate(). Null if some node has no room for
+  /// them.
+  const double* house(Index number, std::size_t count, const std::function<void(double*)>& fill);
 
   /// Collective: frees what was housed under any number but these, which ascend.
   void vacate(const std::vector<Index>& kept);

@@ -45,31 +45,31 @@ Markup posterior_section(const Document& document) {
 Markup risk_section(const Document& document) {
   const auto& names = document.get<Texts>("density/query_names");
   const Index risk = std::ssize(names);
+  const double now = document.get<double>("density/present_risk");
   const Matrix candidates = to_matrix(document.matrix<double>("density/candidates", risk + 1));
   const Matrix surface = to_matrix(document.matrix<double>("density/surface", risk + 1));
   Markup charts;
 
   Polyline curve;  // Of the queries that one number places: all of them, or the points.
   for (const auto& line : candidates.rowwise()) {
-    if (risk == 1 || (risk == 2 && line[0] == line[1])) curve.push_back({line[0], line[risk]});
+    if (risk == 1 || (risk == 2 && line[0] == line[1]))
+      curve.push_back({line[0], line[risk] - now});
   }
   std::ranges::sort(curve);
   if (curve.size() > 1) {
-    Axis x = axis_around(risk == 1 ? names[0] : "the point asked for", {curve}, 0);
-    const double now = document.get<double>("density/present_risk");
-    const Polyline present = {{x.least, now}, {x.most, now}};
-    Plot plot(x, axis_around("risk", {curve, present}));
-    plot.line(present, {"#777", "1 4", 1.5});
+    Plot plot(axis_around(risk == 1 ? names[0] : "the point asked for", {curve}, 0),
+              axis_around("", {curve}));
     plot.line(curve, series_pen(0));
-    charts += plot.figure("Risk after one more record; dotted, the risk now");
+    charts += plot.figure(fmt::format("Risk after one more record, less the present {:.4g}", now));
   }
   if (surface.rows() > 2 && risk == 2) {
     const Polyline ends = line_of(surface.col(0), surface.col(1));
     const Vector gains = -surface.col(2);
     Plot plot(axis_around(names[0], {ends}, 0), axis_around(names[1], {ends}));
     plot.shaded_dots(ends, {gains.begin(), gains.end()}, 12);
-    charts += plot.figure(fmt::format("Risk by interval, from {:.4g} (light) to {:.4g} (dark)",
-                                      surface.col(2).maxCoeff(), surface.col(2).minCoeff()));
+    charts += plot.figure(
+        fmt::format("Risk by interval, less the present: {:.2g} (light) to {:.2g} (dark)",
+                    surface.col(2).maxCoeff() - now, surface.col(2).minCoeff() - now));
   }
 
   Rows order = consecutive(candidates.rows());

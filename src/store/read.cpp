@@ -121,4 +121,18 @@ void Document::require(bool sound, const std::string& name) const {
       name));
 }
 
+void check_replaceable(const std::string& path, const std::string& kind) {
+  Values values;
+  try {
+    read_attributes(Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, hdf5::file_access())), "", values);
+  } catch (const hdf5::Error&) {
+    return;
+  }
+  const auto* found =
+      values.contains("format_version") ? std::get_if<std::string>(&values["kind"]) : nullptr;
+  if (found == nullptr || *found == kind) return;
+  throw InputError(fmt::format("{} holds a {}, which would be lost; give another name",
+                               printable(path), printable(*found)));
+}
+
 }  // namespace prospect

@@ -84,4 +84,7 @@ class Document {
   std::map<std::string, Value> values_;
 };
 
+/// Throws InputError if `path` is one of our files of another kind, which a write would destroy.
+void check_replaceable(const std::string& path, const std::string& kind);
+
 }  // namespace prospect

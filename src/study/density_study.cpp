@@ -62,13 +62,13 @@ struct SimulateJob {
                               ? step.best(candidates, 1, Dispatcher::in_place())[0].query
                               : setup.model->passive();
       const Record record = own.draw(theta, query, draws);
-      outcome.figures(2, made + 1) = record.x[0];
       try {
-        posterior.observe(record, Dispatcher::in_place());
+        posterior.check(record);
       } catch (const InputError&) {
-        continue;  // The truth lies between the cells or particles that are left. The record is
-                   // wasted.
+        continue;  // The truth lies between the cells or particles that are left.
       }
+      posterior.observe(record, Dispatcher::in_place());
+      outcome.figures(2, made + 1) = record.x[0];
     }
   }
 

@@ -19,7 +19,7 @@ struct StudyResults {
   struct Curves {
     Matrix cost;  ///< What the decisions really cost.
     Matrix risk;  ///< What the learner expects them to.
-    Matrix x;     ///< The first input of the record that led to this step.
+    Matrix x;  ///< The first input of the record that led to this step; NaN if it was impossible.
   };
 
   Texts strategies;

@@ -9,17 +9,15 @@
 namespace prospect {
 namespace {
 
-void add_runs(const Document& part, const std::string& path, Document& all) {
+void add_runs(const Document& part, Document& all) {
   for (const auto& [name, value] : part.values()) {
     if (!all.has(name)) all.set(name, value);
     const auto* theirs = std::get_if<Array<double>>(&value);
     if (theirs == nullptr || !(name.starts_with("curves/") || name.starts_with("top/"))) continue;
     Array<double> ours = all.get<Array<double>>(name);
     part.require(ours.columns == theirs->columns, name);
-    if (ours.rows != theirs->rows) {
-      throw InputError(fmt::format("{} has --runs {}, and the others {}; give every part the same",
-                                   printable(path), theirs->rows, ours.rows));
-    }
+    ours.rows = std::max(ours.rows, theirs->rows);
+    ours.values.resize(ours.rows * ours.columns, std::nan(""));
     std::ranges::transform(ours.values, theirs->values, ours.values.begin(),
                            [](double a, double b) { return std::isnan(a) ? b : a; });
     all.set(name, std::move(ours));
@@ -69,9 +67,18 @@ Tally merge_studies(const std::vector<std::string>& parts, const std::string& pa
   Document all = merged.stored().value_or(first);
   for (const std::string& name : parts) {
     const Document part = read_checkpoint(name);
-    check_identity(part, name, identity);
-    check_identity(first, parts[0], identity_of(part));
-    add_runs(part, name, all);
+    Identity theirs = identity_of(part);
+    for (const auto& entry : identity) theirs.try_emplace(entry.first);
+    for (const auto& [key, value] : theirs) {
+      if (part.kind() == first.kind() && value == (identity.contains(key) ? identity.at(key) : ""))
+        continue;
+      const std::string what = part.kind() != first.kind()   ? "their kind"
+                               : key.starts_with("options/") ? "--" + key.substr(8)
+                                                             : "their table";
+      throw InputError(fmt::format("{} and {} differ in {}; merge only the parts of one study",
+                                   printable(parts[0]), printable(name), what));
+    }
+    add_runs(part, all);
   }
   merged.save(all);
   return tally(all);

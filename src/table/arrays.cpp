@@ -67,7 +67,14 @@ void assign_columns(Table& table, const TableOptions& options) {
     return label_texts(table.features.col(others.emplace_back(column_named(table, name, option))),
                        table.name, table);
   };
-  if (options.id_column) table.ids = take(*options.id_column, "--id-column");
+  if (options.id_column) {
+    table.ids = take(*options.id_column, "--id-column");
+    if ((table.features.col(others.back()).array().abs() > 0x1p53).any()) {
+      throw InputError(
+          table.name +
+          ": ids above 2^53 lose digits in an array; leave them out with --ignore and use `row`");
+    }
+  }
   if (options.label_column && !options.labels_elsewhere)
     table.labels = take(*options.label_column, "--label-column");
   if (others.empty()) return;
@@ -103,9 +110,11 @@ bool names_array_file(const std::string& path) {
 
 bool is_array_file(const std::string& path) {
   // HDF5's signature may come after a block of the user's own, as in MATLAB's files.
-  const std::string start = peek_file(path, 516);
-  return is_npy(path) || start.starts_with("\x89HDF") ||
-         (start.size() == 516 && start.ends_with("\x89HDF"));
+  const std::string start = peek_file(path, 8192 + 4);
+  for (std::size_t at = 0; at < start.size(); at = std::max<std::size_t>(512, 2 * at)) {
+    if (start.substr(at, 4) == "\x89HDF") return true;
+  }
+  return is_npy(path);
 }
 
 Table read_array_table(const std::string& path, const TableOptions& options, const Notes& notes) {
@@ -153,6 +162,7 @@ void write_array_table(const Table& table, const std::string& path,
   Document document("table");
   document.set("features", to_array(features));
   document.set("labels", Array<double>{std::move(labels)});
+  check_replaceable(path, document.kind());
   document.write(path);
 }
 

@@ -62,7 +62,7 @@ void CsvWriter::end_row() {
 
 char delimiter_for(const std::string& path) {
   const std::string extension = lowercase(std::filesystem::path(path).extension().string());
-  for (const char* binary : {".npy", ".h5", ".hdf5", ".xlsx", ".gz"}) {
+  for (const char* binary : {".npy", ".npz", ".h5", ".hdf5", ".xlsx", ".gz"}) {
     if (extension != binary) continue;
     throw InputError(
         fmt::format("cannot write {}: tables are written as text; end the name in "

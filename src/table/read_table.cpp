@@ -199,17 +199,27 @@ Table read_table(const std::string& path, const TableOptions& options, const Not
 }
 
 Table read_table_like(const std::string& path, const Table& pool, const TableOptions& options) {
-  if (is_array_file(path) || pool.lines.empty()) {
-    TableOptions columns = is_array_file(path) == pool.lines.empty() ? options : TableOptions();
-    columns.labels_elsewhere = columns.labels_elsewhere || !is_array_file(path);
-    Table other = read_table(path, columns, [](const std::string&) {});
-    const Index wanted = std::reduce(pool.feature_widths.begin(), pool.feature_widths.end());
+  const Index wanted = std::reduce(pool.feature_widths.begin(), pool.feature_widths.end());
+  const auto in_order = [&](Table other) {
     if (other.features.cols() == wanted) return other;
     throw InputError(
         fmt::format("{} has {} features, but {} has {}; give the same features in the same order",
                     other.name, other.features.cols(), pool.name, wanted));
+  };
+  const Notes silent = [](const std::string&) {};
+  if (is_array_file(
+          path)) {  // It may have just the features, or all the columns that the pool had.
+    Table other = read_table(path, {}, silent);
+    return in_order(other.features.cols() > wanted && pool.lines.empty()
+                        ? read_table(path, options, silent)
+                        : std::move(other));
   }
   CsvReader csv(path);
+  if (pool.lines.empty() && !std::ranges::all_of(pool.feature_names, [&](const std::string& name) {
+        return csv.find(name).has_value();
+      })) {
+    return in_order(read_table(path, {}, silent));
+  }
   Columns columns;
   for (const std::string& name : pool.feature_names) {
     columns.features.push_back(csv.require(name, "a feature of " + pool.name));

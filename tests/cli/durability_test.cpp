@@ -37,7 +37,8 @@ TEST_F(Campaign, KillsLoseNoLabelAndEndInTheUninterruptedHistory) {
   for (int i = 0; i < kills; ++i) {
     const std::size_t calls = lines("k.log").size();
     Process process(launch("prospect", 3) + run("k", 2000, ":", fixed));
-    await([&] { return lines("k.log").size() > calls; });
+    // The log may yet grow by a call of the run before.
+    await([&] { return lines("k.log").size() > calls && children_of(process.id()).size() == 3; });
     std::this_thread::sleep_for(std::chrono::microseconds(rng.below(100'000)));
     const Words ranks = children_of(process.id());
     ASSERT_EQ(ranks.size(), 3);
@@ -70,6 +71,7 @@ TEST_F(Campaign, AnAnswerThatCameWhileTheRunWasDeadIsNotBoughtAgain) {
   await([&] { return exists("c.calls/row-" + lines("c.log")[0] + "/status.txt"); });
   process.kill();
   process.wait();
+  scratch.write("c", read_file(scratch.path("c.previous")));  // Even from the checkpoint before.
   EXPECT_EQ(output_of(run("c", 1)), output_of(run("whole", 1)));
   EXPECT_EQ(lines("c.log").size(), 1);
 }

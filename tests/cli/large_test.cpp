@@ -26,6 +26,9 @@ TEST(LargePools, EveryFormatOfAGeneratedTableGivesTheSamePicks) {
     return column(output_of({"predict", scratch.path(pool), "--at", scratch.path(at)}), "p");
   };
   EXPECT_EQ(predicted("t.csv", "t.npy"), predicted("t.h5", "t.csv"));
+  output_of({"bench", "--rows", "50", "--checkpoint", scratch.path("kept.h5")});
+  EXPECT_THAT(error_of({"generate", "ripley", "--output", scratch.path("kept.h5")}),
+              says({"would be lost"}));
   EXPECT_THAT(error_of({"suggest", scratch.path("t.csv"), "--labels", scratch.path("t.npy")}),
               says({"300 x 21 labels", "one for each row"}));
 }

@@ -141,5 +141,45 @@ TEST_F(Campaign, AStudyThatIsStoppedKeepsItsRuns) {
   EXPECT_GT(std::stoi(status("s", "made")), 0);
 }
 
+TEST_F(Campaign, FailuresCountAcrossRestartsAndRetriedRowsBlameNoOracle) {
+  const std::string stopping = "kill -USR1 $(cut -d' ' -f4 /proc/$PPID/stat)";
+  const Words options = {"--oracle-retries", "0", "--max-failures", "3"};
+  const auto calls = [&](const std::string& test) {
+    return "[ $(wc -l <" + scratch.path("c.log") + ") " + test + " ]";
+  };
+  EXPECT_EQ(
+      run_prospect(run("c", 9, calls("-lt 3") + " || " + stopping + "; exit 1", options)).status,
+      75);
+  EXPECT_EQ(status("c", "failed"), "2");
+  EXPECT_EQ(run_prospect(run("c", 9, "exit 1", options)).status, 1);
+  EXPECT_EQ(lines("c.log").size(), 4);
+
+  const std::string every_other =
+      "[ $(($(wc -l <" + scratch.path("d.log") + ") % 2)) = 0 ] || exit 1";
+  const Words rows = column(output_of(run("d", 4, every_other, options)), "row");
+  output_of(run("d", 4, "exit 1", options + Words{"--retry-failed"}));
+  EXPECT_EQ(status("d", "failed") + std::to_string(lines("d.log").size()), "48");
+  const std::string known_bad =
+      "[ $(grep -cx $PROSPECT_ROW " + scratch.path("d.log") + ") = 1 ] || exit 1";
+  const Words more =
+      column(output_of(run("d", 5, known_bad, options + Words{"--retry-failed"})), "row");
+  EXPECT_EQ(more, rows + Words{lines("d.log").back()});
+  EXPECT_EQ(status("d", "failed") + std::to_string(lines("d.log").size()), "413");
+}
+
+TEST_F(Campaign, AForgottenThresholdCanBeAddedWhileNothingIsBought) {
+  const Outcome outcome = run_prospect(run("c", 2, "echo 2.5; exit", {"--max-failures", "1"}));
+  EXPECT_THAT(outcome.err, says({"--threshold"}));
+  EXPECT_THAT(column(output_of(run("c", 2, "echo 2.5; exit", {"--threshold", "2"})), "label"),
+              ElementsAre("1", "1"));
+}
+
+TEST_F(Campaign, AKeeperThatIsKilledLeavesNoCommandBehind) {
+  output_of(run("c", 1,
+                "case $PROSPECT_DIR in *.2) ;; *) echo $$ >" + scratch.path("pid") +
+                    "; kill -9 $PPID; sleep 100 ;; esac"));
+  await([&] { return !is_alive(lines("pid").at(0)); });
+}
+
 }  // namespace
 }  // namespace prospect::test

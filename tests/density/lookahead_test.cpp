@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "core/random.hpp"
+#include "density/rule.hpp"
 #include "support/densities.hpp"
 #include "support/problems.hpp"
 
@@ -209,6 +210,31 @@ TEST(DensityPosterior, AnImpossibleRecordChangesNothing) {
               }),
               says({"records[0]", "outside its own query"}));
   EXPECT_NEAR(density::suggest({}, {"high-low"}).query[0], 0.5, 1e-12);
+}
+
+TEST(DensityPosterior, ARecordWithinACellCountsForItsShareOfIt) {
+  for (const density::Record& record : {density::Record{{0, 1}, {0.001}, true},
+                                        {{0, 1}, {0.998}, false},
+                                        {{0.3317, 0.3317}, {0.3317}, false}}) {
+    const Vector fine = after({.model = "high-low", .resolution = 1000}, {record}).cloud()->mean();
+    EXPECT_LT(largest_gap(after({"high-low"}, {record}).cloud()->mean(), fine),
+              record.query[0] > 0 ? 1e-4 : 0.003);
+  }
+}
+
+TEST(DensityPosterior, ParticlesTakeOverWhereTheGridEnds) {
+  const auto posterior =
+      after({"three-gaussians"}, std::vector<density::Record>(4, {{HUGE_VAL}, {20}, false}));
+  EXPECT_NEAR(posterior.cloud()->mean()[0], (5.0 / 2 + 80) / 4.5, 0.05);
+  EXPECT_NEAR(posterior.cloud()->covariance()(0, 0), 1 / 4.5, 0.03);
+  // Two unit Gaussians 2 apart, far outside the quadrature.
+  const auto even = density::Setup::of({"strata:features=1:positive-weight=0.5", Costs{}});
+  EXPECT_NEAR(density::Judge(even, std::vector{20.0, 22.0}).bayes_cost(), 0.158655, 0.005);
+}
+
+TEST(DensityLookahead, KnowsWhenItsParticlesAreTooFew) {
+  EXPECT_LT(density::Step(after({"strata:features=10"})).lookahead().dominance(), 0.15);
+  EXPECT_GT(density::Step(after({"strata:features=20"})).lookahead().dominance(), 0.15);
 }
 
 }  // namespace
