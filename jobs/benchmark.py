@@ -55,10 +55,10 @@ def bare_products() -> list[str]:
 
 
 def small(folder: Path) -> None:
-    pools = {rows: make_pool(folder / f"{rows}.csv", rows, 25) for rows in (400, 5000, 50_000)}
+    pools = {rows: make_pool(folder / f"{rows}.csv", rows, 25) for rows in (400, 5000)}
 
-    def query(rows: int, *words: str, ranks: int = 0) -> list[str]:
-        return prospect("bench", pools[rows], *words, ranks=ranks, threads=1, search="exhaustive")
+    def query(rows: int, *words: str) -> list[str]:
+        return prospect("bench", pools[rows], *words, threads=1, search="exhaustive")
 
     compare(
         "Exhaustive, pool 5,000, 25 labels, one thread:",
@@ -74,11 +74,17 @@ def small(folder: Path) -> None:
     compare(
         "Pool 400:", {name: query(400, *FIXED, "--update", name) for name in ("joint", "refit")}
     )
-    compare(
-        "Pool 50,000:",
-        {f"{n} rank(s)": query(50_000, *FIXED, "--repeats=1", ranks=n) for n in (2, 1)},
-        rounds=11,
-    )
+
+
+def ranks(folder: Path) -> None:
+    """Two separate jobs at once show what a second core is worth on this machine."""
+    pool = make_pool(folder / "pool.h5", 50_000, 25)
+    options = [*FIXED, "--search=exhaustive", "--threads=1", "--repeats=1"]
+    one, two = (prospect("bench", pool, *options, ranks=count) for count in (1, 2))
+    alone = prospect("bench", pool, *options)
+    beside = ["sh", "-c", '"$@" >/dev/null & "$@"; wait', "sh", *alone]
+    commands = {"two ranks": two, "one rank": one, "one rank beside another job": beside}
+    compare("Exhaustive, pool 50,000:", commands, rounds=11)
 
 
 def million(folder: Path) -> None:
@@ -97,9 +103,9 @@ def million(folder: Path) -> None:
         },
     )
     text = make_pool(folder / "million.csv", 1_000_000, 50)
-    for table, ranks in ((pool, 1), (pool, 2), (pool, 4), (pool, 8), (text, 8)):
-        peak = peak_pss(prospect("suggest", table, *FIXED, ranks=ranks))
-        print(f"  {table.suffix} on {ranks} rank(s): {peak / 1e9:.2f} GB summed PSS", flush=True)
+    for table, count in ((pool, 1), (pool, 2), (pool, 4), (pool, 8), (text, 8)):
+        peak = peak_pss(prospect("suggest", table, *FIXED, ranks=count))
+        print(f"  {table.suffix} on {count} rank(s): {peak / 1e9:.2f} GB summed PSS", flush=True)
     for table in (pool, text):
         began = time.perf_counter()
         subprocess.check_output(prospect("suggest", table, *FIXED))
@@ -138,6 +144,7 @@ def large(_folder: Path) -> None:
 
 PARTS: dict[str, Callable[[Path], None]] = {
     "small": small,
+    "ranks": ranks,
     "million": million,
     "large": large,
     "race": race_loss.picks,

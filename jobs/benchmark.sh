@@ -3,8 +3,8 @@
 #
 #   [MAGIC=path/to/magic.csv] jobs/benchmark.sh [PART...]
 #
-# The parts are small and million (the default), large, race, curves, local, projection, densities and
-# shortcuts.
+# The parts are small and million (the default), ranks, large, race, curves, local, projection,
+# densities and shortcuts.
 MAGIC=${MAGIC:+$(realpath -e "$MAGIC")} || exit 2
 export MAGIC
 # shellcheck source=jobs/setup.sh

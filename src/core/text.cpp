@@ -12,7 +12,8 @@ namespace prospect {
 std::string_view trim(std::string_view text) {
   constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
   const auto blank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
-  while (!text.empty()) {
+  const auto plain = [](char c) { return c > ' ' && c < '\x7F'; };
+  while (!text.empty() && !(plain(text.front()) && plain(text.back()))) {
     if (blank(text.front())) {
       text.remove_prefix(1);
     } else if (blank(text.back())) {

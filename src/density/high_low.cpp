@@ -1,6 +1,6 @@
 // The probabilistic high-low game (Fredlund 2011, chapter 3). Class 0 is uniform on [0, alpha) and
-// class 1 on [beta, 1], with a flat prior on 0 <= beta <= alpha <= 1. A query is uniform on [lo,
-// hi).
+// class 1 on [beta, 1], with a flat prior on 0 <= beta <= alpha <= 1. A query is uniform from lo
+// to hi.
 #include <cmath>
 #include <numbers>
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include <cstring>
 #include "core/text.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
@@ -91,6 +92,7 @@ std::string_view CsvReader::read_quoted() {
 
 // The text holds no NUL but its terminator, which so ends every scan.
 bool CsvReader::read_record() {
+  const std::array<char, 4> stops = {delimiter_, '\n', '\r', '\0'};
   do {
     if (position_ >= text_.size()) return false;
     line_ = next_line_++;
@@ -103,8 +105,7 @@ bool CsvReader::read_record() {
         continue;
       }
       const char* const start = &text_[position_];
-      const char* end = start;
-      while (*end != delimiter_ && *end != '\0' && !ends_line(*end)) ++end;
+      const char* const end = start + std::strcspn(start, stops.data());
       position_ += end - start;
       cells_.push_back(trim({start, end}));
     } while (text_[position_++] == delimiter_);

@@ -61,8 +61,8 @@ struct TableOptions {
 /// a feature for each bit. Throws InputError.
 Table read_table(const std::string& path, const TableOptions& options, const Notes& notes);
 
-/// Reads the features of `pool` from another table, by name. Other columns are passed over. If
-/// either is an array, the features are taken in order.
+/// Reads the features of `pool` from another table, by name. Other columns are passed over. If an
+/// array leaves no names to go by, the features are taken in order.
 Table read_table_like(const std::string& path, const Table& pool, const TableOptions& options);
 
 /// The features and a last column "label".
