@@ -13,5 +13,7 @@ if(NOT TARGET libsvm::svm)
   set_target_properties(libsvm::svm PROPERTIES IMPORTED_LOCATION ${LIBSVM_LIBRARY}
                         INTERFACE_INCLUDE_DIRECTORIES ${LIBSVM_INCLUDE_DIR})
 endif()
+find_package(ZLIB REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(hwy 1.0.3 REQUIRED CONFIG)

@@ -14,3 +14,4 @@ dependencies:
   - libhwy
   - nlopt
   - libsvm
+  - zlib

@@ -9,5 +9,5 @@ build prospect_main
 peers=$(mktemp -d)
 trap 'rm -rf "$peers"' EXIT
 /usr/bin/python3 -m venv "$peers"
-"$peers/bin/pip" install --quiet aepsych==0.8.0 torch==2.5.1 scikit-activeml==0.6.2 scikit-learn==1.5.2
+"$peers/bin/pip" install --quiet aepsych==0.8.0 torch==2.5.1 scikit-activeml==0.6.2 scikit-learn==1.6.1
 "$peers/bin/python" jobs/peers.py

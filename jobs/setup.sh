@@ -25,11 +25,15 @@ need() {
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# build TARGET: in build/. Warnings are errors if PROSPECT_WERROR is ON.
-build() {
+need_libraries() {
   need g++ cmake ninja-build ccache libopenmpi-dev openmpi-bin libeigen3-dev libhdf5-dev \
     libboost-dev libboost-program-options-dev libfmt-dev libhwy-dev libnlopt-dev libsvm-dev \
-    libgtest-dev libgmock-dev python3
+    zlib1g-dev libgtest-dev libgmock-dev python3
+}
+
+# build TARGET: in build/. Warnings are errors if PROSPECT_WERROR is ON.
+build() {
+  need_libraries
   if [[ ! -f build/CMakeCache.txt ]]; then
     cmake -S . -B build -G Ninja --log-level=WARNING >&2
   fi

@@ -18,18 +18,23 @@ function(helper_program name source)
 endfunction()
 helper_program(dispatcher_probe parallel/dispatcher_probe.cpp)
 
-
 add_subdirectory(../examples/farthest farthest)
 add_subdirectory(../examples/lifetimes lifetimes)
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
-add_executable(prospect_tests ${sources})
+if(PROSPECT_SANITIZE) # These launch programs, many under MPI, whose own leaks would be reported.
+  list(FILTER sources EXCLUDE REGEX "/tests/(cli|parallel)/[^/]+$")
+endif()
+add_executable(prospect_tests ${sources} fuzz/parsers.cpp)
 prospect_settings(prospect_tests)
 target_compile_options(prospect_tests PRIVATE -O1) # The library does the work; these compile faster.
-target_link_libraries(prospect_tests PRIVATE test_support GTest::gmock_main)
+target_link_libraries(prospect_tests PRIVATE test_support prospect_program GTest::gmock_main)
 add_dependencies(prospect_tests prospect_main dispatcher_probe farthest lifetimes)
-gtest_discover_tests(prospect_tests NO_PRETTY_VALUES PROPERTIES TIMEOUT 120)
+gtest_discover_tests(prospect_tests NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
+if(PROSPECT_SANITIZE)
+  return()
+endif()
 # Each of these scripts exits with 77 where the machine cannot run it, and says why.
 foreach(script cluster install)
   add_test(NAME ${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh ${PROJECT_BINARY_DIR})

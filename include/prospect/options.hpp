@@ -33,8 +33,10 @@ struct ModelOptions {
   std::optional<double> signal_variance;
   std::optional<double> mean;
   Kernel kernel = Kernel::kAuto;
-  std::int64_t pca =
-      0;  ///< If positive, the scaled features give way to this many principal components.
+  /// If positive, the scaled features give way to this many principal components.
+  std::int64_t pca = 0;
+  /// Learn which features matter at all, as a mixture over subsets of them.
+  bool relevance = false;
 
   /// Throws InputError naming the option, its value and the allowed range.
   void validate(std::int64_t feature_count) const;

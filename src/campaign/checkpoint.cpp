@@ -7,7 +7,7 @@
 
 #include "campaign/history.hpp"
 #include "core/text.hpp"
-#include "core/values.hpp"
+#include "gp/prior.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect {
@@ -43,41 +43,6 @@ std::string text_of(const std::optional<double>& value) {
                         printable(path), name.substr(kPool.size()), shown(stored), shown(given)));
 }
 
-void store_component(const Component& component, const std::string& group, Document& document) {
-  const auto list = [](const auto& values) {
-    return std::vector(values.data(), values.data() + values.size());
-  };
-  const Prior& prior = component.posterior.prior;
-  document.set(group + "weight", component.weight);
-  document.set(group + "kernel", name_of(prior.kernel));
-  document.set(group + "signal_variance", prior.signal_variance);
-  document.set(group + "mean", prior.mean);
-  document.set(group + "offset_variance", prior.offset_variance);
-  document.set(group + "length_scale", Array<double>{list(prior.length_scale)});
-  document.set(group + "axes",
-               Array<double>{list(prior.axes), prior.axes.rows(), prior.length_scale.size()});
-  document.set(group + "site_tau", Array<double>{list(component.posterior.sites.tau)});
-  document.set(group + "site_nu", Array<double>{list(component.posterior.sites.nu)});
-}
-
-Component load_component(const Document& document, const std::string& group, const Labelled& data) {
-  const auto number = [&](const char* name) { return document.get<double>(group + name); };
-  const auto list = [&](const char* name, Index size) -> Vector {
-    return Eigen::Map<const Vector>(document.array<double>(group + name, size).values.data(), size);
-  };
-  const Index features = data.inputs.cols();
-  const auto& axes = document.matrix<double>(group + "axes", features);
-  const Prior prior{
-      list("length_scale", features),
-      number("signal_variance"),
-      number("mean"),
-      number("offset_variance"),
-      one_of<Kernel>("kernel", document.get<std::string>(group + "kernel"), kKernelNames),
-      Eigen::Map<const Matrix>(axes.values.data(), axes.rows, features)};
-  return {number("weight"),
-          from_sites(prior, data, {list("site_tau", data.size()), list("site_nu", data.size())})};
-}
-
 }  // namespace
 
 Identity identify(const Options& options) {
@@ -88,10 +53,17 @@ Identity identify(const Options& options) {
           {"options/mean", text_of(model.mean == 0.0 ? std::nullopt : model.mean)},
           {"options/kernel", name_of(model.kernel)},
           {"options/pca", model.pca > 0 ? std::to_string(model.pca) : ""},
+          {"options/relevance", model.relevance ? "true" : ""},
           {"options/cost-fp", text_of(options.costs.false_positive)},
           {"options/cost-fn", text_of(options.costs.false_negative)},
           {"options/batch", std::to_string(options.batch)},
           {"options/seed", std::to_string(options.seed)}};
+}
+
+std::string identify(const CostMatrix& costs, const Options& options) {
+  const CostMatrix plain =
+      costs.classes() == 2 ? CostMatrix::of(options.costs) : CostMatrix::zero_one(costs.classes());
+  return costs.values == plain.values ? "" : fingerprint(costs.values);
 }
 
 void check_identity(const Document& document, const std::string& path, const Identity& identity) {
@@ -161,35 +133,6 @@ void Checkpoint::save(const Document& document) {
   }
   document.write(path_, true);
   stamp_ = stamp_of(path_);
-}
-
-void store_model(const Learner& learner, Document& document) {
-  Array<Index> labels{{}, std::ssize(learner.observations()), 2};
-  for (const auto& [row, positive] : learner.observations())
-    labels.values.insert(labels.values.end(), {row, positive ? 1 : 0});
-  document.set("model/labels", labels);
-
-  const Mixture& model = *learner.model();
-  document.set("model/components", std::ssize(model));
-  for (std::size_t i = 0; i < model.size(); ++i)
-    store_component(model[i], fmt::format("model/{}/", i), document);
-}
-
-void load_model(const Document& document, const MatrixView& pool, Learner& learner) {
-  const auto& labels = document.matrix<Index>("model/labels", 2);
-  std::vector<Observation> observations;
-  for (Index i = 0; i < labels.rows; ++i) {
-    observations.push_back({labels.row(i)[0], labels.row(i)[1] != 0});
-    document.require(observations[i].row >= 0 && observations[i].row < pool.rows(), "model/labels");
-  }
-
-  Mixture model;
-  for (Index i = 0; i < document.get<Index>("model/components"); ++i) {
-    model.push_back(
-        load_component(document, fmt::format("model/{}/", i), labelled_rows(pool, observations)));
-  }
-  document.require(!model.empty(), "model/components");
-  learner.restore(std::move(observations), std::move(model));
 }
 
 }  // namespace prospect

@@ -1,9 +1,9 @@
-// What makes a stored run the same run, and the learner's state within it.
+// What makes a stored run the same run, and the file that it is kept in.
 #pragma once
 
 #include <map>
 
-#include "campaign/learner.hpp"
+#include "core/classes.hpp"
 #include "store/files.hpp"
 #include "store/store.hpp"
 #include "table/table.hpp"
@@ -16,6 +16,9 @@ using Identity = std::map<std::string, std::string>;
 
 /// Of all the options but the strategy.
 Identity identify(const Options& options);
+
+/// Empty for the costs that --cost-fp and --cost-fn give, or that are all 1.
+std::string identify(const CostMatrix& costs, const Options& options);
 
 /// Throws InputError, naming the difference, unless the document agrees with each entry.
 void check_identity(const Document& document, const std::string& path, const Identity& identity);
@@ -48,10 +51,5 @@ class Checkpoint {
   std::optional<Document> stored_;
   std::string stamp_;  ///< Of the version that this job last saw.
 };
-
-/// The learner's labels and model, as the group /model. Priors and sites give back each posterior
-/// bit for bit.
-void store_model(const Learner& learner, Document& document);
-void load_model(const Document& document, const MatrixView& pool, Learner& learner);
 
 }  // namespace prospect

@@ -17,17 +17,16 @@ double number_in(std::string_view name, std::string_view cell) {
 }
 
 std::optional<bool> label_in(std::string_view cell) {
-  if (const auto y = Classes().classify(cell)) return y;
+  if (const auto y = Classes().classify(cell)) return *y == 1;
   if (parse_number(cell) == -1) return false;
-  if (means_no_label(cell)) return {};
+  if (is_missing(cell)) return {};
   throw InputError(fmt::format("y is {}; give 0 or 1, or leave it empty", quote(cell)));
 }
 
 /// Some columns of a file, as numbers.
 class NumberColumns {
  public:
-  NumberColumns(const CsvReader& csv, const std::vector<std::string>& names)
-      : csv_(csv), names_(names) {
+  NumberColumns(CsvReader& csv, const std::vector<std::string>& names) : csv_(csv), names_(names) {
     for (const std::string& name : names)
       columns_.push_back(csv.require(name, "which the model needs"));
     const std::string next = fmt::format("x{}", names.size() + 1);
@@ -41,31 +40,17 @@ class NumberColumns {
   std::vector<double> operator()() const {
     std::vector<double> values;
     for (std::size_t i = 0; i < names_.size(); ++i) {
-      std::string cell(csv_.cell(columns_[i]));
-      if (csv_.delimiter() == ';') std::ranges::replace(cell, ',', '.');
-      values.push_back(number_in(names_[i], cell));
+      const auto value = csv_.number(columns_[i]);
+      values.push_back(value ? *value : number_in(names_[i], csv_.cell(columns_[i])));
     }
     return values;
   }
 
  private:
-  const CsvReader& csv_;
+  CsvReader& csv_;
   const std::vector<std::string>& names_;
   Rows columns_;
 };
-
-/// Calls take() at each row, and puts the line before what it throws.
-void each_row(CsvReader& csv, bool may_be_empty, const std::function<void()>& take) {
-  for (; csv.next(); may_be_empty = true) {
-    try {
-      take();
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}", csv.place(), error.what()));
-    }
-  }
-  if (!may_be_empty)
-    throw InputError(csv.name() + " has a header but no rows; add the rows below it");
-}
 
 }  // namespace
 
@@ -74,16 +59,15 @@ void read_records(const std::string& path, Posterior& posterior, Dispatcher& dis
   const NumberColumns query(csv, posterior.setup().names.query);
   const NumberColumns x(csv, posterior.setup().names.inputs);
   const Index y = csv.require("y", "the label");
-  each_row(csv, true, [&] {
-    posterior.observe({query(), x(), label_in(csv.cell(y))}, dispatcher);
-  });
+  csv.each_row([&] { posterior.observe({query(), x(), label_in(csv.cell(y))}, dispatcher); });
 }
 
 std::vector<Query> read_queries(const std::string& path, const Setup& setup) {
   CsvReader csv(path);
   const NumberColumns query(csv, setup.names.query);
   std::vector<Query> all;
-  each_row(csv, false, [&] { setup.check(all.emplace_back(query())); });
+  csv.require_rows();
+  csv.each_row([&] { setup.check(all.emplace_back(query())); });
   return all;
 }
 
@@ -91,7 +75,8 @@ std::vector<double> read_inputs(const std::string& path, const Setup& setup, Row
   CsvReader csv(path);
   const NumberColumns x(csv, setup.names.inputs);
   std::vector<double> all;
-  each_row(csv, false, [&] {
+  csv.require_rows();
+  csv.each_row([&] {
     lines.push_back(csv.line());
     for (const double value : x()) {
       if (!(std::abs(all.emplace_back(value)) <= 1e100))

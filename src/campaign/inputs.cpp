@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/random.hpp"
 #include "core/text.hpp"
 #include "gp/hyperprior.hpp"
 #include "prospect/error.hpp"
@@ -10,25 +11,50 @@
 namespace prospect {
 namespace {
 
-Classes settle_classes(const std::vector<Labels>& labels, const Options& options,
-                       const Notes& notes) {
-  Classes classes = Classes::infer(labels);
+Classes settle_order(Classes classes, const std::string& file, const Options& options,
+                     const Notes& notes) {
   if (!classes.guessed) return classes;
   if (options.costs.false_positive != options.costs.false_negative ||
       options.model.mean.value_or(0) != 0) {
     throw InputError(fmt::format(
         "{}: with unequal costs or a mean it matters whether {} or {} is the positive class; say "
         "which with --classes NEGATIVE,POSITIVE",
-        labels[0].file, quote(classes.negative), quote(classes.positive)));
+        file, quote(classes.names[0]), quote(classes.names[1])));
   }
   notes(fmt::format(
       "p is the probability of {} rather than {}; --classes NEGATIVE,POSITIVE sets this",
-      quote(classes.positive), quote(classes.negative)));
+      quote(classes.names[1]), quote(classes.names[0])));
   return classes;
 }
 
-std::vector<Labels> gather_labels(const Sources& sources, const Table& table, const Notes& notes) {
-  std::vector<Labels> all = {labels_of(table)};
+Classes settle_classes(const std::vector<LabelCells>& labels, const Sources& sources,
+                       const Options& options, const Notes& notes) {
+  if (sources.classes) return *sources.classes;
+  if (sources.cost_matrix) {  // It names the classes that have no label yet too.
+    LabelCells named{printable(*sources.cost_matrix), {}};
+    for (const std::string& name : classes_of_cost_matrix(*sources.cost_matrix).names)
+      named.entries.push_back({0, name, 1});
+    return settle_order(Classes::infer({named}, [](const std::string&) {}), named.file, options,
+                        notes);
+  }
+  return settle_order(Classes::infer(labels, notes), labels.at(0).file, options, notes);
+}
+
+CostMatrix settle_costs(const Classes& classes, const Sources& sources, const Options& options) {
+  const bool given = options.costs.false_positive != 1 || options.costs.false_negative != 1;
+  if (given && (sources.cost_matrix || classes.size() > 2)) {
+    throw InputError(fmt::format(
+        "--cost-fp and --cost-fn are for two classes with no --cost-matrix, and there are {} "
+        "classes; give all the costs in --cost-matrix",
+        classes.size()));
+  }
+  if (sources.cost_matrix) return read_cost_matrix(*sources.cost_matrix, classes);
+  return classes.size() == 2 ? CostMatrix::of(options.costs) : CostMatrix::zero_one(classes.size());
+}
+
+std::vector<LabelCells> gather_labels(const Sources& sources, const Table& table,
+                                      const Notes& notes) {
+  std::vector<LabelCells> all = {labels_of(table)};
   std::vector<std::string> read = {sources.pool};
   for (const std::string& path : sources.label_files) {
     if (std::ranges::any_of(read,
@@ -43,10 +69,10 @@ std::vector<Labels> gather_labels(const Sources& sources, const Table& table, co
   return all;
 }
 
-void note_blanks(const std::vector<Labels>& all, const Classes& classes, const Notes& notes) {
+void note_blanks(const std::vector<LabelCells>& all, const Classes& classes, const Notes& notes) {
   std::vector<std::string> blanks;
-  for (const Labels& labels : all) {
-    for (const Labels::Entry& entry : labels.entries) {
+  for (const LabelCells& labels : all) {
+    for (const LabelCells::Entry& entry : labels.entries) {
       if (std::ranges::count(blanks, entry.text) == 0 && !classes.classify(entry.text))
         blanks.push_back(entry.text);
     }
@@ -56,10 +82,48 @@ void note_blanks(const std::vector<Labels>& all, const Classes& classes, const N
                     quote_all(blanks)));
 }
 
+Table read_within(const Bounds& bounds, const Sources& sources, const Notes& notes) {
+  constexpr Index kFewestTargets = 30;
+  constexpr Index kSobolPoints = 4096;
+  Table table;
+  table.name = "the bounds";
+  table.label_name = sources.columns.label_column.value_or("label");
+  for (const std::string& name : bounds.names) table.columns.push_back({name});
+  if (!sources.pool.empty()) {
+    TableOptions columns = sources.columns;
+    columns.impute = false;
+    table = read_table_like(sources.pool, table, columns, notes);
+  }
+  const auto unlabelled = std::ranges::count_if(table.labels, is_missing);
+  if (table.rows() > 0 && !sources.targets) {
+    notes(fmt::format("{}: {} of its {} rows are labelled, and the targets are {}", table.name,
+                      table.rows() - unlabelled, table.rows(),
+                      unlabelled >= kFewestTargets ? "the others" : "a Sobol sample of the box"));
+  }
+  if (unlabelled >= kFewestTargets) return table;
+  table.labels.resize(table.rows() + kSobolPoints);
+  if (!table.lines.empty()) table.lines.resize(table.rows());
+  if (!table.ids.empty()) table.ids.resize(table.rows());
+  table.features.conservativeResize(table.rows(), bounds.size());
+  table.features.bottomRows(kSobolPoints) = bounds.sample(kSobolPoints, stream_seed(0, "box"));
+  return table;
+}
+
 }  // namespace
 
-Table read_other(const std::string& path, const Inputs& inputs, const TableOptions& columns) {
-  Table other = read_table_like(path, inputs.table, columns);
+Learner Inputs::point_learner(Dispatcher& dispatcher, const Notes& notes) const {
+  const Rows unlabelled = without(consecutive(pool->rows()), rows_of(labels));
+  const Shared<Slab> others = unlabelled.empty() ? pool : freeze((*pool)(unlabelled, Eigen::all));
+  return {freeze(Matrix(0, pool->cols())),
+          options,
+          dispatcher,
+          notes,
+          {costs, targets ? targets : others, pool}};
+}
+
+Table read_other(const std::string& path, const Inputs& inputs, const TableOptions& columns,
+                 const Notes& notes) {
+  Table other = read_table_like(path, inputs.table, columns, notes);
   if (settle_kernel(inputs.options.model, *inputs.pool) != Kernel::kTanimoto) return other;
   const Matrix scaled = inputs.scaling.apply(other.features);
   for (Index row = 0; row < other.rows(); ++row) {
@@ -76,8 +140,9 @@ Table read_other(const std::string& path, const Inputs& inputs, const TableOptio
 
 Inputs load_inputs(const Sources& sources, const Options& options, Dispatcher& dispatcher,
                    const Notes& notes) {
-  return load_inputs(read_table(sources.pool, sources.columns, notes), sources, options, dispatcher,
-                     notes);
+  return load_inputs(sources.bounds ? read_within(*sources.bounds, sources, notes)
+                                    : read_table(sources.pool, sources.columns, notes),
+                     sources, options, dispatcher, notes);
 }
 
 Inputs load_inputs(Table pool, const Sources& sources, const Options& options,
@@ -87,16 +152,17 @@ Inputs load_inputs(Table pool, const Sources& sources, const Options& options,
   const Table& table = inputs.table;
   options.model.validate(table.features.cols());
 
-  std::vector<Labels> labels;
+  std::vector<LabelCells> labels;
   if (sources.with_labels) labels = gather_labels(sources, table, notes);
-  for (const Labels& file : labels) {
+  for (const LabelCells& file : labels) {
     for (const auto& [row, text, line] : file.entries) {
       if (table.labels[row].empty()) inputs.table.labels[row] = text;
     }
   }
   inputs.excluded = united(take_skipped(labels, sources.skip_labels), {});
-  inputs.classes = sources.classes ? *sources.classes : settle_classes(labels, options, notes);
-  inputs.observations = inputs.classes.observations(labels);
+  inputs.classes = settle_classes(labels, sources, options, notes);
+  inputs.costs = settle_costs(inputs.classes, sources, options);
+  inputs.labels = inputs.classes.labels(labels);
   note_blanks(labels, inputs.classes, notes);
 
   for (const std::string& path : sources.exclude) {
@@ -105,8 +171,7 @@ Inputs load_inputs(Table pool, const Sources& sources, const Options& options,
   for (const std::string& path : sources.pending) {
     inputs.waiting = united(inputs.waiting, read_row_list(path, table, sources.columns));
   }
-  Rows labelled;
-  for (const Observation& observation : inputs.observations) labelled.push_back(observation.row);
+  const Rows labelled = rows_of(inputs.labels);
   inputs.waiting = without(inputs.waiting, united(labelled, inputs.excluded));
   if (const auto repeats = labelled.size() - united(labelled, {}).size(); repeats > 0) {
     notes(fmt::format(
@@ -114,14 +179,21 @@ Inputs load_inputs(Table pool, const Sources& sources, const Options& options,
         repeats));
   }
 
-  inputs.scaling = Scaling::of(table.features, options.model);
+  inputs.bounds = sources.bounds;
+  if (sources.bounds && (options.model.pca > 0 ||
+                         settle_kernel(options.model, table.features) == Kernel::kTanimoto)) {
+    throw InputError(
+        "--bounds needs the parameters as they are; leave out --pca, and give --kernel se");
+  }
+  inputs.scaling = Scaling::of(table.features, options.model,
+                               sources.bounds ? sources.bounds->logged() : Rows());
   if (sources.fingerprinted) inputs.features_fingerprint = fingerprint(table.features);
   Matrix features = std::exchange(inputs.table.features, {});
   if (sources.keep_unscaled || features.cols() == 2) inputs.table.features = features;
   inputs.pool = dispatcher.publish(inputs.scaling.apply(std::move(features)));
   if (sources.targets) {
-    inputs.targets = dispatcher.publish(
-        inputs.scaling.apply(read_other(*sources.targets, inputs, sources.columns).features));
+    inputs.targets = dispatcher.publish(inputs.scaling.apply(
+        read_other(*sources.targets, inputs, sources.columns, notes).features));
   }
   return inputs;
 }

@@ -2,8 +2,10 @@
 
 #include <optional>
 
+#include "campaign/learner.hpp"
 #include "parallel/dispatcher.hpp"
 #include "prospect/options.hpp"
+#include "table/bounds.hpp"
 #include "table/row_files.hpp"
 #include "table/scaling.hpp"
 
@@ -19,6 +21,10 @@ struct Sources {
   std::vector<std::string> pending{};
   std::vector<std::string> exclude{};
   std::optional<std::string> targets{};
+  std::optional<std::string> cost_matrix{};
+  /// If set, the features are these parameters, and `pool` may be empty. Unless the table has
+  /// unlabelled rows enough to stand for the box, Sobol points are added to it.
+  std::optional<Bounds> bounds{};
   bool with_labels = true;  ///< False where they come from a checkpoint instead.
   bool fingerprinted = false;
   bool keep_unscaled = false;  ///< A large pool is otherwise scaled where it lies.
@@ -31,14 +37,22 @@ struct Inputs {
   Table table;
   Options options;
   Classes classes{};
+  CostMatrix costs{};
   /// By row, so that it does not matter in which file or order the labels came.
-  std::vector<Observation> observations{};
+  std::vector<Label> labels{};
   Rows waiting{};   ///< Pending, and neither labelled nor excluded since.
   Rows excluded{};  ///< Listed as such, or given a skip label.
+  std::optional<Bounds> bounds{};
   Scaling scaling{};
   Shared<Slab> pool{};                 ///< The table's features, scaled.
   Shared<Slab> targets{};              ///< Likewise, or null.
   std::string features_fingerprint{};  ///< Of the unscaled features, if that was asked for.
+
+  [[nodiscard]] Setting setting() const { return {costs, targets}; }
+  [[nodiscard]] Examples examples() const { return Examples::of(*pool, labels); }
+
+  /// For a learner whose pool holds only the points that were asked about.
+  [[nodiscard]] Learner point_learner(Dispatcher& dispatcher, const Notes& notes) const;
 };
 
 /// Throws InputError, also if the classes had to be guessed and their order matters.
@@ -50,6 +64,7 @@ Inputs load_inputs(Table pool, const Sources& sources, const Options& options,
                    Dispatcher& dispatcher, const Notes& notes);
 
 /// Another table of the pool's features, unscaled. Throws InputError.
-Table read_other(const std::string& path, const Inputs& inputs, const TableOptions& columns);
+Table read_other(const std::string& path, const Inputs& inputs, const TableOptions& columns,
+                 const Notes& notes);
 
 }  // namespace prospect

@@ -28,7 +28,9 @@ Learner learner_for(const Pool& pool, const Options& options, Dispatcher& dispat
         fmt::format("features[{}, {}] is {}; features must be finite and at most 1e100 in size",
                     i / pool.feature_count, i % pool.feature_count, pool.features[i]));
   }
+  std::vector<Label> labels;
   for (const Observation& observation : pool.observations) {
+    labels.push_back({observation.row, observation.positive ? 1 : 0});
     if (observation.row >= 0 && observation.row < rows) continue;
     throw InputError(fmt::format("an observation is of row {}; the pool's rows are 0 to {}",
                                  observation.row, rows - 1));
@@ -39,7 +41,7 @@ Learner learner_for(const Pool& pool, const Options& options, Dispatcher& dispat
   const Scaling scaling = Scaling::of(features, options.model);
   Learner learner(freeze(scaling.apply(std::move(features))), options, dispatcher,
                   [](const std::string&) {});
-  learner.observe(pool.observations);
+  learner.observe(labels);
   return learner;
 }
 
@@ -61,11 +63,11 @@ std::vector<Prediction> predict(const Pool& pool, const Options& options, int th
   Dispatcher dispatcher(threads);
   Learner learner = learner_for(pool, options, dispatcher);
   const Step step = learner.step();
-  const Marginals& at = *step.belief.pool;
+  const Marginals& at = *step.classifiers[0].belief.pool;
   std::vector<Prediction> predictions;
   for (Index row = 0; row < at.p.size(); ++row) {
-    predictions.push_back(
-        {at.p[row], decide(options.costs, at, row), at.mean[row], at.variance[row]});
+    predictions.push_back({at.p[row], margin(options.costs, at.p[row], at.not_p[row]) >= 0,
+                           at.mean[row], at.variance[row]});
   }
   return predictions;
 }

@@ -13,7 +13,8 @@ struct Question {
   std::string name;                      ///< A few letters and digits, to name its calls by.
   std::string input{};                   ///< For a command: a header and a line of CSV,
   std::vector<std::string> variables{};  ///< and "NAME=value" for its environment.
-  double p = Entry::kUnknown;            ///< For a person: the present probability,
+  std::string shown_class{};             ///< For a person: a class,
+  double p = Entry::kUnknown;            ///< its present probability,
   double risk = Entry::kUnknown;         ///< the present mean expected cost,
   double saving = Entry::kUnknown;       ///< and how far the label is expected to lower that.
   Index step = 0;                        ///< The number that its label would have, from 1.

@@ -23,7 +23,7 @@ Point on_grid(const Picture& picture, Point at) {
 }
 
 std::vector<Polyline> boundary(const Picture& picture, const Inputs& inputs,
-                               Shared<Mixture> model) {
+                               const CostMatrix& costs, Classifiers classifiers) {
   Matrix grid(kGridSide * kGridSide, 2);
   for (Index i = 0; i < kGridSide; ++i) {
     for (Index j = 0; j < kGridSide; ++j) {
@@ -31,12 +31,10 @@ std::vector<Polyline> boundary(const Picture& picture, const Inputs& inputs,
       grid.row(i * kGridSide + j) << at[0], at[1];
     }
   }
-  const Marginals at =
-      predict(std::move(model), freeze(inputs.scaling.apply(grid)), Dispatcher::in_place());
-  std::vector<Polyline> lines =
-      zero_contours(Matrix::NullaryExpr(kGridSide, kGridSide, [&](Index i, Index j) {
-        return margin(inputs.options.costs, at.p[i * kGridSide + j], at.not_p[i * kGridSide + j]);
-      }));
+  const Shared<Slab> table = freeze(inputs.scaling.apply(grid));
+  for (Classifier& one : classifiers)
+    one.belief = believe(one.belief.model, table, {}, Dispatcher::in_place());
+  std::vector<Polyline> lines = decision_boundary(classifiers, costs, kGridSide);
   for (Polyline& line : lines) {
     for (Point& point : line) point = on_grid(picture, point);
   }
@@ -63,11 +61,25 @@ void each_line(const Document& document, const std::string& name, Index width, V
 
 }  // namespace
 
+std::vector<Polyline> decision_boundary(const Classifiers& on_grid, const CostMatrix& costs,
+                                        Index side) {
+  std::vector<Polyline> lines;
+  for (const Classifier& one : on_grid) {
+    const Matrix lead = Matrix::NullaryExpr(side, side, [&](Index i, Index j) {
+      Vector expected = costs.expected(class_probabilities(on_grid, i * side + j));
+      const double own = std::exchange(expected[one.positive], HUGE_VAL);
+      return expected.minCoeff() - own;
+    });
+    std::ranges::move(zero_contours(lead), std::back_inserter(lines));
+  }
+  return lines;
+}
+
 std::optional<Picture> Picture::of(const Inputs& inputs) {
   const Table& table = inputs.table;
   if (table.features.cols() != 2) return {};
   Picture picture;
-  picture.axes = table.feature_names;
+  picture.axes = table.feature_names();
   for (const int axis : {0, 1}) {
     const double least = table.features.col(axis).minCoeff();
     const double most = table.features.col(axis).maxCoeff();
@@ -86,17 +98,20 @@ void Picture::add_frame(const Inputs& inputs, const Strategy& strategy, Step ste
                         const std::vector<Suggestion>& batch, Dispatcher& dispatcher) {
   if (batch.empty() || std::ssize(frames) == kMostFrames) return;
   marks.clear();
-  for (const auto& [row, positive] : step.observations)
-    marks.push_back({point_of(inputs.table, row), positive});
+  for (const auto& [row, value] : step.labels)
+    marks.push_back({point_of(inputs.table, row), value});
   Frame frame{number, std::ssize(marks), std::vector(rows.size(), std::nan("")), {},
               {},     batch[0].row};
   for (const Suggestion& pick : batch) frame.queries.push_back(point_of(inputs.table, pick.row));
 
-  const Shared<Mixture>& model = step.belief.model;
-  frame.boundaries = {
-      boundary(*this, inputs, model),
-      boundary(*this, inputs, share(refit_with(*model, *step.pool, batch[0].row, -1))),
-      boundary(*this, inputs, share(refit_with(*model, *step.pool, batch[0].row, 1)))};
+  frame.boundaries[kPresent] = boundary(*this, inputs, step.costs, step.classifiers);
+  for (const Boundary kind : {kIfNegative, kIfPositive}) {
+    if (step.classifiers.size() > 1) break;
+    Classifier after = step.classifiers[0];
+    after.belief.model = share(
+        refit_with(*after.belief.model, *step.pool, batch[0].row, kind == kIfPositive ? 1 : -1));
+    frame.boundaries[kind] = boundary(*this, inputs, step.costs, {after});
+  }
   step.waiting.clear();  // Imagining their answers again would double the cost of choosing.
   step.excluded = without(consecutive(step.pool->rows()), without(rows, step.excluded));
   for (const Suggestion& scored : score_all(strategy, step, dispatcher)) {
@@ -114,7 +129,7 @@ void Picture::store(Document& document) const {
   Rows asked;
   Array<double> scores{{}, std::ssize(frames), std::ssize(points)};
   for (std::size_t i = 0; i < points.size(); ++i) shown.add(rows[i], points[i][0], points[i][1]);
-  for (const auto& [at, positive] : marks) known.add(positive, at[0], at[1]);
+  for (const auto& [at, value] : marks) known.add(value, at[0], at[1]);
   for (std::size_t i = 0; i < frames.size(); ++i) {
     const Frame& frame = frames[i];
     moments.add(frame.step, frame.labels);
@@ -155,7 +170,8 @@ std::optional<Picture> Picture::load(const Document& document) {
     picture.points.push_back({line[1], line[2]});
   });
   each_line(document, "picture/labels", 3, [&](const double* line) {
-    picture.marks.push_back({{line[1], line[2]}, line[0] != 0});
+    picture.marks.push_back(
+        {{line[1], line[2]}, below(line[0], document.get<Texts>("classes").size())});
   });
   each_line(document, "picture/frames", 2, [&](const double* line) {
     frames.push_back({std::llround(line[0]), below(line[1], picture.marks.size() + 1), {}, {}, {}});

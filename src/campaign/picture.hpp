@@ -17,7 +17,7 @@ struct Picture {
 
   struct Mark {
     Point at;
-    bool positive;
+    Index value;  ///< The class.
   };
 
   /// The moment at which a batch was chosen.
@@ -26,7 +26,7 @@ struct Picture {
     Index labels = 0;            ///< How many of `marks` were known.
     std::vector<double> scores;  ///< For each point; NaN where it was no candidate.
     std::vector<Point> queries;
-    /// The decision boundary now, and after each answer to the first query.
+    /// The decision boundary now, and of two classes after each answer to the first query.
     std::array<std::vector<Polyline>, kBoundaries> boundaries;
     Index row = -1;  ///< Of that query.
   };
@@ -50,5 +50,9 @@ struct Picture {
   void store(Document& document) const;
   static std::optional<Picture> load(const Document& document);
 };
+
+/// Where the decision changes over a square grid of `side` x `side` rows, in grid coordinates.
+std::vector<Polyline> decision_boundary(const Classifiers& on_grid, const CostMatrix& costs,
+                                        Index side);
 
 }  // namespace prospect

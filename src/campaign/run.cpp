@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <span>
 
 #include "core/stop.hpp"
 #include "core/text.hpp"
@@ -43,12 +44,10 @@ class Loop {
  public:
   Loop(Subject& subject, Oracle& oracle, const RunOptions& options, const Notes& notes,
        const RunObserver& observer)
-      : subject_(subject),
-        oracle_(oracle),
-        options_(options),
-        notes_(notes),
-        observer_(observer),
-        checkpoint_(options.checkpoint, subject.kind(), subject.identity(), options.ranks) {}
+      : subject_(subject), oracle_(oracle), options_(options), notes_(notes), observer_(observer) {
+    if (!options.checkpoint.empty())
+      checkpoint_.emplace(options.checkpoint, subject.kind(), subject.identity(), options.ranks);
+  }
 
   RunSummary go() {
     std::optional<End> end;
@@ -63,7 +62,10 @@ class Loop {
       }
       save();
       end = reason;
-      if (stop_requested() == Stop::kNone) save(true);
+      if (stop_requested() == Stop::kNone) {
+        if (reason != End::kOracleBroken && reason != End::kOutOfTime) subject_.finish();
+        save(true);
+      }
     } catch (const Stopped&) {
       if (running() > 0 && !oracle_.free())
         notes_(fmt::format("{} running call(s) are ended, to be repeated", running()));
@@ -77,11 +79,11 @@ class Loop {
   [[nodiscard]] Index running() const { return std::ranges::count_if(history_, is_running); }
 
   void begin() {
-    const std::optional<Document>& stored = checkpoint_.stored();
-    if (!stored) {
+    if (!checkpoint_ || !checkpoint_->stored()) {
       subject_.start();
       return save();
     }
+    const std::optional<Document>& stored = checkpoint_->stored();
     history_ = load_history(*stored);
     learned_ = learned(*stored, history_);
     subject_.restore(*stored, history_, learned_);
@@ -231,14 +233,20 @@ class Loop {
   }
 
   void save(bool last = false) {
-    Document document = checkpoint_.blank();
+    if (checkpoint_) write(last);
+    unsaved_ = false;
+    publish();
+  }
+
+  void write(bool last) {
+    Document document = checkpoint_->blank();
     document.set("budget", options_.budget);
     document.set("history/learned", learned_);
     store_history(history_, document);
 
     subject_.store(document, last);
     try {
-      checkpoint_.save(document);
+      checkpoint_->save(document);
     } catch (const std::runtime_error&) {
       for (const Entry& entry :
            std::span(history_).subspan(std::min(saved_.size(), history_.size()))) {
@@ -247,8 +255,6 @@ class Loop {
       }
       throw;
     }
-    unsaved_ = false;
-    publish();
   }
 
   void publish() {
@@ -261,7 +267,7 @@ class Loop {
   const RunOptions& options_;
   const Notes& notes_;
   const RunObserver& observer_;
-  Checkpoint checkpoint_;
+  std::optional<Checkpoint> checkpoint_;
   History history_;
   History saved_;                       ///< The learned entries that are on disk.
   Index learned_ = 0;                   ///< Entries that the subject has taken in.

@@ -7,8 +7,8 @@
 namespace prospect {
 
 struct RunOptions {
-  Index budget = 0;  ///< Labels to buy in all, those of earlier starts included.
-  std::string checkpoint;
+  Index budget = 0;        ///< Labels to buy in all, those of earlier starts included.
+  std::string checkpoint;  ///< If empty, nothing is kept.
   StoppingRules stopping;
   Index batch = 1;
   Index retries = 2;  ///< Of a failed call, before its query is set aside.

@@ -37,6 +37,9 @@ class Subject {
   /// The history has lost entries or their answers; with `label`, the last one learned among them.
   virtual void rewind(const History& /*history*/, bool /*label*/) {}
 
+  /// No more will be asked in this start of the run, and its last save follows.
+  virtual void finish() {}
+
   /// Whether the model's own risk means enough for a stopping rule.
   [[nodiscard]] virtual bool may_stop() const { return true; }
 

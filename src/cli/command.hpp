@@ -30,6 +30,8 @@ Command suggest_command();
 Command predict_command();
 Command fit_command();
 Command run_command();
+Command compare_command();
+Command stream_command();
 Command study_command();
 Command report_command();
 Command generate_command();

@@ -4,18 +4,35 @@
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "core/text.hpp"
+#include "gp/relevance.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect {
 namespace {
+
+void write_relevance(const Context& context, const Inputs& inputs) {
+  if (inputs.options.model.pca > 0)
+    throw InputError("with --pca the model has no features of the table's; leave it out");
+  Learner learner(inputs.pool, inputs.options, context.dispatcher, context.console.notes(),
+                  inputs.setting());
+  learner.observe(inputs.labels);
+  Vector shares = Vector::Zero(inputs.pool->cols());
+  for (const Shared<Mixture>& model : learner.models()) shares = shares.cwiseMax(relevance(*model));
+  Output output(context.arguments);
+  output.csv().headings({"feature", "relevance"}).end_row();
+  const std::vector<std::string> names = inputs.table.feature_names();
+  for (Index i = 0; i < shares.size(); ++i) (output.csv() << names[i] << shares[i]).end_row();
+  output.finish();
+}
 
 void execute_fit(const Context& context) {
   const Arguments& arguments = context.arguments;
   check_destination(arguments, "output");
   const TuneOptions options = read_tune_options(arguments);
   const Inputs inputs = read_inputs(context);
-  const Labelled data = labelled_rows(*inputs.pool, inputs.observations);
-  if (!data.has_both_classes()) {
+  if (inputs.options.model.relevance) return write_relevance(context, inputs);
+  const Examples data = inputs.examples();
+  if (data.distinct_classes() < 2) {
     throw InputError(
         fmt::format("{} has {} labels, not of both classes; label some rows of each first",
                     inputs.table.name, data.size()));
@@ -26,8 +43,8 @@ void execute_fit(const Context& context) {
         data.size()));
   }
 
-  const TuneSummary tuned =
-      tune(data, inputs.options.model, options, inputs.options.seed, context.console.notes());
+  const TuneSummary tuned = tune(data, inputs.classes.size(), inputs.options.model, options,
+                                 inputs.options.seed, context.console.notes());
   const ModelOptions& model = tuned.model;
   std::string text = fmt::format(
       "# The log evidence is {} on {} labels.\nscale = {}\nkernel = {}\nsignal-variance = {}\nmean "
@@ -39,8 +56,7 @@ void execute_fit(const Context& context) {
   if (model.pca > 0) text += fmt::format("pca = {}\n", model.pca);
   // The mean has a sign, so the classes must have their order.
   if (inputs.classes.guessed || arguments.text("classes")) {
-    text += fmt::format("classes = {},{}\n", printable(inputs.classes.negative),
-                        printable(inputs.classes.positive));
+    text += printable(fmt::format("classes = {}", fmt::join(inputs.classes.names, ","))) + '\n';
   }
   deliver(arguments, text);
 }
@@ -48,14 +64,16 @@ void execute_fit(const Context& context) {
 }  // namespace
 
 Command fit_command() {
-  return {"fit",
-          "POOL",
-          "learn hyperparameters from the labelled rows",
-          "Maximises the EP evidence, and prints the result as a file that --config reads. Any\n"
-          "hyperparameter that is given stays as it is.\n",
-          "prospect fit labelled.csv --output model.txt",
-          {tune_options(), table_options(), model_options()},
-          execute_fit};
+  return {
+      "fit",
+      "POOL",
+      "learn hyperparameters from the labelled rows",
+      "Maximises the EP evidence, and prints the result as a file that --config reads. Any\n"
+      "hyperparameter that is given stays as it is. With --relevance it prints instead, for each\n"
+      "feature, the probability that it matters.\n",
+      "prospect fit labelled.csv --output model.txt",
+      {tune_options(), table_options(), model_options()},
+      execute_fit};
 }
 
 }  // namespace prospect

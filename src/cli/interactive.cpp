@@ -1,6 +1,6 @@
 #include "cli/interactive.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 
@@ -36,18 +36,18 @@ std::string introduce(const Inputs& inputs, const std::vector<std::string>& show
   return text + fmt::format(
                     "\nP({}) = {:.2f}. A row's expected cost is {:.3g}; this label should save "
                     "{:.2g} of it.\n",
-                    printable(inputs.classes.positive), question.p, question.risk, question.saving);
+                    printable(question.shown_class), question.p, question.risk, question.saving);
 }
 
 std::optional<Answer> understand(const Classes& classes, std::string_view line, bool can_undo) {
   using enum Answer::Kind;
-  if (const auto positive = classes.classify(line)) return Answer{kLabel, classes.name(*positive)};
+  if (const auto value = classes.classify(line)) return Answer{kLabel, classes.names[*value]};
   const std::string word = lowercase(line);
   const auto is = [&](std::string_view command) {
     // A first letter may be the start of a class's name instead.
     const auto rival = [&](const std::string& name) { return lowercase(name).starts_with(word); };
     return word == command ||
-           (word == command.substr(0, 1) && !rival(classes.negative) && !rival(classes.positive));
+           (word == command.substr(0, 1) && std::ranges::none_of(classes.names, rival));
   };
   if (is("skip")) return Answer{kSkip};
   if (is("undo") && can_undo) return Answer{kUndo};
@@ -63,15 +63,16 @@ DirectOracle interactive_oracle(const Inputs& inputs, const Sources& sources, Co
     const Classes& classes = inputs.classes;
     console.show(introduce(inputs, sources.columns.keep, question));
     while (true) {
-      console.show(fmt::format("{}, {}, skip, {}or quit? ", printable(classes.negative),
-                               printable(classes.positive), question.can_undo ? "undo " : ""));
+      console.show(fmt::format("{}, skip, {}or quit? ",
+                               printable(fmt::format("{}", fmt::join(classes.names, ", "))),
+                               question.can_undo ? "undo " : ""));
       std::string line;
       if (!std::getline(std::cin, line)) return Answer{Answer::Kind::kQuit};
       if (std::ranges::count(sources.skip_labels, label_key(line), label_key) > 0)
         return Answer{Answer::Kind::kSkip};
       if (const auto answer = understand(classes, trim(line), question.can_undo)) return *answer;
-      console.show(fmt::format("{} is none of these. (--classes NEG,POS names the labels.)\n",
-                               quote(trim(line))));
+      console.show(
+          fmt::format("{} is none of these. (--classes names the labels.)\n", quote(trim(line))));
     }
   };
   return {ask, false};

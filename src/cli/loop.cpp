@@ -1,6 +1,6 @@
 #include "cli/loop.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "core/values.hpp"
@@ -76,7 +76,10 @@ RunOptions read_run_options(const Context& context) {
   options.budget = ends_itself
                        ? arguments.count("budget", 0).value_or(std::numeric_limits<Index>::max())
                        : whole_number("budget", arguments.required("budget"), 0);
-  options.checkpoint = arguments.required("checkpoint");
+  // Labels that cost something must not be lost.
+  const bool bought = arguments.text("oracle") || arguments.flag("interactive");
+  options.checkpoint =
+      bought ? arguments.required("checkpoint") : arguments.text("checkpoint").value_or("");
   check_destination(arguments, "checkpoint");
   options.batch = arguments.count("batch", 1).value_or(1);
   options.retries = arguments.count("oracle-retries", 0).value_or(options.retries);
@@ -84,6 +87,33 @@ RunOptions read_run_options(const Context& context) {
   options.retry_failed = arguments.flag("retry-failed");
   options.ranks = context.dispatcher.ranks();
   return options;
+}
+
+std::vector<Option> answer_options(std::vector<Option> own) {
+  own.insert(own.end(),
+             {{"threshold", "X", "the oracle answers with a number, which is positive from X up"},
+              {"new-classes", "", "an answer that is no class yet becomes one"}});
+  return own;
+}
+
+AnswerOptions read_answer_options(const Arguments& arguments,
+                                  const std::vector<std::string>& others) {
+  std::vector<std::string> kinds;
+  if (arguments.text("oracle")) kinds.emplace_back("command");
+  std::ranges::copy_if(others, std::back_inserter(kinds),
+                       [&](const std::string& kind) { return arguments.flag(kind); });
+  if (kinds.empty() && others.empty()) kinds.emplace_back("stream");
+  if (kinds.size() != 1) {
+    throw InputError(
+        fmt::format("a run needs one source of labels; give --oracle and a command, or --{}",
+                    fmt::join(others, " or --")));
+  }
+  for (const char* option : {"threshold", "new-classes", "parallel-oracles", "oracle-timeout"}) {
+    if (arguments.text(option) && kinds[0] != "command" && kinds[0] != "stream")
+      throw InputError(fmt::format("--{} is for --oracle; leave it out", option));
+  }
+  return {kinds[0], arguments.number("threshold"), arguments.all("skip-label"),
+          arguments.flag("new-classes")};
 }
 
 CommandOptions read_command_options(const Arguments& arguments) {

@@ -1,6 +1,7 @@
 // What the commands that can be stopped and resumed have in common.
 #pragma once
 
+#include "campaign/classifier_subject.hpp"
 #include "campaign/command_oracle.hpp"
 #include "campaign/run.hpp"
 #include "cli/command.hpp"
@@ -14,6 +15,14 @@ std::vector<OptionGroup> loop_options(std::vector<Option> own);
 
 /// Also starts the clock of --time-limit.
 RunOptions read_run_options(const Context& context);
+
+/// `others` are the flags that may stand for --oracle; one source of labels must be given.
+AnswerOptions read_answer_options(const Arguments& arguments,
+                                  const std::vector<std::string>& others);
+
+/// --threshold and --new-classes.
+std::vector<Option> answer_options(std::vector<Option> own);
+
 CommandOptions read_command_options(const Arguments& arguments);
 
 /// The cells of a line of the history, after `step`.

@@ -36,6 +36,18 @@ void deliver(const Arguments& arguments, const std::string& text) {
   write_file(path, {text});
 }
 
+std::vector<std::string> class_headings(const Classes& classes) {
+  std::vector<std::string> headings;
+  for (const std::string& name : classes.names) {
+    if (classes.size() > 2) headings.push_back("p_" + name);
+  }
+  return headings;
+}
+
+void write_classes(const Vector& p, CsvWriter& csv) {
+  for (Index k = 0; k < p.size() && p.size() > 2; ++k) csv << p[k];
+}
+
 Output::Output(const Arguments& arguments, const std::string& option)
     : path_(arguments.text(option)) {
   if (path_ == "-") path_.reset();
@@ -55,6 +67,15 @@ CsvWriter& Output::row_cells(const Table& table, Index row) {
   csv_ << row;
   if (!table.lines.empty()) csv_ << table.lines[row];
   if (!table.ids.empty()) csv_ << table.ids[row];
+  return csv_;
+}
+
+CsvWriter& Output::point_headings(const std::vector<std::string>& parameters,
+                                  const std::vector<std::string>& ours) {
+  csv_.headings(parameters);
+  for (const std::string& name : ours)
+    csv_ << (std::ranges::count(parameters, lowercase(name), lowercase) > 0 ? "query_" + name
+                                                                            : name);
   return csv_;
 }
 

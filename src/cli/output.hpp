@@ -4,6 +4,7 @@
 #include <string>
 
 #include "cli/arguments.hpp"
+#include "table/classes.hpp"
 #include "table/csv_writer.hpp"
 
 namespace prospect {
@@ -20,6 +21,10 @@ void print(const std::string& text);
 /// Writes a result that is no table to --output, or else prints it.
 void deliver(const Arguments& arguments, const std::string& text);
 
+/// p_NAME for each class, if there are more than two.
+std::vector<std::string> class_headings(const Classes& classes);
+void write_classes(const Vector& p, CsvWriter& csv);
+
 /// A table of results: on standard output, or once it is complete in the file that an option names.
 class Output {
  public:
@@ -30,6 +35,10 @@ class Output {
   /// The columns that say which row is meant: row, then line and id where the table has them.
   CsvWriter& row_headings(const Table& table);
   CsvWriter& row_cells(const Table& table, Index row);
+
+  /// A column for each parameter, and then `ours`; one whose name is taken gets "query_" before it.
+  CsvWriter& point_headings(const std::vector<std::string>& parameters,
+                            const std::vector<std::string>& ours);
 
   /// Shows the rows so far, if they go to standard output.
   void flush();

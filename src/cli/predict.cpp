@@ -1,103 +1,145 @@
-#include "lookahead/predict.hpp"
-
 #include <fmt/core.h>
 
-#include "campaign/checkpoint.hpp"
-#include "campaign/history.hpp"
+#include "campaign/anywhere.hpp"
+#include "campaign/stored_model.hpp"
+#include "campaign/stream_subject.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "core/text.hpp"
 #include "prospect/error.hpp"
+#include "store/matrices.hpp"
 
 namespace prospect {
 namespace {
 
 /// The inputs as the run saw them. Of its options, only the costs may be overruled.
 Inputs inputs_of_run(const Context& context, const Document& run, const std::string& path) {
-  if (run.kind() != "run") {
-    throw InputError(fmt::format("{} holds a {}; give the --checkpoint of a run", printable(path),
-                                 quote(run.kind())));
+  const bool anywhere = run.kind() == AnywhereSubject::kKind;
+  if (run.kind() != "run" && run.kind() != StreamSubject::kKind && !anywhere) {
+    throw InputError(fmt::format("{} holds a {}; give the --checkpoint of a run or a stream",
+                                 printable(path), quote(run.kind())));
   }
-  if (context.arguments.text("labels")) {
+  if (context.arguments.text("labels"))
     throw InputError("with --checkpoint the labels are the run's own; leave out --labels");
-  }
   Arguments arguments = context.arguments;
+  const bool repriced =
+      arguments.text("cost-fp") || arguments.text("cost-fn") || arguments.text("cost-matrix");
   for (const Option& option : model_options().options) {
     const std::string name = "options/" + option.name;
+    if (option.name.starts_with("cost-") &&
+        (option.value == "FILE" || arguments.text("cost-matrix")))
+      continue;
     if (run.has(name) && !run.get<std::string>(name).empty())
       arguments.set_default(option.name, run.get<std::string>(name));
   }
-  Sources sources = read_sources(arguments);
-  const auto& classes = run.get<Texts>("classes");
-  run.require(classes.size() == 2, "classes");
+  Sources sources = anywhere ? Sources{.pool = "",
+                                       .cost_matrix = arguments.text("cost-matrix"),
+                                       .bounds = Bounds::load(run)}
+                             : read_sources(arguments);
   sources.columns.labels_elsewhere = true;
   sources.with_labels = false;
-  sources.classes = Classes{classes[0], classes[1]};
+  sources.classes = Classes{run.get<Texts>("classes")};
   sources.fingerprinted = true;
+  const Index classes = sources.classes->size();
+  run.require(classes >= 2, "classes");
   Inputs inputs =
       load_inputs(sources, read_options(arguments), context.dispatcher, context.console.notes());
+  if (!repriced && run.has("costs"))
+    inputs.costs = {to_matrix(run.array<double>("costs", classes, classes))};
+  if (anywhere) inputs.scaling = load_scaling(run, *inputs.bounds);
 
   Identity identity = identify(inputs.options);
   for (const char* free : {"options/cost-fp", "options/cost-fn", "options/batch", "options/seed"})
     identity.erase(free);
-  identity["pool/features"] = inputs.features_fingerprint;
+  if (!anywhere) identity["pool/features"] = inputs.features_fingerprint;
   check_identity(run, path, identity);
   return inputs;
 }
 
-void execute_predict(const Context& context) {
-  Output output(context.arguments);
-  const auto checkpoint = context.arguments.text("checkpoint");
-  const auto run = checkpoint ? std::optional(read_checkpoint(*checkpoint)) : std::nullopt;
-  const Inputs inputs = run ? inputs_of_run(context, *run, *checkpoint) : read_inputs(context);
-  std::optional<Table> other;
-  if (const auto path = context.arguments.text("at")) {
-    other = read_other(*path, inputs, read_sources(context.arguments).columns);
+/// With the labels too that the run had saved and not yet learned. They may add to the classes.
+Learner learner_of_run(const Context& context, const Document& run, Inputs& inputs) {
+  const Notes notes = context.console.notes();
+  const bool points = run.has("model/points");
+  inputs.options.strategy = run.get<std::string>("options/strategy").starts_with("bald:")
+                                ? run.get<std::string>("options/strategy")
+                                : inputs.options.strategy;  // It may imply --relevance.
+  Learner learner =
+      points ? inputs.point_learner(context.dispatcher, notes)
+             : Learner(inputs.pool, inputs.options, context.dispatcher, notes, inputs.setting());
+  load_model(run, learner);
+  const History history = load_history(run);
+  for (const Entry& entry : std::span(history).subspan(learned(run, history))) {
+    if (entry.state != Entry::State::kLabelled) continue;
+    const Index value = admit(entry.label, inputs.classes, learner);
+    learner.observe(
+        {{points ? add_point(entry.query, inputs.scaling, learner) : entry.query.rows.at(0),
+          value}});
   }
+  return learner;
+}
 
-  Learner learner(inputs.pool, inputs.options, context.dispatcher, context.console.notes());
-  if (run) {
-    load_model(*run, *inputs.pool, learner);
-    const History history = load_history(*run);
-    for (const Entry& entry : std::span(history).subspan(learned(*run, history))) {
-      const auto positive = inputs.classes.classify(entry.label);
-      if (entry.state == Entry::State::kLabelled)
-        learner.observe({{entry.query.rows.at(0), positive.value()}});
-    }
-  } else {
-    learner.observe(inputs.observations);
-  }
-  const Table& table = other ? *other : inputs.table;
-  const Marginals at =
-      predict(learner.model(),
-              other ? context.dispatcher.publish(inputs.scaling.apply(std::move(other->features)))
-                    : inputs.pool,
-              context.dispatcher);
-
-  output.row_headings(table).headings({"p", "label", "latent_mean", "latent_variance"}).end_row();
+void write_predictions(const Table& table, const Classes& classes, const CostMatrix& costs,
+                       const Classifiers& classifiers, Output& output) {
+  output.row_headings(table)
+      .headings({"p", "label", "latent_mean", "latent_variance"})
+      .headings(class_headings(classes))
+      .end_row();
   for (Index row = 0; row < table.rows(); ++row) {
-    const std::string& decision = inputs.classes.name(decide(inputs.options.costs, at, row));
-    (output.row_cells(table, row) << at.p[row] << decision << at.mean[row] << at.variance[row])
-        .end_row();
+    const Vector p = class_probabilities(classifiers, row);
+    const Index decision = costs.decide(p);
+    const bool many = p.size() > 2;
+    const Marginals& at = *classifiers[many ? decision : 0].belief.pool;
+    CsvWriter& csv = output.row_cells(table, row)
+                     << p[many ? decision : 1] << classes.names[decision];
+    write_classes(p, csv << at.mean[row] << at.variance[row]);
+    csv.end_row();
   }
   output.finish();
+}
+
+void execute_predict(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  const Notes notes = context.console.notes();
+  Output output(arguments);
+  const auto checkpoint = arguments.text("checkpoint");
+  const auto run = checkpoint ? std::optional(read_checkpoint(*checkpoint)) : std::nullopt;
+  Inputs inputs = run ? inputs_of_run(context, *run, *checkpoint) : read_inputs(context);
+  std::optional<std::string> at = arguments.text("at");
+  if (!at && inputs.bounds) at = arguments.operand("table, or --at");
+  std::optional<Table> other;
+  if (at) other = read_other(*at, inputs, read_columns(arguments), notes);
+
+  Learner learner =
+      run ? learner_of_run(context, *run, inputs)
+          : Learner(inputs.pool, inputs.options, context.dispatcher, notes, inputs.setting());
+  if (!run) learner.observe(inputs.labels);
+  const Classifiers classifiers = learner.predict(
+      other ? context.dispatcher.publish(inputs.scaling.apply(std::move(other->features)))
+            : inputs.pool);
+  write_predictions(other ? *other : inputs.table, inputs.classes, learner.costs(), classifiers,
+                    output);
 }
 
 }  // namespace
 
 Command predict_command() {
-  return {"predict",
-          "POOL",
-          "classify rows with the labels so far",
-          "Prints, for every row, the probability p of the positive class, the label of least\n"
-          "expected cost, and the mean and variance of the latent function.\n",
-          "prospect predict pool.csv --at new.csv --output predictions.csv",
-          {{"Options",
-            {{"at", "FILE", "predict this table's rows instead of the pool's"},
-             {"checkpoint", "FILE", "use the labels, model and costs of this run on POOL"}}},
-           table_options(),
-           model_options()},
-          execute_predict};
+  return {
+      "predict",
+      "POOL",
+      "classify rows with the labels so far",
+      "Prints, for every row, the probability p of the positive class, the label of least\n"
+      "expected cost, and the mean and variance of the latent function. With many classes these "
+      "are\n"
+      "of the decision's class, and p_NAME gives each class's probability.\n",
+      "prospect predict pool.csv --at new.csv --output predictions.csv",
+      {{"Options",
+        {{"at", "FILE", "predict this table's rows instead of the pool's"},
+         {"checkpoint", "FILE",
+          "use the labels, model and costs of this run; after --anywhere, POOL may be left out"},
+         bounds_option()}},
+       table_options(),
+       model_options()},
+      execute_predict};
 }
 
 }  // namespace prospect

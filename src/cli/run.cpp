@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "campaign/anywhere.hpp"
 #include "campaign/pool_subject.hpp"
 #include "cli/interactive.hpp"
 #include "cli/loop.hpp"
@@ -18,7 +19,7 @@ namespace {
 /// The labels known at the end: with --replay, only those bought.
 std::vector<std::string> final_labels(const Inputs& inputs, bool replay, const History& history) {
   std::vector<std::string> labels = inputs.table.labels;
-  for (const Observation& known : inputs.observations) {
+  for (const Label& known : inputs.labels) {
     if (replay) labels[known.row].clear();
   }
   for (const Entry& entry : history) {
@@ -27,25 +28,7 @@ std::vector<std::string> final_labels(const Inputs& inputs, bool replay, const H
   return labels;
 }
 
-PoolOptions read_pool_options(const Arguments& arguments) {
-  std::vector<std::string> kinds;
-  if (arguments.text("oracle")) kinds.emplace_back("command");
-  for (const char* kind : {"replay", "interactive"}) {
-    if (arguments.flag(kind)) kinds.emplace_back(kind);
-  }
-  if (kinds.size() != 1) {
-    throw InputError(
-        "run needs one source of labels; give --oracle and a command, --interactive to type them, "
-        "or --replay to reveal the table's own");
-  }
-  for (const char* option : {"threshold", "parallel-oracles", "oracle-timeout"}) {
-    if (arguments.text(option) && kinds[0] != "command")
-      throw InputError(fmt::format("--{} is for --oracle; leave it out", option));
-  }
-  return {kinds[0], arguments.number("threshold"), arguments.all("skip-label")};
-}
-
-std::unique_ptr<Oracle> make_oracle(const Context& context, const PoolOptions& pool,
+std::unique_ptr<Oracle> make_oracle(const Context& context, const AnswerOptions& pool,
                                     const Inputs& inputs, const Sources& sources) {
   if (pool.oracle == "command")
     return std::make_unique<CommandOracle>(read_command_options(context.arguments),
@@ -54,10 +37,24 @@ std::unique_ptr<Oracle> make_oracle(const Context& context, const PoolOptions& p
       pool.replay() ? replay_oracle(inputs) : interactive_oracle(inputs, sources, context.console));
 }
 
+void run_anywhere(const Context& context, const Inputs& inputs, const AnswerOptions& answers,
+                  const RunOptions& options, Output& output) {
+  AnywhereSubject subject(inputs, answers, context.dispatcher, context.console.notes());
+  CommandOracle oracle(read_command_options(context.arguments), context.dispatcher);
+  output.csv() << "step";
+  output.point_headings(inputs.bounds->names, {"label", "risk", "saving"}).end_row();
+  const auto write = [&](const Entry& entry, CsvWriter& csv) {
+    for (const double value : entry.query.parameters) csv << value;
+    csv << entry.label << entry.risk << entry.saving;
+  };
+  conclude(context, drive(context, subject, oracle, options, output, write), options);
+}
+
 void execute_run(const Context& context) {
   const Arguments& arguments = context.arguments;
   const RunOptions options = read_run_options(context);
-  const PoolOptions pool = read_pool_options(arguments);
+  const AnswerOptions pool = read_answer_options(arguments, {"interactive", "replay"});
+  const bool anywhere = read_anywhere(arguments);
   const bool interactive = pool.oracle == "interactive";
   Output output(arguments);
   std::optional<Output> written;
@@ -69,6 +66,7 @@ void execute_run(const Context& context) {
   sources.fingerprinted = true;
   const Inputs inputs =
       load_inputs(sources, read_options(arguments), context.dispatcher, context.console.notes());
+  if (anywhere) return run_anywhere(context, inputs, pool, options, output);
   PoolSubject subject(inputs, pool, context.dispatcher, context.console.notes());
   const std::unique_ptr<Oracle> oracle = make_oracle(context, pool, inputs, sources);
 
@@ -81,10 +79,9 @@ void execute_run(const Context& context) {
   // A typed answer may yet be undone, so that history is printed at the end.
   const RunSummary summary = drive(context, subject, *oracle, options, output, write, interactive);
   if (written) {
-    if (inputs.table.delimiter == ';')
+    if (inputs.table.decimal_commas)
       written->csv() = CsvWriter(';');  // Its decimal commas stay readable.
-    write_kept(inputs.table, final_labels(inputs, pool.replay(), summary.history), sources.columns,
-               written->csv());
+    write_kept(inputs.table, final_labels(inputs, pool.replay(), summary.history), written->csv());
     written->finish();
   }
   conclude(context, summary, options);
@@ -93,13 +90,13 @@ void execute_run(const Context& context) {
 }  // namespace
 
 Command run_command() {
-  std::vector<OptionGroup> options = loop_options(
+  std::vector<OptionGroup> options = loop_options(answer_options(
       {{"replay", "", "hide the table's labels, and reveal each when it is asked for"},
        {"interactive", "", "ask at the terminal, starting from the table's labels"},
-       {"threshold", "X", "the oracle answers with a number, which is positive from X up"},
-       {"write-table", "FILE", "at the end, write the table with the labels bought"}});
-  options.insert(options.end(),
-                 {choice_options(), table_options(), model_options(), strategy_options()});
+
+       {"write-table", "FILE", "at the end, write the table with the labels bought"}}));
+  options.insert(options.end(), {choice_options(), anywhere_options(), table_options(),
+                                 model_options(), strategy_options()});
   return {
       "run",
       "POOL --budget N --checkpoint F.h5 --oracle COMMAND|--interactive|--replay",

@@ -6,20 +6,26 @@
 
 #include "core/text.hpp"
 #include "core/values.hpp"
+#include "prospect/error.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {
 
 OptionGroup table_options() {
-  return {"The table",
-          {{"label-column", "NAME",
-            "the column of labels (default label); an empty cell is unlabelled"},
-           {"id-column", "NAME", "a column that names the rows; it is shown in the output"},
-           {"ignore", "A,B", "columns that are no features", true},
-           {"classes", "NEG,POS", "the two labels, the negative one first"},
-           {"labels", "FILE", "more labels, joined on the id or else on `row`; repeatable", true},
-           {"skip-label", "TEXT", "an answer that is no class, such as inconclusive; repeatable",
-            true}}};
+  return {
+      "The table",
+      {{"label-column", "NAME",
+        "the column of labels (default label); an empty cell is unlabelled"},
+       {"id-column", "NAME", "a column that names the rows; it is shown in the output"},
+       {"ignore", "A,B", "columns that are no features", true},
+       {"use", "A,B", "columns that are features, though they look like identifiers", true},
+       {"categorical", "A,B", "columns of categories, though they are written as numbers", true},
+       {"missing", "HOW", "impute (default) a missing feature by its column's mean, or refuse"},
+       {"no-header", "", "the first line is a row; the columns are x1, x2 and so on"},
+       {"classes", "A,B,...", "the labels; of two, the negative one first"},
+       {"labels", "FILE", "more labels, joined on the id or else on `row`; repeatable", true},
+       {"skip-label", "TEXT", "an answer that is no class, such as inconclusive; repeatable",
+        true}}};
 }
 
 OptionGroup choice_options() {
@@ -29,26 +35,74 @@ OptionGroup choice_options() {
            {"show", "A,B", "show these columns of each row, or all", true}}};
 }
 
-Sources read_sources(const Arguments& arguments) {
+TableOptions read_columns(const Arguments& arguments) {
   const auto names = [&](const std::string& option) {
     std::vector<std::string> all;
     for (const std::string& list : arguments.all(option))
       std::ranges::copy(split(list, ','), std::back_inserter(all));
     return all;
   };
-  Sources sources{.pool = arguments.operand("table"),
-                  .columns = {arguments.text("label-column"), arguments.text("id-column"),
-                              names("ignore"), names("show")},
+  TableOptions columns{
+      .label_column = arguments.text("label-column"),
+      .id_column = arguments.text("id-column"),
+      .ignore = names("ignore"),
+      .keep = names("show"),
+      .labels_elsewhere =
+          arguments.text("labels") || arguments.flag("interactive") || arguments.text("oracle"),
+      .categorical = names("categorical"),
+      .use = names("use"),
+      .no_header = arguments.flag("no-header"),
+      .impute = one_of<bool>("missing", arguments.text("missing").value_or("impute"),
+                             {{"impute", true}, {"refuse", false}})};
+  columns.keep_all = std::erase(columns.keep, "all") > 0;
+  return columns;
+}
+
+Sources read_sources(const Arguments& arguments) {
+  const auto bounds = arguments.text("bounds");
+  Sources sources{.pool = bounds && arguments.operands().empty() ? "" : arguments.operand("table"),
+                  .columns = read_columns(arguments),
                   .label_files = arguments.all("labels"),
                   .skip_labels = arguments.all("skip-label"),
                   .pending = arguments.all("pending"),
                   .exclude = arguments.all("exclude"),
-                  .targets = arguments.text("targets")};
-  sources.columns.keep_all = std::erase(sources.columns.keep, "all") > 0;
-  sources.columns.labels_elsewhere =
-      !sources.label_files.empty() || arguments.flag("interactive") || arguments.text("oracle");
+                  .targets = arguments.text("targets"),
+                  .cost_matrix = arguments.text("cost-matrix")};
+  if (bounds) {
+    sources.bounds = Bounds::read(*bounds);
+    sources.pending.clear();  // They hold points, not rows.
+  }
   if (const auto classes = arguments.text("classes")) sources.classes = Classes::parse(*classes);
   return sources;
+}
+
+OptionGroup anywhere_options() {
+  return {"Any point",
+          {{"anywhere", "", "ask for any point within the bounds; POOL may then be left out"},
+           bounds_option()}};
+}
+
+Option bounds_option() {
+  return {"bounds", "FILE",
+          "a line for each parameter: name, lo, hi, scale (linear, log or integer)"};
+}
+
+bool read_anywhere(const Arguments& arguments) {
+  const bool anywhere = arguments.flag("anywhere");
+  if (anywhere != arguments.text("bounds").has_value())
+    throw InputError("--anywhere and --bounds FILE go together; give both, or neither");
+  for (const char* option : {"all", "exclude", "show", "replay", "interactive", "write-table"}) {
+    if (anywhere && arguments.text(option))
+      throw InputError(
+          fmt::format("--{} is for the rows of a pool; leave it out with --anywhere", option));
+  }
+  return anywhere;
+}
+
+OptionGroup leave_out(OptionGroup group, std::initializer_list<std::string_view> names) {
+  std::erase_if(group.options,
+                [&](const Option& one) { return std::ranges::count(names, one.name) > 0; });
+  return group;
 }
 
 OptionGroup model_options() {
@@ -60,8 +114,10 @@ OptionGroup model_options() {
        {"length-scale", "L[,L...]", "one length for all features, or one each, in scaled units"},
        {"signal-variance", "V", "the prior variance of the latent function"},
        {"mean", "M", "its prior mean (default 0)"},
+       {"relevance", "", "learn which features matter at all"},
        {"cost-fp", "C", "the cost of a false positive (default 1)"},
-       {"cost-fn", "C", "the cost of a false negative (default 1)"}}};
+       {"cost-fn", "C", "the cost of a false negative (default 1)"},
+       {"cost-matrix", "FILE", "a line for each true class, and a column for each decision"}}};
 }
 
 OptionGroup tune_options() {
@@ -140,8 +196,10 @@ Options read_options(const Arguments& arguments) {
   model.kernel = one_of<Kernel>("kernel", arguments.text("kernel").value_or("auto"), kKernelNames);
   model.pca = arguments.count("pca", 1).value_or(0);
   model.mean = arguments.number("mean");
+  model.relevance = arguments.flag("relevance");
   options.costs = {positive_number("cost-fp", arguments.text("cost-fp").value_or("1")),
                    positive_number("cost-fn", arguments.text("cost-fn").value_or("1"))};
+  if (arguments.text("about")) options.strategy = "bald";  // No other reads it.
   const StrategySpec strategy = StrategySpec::parse(
       arguments.text("strategy").value_or(options.strategy), read_strategy_settings(arguments));
   static_cast<void>(strategy.make());  // A bad setting is refused before a large table is read.

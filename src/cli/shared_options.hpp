@@ -14,10 +14,20 @@ OptionGroup table_options();
 /// For the commands that choose rows.
 OptionGroup choice_options();
 
+TableOptions read_columns(const Arguments& arguments);
+
 /// The operand, with the options of those two groups.
 Sources read_sources(const Arguments& arguments);
 
+OptionGroup anywhere_options();
+Option bounds_option();
+
+/// Throws InputError at an option that does not go with it.
+bool read_anywhere(const Arguments& arguments);
+
 OptionGroup model_options();
+
+OptionGroup leave_out(OptionGroup group, std::initializer_list<std::string_view> names);
 
 OptionGroup tune_options();
 TuneOptions read_tune_options(const Arguments& arguments);

@@ -17,13 +17,6 @@
 namespace prospect {
 namespace {
 
-Labelled with_signs(Matrix features, const std::vector<Observation>& observations) {
-  Labelled data{std::move(features), {}};
-  data.signs.setZero(data.inputs.rows());
-  for (const auto& [row, positive] : observations) data.signs[row] = positive ? 1 : -1;
-  return data;
-}
-
 Design table_design(const Context& context) {
   const Arguments& arguments = context.arguments;
   if (arguments.text("features")) {
@@ -36,9 +29,11 @@ Design table_design(const Context& context) {
                                     context.console.notes());
   Design design;
   design.features = inputs.table.features.cols();
-  design.data = with_signs(inputs.table.features, inputs.observations);
+  design.costs = inputs.costs;
+  design.data = {inputs.table.features, Rows(inputs.table.rows(), -1)};
+  for (const auto& [row, value] : inputs.labels) design.data.classes[row] = value;
   const Index known = std::ssize(design.known());
-  if (known < std::ssize(inputs.observations)) {
+  if (known < std::ssize(inputs.labels)) {
     throw InputError(
         "some rows are labelled more than once; a study needs one true label for each");
   }
@@ -48,10 +43,10 @@ Design table_design(const Context& context) {
   }
   design.pool_size = std::clamp<Index>(known / 2, 3, 1000);
   if (const auto path = arguments.text("test")) {
-    const Table test = read_other(*path, inputs, sources.columns);
-    std::vector<Labels> labels = {labels_of(test)};
+    const Table test = read_other(*path, inputs, sources.columns, context.console.notes());
+    std::vector<LabelCells> labels = {labels_of(test)};
     take_skipped(labels, sources.skip_labels);
-    design.test = labelled_rows(test.features, inputs.classes.observations(labels));
+    design.test = Examples::of(test.features, inputs.classes.labels(labels));
     if (design.test.size() == 0) {
       throw InputError(fmt::format(
           "{} has no labels to test against; give it the pool's label column", test.name));
@@ -75,13 +70,15 @@ Design read_design(const Context& context) {
     design = table_design(context);
   } else {
     std::vector<Option> for_files = table_options().options;
-    for_files.insert(for_files.end(), {{"test", "", ""}, {"folds", "", ""}});
+    for_files.insert(for_files.end(),
+                     {{"test", "", ""}, {"folds", "", ""}, {"cost-matrix", "", ""}});
     for (const Option& option : for_files) {
       if (!arguments.text(option.name)) continue;
       throw InputError(
           fmt::format("{} draws new rows for every run; --{} needs a file", name, option.name));
     }
     design.generator = name;
+    design.costs = CostMatrix::of(read_options(arguments).costs);
     design.features =
         arguments.count("features", generator->features, 100'000).value_or(generator->features);
     design.pool_size = generator->default_rows;

@@ -30,6 +30,10 @@ void ModelOptions::validate(std::int64_t feature_count) const {
   if (kernel == Kernel::kTanimoto && (pca > 0 || !length_scale.empty())) {
     throw InputError("--kernel tanimoto compares bits; leave out --pca and --length-scale");
   }
+  if (relevance && (kernel == Kernel::kTanimoto || !length_scale.empty())) {
+    throw InputError(
+        "--relevance sets the lengths; leave out --length-scale and --kernel tanimoto");
+  }
   if (pca > 0) feature_count = pca;
   if (length_scale.size() > 1 && std::ssize(length_scale) != feature_count) {
     throw InputError(fmt::format(

@@ -48,6 +48,22 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return pieces;
 }
 
+std::string_view take_line(std::string_view& text) {
+  const auto* end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
+  const std::string_view line(text.begin(), end);
+  text.remove_prefix(line.size());
+  text.remove_prefix(std::min<std::size_t>(text.starts_with("\r\n") ? 2 : 1, text.size()));
+  return trim(line);
+}
+
+std::size_t count_lines(std::string_view text) {
+  std::size_t lines = 1;
+  for (std::size_t i = 0; (i = text.find('\n', i)) != std::string_view::npos; ++i) ++lines;
+  for (std::size_t i = 0; (i = text.find('\r', i)) != std::string_view::npos; ++i)
+    lines += text.substr(i, 2) == "\r\n" ? 0 : 1;
+  return lines;
+}
+
 std::optional<double> parse_number(std::string_view text) {
   text = trim(text);
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);

@@ -14,6 +14,12 @@ std::string lowercase(std::string_view text);
 /// The trimmed pieces between separators. Empty text has no pieces.
 std::vector<std::string> split(std::string_view text, char separator);
 
+/// Takes the first line off `text`, whatever its ending, and returns it trimmed.
+std::string_view take_line(std::string_view& text);
+
+/// One more than there are line endings.
+std::size_t count_lines(std::string_view text);
+
 /// The whole text as a number, in any locale. It may be infinite or NaN.
 std::optional<double> parse_number(std::string_view text);
 

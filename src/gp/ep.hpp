@@ -49,6 +49,9 @@ struct EpOptions {
   double tolerance = 1e-10;
 };
 
+/// Enough to compare evidences, whose error is of the order of its square.
+constexpr EpOptions kRoughEp{.tolerance = 1e-2};
+
 struct EpSummary {
   int sweeps = 0;
   bool converged = true;

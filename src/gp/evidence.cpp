@@ -6,10 +6,18 @@ namespace prospect {
 
 EvidenceGradient evidence_gradient(const Posterior& posterior) {
   const Prior& prior = posterior.prior;
-  const Points<double>& inputs = posterior.inputs;
+  Points<double> inputs = posterior.inputs;
   const Grid<double> w = to_grid(posterior.whitener.view().transpose());
   Matrix f = -product(w, w).view();
   f.noalias() += posterior.alpha * posterior.alpha.transpose();
+  if (inputs.first) {  // Each pair is two items, with opposite signs.
+    const Index n = posterior.data.size();
+    f = (Matrix(2 * n, 2 * n) << f, -f, -f, f).finished();
+    const Index d = prior.length_scale.size();
+    Matrix items(2 * n, d);
+    items << posterior.data.inputs.leftCols(d), posterior.data.inputs.rightCols(d);
+    inputs = to_points(prior, posterior.centre, items, consecutive(2 * n));
+  }
   EvidenceGradient gradient{
       Vector::Zero(prior.length_scale.size()),
       (f.array() * (covariance(prior, inputs, inputs).view().array() - prior.offset_variance))

@@ -6,6 +6,7 @@
 
 #include "core/pca.hpp"
 #include "core/random.hpp"
+#include "gp/relevance.hpp"
 #include "gp/tiles.hpp"
 #include "prospect/error.hpp"
 
@@ -104,8 +105,8 @@ Kernel settle_kernel(const ModelOptions& options, const MatrixView& pool) {
                        [](double x) { return x == 0 || x == 1; });
   };
   if (options.kernel == Kernel::kAuto) {
-    const bool fingerprints =
-        options.length_scale.empty() && pool.cols() >= kShortestFingerprint && all_bits();
+    const bool fingerprints = options.length_scale.empty() && !options.relevance &&
+                              pool.cols() >= kShortestFingerprint && all_bits();
     return fingerprints ? Kernel::kTanimoto : Kernel::kSquaredExponential;
   }
   if (options.kernel == Kernel::kTanimoto && !all_bits()) {
@@ -126,6 +127,7 @@ Hyperprior make_hyperprior(const ModelOptions& options, const MatrixView& pool) 
   if (!open_lengths && options.signal_variance) return {{{given}}};
 
   given.offset_variance = 1;
+  if (options.relevance) return subset_hyperprior(given, pool);
   Hyperprior all{{}, open_lengths && pool.cols() > 1 ? kLengthSpread : 0};
   for (const Candidate& shape :
        open_lengths ? shapes(given, pool) : std::vector{Candidate{given}}) {

@@ -11,14 +11,20 @@ struct Hyperprior {
   struct Candidate {
     Prior prior;
     double log_weight = 0;
+
+    void fields(auto& archive) { archive(prior, log_weight); }
   };
 
   std::vector<Candidate> candidates;
   /// How far each feature's log length may stray from the shared one; 0 keeps them equal.
   double length_spread = 0;
+  /// Whether each candidate stands for one on every subset of the features: see relevance.hpp.
+  bool subsets = false;
 
   /// Whether the options left nothing to learn.
   [[nodiscard]] bool fixed() const { return candidates.size() == 1 && length_spread == 0; }
+
+  void fields(auto& archive) { archive(candidates, length_spread, subsets); }
 };
 
 /// Keeps what the options give, and spreads its candidates over the rest. It looks at the pool's

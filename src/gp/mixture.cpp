@@ -31,10 +31,10 @@ Marginals marginals(const Mixture& model, const MatrixView& table, std::span<con
   Matrix moments(rows.size(), mean_of(std::ssize(model)));
   for (Index i = 0; i < std::ssize(model); ++i) {
     const Posterior& posterior = model[i].posterior;
-    const Grid<double> k = cross_covariance(posterior, table, rows);
-    const Projection at = earlier.moments ? project(posterior, k, earlier.labels,
-                                                    (*earlier.moments)(rows, variance_of(i)))
-                                          : project(posterior, k);
+    const Projection at = earlier.moments
+                              ? project(posterior, cross_covariance(posterior, table, rows),
+                                        earlier.labels, (*earlier.moments)(rows, variance_of(i)))
+                              : project(posterior, table, rows);
     moments.col(mean_of(i)) = at.mean;
     moments.col(variance_of(i)) = at.variance;
   }

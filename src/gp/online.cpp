@@ -7,12 +7,11 @@
 #include "core/random.hpp"
 #include "core/ranking.hpp"
 #include "gp/evidence.hpp"
+#include "gp/relevance.hpp"
 
 namespace prospect {
 namespace {
 
-/// Enough to compare evidences, whose error is of the order of its square.
-constexpr EpOptions kRough{.tolerance = 1e-2};
 /// Candidates are compared on at most this many labels, as the cost is cubic.
 constexpr Index kMostCompared = 300;
 constexpr Index kMostComponents = 8;
@@ -47,7 +46,7 @@ Vector length_factors(const Posterior& shared, double spread) {
     const Eigen::Map<const Vector> t(x.data(), features);  // In standard deviations.
     Prior prior = shared.prior;
     prior.length_scale.array() *= (spread * t.array()).exp();
-    const Posterior posterior = fit(std::move(prior), shared.data, sites, kRough);
+    const Posterior posterior = fit(std::move(prior), shared.data, sites, kRoughEp);
     sites = posterior.sites;
     Eigen::Map<Vector>(gradient.data(), features) =
         spread * evidence_gradient(posterior).log_length_scale - t;
@@ -62,17 +61,28 @@ Vector length_factors(const Posterior& shared, double spread) {
 }  // namespace
 
 Mixture weigh_candidates(const Hyperprior& hyperprior, const Labelled& data) {
+  Mixture model;
   const bool sampled = data.size() > kMostCompared;
   const Labelled compared =
       sampled ? data.subset(Rng(stream_seed(0, "compared")).sample(data.size(), kMostCompared))
               : data;
+  if (hyperprior.subsets) {  // It takes many to show the doubt about each feature.
+    for (const auto& [prior, log_weight] : likely_subsets(hyperprior, compared)) {
+      Posterior posterior = fit(prior, data);
+      model.push_back({log_weight + posterior.log_evidence, std::move(posterior)});
+    }
+    const double least = std::ranges::max_element(model, {}, &Component::weight)->weight - 12;
+    std::erase_if(model, [&](const Component& one) { return one.weight < least; });
+    weights_from_logs(model);
+    return model;
+  }
   std::vector<Weighed> all;
   for (const auto& [prior, log_weight] : hyperprior.candidates)
-    all.push_back({log_weight, fit(prior, compared, {}, kRough)});
+    all.push_back({log_weight, fit(prior, compared, {}, kRoughEp)});
   all = shortlist(std::move(all));
 
-  const bool separate = hyperprior.length_spread > 0 && compared.has_both_classes() &&
-                        compared.size() >= kFewestForLengths;
+  const bool separate = hyperprior.length_spread > 0 && compared.size() >= kFewestForLengths &&
+                        (compared.has_both_classes() || all[0].posterior.inputs.first);
   const Vector factors =
       separate ? length_factors(all[0].posterior, hyperprior.length_spread) : Vector();
   for (Weighed& one : all) {
@@ -81,7 +91,6 @@ Mixture weigh_candidates(const Hyperprior& hyperprior, const Labelled& data) {
     one.posterior = fit(std::move(prior), data, sampled ? Sites() : one.posterior.sites);
   }
 
-  Mixture model;
   for (Weighed& one : shortlist(std::move(all))) {
     model.push_back({one.log_prior + one.posterior.log_evidence, std::move(one.posterior)});
   }

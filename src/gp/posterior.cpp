@@ -14,7 +14,7 @@ Matrix prepare(Posterior& p, Prior prior, Labelled data, Sites sites) {
   p.data = std::move(data);
   p.sites = std::move(sites);
   const Index n = p.data.size();
-  p.data.inputs.conservativeResize(n, p.prior.length_scale.size());
+  if (p.data.inputs.cols() == 0) p.data.inputs.resize(0, p.prior.length_scale.size());
   p.sites.resize(n);
   p.centre = p.data.inputs.colwise().sum() / static_cast<double>(std::max<Index>(n, 1));
   p.inputs = to_points(p.prior, p.centre, p.data.inputs, consecutive(n));
@@ -60,6 +60,26 @@ void Labelled::append(const MatrixView& table, Index row, double sign) {
   signs.conservativeResize(n + 1);
   inputs.row(n) = table.row(row);
   signs[n] = sign;
+}
+
+Examples Examples::of(const MatrixView& table, const std::vector<Label>& labels) {
+  Examples all{table(rows_of(labels), Eigen::all), {}};
+  for (const Label& label : labels) all.classes.push_back(label.value);
+  return all;
+}
+
+Index Examples::distinct_classes() const { return std::ssize(without(united(classes, {}), {-1})); }
+
+Examples Examples::subset(const Rows& rows) const {
+  Examples some{inputs(rows, Eigen::all), {}};
+  for (const Index row : rows) some.classes.push_back(classes[row]);
+  return some;
+}
+
+Labelled Examples::against_rest(Index positive) const {
+  return {inputs, Vector::NullaryExpr(size(), [&](Index row) {
+            return classes[row] < 0 ? 0.0 : classes[row] == positive ? 1.0 : -1.0;
+          })};
 }
 
 Posterior fit(Prior prior, Labelled data, Sites start, const EpOptions& options) {
@@ -112,10 +132,6 @@ Grid<double> cross_covariance(const Posterior& posterior, const MatrixView& tabl
                     to_points(posterior.prior, posterior.centre, table, rows));
 }
 
-Projection project(const Posterior& posterior, const Grid<double>& k) {
-  return project(posterior, k, 0, Vector::Constant(k.cols(), posterior.prior.variance()));
-}
-
 Projection project(const Posterior& posterior, const Grid<double>& k, Index known,
                    Vector variance) {
   const Index n = posterior.data.size();
@@ -154,7 +170,9 @@ PlainProjection::PlainProjection(const Posterior& posterior, Matrix x)
   const Matrix k = plain_covariance(prior_, x_, posterior.data.inputs);
   whitened_ = k.lazyProduct(posterior.whitener.view());
   mean_ = (k * posterior.alpha).array() + prior_.mean;
-  variance_ = (prior_.variance() - whitened_.rowwise().squaredNorm().array()).max(0);
+  variance_ =
+      (prior_variances(prior_, x_, consecutive(x_.rows())) - whitened_.rowwise().squaredNorm())
+          .cwiseMax(0);
 }
 
 Vector PlainProjection::covariance(const PlainProjection& other, Index q) const {

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/classes.hpp"
 #include "gp/ep.hpp"
 #include "gp/prior.hpp"
 #include "gp/tiles.hpp"
@@ -20,6 +21,26 @@ struct Labelled {
 
   void fields(auto& archive) { archive(inputs, signs); }
 };
+
+/// The same for any number of classes.
+struct Examples {
+  Matrix inputs;
+  Rows classes;  ///< -1 for a row that has none.
+
+  static Examples of(const MatrixView& table, const std::vector<Label>& labels);
+
+  [[nodiscard]] Index size() const { return std::ssize(classes); }
+  [[nodiscard]] Index distinct_classes() const;
+  [[nodiscard]] Examples subset(const Rows& rows) const;
+
+  /// With the sign 0 where there is no class.
+  [[nodiscard]] Labelled against_rest(Index positive) const;
+
+  void fields(auto& archive) { archive(inputs, classes); }
+};
+
+/// The class that each classifier calls positive. Two classes need only one.
+inline Rows positives_of(Index classes) { return classes == 2 ? Rows{1} : consecutive(classes); }
 
 /// The Gaussian that EP puts on f. A function of the prior, the inputs and the sites alone, so one
 /// rebuilt from stored sites has the same bits. O(n^2 + n d) to keep and to send.
@@ -59,16 +80,14 @@ struct Projection {
 Grid<double> cross_covariance(const Posterior& posterior, const MatrixView& table,
                               std::span<const Index> rows);
 
-/// The latent moments of some rows, from the first n lines of that. O(n^2) a row.
-Projection project(const Posterior& posterior, const Grid<double>& k);
-
-/// The same, given their variances when there were only the first `known` sites, which are
-/// unchanged. O(n (n - known)) a row.
+/// The latent moments of some rows from the first n lines of that, given their variances under the
+/// first `known` sites, which are unchanged. O(n (n - known)) a row.
 Projection project(const Posterior& posterior, const Grid<double>& k, Index known, Vector variance);
 
 inline Projection project(const Posterior& posterior, const MatrixView& table,
                           std::span<const Index> rows) {
-  return project(posterior, cross_covariance(posterior, table, rows));
+  return project(posterior, cross_covariance(posterior, table, rows), 0,
+                 prior_variances(posterior.prior, table, rows));
 }
 
 /// For rows whose variances are known.

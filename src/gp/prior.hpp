@@ -9,11 +9,15 @@
 //   Matern 3/2            (1 + s) exp(-s),              s = sqrt(3) r
 //   Matern 5/2            (1 + s + s^2 / 3) exp(-s),    s = sqrt(5) r
 //   Tanimoto              the share of the bits set in x or x' that are set in both; no lengths.
+//
+// A row with twice as many values as there are lengths is a pair (a, b), and stands for
+// f(a) - f(b). Everything that takes rows takes pairs, so preferences need no model of their own.
 #pragma once
 
 #include <array>
 #include <string_view>
 
+#include <span>
 #include "core/types.hpp"
 #include "prospect/options.hpp"
 
@@ -36,7 +40,11 @@ struct Prior {
 
   Matrix axes{};  ///< A, a row each; often none. It lets a prior stress some directions.
 
-  /// k(x, x).
+  [[nodiscard]] bool takes_as_pairs(const MatrixView& rows) const {
+    return rows.cols() == 2 * length_scale.size();
+  }
+
+  /// k(x, x), for a row that is no pair.
   [[nodiscard]] double variance() const { return signal_variance + offset_variance; }
 
   void fields(auto& archive) {
@@ -47,5 +55,8 @@ struct Prior {
 /// k between each row of `a` and each row of `b`, by the definition. The plain twin of
 /// covariance().
 Matrix plain_covariance(const Prior& prior, const Matrix& a, const Matrix& b);
+
+/// k(x, x) for some rows of `table`.
+Vector prior_variances(const Prior& prior, const MatrixView& table, std::span<const Index> rows);
 
 }  // namespace prospect

@@ -30,12 +30,14 @@ Grid<double> sample_functions(const Posterior& posterior, const MatrixView& tabl
     left = (left - column.cwiseAbs2() / variance).cwiseMax(0);
   }
 
+  // Swapping the classes so mirrors every draw.
+  const double sign = posterior.data.size() > 0 ? posterior.data.signs[0] : 1;
   Grid<double> weights(factor.rows(), count);
   for (Index k = 0; k < weights.rows(); ++k) {
-    for (Index i = 0; i < count; ++i) weights[k][i] = rng.normal();
+    for (Index i = 0; i < count; ++i) weights[k][i] = sign * rng.normal();
   }
   Grid<double> draws = product(weights, factor);
-  left = left.cwiseSqrt();
+  left = sign * left.cwiseSqrt();
   for (Index i = 0; i < count; ++i) {
     for (Index x = 0; x < size; ++x) draws[i][x] += all.mean[x] + left[x] * rng.normal();
   }

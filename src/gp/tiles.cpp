@@ -176,7 +176,24 @@ void fill_covariance(const Prior& prior, const Points<double>& a, const Points<d
   }
 }
 
-template <class T>
+/// Sets the block to k between pairs. Out of line, as tanimoto() is.
+HWY_NOINLINE void pair_block(Block<double>& block, const Prior& prior, const Corner<double>& at) {
+  using B = Block<double>;
+  const B::Tag tag;
+  HWY_ALIGN std::array<double, B::kRows * B::kColumns> sum{};
+  for (const auto& [a, a_sign] : items_of(at.a)) {
+    for (const auto& [b, b_sign] : items_of(at.b)) {
+      const B::V sign = hn::Set(tag, a_sign * b_sign);
+      prior_block<false>(block, prior, {*a, at.row, *b, at.column});
+      block.update([&](Index i, Index j, B::V k) HWY_ATTR {
+        return hn::MulAdd(sign, k, hn::Load(tag, &sum[i * B::kColumns + j]));
+      });
+      block.store(sum.data(), B::kColumns);
+    }
+  }
+}
+
+template <bool kPairs, class T>
 void fill_correlation(const Prior& prior, const Panel<T>& a, Index first, Index count,
                       const Panel<T>& b, Grid<T>& tile) {
   using B = Block<T>;
@@ -186,9 +203,13 @@ void fill_correlation(const Prior& prior, const Panel<T>& a, Index first, Index 
   for (Index column = 0; column < b.inputs.size(); column += B::kColumns) {
     for (Index row = first; row < first + count; row += B::kRows) {
       B block{};
-      prior_block<false>(block, prior,
-                         {a.inputs, row, b.inputs, column, a.terms[PanelTerm::kHalfNorm],
-                          b.terms[PanelTerm::kHalfNorm]});
+      if constexpr (kPairs) {
+        pair_block(block, prior, {a.inputs, row, b.inputs, column});
+      } else {
+        prior_block<false>(block, prior,
+                           {a.inputs, row, b.inputs, column, a.terms[PanelTerm::kHalfNorm],
+                            b.terms[PanelTerm::kHalfNorm]});
+      }
       if (a.factors.rows() > 0) {
         block.accumulate(a.factors[0] + row, a.factors.stride(), b.factors[0] + column,
                          b.factors.stride(), a.factors.rows(),
@@ -223,12 +244,13 @@ Index find_ones(const double* x, Index count, Index* places) {
 
 void fill_float(const Prior& prior, const Panel<float>& a, Index first, Index count,
                 const Panel<float>& b, Grid<float>& tile) {
-  fill_correlation(prior, a, first, count, b, tile);
+  fill_correlation<false>(prior, a, first, count, b, tile);
 }
 
 void fill_double(const Prior& prior, const Panel<double>& a, Index first, Index count,
                  const Panel<double>& b, Grid<double>& tile) {
-  fill_correlation(prior, a, first, count, b, tile);
+  (a.inputs.first ? fill_correlation<true, double>
+                  : fill_correlation<false, double>)(prior, a, first, count, b, tile);
 }
 
 }  // namespace prospect::HWY_NAMESPACE
@@ -259,10 +281,8 @@ Points<double> to_bits(const MatrixView& table, std::span<const Index> rows) {
   return points;
 }
 
-}  // namespace
-
-Points<double> to_points(const Prior& prior, const Vector& centre, const MatrixView& table,
-                         std::span<const Index> rows) {
+Points<double> to_items(const Prior& prior, const Vector& centre, const MatrixView& table,
+                        std::span<const Index> rows) {
   if (prior.kernel == Kernel::kTanimoto) return to_bits(table, rows);
   const Index count = std::ssize(rows);
   const Index features = table.cols();
@@ -288,9 +308,30 @@ Points<double> to_points(const Prior& prior, const Vector& centre, const MatrixV
   return {std::move(scaled)};
 }
 
+}  // namespace
+
+Points<double> to_points(const Prior& prior, const Vector& centre, const MatrixView& table,
+                         std::span<const Index> rows) {
+  if (!prior.takes_as_pairs(table)) return to_items(prior, centre, table, rows);
+  const Index d = table.cols() / 2;
+  return {.scaled = {},
+          .first = share(to_items(prior, centre, table.leftCols(d), rows)),
+          .second = share(to_items(prior, centre, table.rightCols(d), rows))};
+}
+
 Grid<double> covariance(const Prior& prior, const Points<double>& a, const Points<double>& b) {
   Grid<double> k(a.size(), b.size());
-  HWY_DYNAMIC_DISPATCH(fill_covariance)(prior, a, b, false, k);
+  if (!a.first && !b.first) {
+    HWY_DYNAMIC_DISPATCH(fill_covariance)(prior, a, b, false, k);
+    return k;
+  }
+  Grid<double> term = k;
+  for (const auto& [of_a, a_sign] : items_of(a)) {
+    for (const auto& [of_b, b_sign] : items_of(b)) {
+      HWY_DYNAMIC_DISPATCH(fill_covariance)(prior, *of_a, *of_b, false, term);
+      k.view() += a_sign * b_sign * term.view();
+    }
+  }
   return k;
 }
 
@@ -312,7 +353,7 @@ void correlation_tile(const Prior& prior, const Panel<double>& a, Index first, I
 }
 
 Panel<float> narrow(Panel<double> panel) {
-  auto& [wide, set_bits, starts, planes] = panel.inputs;
+  auto& [wide, set_bits, starts, planes, first, second] = panel.inputs;
   Panel<float> narrowed{
       {wide.cast<float>(), std::move(set_bits), std::move(starts), std::move(planes)},
       panel.factors.cast<float>(),

@@ -18,11 +18,21 @@ struct Points {
   std::vector<std::int32_t> set_bits{};
   std::vector<std::int32_t> starts{};
   Grid<std::uint8_t> planes{};
+  /// For pairs, instead of all that: their first items, and their second.
+  Shared<Points> first{};
+  Shared<Points> second{};
 
-  [[nodiscard]] Index size() const { return scaled.cols(); }
+  [[nodiscard]] Index size() const { return (first ? first->scaled : scaled).cols(); }
 
-  void fields(auto& archive) { archive(scaled, set_bits, starts, planes); }
+  void fields(auto& archive) { archive(scaled, set_bits, starts, planes, first, second); }
 };
+
+/// The points themselves; or the two items of pairs, each with its sign.
+inline std::vector<std::pair<const Points<double>*, double>> items_of(
+    const Points<double>& points) {
+  if (!points.first) return {{&points, 1}};
+  return {{points.first.get(), 1}, {points.second.get(), -1}};
+}
 
 /// Some rows of a table as one posterior sees them, a column each: all that
 ///
@@ -56,7 +66,8 @@ Points<double> to_points(const Prior& prior, const Vector& centre, const MatrixV
 /// k between each point of `a` (down) and each point of `b` (across).
 Grid<double> covariance(const Prior& prior, const Points<double>& a, const Points<double>& b);
 
-/// -2 dk / d(r^2) likewise, so that dk / dlog l_i is this times (x_i - x'_i)^2 / l_i^2.
+/// -2 dk / d(r^2) likewise, so that dk / dlog l_i is this times (x_i - x'_i)^2 / l_i^2. Not for
+/// pairs.
 Grid<double> covariance_slope(const Prior& prior, const Points<double>& a, const Points<double>& b);
 
 /// tile[i][j] = rho between column first + i of `a` and column j of `b`, for i below `count`.
@@ -66,7 +77,7 @@ void correlation_tile(const Prior& prior, const Panel<float>& a, Index first, In
 void correlation_tile(const Prior& prior, const Panel<double>& a, Index first, Index count,
                       const Panel<double>& b, Grid<double>& tile);
 
-/// The panel in single precision.
+/// The panel in single precision. Not for pairs.
 Panel<float> narrow(Panel<double> panel);
 
 /// u for each column, such that rho_xq from narrowed whitened panels is within u_x u_q of the

@@ -42,30 +42,36 @@ Box bounds(const ModelOptions& given, double median, Index lengths) {
   return box;
 }
 
-Maximum climb(const Labelled& data, Kernel kernel, std::vector<double> start, const Box& box,
-              int evaluations) {
-  Sites sites;
+Maximum climb(const Examples& data, const Rows& positives, Kernel kernel, std::vector<double> start,
+              const Box& box, int evaluations) {
+  std::vector<Sites> sites(positives.size());
   // For each label, so that L-BFGS's first step, the gradient itself, is of a sensible size.
-  const auto scale = static_cast<double>(data.size()) / 10;
+  const auto scale = static_cast<double>(data.size() * std::ssize(positives)) / 10;
   const auto evidence = [&](std::span<const double> x, std::span<double> gradient) {
-    const Posterior posterior =
-        fit(prior_at(x, data.inputs.cols(), kernel), data, sites, {.tolerance = 1e-5});
-    if (!posterior.summary.converged) return std::nan("");
-    sites = posterior.sites;
-    const EvidenceGradient slope = evidence_gradient(posterior);
-    gradient[0] = slope.log_signal_sd;
-    gradient[1] = slope.mean;
-    std::ranges::copy(slope.log_length_scale.head(x.size() - 2), gradient.begin() + 2);
-    if (x.size() == 3) gradient[2] = slope.log_length_scale.sum();
+    double sum = 0;
+    std::ranges::fill(gradient, 0);
+    for (std::size_t k = 0; k < positives.size(); ++k) {
+      const Posterior posterior =
+          fit(prior_at(x, data.inputs.cols(), kernel), data.against_rest(positives[k]), sites[k],
+              {.tolerance = 1e-5});
+      if (!posterior.summary.converged) return std::nan("");
+      sites[k] = posterior.sites;
+      sum += posterior.log_evidence;
+      const EvidenceGradient slope = evidence_gradient(posterior);
+      gradient[0] += slope.log_signal_sd;
+      gradient[1] += slope.mean;
+      for (Index i = 0; i < std::ssize(x) - 2; ++i)
+        gradient[2 + i] += x.size() == 3 ? slope.log_length_scale.sum() : slope.log_length_scale[i];
+    }
     for (double& part : gradient) part /= scale;
-    return posterior.log_evidence / scale;
+    return sum / scale;
   };
   Maximum best = maximise(evidence, std::move(start), box, kTolerance / scale, evaluations);
   best.value *= scale;
   return best;
 }
 
-Labelled sample_of(const Labelled& data, Index count, std::uint64_t seed) {
+Examples sample_of(const Examples& data, Index count, std::uint64_t seed) {
   Rows rows =
       Rng(stream_seed(seed, "tuning rows")).sample(data.size(), std::min(count, data.size()));
   std::ranges::sort(rows);
@@ -74,9 +80,10 @@ Labelled sample_of(const Labelled& data, Index count, std::uint64_t seed) {
 
 }  // namespace
 
-TuneSummary tune(const Labelled& all, const ModelOptions& given, const TuneOptions& options,
-                 std::uint64_t seed, const Notes& notes) {
-  const Labelled data = sample_of(all, options.most_labels, seed);
+TuneSummary tune(const Examples& all, Index classes, const ModelOptions& given,
+                 const TuneOptions& options, std::uint64_t seed, const Notes& notes) {
+  const Rows positives = positives_of(classes);
+  const Examples data = sample_of(all, options.most_labels, seed);
   if (data.size() < all.size()) {
     notes(fmt::format("tuning on {} of the {} labelled rows, drawn at random", data.size(),
                       all.size()));
@@ -88,15 +95,16 @@ TuneSummary tune(const Labelled& all, const ModelOptions& given, const TuneOptio
   const Index first_lengths = std::max<Index>(std::ssize(given.length_scale), 1);
   std::vector<double> start = {std::log(2), 0};
   start.resize(2 + first_lengths, std::log(0.7 * median));
-  Maximum best =
-      climb(data, kernel, start, bounds(given, median, first_lengths), options.most_evaluations);
+  Maximum best = climb(data, positives, kernel, start, bounds(given, median, first_lengths),
+                       options.most_evaluations);
 
   const bool separate =
       options.lengths == Lengths::kAuto ? features <= 50 : options.lengths == Lengths::kPerFeature;
   if (separate && open_lengths && features > 1) {
     start = best.x;
     start.resize(2 + features, best.x[2]);
-    best = climb(data, kernel, start, bounds(given, median, features), options.most_evaluations);
+    best = climb(data, positives, kernel, start, bounds(given, median, features),
+                 options.most_evaluations);
   }
   if (best.end == Maximum::End::kFailed)
     notes("the optimiser stopped early; its last good fit is kept");
@@ -107,6 +115,7 @@ TuneSummary tune(const Labelled& all, const ModelOptions& given, const TuneOptio
 
   const Prior prior = prior_at(best.x, std::ssize(best.x) - 2, kernel);
   ModelOptions model = given;
+  model.relevance = false;
   model.kernel = kernel;
   if (open_lengths) model.length_scale.assign(prior.length_scale.begin(), prior.length_scale.end());
   model.signal_variance = given.signal_variance.value_or(prior.signal_variance);

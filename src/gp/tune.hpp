@@ -33,8 +33,8 @@ struct TuneSummary {
 
 /// Fits those of the length scales, signal variance and mean that `given` leaves open, by L-BFGS on
 /// the analytic gradient. Per-feature lengths start from the best shared one. Notes say what was
-/// sampled or did not converge.
-TuneSummary tune(const Labelled& all, const ModelOptions& given, const TuneOptions& options,
-                 std::uint64_t seed, const Notes& notes);
+/// sampled or did not converge. Many classes share one set, and their evidences are summed.
+TuneSummary tune(const Examples& all, Index classes, const ModelOptions& given,
+                 const TuneOptions& options, std::uint64_t seed, const Notes& notes);
 
 }  // namespace prospect

@@ -175,6 +175,7 @@ bool resolves_in_float(const Lookahead& problem) {
   // With rho in doubt by more than this, few candidates could be ruled out. A sample will do.
   constexpr double kLargestDoubt = 0.02;
   constexpr Index kSample = 32;
+  if (problem.model->front().posterior.prior.takes_as_pairs(*problem.targets.table)) return false;
   const Rows& targets = *problem.targets.rows;
   Rows sample;
   for (Index i = 0; i < std::ssize(targets); i += divide_up(std::ssize(targets), kSample)) {

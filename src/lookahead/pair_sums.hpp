@@ -13,6 +13,10 @@ Vector pair_gains(const Lookahead& problem, Dispatcher& dispatcher);
 /// otherwise.
 bool resolves_in_float(const Lookahead& problem);
 
+inline bool resolve_in_float(const std::vector<Outlook>& outlooks) {
+  return std::ranges::all_of(outlooks, resolves_in_float, &Outlook::problem);
+}
+
 /// For each candidate, a number that its gain under the joint update cannot exceed; not for the log
 /// loss. The series, single precision and the symmetry of D make this ten times as fast.
 Vector gain_bounds(const Outlook& outlook, Dispatcher& dispatcher);

@@ -1,5 +1,6 @@
 #include "lookahead/predict.hpp"
 
+#include "core/limits.hpp"
 #include "core/subnormals.hpp"
 
 namespace prospect {
@@ -32,6 +33,8 @@ struct PredictJob {
 Marginals predict(Shared<Mixture> model, const Shared<Slab>& table, Dispatcher& dispatcher,
                   const Earlier& earlier) {
   const Index rows = table->rows();
+  require_memory(static_cast<double>(rows * (4 + mean_of(std::ssize(*model)))) * sizeof(double),
+                 "predicting every row");
   Marginals all{Vector(rows), Vector(rows), Vector(rows), Vector(rows), {}};
   Matrix moments(rows, mean_of(std::ssize(*model)));
   const PredictJob job{std::move(model), table, earlier};

@@ -16,9 +16,4 @@ Marginals predict(Shared<Mixture> model, const Shared<Slab>& table, Dispatcher& 
 Belief believe(Shared<Mixture> model, const Shared<Slab>& pool, const Shared<Slab>& targets,
                Dispatcher& dispatcher, const Belief* before = nullptr);
 
-/// Whether "positive" is the decision of least expected cost for a row.
-inline bool decide(const Costs& costs, const Marginals& marginals, Index row) {
-  return margin(costs, marginals.p[row], marginals.not_p[row]) >= 0;
-}
-
 }  // namespace prospect

@@ -67,7 +67,7 @@ Rows race(const std::vector<Outlook>& outlooks, const Vector& own, Index count, 
           Dispatcher& dispatcher) {
   const std::vector<TargetSampler> samplers(outlooks.begin(), outlooks.end());
   const Index targets = outlooks[0].problem.targets.size();
-  const auto gains_of = resolves_in_float(outlooks[0].problem) ? gain_estimates : pair_gains;
+  const auto gains_of = resolve_in_float(outlooks) ? gain_estimates : pair_gains;
   Rng rng(stream_seed(seed, "race"));
 
   Rows running = consecutive(own.size());

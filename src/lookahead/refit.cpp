@@ -41,9 +41,10 @@ struct RefitJob {
           old.prior, to_points(old.prior, old.centre, *problem.candidates.table, asked), targets);
       Grid<double> k(old.data.size() + 1, targets.size());
       k.view().topRows(old.data.size()) = covariance(old.prior, old.inputs, targets).view();
+      const Vector variances = prior_variances(old.prior, *problem.targets.table, rows);
       for (std::size_t j = 0; j < outcomes.size(); ++j) {
         k.view().row(old.data.size()) = own.view().row(outcomes[j].candidate);
-        const Projection at = project(outcomes[j].model[i].posterior, k);
+        const Projection at = project(outcomes[j].model[i].posterior, k, 0, variances);
         moments[j].col(mean_of(i)) = at.mean;
         moments[j].col(variance_of(i)) = at.variance;
       }

@@ -63,9 +63,9 @@ bool is_slow(const std::vector<Outlook>& outlooks) {
                       : problem.criterion.update == Update::kRefit
                           ? 30 * bounded + 8 * n * (n + 4 * d)
                           : 4 * bounded + 2000;
-  return each * static_cast<double>(problem.pairs()) *
-             static_cast<double>(outlooks.size() * problem.model->size()) >
-         kMostWork;
+  std::size_t components = 0;
+  for (const Outlook& one : outlooks) components += one.problem.model->size();
+  return each * static_cast<double>(problem.pairs()) * static_cast<double>(components) > kMostWork;
 }
 
 }  // namespace
@@ -77,7 +77,6 @@ bool will_race(const std::vector<Outlook>& outlooks, Index wanted, Search search
 
 std::vector<double> lookahead_scores(const std::vector<Outlook>& outlooks, Index wanted,
                                      Search search, Dispatcher& dispatcher, std::uint64_t seed) {
-  const Lookahead& first = outlooks[0].problem;
   const Vector own = mean_over(outlooks, own_risks);
   std::vector<double> scores(own.size(), kUnscored);
   const auto score = [&](const Rows& finalists) {
@@ -91,7 +90,7 @@ std::vector<double> lookahead_scores(const std::vector<Outlook>& outlooks, Index
   if (will_race(outlooks, wanted, search)) {
     score(race(outlooks, own, wanted + kSpareWinners, seed, dispatcher));
   } else if (search == Search::kReference || 2 * (wanted + kSpareFinalists) >= own.size() ||
-             !has_bounds(first.criterion) || !resolves_in_float(first)) {
+             !has_bounds(outlooks[0].problem.criterion) || !resolve_in_float(outlooks)) {
     score(consecutive(own.size()));
   } else {
     // The candidates of highest bound, then every other whose bound reaches the scores found.

@@ -18,8 +18,8 @@ enum class Search {
 bool will_race(const std::vector<Outlook>& outlooks, Index wanted, Search search);
 
 /// The candidates' scores in double precision, averaged over outlooks that differ only in their
-/// model. The best `wanted`, and any tied with them, have theirs; one that is shown not to be among
-/// them, or that loses a race, gets -infinity instead.
+/// model and costs. The best `wanted`, and any tied with them, have theirs; one that is shown not
+/// to be among them, or that loses a race, gets -infinity instead.
 std::vector<double> lookahead_scores(const std::vector<Outlook>& outlooks, Index wanted,
                                      Search search, Dispatcher& dispatcher, std::uint64_t seed = 0);
 

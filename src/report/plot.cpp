@@ -208,4 +208,12 @@ Markup ramp_legend_entry(std::string_view text) {
   return keyed(svg, 9 * std::ssize(kRamp), text);
 }
 
+Symbol class_symbol(Index value, Index classes) {
+  constexpr std::array<std::string_view, 5> kShapes = {
+      kNegativeSymbol.path, kPositiveSymbol.path, "m0 -5.5l5 5.5l-5 5.5l-5 -5.5z",
+      "m0 5.5l5 -9h-10z", "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0 -8 0"};
+  if (classes == 2) return value == 1 ? kPositiveSymbol : kNegativeSymbol;
+  return {kShapes.at(value % kShapes.size()), series_pen(value).colour, "#fff", 1};
+}
+
 }  // namespace prospect

@@ -27,6 +27,9 @@ struct Symbol {
 constexpr Symbol kPositiveSymbol{"m0 -5.5l5 9h-10z", "#111", "#fff", 1};
 constexpr Symbol kNegativeSymbol{"m-3.5 -3.5h7v7h-7z", "#fff", "#111"};
 
+/// Of two classes, those; of more, each has its own shape and colour.
+Symbol class_symbol(Index value, Index classes);
+
 struct Axis {
   std::string title;
   double least;

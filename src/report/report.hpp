@@ -18,4 +18,10 @@ std::string density_page(const Document& document);
 Markup history_chart(const History& history, double Entry::*figure, const std::string& title,
                      std::string_view caption);
 
+/// An entry for each class's symbol.
+Markup class_legend(const Texts& classes);
+
+/// The classifier of a run with --anywhere, in planes of two parameters.
+Markup slices_section(const Document& document);
+
 }  // namespace prospect

@@ -1,8 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
+#include "campaign/anywhere.hpp"
 #include "campaign/history.hpp"
+#include "campaign/pair_subject.hpp"
 #include "campaign/picture.hpp"
 #include "report/plot.hpp"
 #include "report/report.hpp"
@@ -14,16 +16,16 @@ constexpr Symbol kQuery{"m-8 0a8 8 0 1 0 16 0a8 8 0 1 0 -16 0", "none", "#d55e00
 constexpr std::array<Pen, Picture::kBoundaries> kBoundaryPens = {
     {{"#111", "none", 1.8}, {"#009e73", "2 2.5", 1.8}, {"#d55e00", "7 3", 1.5}}};
 
-Markup frame_figure(const Picture& picture, const Picture::Frame& frame, const History& history) {
+Markup frame_figure(const Picture& picture, const Picture::Frame& frame, const History& history,
+                    Index classes) {
   Plot plot({picture.axes[0], picture.least[0], picture.most[0]},
             {picture.axes[1], picture.least[1], picture.most[1]}, 345, 300);
   plot.shaded_dots(picture.points, frame.scores);
   for (int kind = Picture::kBoundaries - 1; kind >= 0; --kind) {
     for (const Polyline& line : frame.boundaries[kind]) plot.line(line, kBoundaryPens[kind]);
   }
-  for (const auto& [at, positive] : std::span(picture.marks).first(frame.labels)) {
-    plot.symbol(at, positive ? kPositiveSymbol : kNegativeSymbol);
-  }
+  for (const auto& [at, value] : std::span(picture.marks).first(frame.labels))
+    plot.symbol(at, class_symbol(value, classes));
   for (const Point& at : frame.queries) {
     plot.symbol(at, {kQuery.path, "none", "#fff", 5.5});  // A halo, for where the rows are dark.
     plot.symbol(at, kQuery);
@@ -43,15 +45,16 @@ Markup frame_figure(const Picture& picture, const Picture::Frame& frame, const H
 
 Markup picture_section(const Picture& picture, const History& history, const Texts& classes) {
   Markup legend = ramp_legend_entry("score, low to high in each frame");
-  legend += legend_entry(kPositiveSymbol, "labelled " + classes.at(1));
-  legend += legend_entry(kNegativeSymbol, "labelled " + classes.at(0));
+  legend += class_legend(classes);
   legend += legend_entry(kQuery, "query");
   legend += legend_entry(kBoundaryPens[Picture::kPresent], "decision boundary");
-  legend += legend_entry(kBoundaryPens[Picture::kIfPositive], "if the answer is " + classes.at(1));
-  legend += legend_entry(kBoundaryPens[Picture::kIfNegative], "if the answer is " + classes.at(0));
+  if (classes.size() == 2) {
+    legend += legend_entry(kBoundaryPens[Picture::kIfPositive], "if the answer is " + classes[1]);
+    legend += legend_entry(kBoundaryPens[Picture::kIfNegative], "if the answer is " + classes[0]);
+  }
   Markup frames;
   for (const Picture::Frame& frame : picture.frames)
-    frames += frame_figure(picture, frame, history);
+    frames += frame_figure(picture, frame, history, std::ssize(classes));
 
   Markup section = element("h2", "Step by step");
   section += element(
@@ -65,12 +68,18 @@ Markup picture_section(const Picture& picture, const History& history, const Tex
   return section += element("div", frames, "frames");
 }
 
-Markup queries_section(const History& history) {
-  std::vector<Texts> rows = {{"Step", "Row", "Label", "Score", "Risk after", "Accuracy after"}};
+std::string describe(const Query& query) {
+  return query.rows.empty() ? fmt::format("{:.4g}", fmt::join(query.parameters, ", "))
+                            : fmt::format("{}", fmt::join(query.rows, ", "));
+}
+
+Markup queries_section(const History& history, const std::string& query,
+                       const std::string& accuracy) {
+  std::vector<Texts> rows = {{"Step", query, "Label", "Score", "Risk after", accuracy + " after"}};
   for (const Entry& entry : history) {
     const bool labelled = entry.state == Entry::State::kLabelled;
     const char* state = entry.state == Entry::State::kWaiting ? "(waiting)" : "(set aside)";
-    rows.push_back({std::to_string(rows.size()), std::to_string(entry.query.rows.at(0)),
+    rows.push_back({std::to_string(rows.size()), describe(entry.query),
                     labelled ? entry.label : state, fmt::format("{:.3g}", entry.score),
                     fixed(entry.risk, 4), fixed(entry.accuracy, 3)});
   }
@@ -78,6 +87,13 @@ Markup queries_section(const History& history) {
 }
 
 }  // namespace
+
+Markup class_legend(const Texts& classes) {
+  Markup legend;
+  for (Index k = 0; k < std::ssize(classes); ++k)
+    legend += legend_entry(class_symbol(k, std::ssize(classes)), "labelled " + classes[k]);
+  return legend;
+}
 
 Markup history_chart(const History& history, double Entry::*figure, const std::string& title,
                      std::string_view caption) {
@@ -99,13 +115,22 @@ std::string run_page(const Document& document) {
                        document.get<std::string>("options/strategy")));
   Markup charts = history_chart(history, &Entry::risk, "Expected cost of a row",
                                 "Risk that the model expects on the unlabelled rows");
-  charts += history_chart(history, &Entry::accuracy, "Accuracy",
-                          "Accuracy on the rows whose labels are still hidden");
+  const bool pairs = document.kind() == PairSubject::kKind;
+  const bool anywhere = document.kind() == AnywhereSubject::kKind;
+  const std::string accuracy = pairs ? "Rank correlation" : "Accuracy";
+  charts += history_chart(history, &Entry::accuracy, accuracy,
+                          pairs ? "Rank correlation with the true utilities"
+                                : "Accuracy on the rows whose labels are still hidden");
   body += element("div", charts, "charts");
   if (const auto picture = Picture::load(document)) {
     body += picture_section(*picture, history, document.get<Texts>("classes"));
   }
-  body += queries_section(history);
+  if (anywhere) body += slices_section(document);
+  const std::string query =
+      anywhere ? fmt::format("{}", fmt::join(document.get<Texts>("bounds/names"), ", "))
+      : pairs  ? "Rows a, b"
+               : "Row";
+  body += queries_section(history, query, accuracy);
   body += settings_section(document);
   return page("Run on " + document.get<std::string>("source"), body);
 }

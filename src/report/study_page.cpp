@@ -52,7 +52,8 @@ Markup summary_section(const StudyResults& results, double target) {
   std::vector<Texts> rows = {
       {"Strategy", "Mean accuracy, %", "Gain on random (95% interval)", "Final accuracy, %",
        "Mean cost", "Mean AUC", "Deficiency", "Global score",
-       fmt::format("Labels to {}%", percent(summaries[0].target_accuracy)), "Labels saved"}};
+       fmt::format("LabelCells to {}%", percent(summaries[0].target_accuracy)),
+       "LabelCells saved"}};
   for (const StrategySummary& one : summaries) {
     const Spread& gain = one.gain;
     rows.push_back(

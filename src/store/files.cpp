@@ -13,6 +13,7 @@
 #include <memory>
 #include <thread>
 
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "prospect/error.hpp"
 
@@ -60,7 +61,10 @@ std::string read_file(const std::string& path) {
   std::string contents;
   if (file != nullptr) {
     std::error_code unknown;
-    if (const auto size = fs::file_size(path, unknown); !unknown) contents.reserve(size);
+    if (const auto size = fs::file_size(path, unknown); !unknown) {
+      require_memory(static_cast<double>(size), printable(path));
+      contents.reserve(size);
+    }
     std::array<char, 65536> buffer{};
     while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file)) {
       contents.append(buffer.data(), count);

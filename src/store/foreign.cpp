@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "prospect/error.hpp"
 #include "store/hdf5.hpp"
@@ -26,6 +27,9 @@ std::optional<Matrix> read_dataset(const std::string& path, const std::string& n
     throw InputError(fmt::format("{}:/{} must be numbers, in one or two dimensions; store it so",
                                  printable(path), printable(name)));
   }
+  // Whether it is stored by rows or by columns is not known yet.
+  const auto [fewer, more] = std::minmax(shape[0], shape[1]);
+  require_room(static_cast<double>(more), static_cast<double>(fewer), printable(path));
   Matrix values(shape[0], shape[1]);
   if (values.size() > 0)
     check(H5Dread(data, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));

@@ -1,41 +1,43 @@
-// The row whose label tells most about f (Houlsby, Huszar, Ghahramani and Lengyel 2011):
-//
-//   h(p) - E[h(Phi(f))],    E[h(Phi(f))] ~ C / sqrt(v + C^2) exp(-mu^2 / (2 (v + C^2))),
-//
-// in bits, C^2 = pi ln(2) / 2. Under a mixture the expectation is over its components too.
-#include <cmath>
-#include <numbers>
-
+// The row whose label tells most about f, or about the hyperparameters: see information.hpp.
 #include "core/normal.hpp"
+#include "core/values.hpp"
 #include "strategy/internals.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {
 namespace {
 
-class Bald : public Strategy {
+class Bald : public Strategy, public Smooth {
  public:
+  explicit Bald(const StrategySettings& settings)
+      : about_(one_of<About>(
+            "about", settings.at("about"),
+            {{"function", About::kFunction}, {"hyperparameters", About::kHyperparameters}})) {}
+
   [[nodiscard]] std::vector<double> score(const Situation& situation) const override {
-    constexpr double kCSquared = std::numbers::pi * std::numbers::ln2 / 2;
     const Mixture& model = *situation.internals->belief.model;
     const Marginals& pool = *situation.internals->belief.pool;
     return score_each(situation, [&](Index row) {
       double information = entropy_bits(pool.p[row], pool.not_p[row]);
-      for (Index i = 0; i < std::ssize(model); ++i) {
-        const auto [mu, v] = pool.under(i, row);
-        const double width = v + kCSquared;
-        information -=
-            model[i].weight * std::sqrt(kCSquared / width) * std::exp(-mu * mu / (2 * width));
-      }
+      for (Index i = 0; i < std::ssize(model); ++i)
+        information -= model[i].weight * entropy_left(about_, pool.under(i, row)).value;
       return information;
     });
   }
+
+  [[nodiscard]] Aim aim() const override { return {about_}; }
+
+ private:
+  About about_;
 };
 
 }  // namespace
 
 StrategyInfo bald_strategy() {
-  return {"bald", "the most information about the latent function", make_plain<Bald>};
+  return {"bald",
+          "the most information about the latent function, or about its hyperparameters",
+          make_from_settings<Bald>,
+          {{"about", "function", "what bald asks about: function or hyperparameters"}}};
 }
 
 }  // namespace prospect

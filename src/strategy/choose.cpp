@@ -8,6 +8,7 @@
 #include "core/random.hpp"
 #include "core/ranking.hpp"
 #include "strategy/cold_start.hpp"
+#include "strategy/imagination.hpp"
 
 namespace prospect {
 namespace {
@@ -22,13 +23,10 @@ class Chooser {
       : strategy_(strategy),
         step_(step),
         dispatcher_(dispatcher),
-        models_{step.belief.model},
+        imagination_(step),
+        labelled_(rows_of(step.labels)),
         targets_(target_rows(step)),
         candidates_(without(step.targets ? unlabelled_rows(step) : *targets_.rows, step.excluded)) {
-    for (const auto& [row, positive] : step.observations) {
-      labelled_.push_back(row);
-      labels_.push_back(positive ? 1 : 0);
-    }
     if (seeks_second_class(strategy, step)) {
       distances_.emplace(step.pool);
       for (const Index row : labelled_) distances_->take(row);
@@ -52,7 +50,7 @@ class Chooser {
     std::erase(candidates_, row);
     std::erase_if(distinct_, [&](Index other) { return pool.row(other) == pool.row(row); });
     if (!step_.targets) targets_.rows = share(without(*targets_.rows, {row}));
-    if (dynamic_cast<const ModelFreeStrategy*>(&strategy_) == nullptr) imagine_answers(row);
+    if (dynamic_cast<const ModelFreeStrategy*>(&strategy_) == nullptr) imagination_.await(row);
     if (distances_) distances_->take(row);
     waiting_.push_back(row);
   }
@@ -61,61 +59,48 @@ class Chooser {
   [[nodiscard]] std::vector<Suggestion> best(const Rows& rows, Index wanted) const {
     if (rows.empty()) return {};
     const RowSet candidates{step_.pool, rows == *targets_.rows ? targets_.rows : share(rows)};
+    const Classifiers classifiers = imagination_.classifiers(dispatcher_);
     std::vector<Internals> internals;
-    for (const Shared<Mixture>& model : models_) {
-      const bool real = model == step_.belief.model;
-      internals.push_back(
-          {real ? step_.belief
-                : believe(model, step_.pool, step_.targets, dispatcher_, &step_.belief),
-           candidates, targets_, dispatcher_, step_.notes});
-    }
+    std::vector<std::vector<int>> labels(classifiers.size());
     std::vector<Situation> situations;
-    situations.reserve(internals.size());
-    for (const Internals& in : internals) situations.push_back(situation(in, wanted));
+    internals.reserve(classifiers.size());
+    for (const auto& [positive, costs, belief] : classifiers) {
+      std::vector<int>& own = labels[internals.size()];
+      for (const Label& label : step_.labels) own.push_back(label.value == positive ? 1 : 0);
+      internals.push_back({belief, candidates, targets_, dispatcher_, step_.notes});
+      situations.push_back(situation(internals.back(), own, costs, wanted));
+    }
 
     const auto* minimiser = dynamic_cast<const RiskStrategy*>(&strategy_);
-    const std::vector<double> scores =
+    std::vector<double> scores =
         minimiser != nullptr ? minimiser->mean_score(situations) : mean_score(situations);
+    for (double& score : scores) score *= static_cast<double>(step_.classifiers.size());
     double present = 0;
     for (const Situation& one : situations) {
       if (minimiser != nullptr)
-        present += minimiser->present_risk(one) / static_cast<double>(situations.size());
+        present += minimiser->present_risk(one) / static_cast<double>(imagination_.histories());
     }
     std::vector<Suggestion> chosen;
     for (const Index i : rank(scores, wanted)) {
-      chosen.push_back({rows[i], step_.belief.pool->p[rows[i]], scores[i]});
+      chosen.push_back({rows[i], shown_probability(step_, rows[i]), scores[i]});
       if (minimiser != nullptr) chosen.back().risk = present - scores[i];
     }
     return chosen;
   }
 
  private:
-  /// Each history draws the row's label from its own prediction, and takes it in by one site
-  /// update. The draws are stratified, so even odds give each answer to half of the histories.
-  void imagine_answers(Index row) {
-    constexpr Index kHistories = 4;
-    models_.resize(kHistories, models_[0]);
-    Rng rng(stream_seed(step_.seed, "imagined answer", 0, std::ssize(waiting_)));
-    const Rows strata = rng.sample(kHistories, kHistories);
-    for (Index i = 0; i < kHistories; ++i) {
-      const double u =
-          (static_cast<double>(strata[i]) + rng.uniform()) / static_cast<double>(kHistories);
-      const double sign = u < marginals(*models_[i], *step_.pool, {&row, 1}).p[0] ? 1 : -1;
-      models_[i] = share(with_site(*models_[i], *step_.pool, row, sign));
-    }
-  }
-
-  [[nodiscard]] Situation situation(const Internals& in, Index wanted) const {
+  [[nodiscard]] Situation situation(const Internals& in, std::span<const int> labels,
+                                    const Costs& costs, Index wanted) const {
     return {.features = span_of(*step_.pool),
             .feature_count = step_.pool->cols(),
             .labelled = labelled_,
-            .labels = labels_,
+            .labels = labels,
             .waiting = waiting_,
             .candidates = *in.candidates.rows,
             .p = span_of(in.belief.pool->p),
             .latent_mean = span_of(in.belief.pool->mean),
             .latent_variance = span_of(in.belief.pool->variance),
-            .costs = step_.costs,
+            .costs = costs,
             .seed = stream_seed(step_.seed, "pick", 0, std::ssize(waiting_)),
             .wanted = std::min(wanted, in.candidates.size()),
             .internals = &in};
@@ -144,22 +129,21 @@ class Chooser {
   const Strategy& strategy_;
   const Step& step_;
   Dispatcher& dispatcher_;
-  std::vector<Shared<Mixture>> models_;  ///< The real one, or one for each imagined history.
+  Imagination imagination_;
+  Rows labelled_;
   RowSet targets_;
   Rows candidates_;
   Rows distinct_;
   Rows waiting_;
-  Rows labelled_;
-  std::vector<int> labels_;
   std::optional<Distances> distances_;  ///< While the second class is sought.
 };
 
 }  // namespace
 
 std::vector<Suggestion> score_all(const Strategy& strategy, const Step& step,
-                                  Dispatcher& dispatcher) {
+                                  Dispatcher& dispatcher, Index wanted) {
   const Chooser chooser(strategy, step, dispatcher);
-  return chooser.best(chooser.candidates(), step.pool->rows());
+  return chooser.best(chooser.candidates(), std::min(wanted, step.pool->rows()));
 }
 
 std::vector<Suggestion> choose(const Strategy& strategy, const Step& step, Index count,

@@ -1,16 +1,16 @@
-// From a strategy's scores to the rows that are asked for.
-//
-// The best K scores are near copies of each other, and do worse than random rows. So while labels
-// are awaited, several possible sets of answers are imagined, and scores are averaged over them.
+// From a strategy's scores to the rows that are asked for. A row's score is the sum over the
+// classifiers, and the mean over the answers imagined for the waiting rows.
 #pragma once
 
+#include "prospect/learn.hpp"
 #include "strategy/step.hpp"
 
 namespace prospect {
 
-/// Every candidate, scored in full, best first.
+/// The `wanted` best candidates, best first; by default all of them.
 std::vector<Suggestion> score_all(const Strategy& strategy, const Step& step,
-                                  Dispatcher& dispatcher);
+                                  Dispatcher& dispatcher,
+                                  Index wanted = std::numeric_limits<Index>::max());
 
 /// Up to `count` rows, each chosen with the earlier ones treated as waiting. A row equal to a
 /// waiting one is passed over while any other remains.

@@ -9,10 +9,11 @@ namespace prospect {
 bool seeks_second_class(const Strategy& strategy, const Step& step) {
   // Until then the classes may well be balanced, and a typical row teaches more than an outlier.
   constexpr Index kFewestLabels = 3;
-  const Index labels = std::ssize(step.observations);
-  const Index positives = std::ranges::count(step.observations, true, &Observation::positive);
+  const auto agrees = [&](const Label& one) { return one.value == step.labels[0].value; };
+  const Prior& prior = step.classifiers[0].belief.model->front().posterior.prior;
   return step.learned && dynamic_cast<const RiskStrategy*>(&strategy) != nullptr &&
-         labels >= kFewestLabels && (positives == 0 || positives == labels);
+         std::ssize(step.labels) >= kFewestLabels && std::ranges::all_of(step.labels, agrees) &&
+         !prior.takes_as_pairs(*step.pool);
 }
 
 Distances::Distances(Shared<Slab> pool)

@@ -8,7 +8,7 @@
 namespace prospect {
 
 /// Whether three or more labels all agree, so that the lookahead confines itself to the farthest
-/// row. Never for a model that the user has fixed, or another strategy.
+/// row. Never for a model that the user has fixed, for pairs, or for another strategy.
 bool seeks_second_class(const Strategy& strategy, const Step& step);
 
 /// Each row's distance to the nearest of those taken so far.

@@ -10,7 +10,7 @@
 namespace prospect {
 namespace {
 
-class ExpectedCost : public RiskStrategy {
+class ExpectedCost : public RiskStrategy, public Smooth {
  public:
   explicit ExpectedCost(const StrategySettings& settings)
       : update_(one_of<Update>(
@@ -36,8 +36,7 @@ class ExpectedCost : public RiskStrategy {
     if (search_ == Search::kAuto && will_race(outlooks, first.wanted, search_)) {
       first.internals->notes(
           "the pool is large, so candidates race on samples of the targets and only the winners "
-          "are "
-          "scored in full; --search exhaustive is certain of the best row, and slower");
+          "are scored in full; --search exhaustive is certain of the best row, and slower");
     }
     return lookahead_scores(outlooks, first.wanted, search_, first.internals->dispatcher,
                             first.seed);
@@ -46,6 +45,8 @@ class ExpectedCost : public RiskStrategy {
   [[nodiscard]] double present_risk(const Situation& situation) const override {
     return outlook(situation).risk();
   }
+
+  [[nodiscard]] Aim aim() const override { return {.loss = loss_}; }
 
  private:
   [[nodiscard]] Outlook outlook(const Situation& situation) const {

@@ -1,6 +1,8 @@
 // What prospect's own strategies see beyond the public Situation.
 #pragma once
 
+#include <optional>
+#include "lookahead/information.hpp"
 #include "lookahead/predict.hpp"
 #include "lookahead/problem.hpp"
 #include "parallel/dispatcher.hpp"
@@ -19,7 +21,7 @@ struct Internals {
 /// A strategy whose score is a fall in risk, so that the risk itself can be reported.
 class RiskStrategy : public Strategy {
  public:
-  /// The mean of score() over situations that differ only in their belief. Taken together, they
+  /// The mean of score() over situations that differ only in belief and costs. Taken together, they
   /// still need exact scores for a few candidates only.
   [[nodiscard]] virtual std::vector<double> mean_score(
       std::span<const Situation> situations) const = 0;
@@ -32,6 +34,19 @@ class RiskStrategy : public Strategy {
 
 /// A strategy that makes no use of the Gaussian process. A batch is simply its best scores.
 class ModelFreeStrategy : public Strategy {};
+
+/// One whose score of a row depends on no other candidate, and is smooth in the row's features.
+class Smooth {
+ public:
+  /// What SmoothScore is to measure: information, or else the fall in a loss.
+  struct Aim {
+    std::optional<About> about{};
+    Loss loss = Loss::kCost;
+  };
+
+  virtual ~Smooth() = default;
+  [[nodiscard]] virtual Aim aim() const = 0;
+};
 
 /// One that a study judges by its own classifier.
 class OwnClassifier {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "density/setup.hpp"
+#include "parallel/dispatcher.hpp"
 #include "study/ledger.hpp"
 
 namespace prospect::density {

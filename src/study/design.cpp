@@ -16,26 +16,33 @@ namespace {
 
 constexpr Index kGeneratedTestRows = 1000;
 
-Labelled generated(const Design& design, Index rows, Purpose purpose, Rng& rng) {
+Examples generated(const Design& design, Index rows, Purpose purpose, Rng& rng) {
   Table table = generate(*find_generator(design.generator), rows, design.features, rng, purpose);
-  Labelled data{std::move(table.features), Vector(rows)};
-  for (Index row = 0; row < rows; ++row) data.signs[row] = table.labels[row] == "1" ? 1 : -1;
+  Examples data{std::move(table.features), {}};
+  for (const std::string& label : table.labels) data.classes.push_back(label == "1" ? 1 : 0);
   return data;
 }
 
 /// In random order, so that ties between rows favour no part of the table.
-Labelled split(const Design& design, Index run, Rng& rng, Labelled& test) {
+Examples split(const Design& design, Index run, Rng& rng, Examples& test) {
   const Rows known = design.known();
   const Rows& eligible =
       design.folds.empty() ? known : design.folds[run % std::ssize(design.folds)];
   Rows pool = rng.sample(std::ssize(eligible), std::min(design.pool_size, std::ssize(eligible)));
   for (Index& row : pool) row = eligible[row];
   // A rare class may have been missed, and the run must start from a label of each.
-  Rows other = eligible;
-  std::erase_if(other,
-                [&](Index row) { return design.data.signs[row] == design.data.signs[pool[0]]; });
-  if (!design.data.subset(pool).has_both_classes()) {
-    pool[rng.below(std::ssize(pool))] = other[rng.below(std::ssize(other))];
+  const auto class_of = [&](Index row) { return design.data.classes[row]; };
+  for (Index missed = 0; missed < design.costs.classes(); ++missed) {
+    if (std::ranges::count(pool, missed, class_of) > 0) continue;
+    Rows others = eligible;
+    std::erase_if(others, [&](Index row) { return class_of(row) != missed; });
+    if (others.empty()) continue;
+    const Index row = others[rng.below(std::ssize(others))];
+    Index place = 0;
+    do {
+      place = rng.below(std::ssize(pool));
+    } while (std::ranges::count(pool, class_of(pool[place]), class_of) == 1);
+    pool[place] = row;
   }
   test = design.test.size() > 0
              ? design.test
@@ -49,17 +56,21 @@ Labelled split(const Design& design, Index run, Rng& rng, Labelled& test) {
 
 Rows Design::known() const {
   Rows rows = consecutive(data.size());
-  std::erase_if(rows, [&](Index row) { return data.signs[row] == 0; });
+  std::erase_if(rows, [&](Index row) { return data.classes[row] < 0; });
   return rows;
 }
 
 void Design::validate() const {
   if (!generator.empty()) return;
   const Rows rows = known();
-  if (!data.subset(rows).has_both_classes()) {
+  if (data.distinct_classes() < 2) {
     throw InputError(
         fmt::format("the table has {} labels, not of both classes; a study needs a labelled table",
                     rows.size()));
+  }
+  if (pool_size <= data.distinct_classes()) {
+    throw InputError(fmt::format("a pool of {} is too small for {} classes; raise --pool-size",
+                                 pool_size, data.distinct_classes()));
   }
   Index largest_fold = 0;
   for (const Rows& fold : folds) largest_fold = std::max(largest_fold, std::ssize(fold));
@@ -83,13 +94,13 @@ void Design::validate() const {
 
 Trial draw_trial(const Design& design, const ModelOptions& model, std::uint64_t seed, Index run) {
   Rng rng(stream_seed(seed, "trial", run));
-  Labelled pool;
-  Labelled test;
+  Examples pool;
+  Examples test;
   Trial trial;
   if (design.generator.empty()) {
     pool = split(design, run, rng, test);
   } else {
-    while (!pool.has_both_classes())
+    while (pool.distinct_classes() < 2)
       pool = generated(design, design.pool_size, Purpose::kPool, rng);
     test = generated(design, design.test_size.value_or(kGeneratedTestRows), Purpose::kTest, rng);
     const auto& probability = find_generator(design.generator)->probability;
@@ -97,30 +108,31 @@ Trial draw_trial(const Design& design, const ModelOptions& model, std::uint64_t 
                                       [&](Index row) { return probability(&test.inputs(row, 0)); });
   }
 
-  for (Index row = 0; row < pool.size(); ++row) trial.truth.push_back({row, pool.signs[row] > 0});
-  for (const bool positive : {false, true}) {
-    std::vector<Observation> of_class = trial.truth;
-    std::erase_if(of_class, [&](const Observation& one) { return one.positive != positive; });
-    trial.start.push_back(of_class[rng.below(std::ssize(of_class))]);
+  for (Index row = 0; row < pool.size(); ++row) trial.truth.push_back({row, pool.classes[row]});
+  for (Index value = 0; value < design.costs.classes(); ++value) {
+    std::vector<Label> of_class = trial.truth;
+    std::erase_if(of_class, [&](const Label& one) { return one.value != value; });
+    if (!of_class.empty()) trial.start.push_back(of_class[rng.below(std::ssize(of_class))]);
   }
   if (design.cold_start) trial.start.clear();
   const Scaling scaling = Scaling::of(pool.inputs, model);
   trial.pool = freeze(scaling.apply(std::move(pool.inputs)));
   trial.test = freeze(scaling.apply(std::move(test.inputs)));
-  trial.test_signs = std::move(test.signs);
+  trial.test_classes = std::move(test.classes);
+  trial.costs = design.costs;
   return trial;
 }
 
-Labelled hindsight_rows(const Design& design, const ModelOptions& model, std::uint64_t seed,
+Examples hindsight_rows(const Design& design, const ModelOptions& model, std::uint64_t seed,
                         Index count) {
   Rng rng(stream_seed(seed, "hindsight"));
-  Labelled data = design.generator.empty() ? design.data.subset(design.known())
+  Examples data = design.generator.empty() ? design.data.subset(design.known())
                                            : generated(design, count, Purpose::kPool, rng);
   data.inputs = Scaling::of(data.inputs, model).apply(data.inputs);
   return data;
 }
 
-std::vector<Rows> read_folds(const std::string& path, const Labelled& data) {
+std::vector<Rows> read_folds(const std::string& path, const Examples& data) {
   std::vector<Rows> folds;
   Index number = 0;
   for (std::string line : read_lines(path)) {
@@ -135,14 +147,14 @@ std::vector<Rows> read_folds(const std::string& path, const Labelled& data) {
         throw InputError(fmt::format("{}: {} is no row of the table; list rows from 0 to {}", place,
                                      quote(cell), data.size() - 1));
       }
-      if (data.signs[std::llround(row)] != 0) fold.push_back(std::llround(row));
+      if (data.classes[std::llround(row)] >= 0) fold.push_back(std::llround(row));
     }
     if (fold.empty()) continue;
     std::ranges::sort(fold);
     if (const auto twice = std::ranges::adjacent_find(fold); twice != fold.end()) {
       throw InputError(fmt::format("{}: row {} is listed twice; list each once", place, *twice));
     }
-    if (!data.subset(fold).has_both_classes()) {
+    if (data.subset(fold).distinct_classes() < 2) {
       throw InputError(
           fmt::format("{}: the fold has one class only; it needs rows of both", place));
     }

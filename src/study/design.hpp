@@ -2,28 +2,28 @@
 #pragma once
 
 #include "gp/posterior.hpp"
-#include "prospect/learn.hpp"
 
 namespace prospect {
 
 struct Design {
   std::string generator;  ///< If set, every run draws new rows from it, and `data` is empty.
   Index features = 0;
-  Labelled data;            ///< In the user's units. A row without a label has the sign 0.
-  Labelled test;            ///< If empty, a run is tested on the rows outside its pool or fold.
+  Examples data;            ///< In the user's units.
+  Examples test;            ///< If empty, a run is tested on the rows outside its pool or fold.
   std::vector<Rows> folds;  ///< If any, run r draws its pool from fold r modulo their number.
+  CostMatrix costs;
   Index pool_size = 0;
   std::optional<Index> test_size{};  ///< If set, each run tests on at most this many rows.
   bool cold_start = false;  ///< Runs start with no label, rather than with one of each class.
 
   void fields(auto& archive) {
-    archive(generator, features, data, test, folds, pool_size, test_size, cold_start);
+    archive(generator, features, data, test, folds, costs, pool_size, test_size, cold_start);
   }
 
   /// The rows of `data` that have a label.
   [[nodiscard]] Rows known() const;
 
-  /// Throws InputError if some run could not have a pool of both classes and a test set.
+  /// Throws InputError if some run could not have a pool of every class and a test set.
   void validate() const;
 };
 
@@ -31,20 +31,21 @@ struct Design {
 /// paired.
 struct Trial {
   Shared<Slab> pool;
-  std::vector<Observation> truth;  ///< The label of each row of the pool, by row.
-  std::vector<Observation> start;  ///< One random label of each class, or none.
+  std::vector<Label> truth;  ///< The label of each row of the pool, by row.
+  std::vector<Label> start;  ///< One random label of each class, or none.
   Shared<Slab> test;
-  Vector test_signs;
+  Rows test_classes;
+  CostMatrix costs;
   Vector bayes;  ///< The true probability of each test row, where the generator gives it.
 };
 
 Trial draw_trial(const Design& design, const ModelOptions& model, std::uint64_t seed, Index run);
 
 /// The rows that hindsight tunes on, scaled: all of a table's, or `count` from a generator.
-Labelled hindsight_rows(const Design& design, const ModelOptions& model, std::uint64_t seed,
+Examples hindsight_rows(const Design& design, const ModelOptions& model, std::uint64_t seed,
                         Index count);
 
 /// Reads lines of row numbers, one line a fold. Throws InputError.
-std::vector<Rows> read_folds(const std::string& path, const Labelled& data);
+std::vector<Rows> read_folds(const std::string& path, const Examples& data);
 
 }  // namespace prospect

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "campaign/checkpoint.hpp"
+#include "parallel/dispatcher.hpp"
 
 namespace prospect {
 

@@ -31,15 +31,23 @@ double area_under_roc(const Vector& values, const Vector& signs) {
          static_cast<double>(2 * positives.size() * negatives.size());
 }
 
-Figures assess(const Vector& values, const Vector& signs, const Costs& costs) {
-  const auto share_of = [&](const auto& rows) {
-    return static_cast<double>(rows.count()) / static_cast<double>(values.size());
-  };
-  const double false_positives = share_of(values.array() >= 0 && signs.array() < 0);
-  const double false_negatives = share_of(values.array() < 0 && signs.array() > 0);
-  return {share_of((values.array() >= 0) == (signs.array() > 0)),
-          costs.false_positive * false_positives + costs.false_negative * false_negatives,
-          area_under_roc(values, signs), kUndefined, kUndefined};
+Figures assess(const Matrix& merits, const Rows& classes, const CostMatrix& costs) {
+  Matrix shares = Matrix::Zero(costs.classes(), costs.classes());  // True class by decision.
+  for (Index row = 0; row < merits.rows(); ++row) {
+    Index decision = merits(row, 0) >= 0 ? 1 : 0;
+    if (merits.cols() > 1) merits.row(row).maxCoeff(&decision);
+    shares(classes[row], decision) += 1;
+  }
+  const auto count = static_cast<double>(merits.rows());
+  Vector areas(merits.cols());
+  for (Index k = 0; k < merits.cols(); ++k) {
+    const Index positive = merits.cols() == 1 ? 1 : k;
+    areas[k] = area_under_roc(merits.col(k), Vector::NullaryExpr(merits.rows(), [&](Index row) {
+                                return classes[row] == positive ? 1.0 : -1.0;
+                              }));
+  }
+  return {shares.trace() / count, (shares / count).cwiseProduct(costs.values).sum(),
+          spread_of(areas).mean, kUndefined, kUndefined};
 }
 
 Spread spread_of(const Vector& sample) {

@@ -4,8 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include "core/types.hpp"
-#include "prospect/options.hpp"
+#include "core/classes.hpp"
 
 namespace prospect {
 
@@ -14,7 +13,7 @@ enum Metric : Index {
   kCost,  ///< The mean cost of the decisions.
   kAuc,
   kRisk,       ///< The cost that the model itself expects on the pool's unlabelled rows.
-  kPositives,  ///< How many of the labels bought were positive.
+  kPositives,  ///< How many of the labels bought were positive, of two classes.
   kMetrics
 };
 constexpr std::array<std::string_view, kMetrics> kMetricNames = {"accuracy", "cost", "auc", "risk",
@@ -23,8 +22,10 @@ constexpr std::array<std::string_view, kMetrics> kMetricNames = {"accuracy", "co
 /// NaN where one is not defined.
 using Figures = std::array<double, kMetrics>;
 
-/// The decision is "positive" where `values` is 0 or more. Leaves the last two undefined.
-Figures assess(const Vector& values, const Vector& signs, const Costs& costs);
+/// `merits` has a line for each row, which is highest at the decision and ranks the rows for each
+/// class. Of two classes it may be one column: the decision is "positive" from 0 up. The AUC is the
+/// mean over its columns. Leaves the last two figures undefined.
+Figures assess(const Matrix& merits, const Rows& classes, const CostMatrix& costs);
 
 /// The chance that a positive row has a higher value than a negative one; a tie counts half.
 double area_under_roc(const Vector& values, const Vector& signs);

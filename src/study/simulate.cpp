@@ -8,17 +8,36 @@ namespace prospect {
 namespace {
 
 Learner learner_for(const Trial& trial, const Options& options) {
-  return {trial.pool, options, Dispatcher::in_place(), [](const std::string&) {}};
+  return {trial.pool, options, Dispatcher::in_place(), [](const std::string&) {}, {trial.costs}};
 }
 
-Figures test(Learner& learner, const Trial& trial, const Costs& costs) {
-  const Marginals at = predict(learner.model(), trial.test, Dispatcher::in_place());
-  // The log odds over the threshold's, which keep their order where p rounds to 1.
-  const Vector values =
-      (costs.false_negative * at.p).array().log() - (costs.false_positive * at.not_p).array().log();
-  Figures figures = assess(values, trial.test_signs, costs);
+/// A decision's merit is the log of how much less it is expected to cost than the best other one,
+/// which keeps its order where p rounds to 1.
+Figures test(Learner& learner, const Trial& trial) {
+  const Classifiers classifiers = learner.predict(trial.test);
+  Matrix merits(trial.test->rows(), trial.costs.classes());
+  for (Index row = 0; row < merits.rows(); ++row) {
+    const Vector costs = trial.costs.expected(class_probabilities(classifiers, row)).array().log();
+    for (Index k = 0; k < costs.size(); ++k) {
+      Vector others = costs;
+      others[k] = HUGE_VAL;
+      merits(row, k) = others.minCoeff() - costs[k];
+    }
+  }
+  Figures figures =
+      assess(merits.rightCols(std::ssize(classifiers)), trial.test_classes, trial.costs);
   figures[kRisk] = present_cost(learner.step());
   return figures;
+}
+
+Figures test_own(const OwnClassifier& own, const Examples& examples, const Trial& trial) {
+  const Rows positives = positives_of(trial.costs.classes());
+  Matrix merits(trial.test->rows(), positives.size());
+  for (Index k = 0; k < merits.cols(); ++k) {
+    merits.col(k) = own.decision_values(examples.against_rest(positives[k]),
+                                        trial.costs.against_rest(positives[k]), *trial.test);
+  }
+  return assess(merits, trial.test_classes, trial.costs);
 }
 
 }  // namespace
@@ -35,32 +54,30 @@ std::vector<Figures> simulate(const Trial& trial, const Options& options, const 
   Index made = 0;
   double positives = 0;
   for (const Index count : queries) {
-    std::vector<Observation> bought;
+    std::vector<Label> bought;
     for (const Suggestion& pick :
          choose(*strategy, learner.step(), count - made, Dispatcher::in_place())) {
       bought.push_back(trial.truth[pick.row]);
-      positives += bought.back().positive ? 1 : 0;
+      positives += static_cast<double>(bought.back().value);
     }
     learner.observe(bought);
     made = count;
-    curve.push_back(own == nullptr ? test(learner, trial, options.costs)
-                                   : assess(own->decision_values(learner.labelled(), options.costs,
-                                                                 *trial.test),
-                                            trial.test_signs, options.costs));
-    curve.back()[kPositives] = positives;
+    curve.push_back(own == nullptr ? test(learner, trial)
+                                   : test_own(*own, learner.examples(), trial));
+    if (trial.costs.classes() == 2) curve.back()[kPositives] = positives;
   }
   return curve;
 }
 
 Figures top_figures(const Trial& trial, const Options& options) {
   if (trial.bayes.size() > 0) {
-    return assess(trial.bayes.array() - options.costs.threshold(), trial.test_signs, options.costs);
+    return assess(trial.bayes.array() - options.costs.threshold(), trial.test_classes, trial.costs);
   }
   constexpr Index kMostLabels = 1000;
   Learner learner = learner_for(trial, options);
   learner.observe(
       {trial.truth.begin(), trial.truth.begin() + std::min(kMostLabels, std::ssize(trial.truth))});
-  Figures figures = test(learner, trial, options.costs);
+  Figures figures = test(learner, trial);
   figures[kRisk] = std::nan("");
   return figures;
 }

@@ -32,7 +32,8 @@ struct StudyJob {
   void fields(auto& archive) {
     ModelOptions& model = options.model;
     archive(design, model.standardise, model.length_scale, model.signal_variance, model.mean,
-            model.kernel, model.pca, options.costs, options.seed, strategies, queries, work);
+            model.kernel, model.pca, model.relevance, options.costs, options.seed, strategies,
+            queries, work);
   }
 
   [[nodiscard]] std::vector<Figures> run(Index task) const {
@@ -49,6 +50,7 @@ struct StudyJob {
 Identity identify(const Design& design, const Options& options, const StudyOptions& study) {
   Identity identity = identify(options);
   identity["options/strategies"] = fmt::format("{}", fmt::join(study.strategies, ","));
+  identity["options/cost-matrix"] = identify(design.costs, options);
   identity["options/queries"] = std::to_string(study.queries);
   identity["options/pool-size"] = std::to_string(design.pool_size);
   identity["options/test-size"] = design.test_size ? std::to_string(*design.test_size) : "";
@@ -60,8 +62,12 @@ Identity identify(const Design& design, const Options& options, const StudyOptio
         kLengthsNames.at(static_cast<std::size_t>(study.hindsight->lengths));
     identity["options/tuning-rows"] = std::to_string(study.hindsight->most_labels);
   }
-  const auto print = [](const Labelled& data) {
-    return data.size() > 0 ? fingerprint(data.inputs) + "; " + fingerprint(data.signs) : "";
+  const auto print = [](const Examples& data) {
+    const Vector codes =
+        Vector::NullaryExpr(data.size(), [&](Index row) {  // Of two classes, signs.
+          return data.classes[row] < 0 ? 0 : 2 * static_cast<double>(data.classes[row]) - 1;
+        });
+    return data.size() > 0 ? fingerprint(data.inputs) + "; " + fingerprint(codes) : "";
   };
   identity["pool/rows"] = design.generator.empty()
                               ? print(design.data)
@@ -81,14 +87,16 @@ ModelOptions hindsight(const Design& design, const Options& options, TuneOptions
                        Document& document, const Notes& notes) {
   if (!document.has("hindsight/length_scale")) {
     if (options.model.pca > 0) tuning.lengths = Lengths::kShared;  // Each pool has its own axes.
-    const Labelled rows = hindsight_rows(design, options.model, options.seed, tuning.most_labels);
-    const ModelOptions tuned = tune(rows, options.model, tuning, options.seed, notes).model;
+    const Examples rows = hindsight_rows(design, options.model, options.seed, tuning.most_labels);
+    const ModelOptions tuned =
+        tune(rows, design.costs.classes(), options.model, tuning, options.seed, notes).model;
     document.set("hindsight/length_scale", Array<double>{tuned.length_scale});
     document.set("hindsight/signal_variance", *tuned.signal_variance);
     document.set("hindsight/kernel", name_of(tuned.kernel));
     document.set("hindsight/mean", *tuned.mean);
   }
   ModelOptions model = options.model;
+  model.relevance = false;
   model.length_scale = document.get<Array<double>>("hindsight/length_scale").values;
   model.signal_variance = document.get<double>("hindsight/signal_variance");
   model.kernel =
@@ -126,7 +134,7 @@ void validate(const Design& design, const Options& options, const StudyOptions& 
   options.model.validate(design.features);
   Index smallest = design.pool_size;
   for (const Rows& fold : design.folds) smallest = std::min(smallest, std::ssize(fold));
-  const Index left = smallest - (design.cold_start ? 0 : 2);
+  const Index left = smallest - (design.cold_start ? 0 : design.costs.classes());
   if (study.queries > left) {
     throw InputError(
         fmt::format("--queries is {}, but a pool of {} has {} rows left to label; lower "

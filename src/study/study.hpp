@@ -3,6 +3,7 @@
 
 #include "campaign/checkpoint.hpp"
 #include "gp/tune.hpp"
+#include "parallel/dispatcher.hpp"
 #include "study/design.hpp"
 #include "study/ledger.hpp"
 #include "study/results.hpp"

@@ -67,10 +67,10 @@ Timing time_query(const Inputs& inputs, Index repeats, Dispatcher& dispatcher) {
   const Options& options = inputs.options;
   const auto strategy = StrategySpec::parse(options.strategy).make();
   const Learner unfitted(
-      inputs.pool, options, dispatcher, [](const std::string&) {}, inputs.targets);
+      inputs.pool, options, dispatcher, [](const std::string&) {}, inputs.setting());
   {  // A run's queries find their memory warm, so this one does too.
     Learner first = unfitted;
-    first.observe(inputs.observations);
+    first.observe(inputs.labels);
     static_cast<void>(candidate_rows(first.step()));
   }
   dispatcher.start_meter();
@@ -84,7 +84,7 @@ Timing time_query(const Inputs& inputs, Index repeats, Dispatcher& dispatcher) {
       return Usage{.wall = wall_seconds() - began,
                    .other_cpu = dispatcher.cpu_between_jobs() - cpu_before};
     };
-    learner.observe(inputs.observations);
+    learner.observe(inputs.labels);
     const Usage fitting = so_far();
     const auto picks =
         choose(*strategy, learner.step(inputs.waiting, inputs.excluded), options.batch, dispatcher);
@@ -92,9 +92,10 @@ Timing time_query(const Inputs& inputs, Index repeats, Dispatcher& dispatcher) {
     if (picks.empty())
       throw InputError("every row is labelled, so there is no query to time; keep fewer labels");
 
-    const Index components = std::ssize(*learner.model());
+    Index components = 0;
+    for (const Shared<Mixture>& model : learner.models()) components += std::ssize(*model);
     timing = {fmt::format("{}, {} features, {} labels, {} model, {}{}", inputs.table.name,
-                          inputs.pool->cols(), inputs.observations.size(),
+                          inputs.pool->cols(), inputs.labels.size(),
                           learner.step().learned ? "learned" : "fixed", options.strategy,
                           options.batch > 1 ? fmt::format(", batch {}", options.batch) : ""),
               inputs.pool->rows(),

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <span>
 
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
@@ -43,10 +45,10 @@ std::vector<std::string> label_texts(const Matrix& labels, const std::string& fi
 }
 
 Index column_named(const Table& table, const std::string& name, std::string_view option) {
-  const auto found = std::ranges::find(table.feature_names, lowercase(name));
-  if (found != table.feature_names.end()) return found - table.feature_names.begin();
+  const auto found = std::ranges::find(table.columns, lowercase(name), &Column::name);
+  if (found != table.columns.end()) return found - table.columns.begin();
   throw InputError(fmt::format("{} has no column {} ({}); an array's columns are x1 to x{}",
-                               table.name, quote(name), option, table.feature_names.size()));
+                               table.name, quote(name), option, table.columns.size()));
 }
 
 /// Takes out the columns that the options give another use.
@@ -55,7 +57,7 @@ void assign_columns(Table& table, const TableOptions& options) {
   for (const std::string& name : options.keep) {
     if (!options.keep_all) kept.push_back(column_named(table, name, "--show"));
   }
-  for (const Index column : kept) table.kept_names.push_back(table.feature_names[column]);
+  for (const Index column : kept) table.kept_names.push_back(table.columns[column].name);
   for (Index row = 0; row < table.rows() && !kept.empty(); ++row) {
     for (const Index column : kept) table.kept.add(fmt::format("{}", table.features(row, column)));
   }
@@ -80,25 +82,24 @@ void assign_columns(Table& table, const TableOptions& options) {
   if (others.empty()) return;
   const Rows features = without(consecutive(table.features.cols()), others);
   table.features = table.features(Eigen::all, features).eval();
-  for (std::size_t i = 0; i < features.size(); ++i)
-    table.feature_names[i] = fmt::format("x{}", features[i] + 1);
-  table.feature_names.resize(features.size());
+  for (std::size_t i = 0; i < features.size(); ++i) table.columns[i] = table.columns[features[i]];
+  table.columns.resize(features.size());
 }
 
-void check_values(const Table& table) {
+void check_values(const Table& table, bool impute) {
   if (table.features.size() == 0) {
     throw InputError(fmt::format("{} has {} rows of {} features; it needs at least one of each",
                                  table.name, table.rows(), table.features.cols()));
   }
   const std::span values(table.features.data(), table.features.size());
-  const Index bad = std::ranges::find_if(values, [](double x) { return !(std::abs(x) <= 1e100); }) -
-                    values.begin();
+  const auto is_bad = [&](double x) { return std::isnan(x) ? !impute : std::abs(x) > 1e100; };
+  const Index bad = std::ranges::find_if(values, is_bad) - values.begin();
   if (bad == std::ssize(values)) return;
   throw InputError(
       fmt::format("{}: column {} is {}; features must be finite and at most 1e100 in size; correct "
                   "it, or leave the column out with --ignore",
                   table.place(bad / table.features.cols()),
-                  table.feature_names[bad % table.features.cols()], values[bad]));
+                  table.columns[bad % table.features.cols()].name, values[bad]));
 }
 
 }  // namespace
@@ -120,6 +121,9 @@ bool is_array_file(const std::string& path) {
 Table read_array_table(const std::string& path, const TableOptions& options, const Notes& notes) {
   Table table;
   table.name = printable(path);
+  table.is_array = true;
+  if (!options.categorical.empty())
+    throw InputError(table.name + " is an array; for --categorical, save it as a CSV file");
   table.features = read_array(path, "features");
   const std::optional<Matrix> labels = is_npy(path) ? std::nullopt : read_dataset(path, "labels");
   if (labels && labels->size() != table.features.rows() &&
@@ -128,20 +132,21 @@ Table read_array_table(const std::string& path, const TableOptions& options, con
           ":/features is stored column by column, as its labels show, and is transposed");
     table.features.transposeInPlace();
   }
+  kRowLimit.check(table.features.rows(), table.name);
+  kFeatureLimit.check(table.features.cols(), table.name);
   table.labels.resize(table.features.rows());
   if (labels) table.labels = label_texts(*labels, table.name + ":/labels", table);
   for (Index i = 1; i <= table.features.cols(); ++i)
-    table.feature_names.push_back(fmt::format("x{}", i));
+    table.columns.push_back({fmt::format("x{}", i)});
   assign_columns(table, options);
-  check_values(table);
-  table.feature_widths.assign(table.features.cols(), 1);
+  check_values(table, options.impute);
   if (!labels && !options.labels_elsewhere && !options.label_column) {
     notes(table.name + " holds no labels, so no row is labelled; give them with --labels");
   }
   return table;
 }
 
-Labels read_array_labels(const std::string& path, const Table& pool) {
+LabelCells read_array_labels(const std::string& path, const Table& pool) {
   Table labelled;
   labelled.name = printable(path);
   labelled.labels = label_texts(read_array(path, "labels"), labelled.name, pool);

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "prospect/error.hpp"
 #include "table/table.hpp"
@@ -32,15 +33,45 @@ Evident evident(std::string_view label) {
   return found != kEvident.end() ? *found : Evident{"", 0, ""};
 }
 
-std::string place_of(const std::string& file, const Labels::Entry& entry) {
+std::string place_of(const std::string& file, const LabelCells::Entry& entry) {
   return entry.line > 0 ? fmt::format("{}:{}", file, entry.line)
                         : fmt::format("{}, row {}", file, entry.row);
 }
 
+/// Numbers by size, and then words.
 bool sorts_before(const std::string& a, const std::string& b) {
-  const auto x = parse_number(a);
-  const auto y = parse_number(b);
-  return x && y ? *x < *y : label_key(a) < label_key(b);
+  const auto place = [](const std::string& label) {
+    return std::pair(std::fmin(parse_number(label).value_or(HUGE_VAL), HUGE_VAL), label_key(label));
+  };
+  return place(a) < place(b);
+}
+
+struct Spelling {
+  std::string key;
+  std::string text;   ///< As it was first written,
+  std::string place;  ///< and where.
+  Index count = 0;
+};
+
+/// Whether `one` is the rarer, and a letter dropped, added, changed or swapped away from `other`.
+/// Numbered and lettered classes, such as type_a and type_b, are not.
+bool looks_misspelt(const Spelling& one, const Spelling& other) {
+  if (std::pair(one.count, &other) >= std::pair(other.count, &one)) return false;
+  std::string_view a = one.key;
+  std::string_view b = other.key;
+  char before = ' ';
+  for (; !a.empty() && b.starts_with(a[0]); a.remove_prefix(1), b.remove_prefix(1)) before = a[0];
+  const bool at_end = a.size() == 1 && b.size() == 1;
+  for (; !a.empty() && b.ends_with(a.back()); a.remove_suffix(1)) b.remove_suffix(1);
+
+  const std::string differing = std::string(a) + std::string(b);
+  const std::size_t length = std::max(one.key.size(), other.key.size());
+  if (differing.find_first_of("0123456789") != std::string::npos || parse_number(other.key) ||
+      length < 3 || (at_end && std::isalpha(static_cast<unsigned char>(before)) == 0))
+    return false;
+  const bool swapped = a.size() == 2 && b.size() == 2 && a[0] == b[1] && a[1] == b[0];
+  const bool telling = length > 3 || a.size() != b.size() || 3 * one.count <= other.count;
+  return swapped || (a.size() <= 1 && b.size() <= 1 && telling);
 }
 
 }  // namespace
@@ -51,25 +82,27 @@ std::string label_key(std::string_view label) {
   return lowercase(unguarded(trim(label)));
 }
 
-bool means_no_label(std::string_view label) {
+bool is_missing(std::string_view label) {
   constexpr std::array<std::string_view, 8> kKeys = {"",  "na",   "n/a",  "nan",
                                                      "?", "#n/a", "null", "<na>"};
   return std::ranges::count(kKeys, label_key(label)) > 0;
 }
 
 Classes Classes::parse(std::string_view text) {
-  const std::vector<std::string> names = split(text, ',');
-  if (names.size() != 2 || names[0].empty() || names[1].empty() ||
-      label_key(names[0]) == label_key(names[1])) {
-    throw InputError(fmt::format(
-        "--classes is {}; give two different labels, the negative one first: benign,malignant",
-        quote(text)));
-  }
-  return {names[0], names[1]};
+  Classes classes{split(text, ',')};
+  kClassLimit.check(classes.size(), "--classes");
+  bool sound = classes.size() >= 2;
+  for (const std::string& name : classes.names)
+    sound = sound && !name.empty() &&
+            std::ranges::count(classes.names, label_key(name), label_key) == 1;
+  if (sound) return classes;
+  throw InputError(fmt::format(
+      "--classes is {}; give different labels, and of two the negative one first: benign,malignant",
+      quote(text)));
 }
 
-Labels labels_of(const Table& table) {
-  Labels labels{table.name, {}};
+LabelCells labels_of(const Table& table) {
+  LabelCells labels{table.name, {}};
   for (Index row = 0; row < table.rows(); ++row) {
     if (!table.labels[row].empty())
       labels.entries.push_back(
@@ -78,11 +111,11 @@ Labels labels_of(const Table& table) {
   return labels;
 }
 
-Rows take_skipped(std::vector<Labels>& all, const std::vector<std::string>& skip_labels) {
+Rows take_skipped(std::vector<LabelCells>& all, const std::vector<std::string>& skip_labels) {
   Rows rows;
   for (const std::string& skip : skip_labels) {
-    for (Labels& labels : all) {
-      std::erase_if(labels.entries, [&, key = label_key(skip)](const Labels::Entry& entry) {
+    for (LabelCells& labels : all) {
+      std::erase_if(labels.entries, [&, key = label_key(skip)](const LabelCells::Entry& entry) {
         if (label_key(entry.text) != key) return false;
         rows.push_back(entry.row);
         return true;
@@ -92,59 +125,77 @@ Rows take_skipped(std::vector<Labels>& all, const std::vector<std::string>& skip
   return rows;
 }
 
-Classes Classes::infer(const std::vector<Labels>& all) {
-  std::vector<std::string> seen;
+Classes Classes::infer(const std::vector<LabelCells>& all, const Notes& notes) {
+  std::vector<Spelling> spellings;
   for (const auto& [file, entries] : all) {
-    for (const Labels::Entry& entry : entries) {
-      const auto same = [&](const std::string& other) {
-        return other == entry.text || label_key(other) == label_key(entry.text);
-      };
-      if (std::ranges::any_of(seen, same) || means_no_label(entry.text)) continue;
-      if (seen.size() == 2) {
-        throw InputError(
-            fmt::format("{}: the label {} is a third class, after {}; correct it, or name an "
-                        "answer that is no class with --skip-label",
-                        place_of(file, entry), quote(entry.text), quote_all(seen)));
+    for (const LabelCells::Entry& entry : entries) {
+      const std::string key = label_key(entry.text);
+      auto found = std::ranges::find(spellings, key, &Spelling::key);
+      if (found == spellings.end() && is_missing(key)) continue;
+      if (found == spellings.end()) {
+        kClassLimit.check(spellings.size() + 1, file);
+        found = spellings.insert(found,
+                                 {key, std::string(unguarded(entry.text)), place_of(file, entry)});
       }
-      seen.emplace_back(unguarded(entry.text));
+      ++found->count;
     }
+  }
+  std::vector<std::string> seen;
+  for (const Spelling& one : spellings) {
+    seen.push_back(one.text);
+    for (const Spelling& other : spellings) {
+      if (!looks_misspelt(one, other)) continue;
+      notes(
+          fmt::format("warning: {}: the label {} looks like a misspelling of {}, but counts as a "
+                      "class of its own; correct it, or name both in --classes",
+                      one.place, quote(one.text), quote(other.text)));
+    }
+  }
+  if (seen.size() > 2) {
+    std::ranges::sort(seen, sorts_before);
+    notes(fmt::format("there are {} classes: {}; --skip-label names an answer that is no class",
+                      seen.size(), quote_all(seen)));
+    return {seen};
   }
   if (seen.empty()) return {};
   if (seen.size() == 1) {
     const Evident alone = evident(seen[0]);
-    if (alone.sign == 0) return {"not " + seen[0], seen[0], true};
+    if (alone.sign == 0) return {{"not " + seen[0], seen[0]}, true};
     seen.emplace_back(alone.opposite);
   }
   const int first = evident(seen[0]).sign;
   const int second = evident(seen[1]).sign;
   const bool in_order = first != second ? first < second : sorts_before(seen[0], seen[1]);
-  return {seen[in_order ? 0 : 1], seen[in_order ? 1 : 0], first * second >= 0};
+  if (!in_order) std::swap(seen[0], seen[1]);
+  return {seen, first * second >= 0};
 }
 
-std::optional<bool> Classes::classify(std::string_view label) const {
-  if (label == negative || label == positive) return label == positive;
-  const std::string key = label_key(label);
-  if (key == label_key(positive)) return true;
-  if (key == label_key(negative)) return false;
-  return std::nullopt;
+std::optional<Index> Classes::classify(std::string_view label) const {
+  auto found = std::ranges::find(names, label);
+  if (found == names.end()) found = std::ranges::find(names, label_key(label), label_key);
+  return found != names.end() ? std::optional(found - names.begin()) : std::nullopt;
 }
 
-std::vector<Observation> Classes::observations(const std::vector<Labels>& all) const {
-  std::vector<Observation> found;
+std::string Classes::none_of_them() const {
+  return size() > 2 ? "none of " + quote_all(names)
+                    : fmt::format("neither {} nor {}", quote(names[0]), quote(names[1]));
+}
+
+std::vector<Label> Classes::labels(const std::vector<LabelCells>& all) const {
+  std::vector<Label> found;
   for (const auto& [file, entries] : all) {
-    for (const auto& [row, text, line] : entries) {
-      if (const auto is_positive = classify(text)) {
-        found.push_back({row, *is_positive});
-      } else if (!means_no_label(text)) {
+    for (const LabelCells::Entry& entry : entries) {
+      if (const auto value = classify(entry.text)) {
+        found.push_back({entry.row, *value});
+      } else if (!is_missing(entry.text)) {
         throw InputError(fmt::format(
-            "{}: the label {} is neither {} nor {}; correct it, or name an answer "
-            "that is no class with --skip-label",
-            place_of(file, {row, text, line}), quote(text), quote(negative), quote(positive)));
+            "{}: the label {} is {}; correct it, or name an answer that is no class with "
+            "--skip-label",
+            place_of(file, entry), quote(entry.text), none_of_them()));
       }
     }
   }
-  std::ranges::sort(found, {},
-                    [](const Observation& one) { return std::pair(one.row, one.positive); });
+  std::ranges::sort(found);
   return found;
 }
 

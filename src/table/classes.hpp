@@ -1,4 +1,4 @@
-// Which of the user's label texts is the positive class.
+// Which class each of the user's label texts stands for.
 #pragma once
 
 #include <optional>
@@ -6,8 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/basics.hpp"
-#include "prospect/learn.hpp"
+#include "core/classes.hpp"
 
 namespace prospect {
 
@@ -18,10 +17,10 @@ struct Table;
 std::string label_key(std::string_view label);
 
 /// Whether it is an empty cell, as spreadsheets, R and pandas write one.
-bool means_no_label(std::string_view label);
+bool is_missing(std::string_view label);
 
 /// The label cells of one file that are not empty.
-struct Labels {
+struct LabelCells {
   struct Entry {
     Index row;  ///< Of the pool.
     std::string text;
@@ -32,32 +31,38 @@ struct Labels {
   std::vector<Entry> entries;
 };
 
-Labels labels_of(const Table& table);
+LabelCells labels_of(const Table& table);
 
 /// Removes the skip labels, and returns their rows.
-Rows take_skipped(std::vector<Labels>& all, const std::vector<std::string>& skip_labels);
+Rows take_skipped(std::vector<LabelCells>& all, const std::vector<std::string>& skip_labels);
 
 struct Classes {
-  std::string negative = "0";
-  std::string positive = "1";
-  /// Whether the order was settled by a rule that the user may not have meant.
+  std::vector<std::string> names = {"0", "1"};  ///< Of two, the negative one comes first.
+  /// Whether the order of two was settled by a rule that the user may not have meant.
   bool guessed = false;
 
-  /// From `--classes NEG,POS`. Throws InputError.
+  /// From `--classes`. Throws InputError.
   static Classes parse(std::string_view text);
 
-  /// From the labels that there are. Throws InputError if there are more than two.
-  static Classes infer(const std::vector<Labels>& all);
+  /// From the labels that there are. Notes give more than two, and any that look misspelt.
+  static Classes infer(const std::vector<LabelCells>& all, const Notes& notes);
 
-  /// Whether the label is the positive class; empty if it is neither class.
-  [[nodiscard]] std::optional<bool> classify(std::string_view label) const;
+  [[nodiscard]] Index size() const { return std::ssize(names); }
 
-  [[nodiscard]] const std::string& name(bool is_positive) const {
-    return is_positive ? positive : negative;
-  }
+  /// Empty if the label is no class.
+  [[nodiscard]] std::optional<Index> classify(std::string_view label) const;
 
-  /// In order of row, then class. Throws InputError at a label that is neither class.
-  [[nodiscard]] std::vector<Observation> observations(const std::vector<Labels>& all) const;
+  /// "neither 'a' nor 'b'", or "none of 'a', 'b' and 'c'".
+  [[nodiscard]] std::string none_of_them() const;
+
+  /// In order of row, then class. Throws InputError at a label that is no class.
+  [[nodiscard]] std::vector<Label> labels(const std::vector<LabelCells>& all) const;
 };
+
+/// A line for each true class, named in its first cell, and a column for each decision.
+CostMatrix read_cost_matrix(const std::string& path, const Classes& classes);
+
+/// The classes that such a file's header names.
+Classes classes_of_cost_matrix(const std::string& path);
 
 }  // namespace prospect

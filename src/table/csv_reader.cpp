@@ -2,19 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
-#include <map>
-
-#include <cstring>
 #include "core/text.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
+#include "table/text_file.hpp"
 
 namespace prospect {
 namespace {
-
-bool ends_line(char c) { return c == '\n' || c == '\r'; }
 
 bool all_empty(const std::vector<std::string_view>& cells, std::size_t from = 0) {
   return std::all_of(cells.begin() + static_cast<Index>(from), cells.end(),
@@ -26,109 +20,134 @@ bool all_empty(const std::vector<std::string_view>& cells, std::size_t from = 0)
 CsvReader::CsvReader(const std::string& path)
     : CsvReader(path == "-" ? "standard input" : printable(path), read_file(path)) {}
 
-CsvReader::CsvReader(std::string name, std::string text)
-    : name_(std::move(name)), text_(std::move(text)) {
-  check_encoding();
-  choose_delimiter();
-  if (!read_record()) {
-    throw InputError(fmt::format("{} is empty; it needs a header line and then its rows", name_));
-  }
-  while (cells_.back().empty()) cells_.pop_back();
-  header_.assign(cells_.begin(), cells_.end());
-}
-
-void CsvReader::check_encoding() {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kOthers = {{
-      {"\xFF\xFE", "UTF-16 text"},
-      {"\xFE\xFF", "UTF-16 text"},
-      {"\x1F\x8B", "compressed"},
-      {"PK\x03\x04", "a workbook or a zip archive"},
-      {"\x93NUMPY", "a NumPy array"},
-      {"\x89HDF", "an HDF5 file"},
-  }};
-  std::string_view other = text_.find('\0') != std::string::npos ? "not plain text" : "";
-  for (const auto& [magic, what] : kOthers) {
-    if (text_.starts_with(magic)) other = what;
-  }
-  if (!other.empty()) {
-    throw InputError(fmt::format("{} is {}; save the table as CSV in UTF-8", name_, other));
-  }
-  if (text_.starts_with("\xEF\xBB\xBF")) position_ = 3;
-}
-
-void CsvReader::choose_delimiter() {
-  std::map<char, Index> counts;
-  bool quoted = false;
-  for (std::size_t i = text_.find_first_not_of(" \r\n", position_); i < text_.size(); ++i) {
-    if (text_[i] == '"') quoted = !quoted;
-    if (quoted) continue;
-    if (ends_line(text_[i])) break;
-    ++counts[text_[i]];
-  }
-  // On a tie the rarer character wins: names hold commas more often than tabs.
-  for (const char rarer : {';', '\t'}) {
-    if (counts[rarer] > 0 && counts[rarer] >= counts[delimiter_]) delimiter_ = rarer;
+CsvReader::CsvReader(std::string name, std::string bytes, std::string_view delimiters)
+    : name_(std::move(name)), text_(decode_text(name_, std::move(bytes))) {
+  std::optional<Translation> other = from_arff(name_, text_);
+  if (!other) other = from_libsvm(name_, text_);
+  if (other) {
+    declared_ = std::move(other->declared);
+    text_ = std::move(other->rows);
+  } else {
+    read_header(find_layout(text_, delimiters));
   }
 }
 
-std::string_view CsvReader::read_quoted() {
-  std::string& cell = unquoted_.emplace_back();
-  for (++position_; position_ < text_.size(); ++position_) {
-    const char c = text_[position_];
-    if (c == '"' && text_[++position_] != '"') {
-      while (text_[position_] == ' ') ++position_;
-      const char after = text_[position_];
-      if (after == delimiter_ || after == '\0' || ends_line(after)) return trim(cell);
-      throw InputError(fmt::format(
-          "{}: text follows the closing quote of {}; double each quote inside a quoted cell",
-          place(), quote(cell)));
-    }
-    if (c == '\n' || (c == '\r' && text_[position_ + 1] != '\n')) ++next_line_;
-    cell += c;
-  }
-  throw InputError(fmt::format("{}: the quote before {} is never closed; close it or remove it",
-                               place(), quote(cell)));
+// How much has come by now is chance, so only the header may decide the layout.
+CsvReader::CsvReader(std::string name, Source source)
+    : name_(std::move(name)), source_(std::move(source)) {
+  for (std::string more; trim(text_).empty() && !(more = source_()).empty();)
+    text_ += decode_text(name_, more);
+  std::string_view start = text_;
+  start.remove_prefix(std::min(start.find_first_not_of("\r\n"), start.size()));
+  read_header(find_layout(std::string(start.substr(0, start.find_first_of("\r\n"))), kDelimiters));
 }
 
-// The text holds no NUL but its terminator, which so ends every scan.
-bool CsvReader::read_record() {
-  const std::array<char, 4> stops = {delimiter_, '\n', '\r', '\0'};
+void CsvReader::read_header(const TextLayout& layout) {
+  scanner_ = Scanner(name_, text_, layout.delimiter);
   do {
-    if (position_ >= text_.size()) return false;
-    line_ = next_line_++;
-    cells_.clear();
-    unquoted_.clear();
-    do {
-      while (text_[position_] == ' ') ++position_;
-      if (text_[position_] == '"') {
-        cells_.push_back(read_quoted());
-        continue;
-      }
-      const char* const start = &text_[position_];
-      const char* const end = start + std::strcspn(start, stops.data());
-      position_ += end - start;
-      cells_.push_back(trim({start, end}));
-    } while (text_[position_++] == delimiter_);
-    if (text_[position_ - 1] == '\r' && text_[position_] == '\n') ++position_;
-    if (!hollow_line_ && !header_.empty() && cells_.size() > 1 && all_empty(cells_))
-      hollow_line_ = line_;
-  } while (all_empty(cells_));
-  return true;
+    has_title_ = has_title_ || !(all_empty(cells()) || cell(0).starts_with("sep="));
+    before_header_ = scanner_;
+    if (!scanner_.next())
+      throw InputError(fmt::format("{} is empty; it needs a header line and then its rows", name_));
+  } while (line() < layout.header_line || all_empty(cells()));
+  first_row_ = scanner_;
+
+  std::vector<std::string>& names = declared_.names;
+  names.assign(cells().begin(), cells().end());
+  header_width_ = std::ssize(names);
+  while (names.back().empty()) names.pop_back();
+  if (names[0].starts_with("# ")) names[0] = std::string(trim(names[0].substr(1)));
+  if (names[0] == "#" && delimiter() == ' ' && names.size() > 1) names.erase(names.begin());
+  if (layout.row_names) names.insert(names.begin(), "");
+}
+
+void CsvReader::drop_header() {
+  if (header_width_ == 0) return;  // A dialect's is not in the text.
+  scanner_ = first_row_ = before_header_;
+  declared_.names.clear();
+  for (Index i = 1; i <= header_width_; ++i) declared_.names.push_back(fmt::format("x{}", i));
+}
+
+bool CsvReader::next_record() {
+  while (true) {
+    if (source_ && scanner_.rest().empty()) {
+      text_ = decode_text(name_, source_());
+      scanner_ = Scanner(name_, text_, delimiter(), scanner_.next_line());
+    }
+    if (!scanner_.next()) break;
+    if (!all_empty(cells())) return true;
+    if (!hollow_line_ && cells().size() > 1) hollow_line_ = line();
+  }
+  if (!comma_doubt_.empty()) throw InputError(comma_doubt_);
+  return false;
+}
+
+void CsvReader::check_width() const {
+  const std::size_t width = cells().size();
+  if (width >= header().size() && all_empty(cells(), header().size())) return;
+  const char mark = delimiter();
+  throw InputError(fmt::format(
+      "{}: the row has {} cell{}, but the header has {}; {}", place(), width, width == 1 ? "" : "s",
+      header().size(),
+      width > header().size()
+          ? fmt::format("the first line must name every column, with no title above it, and a "
+                        "cell that holds {} needs quotes",
+                        quote({&mark, 1}))
+      : mark == ' ' ? "between spaces an empty cell cannot be seen, so write NA there"
+                    : "give every row a cell for each column, even an empty one"));
 }
 
 bool CsvReader::next() {
-  if (!read_record()) return false;
-  if (cells_.size() < header_.size() || !all_empty(cells_, header_.size())) {
-    throw InputError(fmt::format(
-        "{}: the row has {} cell{}, but the header has {}; {}", place(), cells_.size(),
-        cells_.size() == 1 ? "" : "s", header_.size(),
-        cells_.size() < header_.size()
-            ? "give every row a cell for each column, even an empty one"
-            : fmt::format("the first line must name every column, and a cell that holds {} needs "
-                          "quotes",
-                          quote({&delimiter_, 1}))));
-  }
+  if (!next_record()) return false;
+  check_width();
   return true;
+}
+
+void CsvReader::each_row(const std::function<void()>& take) {
+  while (next()) {
+    try {
+      take();
+    } catch (const InputError& error) {
+      if (std::string_view(error.what()).starts_with(place() + ':')) throw;
+      throw InputError(fmt::format("{}: {}", place(), error.what()));
+    }
+  }
+}
+
+void CsvReader::require_rows() {
+  if (!next()) throw InputError(name_ + " has a header but no rows; add the rows below it");
+  rewind();
+}
+
+Index CsvReader::most_rows() const { return static_cast<Index>(count_lines(scanner_.rest())); }
+
+bool CsvReader::ready() const {
+  return scanner_.rest().find_first_not_of(" \t\r\n,;\"") != std::string_view::npos;
+}
+
+std::optional<double> CsvReader::number(Index column) {
+  const std::string_view text = cell(column);
+  std::optional<double> value = parse_number(text);
+  if (value && mark_ == '.') return value;
+  const std::size_t at = text.find_first_of(".,");
+  if (at == std::string_view::npos) return value;
+  if (text[at] == ',') value = parse_numeral(text);
+  if (!value) return {};
+
+  const auto refusal = [&](std::string_view fault) {
+    return fmt::format("{}: column {} is {}, {}; use one decimal mark and no thousands separators",
+                       place(), quote(header()[column]), quote(text), fault);
+  };
+  if (mark_ != '\0' && mark_ != text[at])
+    throw InputError(refusal("but earlier numbers have the other decimal mark"));
+  if (text[at] != ',' || delimiter() == ';' || text.size() - at != 4 || std::abs(*value) < 1) {
+    comma_doubt_.clear();
+  } else if (mark_ == '\0') {
+    comma_doubt_ = refusal("where the comma may part thousands or decimals");
+    if (source_) throw InputError(comma_doubt_);
+  }
+  mark_ = text[at];
+  return value;
 }
 
 std::optional<Index> CsvReader::find(std::string_view column) const {
@@ -136,8 +155,8 @@ std::optional<Index> CsvReader::find(std::string_view column) const {
     const auto matches = [&](const std::string& name) {
       return exact ? name == column : lowercase(name) == lowercase(column);
     };
-    const auto count = std::ranges::count_if(header_, matches);
-    if (count == 1) return std::ranges::find_if(header_, matches) - header_.begin();
+    const auto count = std::ranges::count_if(header(), matches);
+    if (count == 1) return std::ranges::find_if(header(), matches) - header().begin();
     if (count > 1) {
       throw InputError(fmt::format("{}: {} columns are named {}; give each its own name", name_,
                                    count, quote(column)));
@@ -149,9 +168,7 @@ std::optional<Index> CsvReader::find(std::string_view column) const {
 Index CsvReader::require(const std::string& column, std::string_view wanted_by) const {
   if (const auto found = find(column)) return *found;
   throw InputError(fmt::format("{} has no column {} ({}); its columns are {}", name_, quote(column),
-                               wanted_by, quote_all(header_)));
+                               wanted_by, quote_all(header())));
 }
-
-std::string CsvReader::place() const { return fmt::format("{}:{}", name_, line_); }
 
 }  // namespace prospect

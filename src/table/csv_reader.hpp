@@ -1,28 +1,34 @@
-// The one reader of delimited text. It knows cells and lines, not what they mean.
+// The one reader of tables in text. It knows cells, numbers and lines, not what they mean.
 #pragma once
 
-#include <deque>
 #include <optional>
-#include <string>
-#include <string_view>
 
-#include "core/basics.hpp"
+#include "table/dialects.hpp"
+#include "table/layout.hpp"
+#include "table/scanner.hpp"
 
 namespace prospect {
 
-/// Reads RFC 4180 with commas, semicolons or tabs, whichever the header has most of. Takes any line
-/// ending and a byte-order mark, and passes over empty rows. Throws InputError.
+/// Takes what decode_text(), find_layout() and the dialects do, and passes over empty rows. Throws
+/// InputError.
 class CsvReader {
  public:
-  /// Reads the file, and its header.
+  /// Gives the next whole lines of a stream, once they come; nothing at its end.
+  using Source = std::function<std::string()>;
+
+  /// Each reads up to the end of the header.
   explicit CsvReader(const std::string& path);
-  CsvReader(std::string name, std::string text);
+  CsvReader(std::string name, std::string bytes, std::string_view delimiters = kDelimiters);
+  CsvReader(std::string name, Source source);
   CsvReader(const CsvReader&) = delete;
   CsvReader& operator=(const CsvReader&) = delete;
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
-  [[nodiscard]] char delimiter() const { return delimiter_; }
+  [[nodiscard]] const std::vector<std::string>& header() const { return declared_.names; }
+  [[nodiscard]] const Declarations& declared() const { return declared_; }
+  [[nodiscard]] char delimiter() const { return scanner_.delimiter(); }
+  [[nodiscard]] bool has_decimal_commas() const { return mark_ == ','; }
+  [[nodiscard]] bool has_title() const { return has_title_; }
 
   /// The column of that name; failing that, the one that differs only in letter case.
   [[nodiscard]] std::optional<Index> find(std::string_view column) const;
@@ -30,37 +36,61 @@ class CsvReader {
   /// Likewise, but it must be there. `wanted_by` says why, in the error.
   [[nodiscard]] Index require(const std::string& column, std::string_view wanted_by) const;
 
+  /// Takes the header as the first row, and calls the columns x1, x2 and so on.
+  void drop_header();
+
   /// Moves to the next row, which has a cell for each column. False at the end.
   bool next();
 
-  /// Trimmed, and valid until the next call of next().
-  [[nodiscard]] std::string_view cell(Index column) const { return cells_[column]; }
+  /// The two halves of that, for a reader that takes other lines too.
+  bool next_record();
+  void check_width() const;
+
+  /// Calls take() at each row, and puts the line before what it throws.
+  void each_row(const std::function<void()>& take);
+
+  /// Back to before the first row. Not for a stream.
+  void rewind() { scanner_ = first_row_; }
+
+  /// Throws unless there is a row, and rewinds.
+  void require_rows();
+
+  /// No more rows are left than this; of a stream, no more have come.
+  [[nodiscard]] Index most_rows() const;
+
+  /// Whether next() need not wait for a stream.
+  [[nodiscard]] bool ready() const;
+
+  /// Trimmed, and valid until the next move.
+  [[nodiscard]] const std::vector<std::string_view>& cells() const { return scanner_.cells(); }
+  [[nodiscard]] std::string_view cell(Index column) const { return cells()[column]; }
+
+  /// A file may have decimal points or commas, but not both. Empty if the cell is no number.
+  std::optional<double> number(Index column);
 
   /// Where the present row starts, from 1.
-  [[nodiscard]] Index line() const { return line_; }
+  [[nodiscard]] Index line() const { return scanner_.line(); }
+  [[nodiscard]] std::string place() const { return scanner_.place(); }
 
   /// Of the first row below the header that had cells, all empty, and was passed over.
   [[nodiscard]] std::optional<Index> first_hollow_line() const { return hollow_line_; }
 
-  /// "file:line", to start a message with.
-  [[nodiscard]] std::string place() const;
-
  private:
-  void check_encoding();
-  void choose_delimiter();
-  bool read_record();
-  std::string_view read_quoted();
+  void read_header(const TextLayout& layout);
 
   std::string name_;
   std::string text_;
-  std::size_t position_ = 0;
-  char delimiter_ = ',';
-  Index line_ = 0;
-  Index next_line_ = 1;
+  Source source_;
+  Scanner scanner_{name_, text_, ','};
+  Scanner before_header_ = scanner_;
+  Scanner first_row_ = scanner_;
+  Declarations declared_;
+  Index header_width_ = 0;  ///< With its empty cells.
+  bool has_title_ = false;
   std::optional<Index> hollow_line_;
-  std::vector<std::string> header_;
-  std::vector<std::string_view> cells_;
-  std::deque<std::string> unquoted_;
+  char mark_ = '\0';
+  /// While every comma in a number might as well part thousands, the refusal of the first.
+  std::string comma_doubt_;
 };
 
 }  // namespace prospect

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/limits.hpp"
 #include "core/normal.hpp"
 
 namespace prospect {
@@ -208,8 +209,9 @@ const Generator* find_generator(std::string_view name) {
 Table generate(const Generator& generator, Index rows, Index features, Rng& rng, Purpose purpose) {
   Table table;
   table.name = generator.name;
+  require_room(static_cast<double>(rows), static_cast<double>(features), table.name);
   table.features.resize(rows, features);
-  for (Index i = 1; i <= features; ++i) table.feature_names.push_back(fmt::format("x{}", i));
+  for (Index i = 1; i <= features; ++i) table.columns.push_back({fmt::format("x{}", i)});
   for (const bool positive : generator.draw(table.features, rng, purpose)) {
     table.labels.emplace_back(positive ? "1" : "0");
   }

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
@@ -111,6 +112,7 @@ Layout read_layout(std::istream& file, const std::string& name, double file_size
   if (!(sizes[0] >= 0 && sizes[1] >= 0 && sizes[0] + sizes[1] < 1e15 &&
         sizes[0] * sizes[1] * static_cast<double>(width) == left))
     throw damaged();
+  require_room(sizes[0], sizes[1], name);
   return {decoder,
           width,
           type[1] == (kOwnOrder == '<' ? '>' : '<'),

@@ -12,6 +12,17 @@ namespace prospect {
 Rows read_row_list(const std::string& path, const Table& pool, const TableOptions& options);
 
 /// Likewise, with the label that each line gives; or an array with a label for each row.
-Labels read_label_file(const std::string& path, const Table& pool, const TableOptions& options);
+LabelCells read_label_file(const std::string& path, const Table& pool, const TableOptions& options);
+
+struct Judgement {
+  Index winner;
+  Index loser;
+};
+
+/// The columns `winner` and `loser`: ids if the items have them, else row numbers.
+std::vector<Judgement> read_judgements(const std::string& path, const Table& items);
+
+/// Likewise the pairs that `compare` printed, in no order of merit.
+std::vector<Judgement> read_open_pairs(const std::string& path, const Table& items);
 
 }  // namespace prospect

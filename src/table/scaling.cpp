@@ -1,6 +1,11 @@
 #include "table/scaling.hpp"
 
+#include <fmt/core.h>
+
+#include <cmath>
+
 #include "core/pca.hpp"
+#include "prospect/error.hpp"
 
 namespace prospect {
 namespace {
@@ -33,16 +38,41 @@ Scaling by_columns(const MatrixView& pool, bool standardise) {
           {}};
 }
 
+Matrix with_logs(Matrix rows, const Rows& logged) {
+  for (const Index i : logged) {
+    for (double& x : rows.col(i)) {
+      if (x <= 0) {
+        throw InputError(
+            fmt::format("parameter {} is on a log scale, but a row has {} for it; correct the row, "
+                        "or the scale",
+                        i + 1, x));
+      }
+      x = std::log(x);
+    }
+  }
+  return rows;
+}
+
 }  // namespace
 
-Scaling Scaling::of(const MatrixView& pool, const ModelOptions& options) {
-  Scaling scaling = by_columns(pool, options.standardise);
+Scaling Scaling::of(const MatrixView& pool, const ModelOptions& options, const Rows& logged) {
+  Scaling scaling = logged.empty() ? by_columns(pool, options.standardise)
+                                   : by_columns(with_logs(pool, logged), options.standardise);
+  scaling.logged = logged;
   if (options.pca > 0)
     scaling.axes = principal_axes(scaling.apply(pool)).axes.topRows(options.pca).transpose();
   return scaling;
 }
 
+Matrix Scaling::undo(Matrix rows) const {
+  for (auto row : rows.rowwise()) row = row.cwiseProduct(unit.transpose()) + offset.transpose();
+  for (const Index i : logged)
+    rows.col(i) = rows.col(i).unaryExpr([](double x) { return std::exp(x); });
+  return rows;
+}
+
 Matrix Scaling::apply(Matrix rows) const {
+  rows = with_logs(std::move(rows), logged);
   for (auto row : rows.rowwise()) row = (row - offset.transpose()).cwiseQuotient(unit.transpose());
   if (axes.size() == 0) return rows;
   // Row by row, so that equal rows stay equal to the last bit.

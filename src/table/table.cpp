@@ -6,6 +6,7 @@
 #include <boost/crc.hpp>
 
 #include "core/text.hpp"
+#include "table/layout.hpp"
 
 namespace prospect {
 namespace {
@@ -26,18 +27,29 @@ std::string Table::place(Index row) const {
                        : fmt::format("{}:{}", name, lines[row]);
 }
 
+std::vector<std::string> Table::feature_names() const {
+  std::vector<std::string> names;
+  for (const Column& column : columns) {
+    for (Index i = 0; i < column.width; ++i) {
+      names.push_back(column.width == 1 ? column.name
+                      : column.kind == Column::Kind::kBits
+                          ? fmt::format("{}[{}]", column.name, i)
+                          : fmt::format("{}={}", column.name, column.levels[i]));
+    }
+  }
+  return names;
+}
+
 void write_table(const Table& table, CsvWriter& out) {
-  for (const std::string& name : table.feature_names) out << name;
-  (out << "label").end_row();
+  (out.headings(table.feature_names()) << "label").end_row();
   for (Index row = 0; row < table.rows(); ++row) {
     for (const double value : table.features.row(row)) out << value;
     (out << table.labels[row]).end_row();
   }
 }
 
-void write_kept(const Table& table, const std::vector<std::string>& labels,
-                const TableOptions& options, CsvWriter& out) {
-  const std::string heading = options.label_column.value_or("label");
+void write_kept(const Table& table, const std::vector<std::string>& labels, CsvWriter& out) {
+  const std::string& heading = table.label_name;
   const auto& names = table.kept_names;
   auto found = std::ranges::find(names, heading);
   if (found == names.end()) found = std::ranges::find(names, lowercase(heading), lowercase);
@@ -51,6 +63,21 @@ void write_kept(const Table& table, const std::vector<std::string>& labels,
             found != names.end() ? *found : heading);
   for (Index row = 0; row < table.rows(); ++row)
     write_row([&](std::size_t i) { return table.kept_cell(row, i); }, labels[row]);
+}
+
+std::string rows_as_csv(const Table& table, const Rows& rows) {
+  CsvWriter csv;
+  for (const std::string& name : table.kept_names) csv.verbatim(name);
+  csv.end_row();
+  for (const Index row : rows) {
+    for (std::size_t i = 0; i < table.kept_names.size(); ++i) {
+      std::string cell(table.kept_cell(row, i));
+      if (table.decimal_commas && is_numeral(cell)) std::ranges::replace(cell, ',', '.');
+      csv.verbatim(cell);
+    }
+    csv.end_row();
+  }
+  return csv.take();
 }
 
 std::string fingerprint(const MatrixView& values) {

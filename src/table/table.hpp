@@ -9,6 +9,8 @@
 
 namespace prospect {
 
+class CsvReader;
+
 /// Many short texts, end to end.
 class Cells {
  public:
@@ -23,11 +25,22 @@ class Cells {
   std::vector<std::size_t> ends_ = {0};
 };
 
+/// A column of the file, and how it becomes features.
+struct Column {
+  enum class Kind { kNumber, kBits, kCategory };
+
+  std::string name;
+  Kind kind = Kind::kNumber;
+  Index width = 1;  ///< How many features it gives.
+  /// The keys of its categories, sorted. The last `width` each have a feature that is 1 or 0.
+  std::vector<std::string> levels{};
+  double fill = 0;  ///< For a number that is missing: the pool's mean.
+};
+
 /// A user's table: finite features, in the user's units, and the texts that go with each row.
 struct Table {
-  std::string name;                        ///< For messages.
-  std::vector<std::string> feature_names;  ///< Of the columns that give the features.
-  Rows feature_widths;                     ///< 1, or the length of that column's bit strings.
+  std::string name;             ///< For messages.
+  std::vector<Column> columns;  ///< Those that give the features.
   Matrix features;
   std::vector<std::string> labels;  ///< One for each row; empty where there is none.
   std::vector<std::string> ids;     ///< One for each row, or none at all.
@@ -36,9 +49,14 @@ struct Table {
   std::vector<std::string> kept_names;  ///< The columns whose text was asked for.
   Cells kept;                           ///< Their cells, row by row.
 
-  char delimiter = ',';  ///< Of its file.
+  std::string label_name = "label";  ///< Of the column of labels, or what it would be.
+  bool decimal_commas = false;
+  bool is_array = false;  ///< Its columns have no names of their own.
 
   [[nodiscard]] Index rows() const { return std::ssize(labels); }
+
+  /// One for each feature: "dose", "colour=red", "bits[7]".
+  [[nodiscard]] std::vector<std::string> feature_names() const;
 
   [[nodiscard]] std::string_view kept_cell(Index row, std::size_t column) const {
     return kept[row * std::ssize(kept_names) + static_cast<Index>(column)];
@@ -49,28 +67,39 @@ struct Table {
 };
 
 struct TableOptions {
-  std::optional<std::string> label_column;  ///< By default "label", if there is such a column.
-  std::optional<std::string> id_column;
-  std::vector<std::string> ignore;
+  std::optional<std::string> label_column{};  ///< By default "label", if there is such a column.
+  std::optional<std::string> id_column{};
+  std::vector<std::string> ignore{};
   std::vector<std::string> keep{};  ///< Columns whose text is wanted, whatever else they are.
   bool keep_all = false;
-  bool labels_elsewhere = false;  ///< The table need not have the label column.
+  bool labels_elsewhere = false;           ///< The table need not have the label column.
+  std::vector<std::string> categorical{};  ///< Categories, whatever their cells look like.
+  std::vector<std::string> use{};          ///< Features, though they look like identifiers.
+  bool no_header = false;
+  bool impute = true;  ///< Or else a missing feature is refused.
+  bool features_optional = false;
 };
 
-/// Every column that the options do not name is a feature; one of bit strings, 32 or more long, is
-/// a feature for each bit. Throws InputError.
+/// Every column that the options do not name gives features, unless it looks like an identifier.
+/// Whatever is left out, encoded or imputed draws a note. Throws InputError.
 Table read_table(const std::string& path, const TableOptions& options, const Notes& notes);
 
-/// Reads the features of `pool` from another table, by name. Other columns are passed over. If an
-/// array leaves no names to go by, the features are taken in order.
-Table read_table_like(const std::string& path, const Table& pool, const TableOptions& options);
+/// Likewise, from an open reader.
+Table read_table(CsvReader& csv, const TableOptions& options, const Notes& notes);
+
+/// Reads the features of `pool` from another table, by name and as the pool has them encoded. Other
+/// columns are passed over. If an array leaves no names to go by, the features are taken in order.
+Table read_table_like(const std::string& path, const Table& pool, const TableOptions& options,
+                      const Notes& notes);
 
 /// The features and a last column "label".
 void write_table(const Table& table, CsvWriter& out);
 
 /// The kept columns, with `labels` in the label column, which is added if they lack it.
-void write_kept(const Table& table, const std::vector<std::string>& labels,
-                const TableOptions& options, CsvWriter& out);
+void write_kept(const Table& table, const std::vector<std::string>& labels, CsvWriter& out);
+
+/// For another program: the kept columns' names and some rows, with commas and decimal points.
+std::string rows_as_csv(const Table& table, const Rows& rows);
 
 /// Checksums that see what a table says, not how it was saved.
 std::string fingerprint(const MatrixView& values);

@@ -24,10 +24,8 @@ TEST(Evidence, MatchesGpml) {
     SCOPED_TRACE(folder);
     auto model = gpml_model(folder);
     const Table table = read_table(folder + "/pool.csv", {}, {});
-    Labelled data;
-    for (const auto& [row, positive] : Classes().observations({labels_of(table)})) {
-      data.append(table.features, row, positive ? 1 : -1);
-    }
+    const Labelled data =
+        Examples::of(table.features, Classes().labels({labels_of(table)})).against_rest(1);
     const Posterior posterior = fit({list(model["length-scale"]),
                                      std::stod(model["signal-variance"]), std::stod(model["mean"])},
                                     data);
@@ -49,7 +47,8 @@ INSTANTIATE_TEST_SUITE_P(Gp, EveryKernel,
 
 TEST_P(EveryKernel, EvidenceGradientMatchesFiniteDifferences) {
   const Step step = random_step({.labelled = 70, .components = 2, .kernel = GetParam()});
-  const Posterior& at = (*step.belief.model)[1].posterior;  // It has a mean and an offset.
+  const Posterior& at =
+      (*step.classifiers[0].belief.model)[1].posterior;  // It has a mean and an offset.
   const auto slope = [&](const auto& move) {
     constexpr double kStep = 1e-5;
     Prior up = at.prior;
@@ -88,15 +87,16 @@ TEST(Ep, CopesWithOppositeLabelsOnOneRowAndWithAVeryUnlikelyLabel) {
 }
 
 TEST(Ep, ReportsRunningOutOfSweeps) {
-  const Posterior at = random_step({}).belief.model->front().posterior;
+  const Posterior at = random_step({}).classifiers[0].belief.model->front().posterior;
   EXPECT_TRUE(at.summary.converged);
   EXPECT_FALSE(fit(at.prior, at.data, {}, {.max_sweeps = 2}).summary.converged);
 }
 
 TEST(Mixture, AWarmRefitEqualsAColdFit) {
   const Step step = random_step({.labelled = 55, .signal_variance = 250});
-  const Posterior& before = step.belief.model->front().posterior;
-  const Posterior warm = refit_with(*step.belief.model, *step.pool, 60, -1)[0].posterior;
+  const Posterior& before = step.classifiers[0].belief.model->front().posterior;
+  const Posterior warm =
+      refit_with(*step.classifiers[0].belief.model, *step.pool, 60, -1)[0].posterior;
   const Vector cold = PlainProjection(fit(before.prior, warm.data), *step.pool).mean();
   EXPECT_LT(largest_gap(PlainProjection(warm, *step.pool).mean(), cold), 1e-7);
   EXPECT_GT(largest_gap(PlainProjection(before, *step.pool).mean(), cold), 1e-2);
@@ -106,7 +106,7 @@ TEST_P(EveryKernel, AddingSitesEqualsFactorisingAgain) {
   for (const Index labelled : {0, 9}) {
     const Step step =
         random_step({.labelled = labelled, .features = 6, .components = 2, .kernel = GetParam()});
-    Mixture grown = *step.belief.model;
+    Mixture grown = *step.classifiers[0].belief.model;
     for (Index row = 20; row < 26; ++row)
       grown = with_site(grown, *step.pool, row, row % 3 == 0 ? 1 : -1);
     Mixture rebuilt = grown;
@@ -116,12 +116,12 @@ TEST_P(EveryKernel, AddingSitesEqualsFactorisingAgain) {
     const Rows rows = consecutive(step.pool->rows());
     const Matrix expected = *marginals(rebuilt, *step.pool, rows).moments;
     EXPECT_LT(largest_gap(*marginals(grown, *step.pool, rows).moments, expected), 1e-11);
-    EXPECT_LT(
-        largest_gap(
-            *marginals(grown, *step.pool, rows, {labelled, step.belief.pool->moments}).moments,
-            expected),
-        1e-11);
-    EXPECT_GT(largest_gap(*step.belief.pool->moments, expected), 0.1);
+    EXPECT_LT(largest_gap(*marginals(grown, *step.pool, rows,
+                                     {labelled, step.classifiers[0].belief.pool->moments})
+                               .moments,
+                          expected),
+              1e-11);
+    EXPECT_GT(largest_gap(*step.classifiers[0].belief.pool->moments, expected), 0.1);
   }
 }
 
@@ -134,7 +134,7 @@ TEST_P(EveryKernel, ProjectionMatchesItsPlainTwin) {
                                      .length = 4,
                                      .components = 2,
                                      .kernel = GetParam()});
-      const Posterior& posterior = (*step.belief.model)[1].posterior;
+      const Posterior& posterior = (*step.classifiers[0].belief.model)[1].posterior;
       const PlainProjection plain(posterior, *step.pool);
       const Projection at = project(posterior, *step.pool, consecutive(size));
       const auto& [mean, variance] = at;
@@ -206,7 +206,8 @@ TEST(Kernels, HaveTheirTextbookValues) {
 }
 
 TEST(Online, WeighsByPriorTimesEvidence) {
-  const Labelled data = random_step({.labelled = 20}).belief.model->front().posterior.data;
+  const Labelled data =
+      random_step({.labelled = 20}).classifiers[0].belief.model->front().posterior.data;
   const Prior a{Vector::Constant(3, 1.5), 4};
   const Prior b{Vector::Constant(3, 2.0), 9};
   const Prior hopeless{Vector::Ones(3), 0.1, 9};
@@ -220,8 +221,8 @@ TEST(Online, WeighsByPriorTimesEvidence) {
 TEST(Online, SeparatesTheLengthsAsTheLabelsGrow) {
   const auto irrelevance = [](Index labels) {
     const Step step = random_step({.labelled = labels});
-    const Mixture model = weigh_candidates(make_hyperprior({}, *step.pool),
-                                           step.belief.model->front().posterior.data);
+    const Mixture model = weigh_candidates(
+        make_hyperprior({}, *step.pool), step.classifiers[0].belief.model->front().posterior.data);
     return model[0].posterior.prior.length_scale[1] / model[0].posterior.prior.length_scale[0];
   };
   EXPECT_EQ(irrelevance(3), 1);
@@ -230,9 +231,12 @@ TEST(Online, SeparatesTheLengthsAsTheLabelsGrow) {
 }
 
 TEST(Tune, ReachesAStationaryPointAndFindsTheIrrelevantFeature) {
-  const Labelled data = random_step({.labelled = 150}).belief.model->front().posterior.data;
+  const Labelled data =
+      random_step({.labelled = 150}).classifiers[0].belief.model->front().posterior.data;
   const Notes none = [](const std::string& note) { ADD_FAILURE() << note; };
-  const TuneSummary each = tune(data, {}, {}, 0, none);
+  Examples examples{data.inputs, {}};
+  for (const double sign : data.signs) examples.classes.push_back(sign > 0 ? 1 : 0);
+  const TuneSummary each = tune(examples, 2, {}, {}, 0, none);
   const std::vector<double>& lengths = each.model.length_scale;
   EXPECT_GT(lengths.at(1), 3 * std::max(lengths[0], lengths[2]));
   const Posterior at = fit(make_hyperprior(each.model, data.inputs).candidates.at(0).prior, data);
@@ -240,7 +244,7 @@ TEST(Tune, ReachesAStationaryPointAndFindsTheIrrelevantFeature) {
   EXPECT_LT(evidence_gradient(at).log_length_scale.norm(), 0.2);
 
   const TuneSummary shared =
-      tune(data, {true, {}, {}, 0.5}, {.lengths = Lengths::kShared}, 0, none);
+      tune(examples, 2, {true, {}, {}, 0.5}, {.lengths = Lengths::kShared}, 0, none);
   EXPECT_EQ(shared.model.length_scale.size(), 1);
   EXPECT_EQ(shared.model.mean, 0.5);
   EXPECT_LT(shared.log_evidence, each.log_evidence);

@@ -85,7 +85,7 @@ TEST(Search, TakesCandidatesAndWeightedTargetsAsSeparateSets) {
     expect_as_reference(outlook);
   }
   const Shared<Slab> others = random_step({.unlabelled = 290, .seed = 9}).pool;
-  expect_as_reference({believe(step.belief.model, step.pool, others, here()),
+  expect_as_reference({believe(step.classifiers[0].belief.model, step.pool, others, here()),
                        target_rows(step),
                        all_rows(others),
                        {}});
@@ -111,7 +111,7 @@ TEST(Search, BoundsHoldWhereTilesAreSkippedAndPanelsOutnumberTheCache) {
   const PanelCache<Series> panels(outlook.problem, true, Form::kWhitened, 0);
   Rows sure;
   for (Index x = 0; std::ssize(sure) < 200; ++x) {
-    if (step.belief.pool->p[150 + x] < 0.01) sure.push_back(x);
+    if (step.classifiers[0].belief.pool->p[150 + x] < 0.01) sure.push_back(x);
   }
   Lookahead among_sure = outlook.problem.only(sure);
   among_sure.targets = among_sure.candidates;
@@ -123,7 +123,7 @@ TEST(Search, BoundsHoldWhereTilesAreSkippedAndPanelsOutnumberTheCache) {
 
 TEST(Search, TheLocalLookaheadIsTheWholeOneOnTheRowsNearEachCandidate) {
   const Step step = random_step({.unlabelled = 40, .labelled = 15, .length = 1});
-  const Posterior& whole = step.belief.model->front().posterior;
+  const Posterior& whole = step.classifiers[0].belief.model->front().posterior;
   for (const Update update : {Update::kJoint, Update::kRefit}) {
     Lookahead problem = outlook_of(step, update).problem;
     problem.criterion.locality = 1e-200;

@@ -32,7 +32,8 @@ TEST(RandomStrategy, IsUniformOverSeeds) {
 
 TEST(Lookahead, SmoothLossesHaveTheirClosedForms) {
   const Step step = random_step({.unlabelled = 2, .labelled = 3, .features = 1, .length = 5});
-  const PlainProjection at(step.belief.model->front().posterior, step.pool->bottomRows(2));
+  const PlainProjection at(step.classifiers[0].belief.model->front().posterior,
+                           step.pool->bottomRows(2));
   const Vector spread = (1 + at.variance().array()).sqrt();
   const Vector z = at.mean().cwiseQuotient(spread);
   const double d = indicator_covariance(z[0], z[1], at.covariance(at, 0)[1] / spread.prod());
@@ -56,15 +57,16 @@ TEST(Lookahead, SmoothLossesHaveTheirClosedForms) {
 TEST(Ivm, IsTheExpectedFallInEntropyByQuadrature) {
   const Step step = random_step({.unlabelled = 5});
   for (const Suggestion& row : ranking("ivm", step)) {
-    const double v = step.belief.pool->variance[row.row];
+    const double v = step.classifiers[0].belief.pool->variance[row.row];
     double expected = 0;
     for (const double sign : {1, -1}) {
       Eigen::Vector3d moments = Eigen::Vector3d::Zero();  // Of the standardised f, given the label.
       for (int i = -1000; i <= 1000; ++i) {
         const double t = 0.01 * i;
-        moments += 0.01 * normal_pdf(t) *
-                   normal_cdf(sign * (step.belief.pool->mean[row.row] + t * std::sqrt(v))) *
-                   Eigen::Vector3d(1, t, t * t);
+        moments +=
+            0.01 * normal_pdf(t) *
+            normal_cdf(sign * (step.classifiers[0].belief.pool->mean[row.row] + t * std::sqrt(v))) *
+            Eigen::Vector3d(1, t, t * t);
       }
       expected -=
           moments[0] * std::log(moments[2] / moments[0] - std::pow(moments[1] / moments[0], 2)) / 2;
@@ -75,7 +77,7 @@ TEST(Ivm, IsTheExpectedFallInEntropyByQuadrature) {
 
 TEST(Committee, ALargeOneVotesAsTheMarginalsSay) {
   const Step step = random_step({.unlabelled = 130}, {normal_cdf(0.5), normal_cdf(-0.5)});
-  const Marginals& at = *step.belief.pool;
+  const Marginals& at = *step.classifiers[0].belief.pool;
   for (const Suggestion& row : ranking("qbc:committee=4000", step)) {
     const double minority =
         normal_cdf(-std::abs(at.mean[row.row] - 0.5) / std::sqrt(at.variance[row.row]));
@@ -85,7 +87,7 @@ TEST(Committee, ALargeOneVotesAsTheMarginalsSay) {
 
 TEST(Committee, ItsMembersAreWholeFunctions) {
   const Step step = random_step({.unlabelled = 6, .length = 3});
-  const Posterior& posterior = step.belief.model->front().posterior;
+  const Posterior& posterior = step.classifiers[0].belief.model->front().posterior;
   const PlainProjection exact(posterior, step.pool->bottomRows(6));
   Rng rng(1);
   const Matrix draws =
@@ -100,7 +102,7 @@ TEST(Committee, ItsMembersAreWholeFunctions) {
 
 TEST(SvmMargin, HasTheClosedFormOfTwoPoints) {
   Step step = random_step({.labelled = 2});
-  step.observations = {{0, false}, {1, true}};
+  step.labels = {{0, 0}, {1, 1}};
   const auto k = [&](Index a, Index b) {
     return std::exp(-0.4 * (step.pool->row(a) - step.pool->row(b)).squaredNorm());
   };
@@ -117,7 +119,7 @@ TEST(SelfConf, EqualsRetrainingFromScratch) {
         dynamic_cast<const OwnClassifier&>(*strategy).decision_values(data, {}, *step.pool);
     return 1 / (1 + (-values.array()).exp());
   };
-  const Labelled& known = step.belief.model->front().posterior.data;
+  const Labelled& known = step.classifiers[0].belief.model->front().posterior.data;
   EXPECT_GT(known.signs.dot(probabilities(known).head(10).array().round().matrix()), 0);
   for (const Suggestion& row : ranking("self-conf", step)) {
     double expected = 0;
@@ -137,7 +139,7 @@ TEST(UserCommand, IsSentTheFeaturesAndTheBoughtLabels) {
   const Step step = random_step({});
   const std::string awk =
       R"(awk -F, 'NR==1{print "row,score"} NR>1&&$4!=""{n+=$4} $2==1{printf "%d,%.17g\n",$1,$9+n}')";
-  const auto positives = std::ranges::count(step.observations, true, &Observation::positive);
+  const auto positives = std::ranges::count(step.labels, 1, &Label::value);
   for (const Suggestion& row : ranking("command:command=" + awk, step)) {
     EXPECT_DOUBLE_EQ(row.score, (*step.pool)(row.row, 1) + static_cast<double>(positives));
   }

@@ -39,7 +39,8 @@ TEST_P(EveryStrategy, TakesNoTwoCopiesOfARowWhileOthersRemain) {
   Matrix tripled(27, 3);
   tripled << *step.pool, step.pool->bottomRows(7), step.pool->bottomRows(7);
   step.pool = freeze(tripled);
-  step.belief = believe(step.belief.model, step.pool, {}, Dispatcher::in_place());
+  step.classifiers[0].belief =
+      believe(step.classifiers[0].belief.model, step.pool, {}, Dispatcher::in_place());
   step.waiting = {8};
   Rows originals = picks(step, 8);
   ASSERT_EQ(united(originals, {}).size(), 8);

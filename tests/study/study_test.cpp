@@ -10,11 +10,21 @@ namespace {
 
 TEST(Metrics, MatchAHandWorkedCase) {
   // Of the 6 pairs, the positive row is higher in 4 and tied in 1.
-  const Figures figures = assess(Vector{{2, 0.5, -1, 0.5, -3}}, Vector{{1, 1, 1, -1, -1}}, {2, 5});
+  const Figures figures =
+      assess(Vector{{2, 0.5, -1, 0.5, -3}}, {1, 1, 1, 0, 0}, CostMatrix::of({2, 5}));
   EXPECT_DOUBLE_EQ(figures[kAccuracy], 0.6);
   EXPECT_DOUBLE_EQ(figures[kCost], 1.4);
   EXPECT_DOUBLE_EQ(figures[kAuc], 0.75);
   EXPECT_TRUE(std::isnan(area_under_roc(Vector{{1, 2}}, Vector{{1, 1}})));
+}
+
+TEST(Metrics, MatchAHandWorkedCaseOfThreeClasses) {
+  // The decisions are 0, 2, 2 and 1. The classes' own AUCs are 1, 3 / 4 and 1.
+  const Figures figures = assess(Matrix{{9, 3, 0}, {0, 2, 3}, {1, 1, 4}, {2, 5, 0}}, {0, 1, 2, 1},
+                                 {Matrix{{0, 1, 1}, {1, 0, 6}, {1, 1, 0}}});
+  EXPECT_DOUBLE_EQ(figures[kAccuracy], 0.75);
+  EXPECT_DOUBLE_EQ(figures[kCost], 1.5);
+  EXPECT_DOUBLE_EQ(figures[kAuc], 2.75 / 3);
 }
 
 TEST(Metrics, SpreadPassesOverMissingRuns) {
@@ -50,9 +60,9 @@ const ModelOptions kUnscaled{false, {}, {}, {}};
 
 /// Rows whose one feature is their number. Only row 3 is positive, and row 9 has no label.
 Design numbered() {
-  Design design{"", 1, {Vector::LinSpaced(10, 0, 9), -Vector::Ones(10)}, {}, {}, 4};
-  design.data.signs[3] = 1;
-  design.data.signs[9] = 0;
+  Design design{"", 1, {Vector::LinSpaced(10, 0, 9), Rows(10)}, {}, {}, {}, 4};
+  design.data.classes[3] = 1;
+  design.data.classes[9] = -1;
   return design;
 }
 

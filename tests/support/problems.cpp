@@ -19,12 +19,15 @@ Step random_step(const Shape& shape, const Costs& costs) {
     value = rng.normal();
     if (shape.kernel == Kernel::kTanimoto) value = value > 1 ? 1 : 0;
   }
-  Step step{freeze(std::move(pool)), {}, {}, {}, {}, costs, shape.seed};
+  Step step{.pool = freeze(std::move(pool)),
+            .costs = CostMatrix::of(costs),
+            .classifiers = {{1, costs, {}}},
+            .seed = shape.seed};
   Labelled data;
   for (Index row = 0; row < shape.labelled; ++row) {
     const auto x = step.pool->row(row);
     const bool positive = x[0] + std::sin(2 * x[shape.features - 1]) + 0.3 * rng.normal() > 0;
-    step.observations.push_back({row, positive});
+    step.labels.push_back({row, positive ? 1 : 0});
     data.append(*step.pool, row, positive ? 1 : -1);
   }
   Mixture model;
@@ -37,19 +40,21 @@ Step random_step(const Shape& shape, const Costs& costs) {
       prior.axes = Matrix::NullaryExpr(2, shape.features, [&] { return 0.1 * rng.normal(); });
     model.push_back({2 * k / (n * (n + 1)), fit(prior, data)});
   }
-  step.belief = believe(share(std::move(model)), step.pool, {}, Dispatcher::in_place());
+  step.classifiers[0].belief =
+      believe(share(std::move(model)), step.pool, {}, Dispatcher::in_place());
   return step;
 }
 
 Step with_pool(Step step, Matrix pool) {
   step.pool = freeze(std::move(pool));
-  step.belief = believe(step.belief.model, step.pool, {}, Dispatcher::in_place());
+  step.classifiers[0].belief =
+      believe(step.classifiers[0].belief.model, step.pool, {}, Dispatcher::in_place());
   return step;
 }
 
 Outlook outlook_of(const Step& step, Update update, Loss loss) {
   const RowSet rows{step.pool, share(unlabelled_rows(step))};
-  return {step.belief, rows, rows, {step.costs, loss, update}};
+  return {step.classifiers[0].belief, rows, rows, {step.classifiers[0].costs, loss, update}};
 }
 
 void on_every_instruction_set(const std::function<void()>& check) {

@@ -38,7 +38,7 @@ TEST(Npy, RefusesWhatIsNoTableOfFiniteNumbers) {
   EXPECT_THAT(fault(npy("|O", "False", "1,", "x")), says({"no plain numbers", "astype"}));
   EXPECT_THAT(fault(npy("|u1", "False", "1, 1, 1", "x")), says({"3 dimensions"}));
   EXPECT_THAT(fault(npy("|u1", "False", "0, 3", "")), says({"0 rows"}));
-  EXPECT_THAT(fault(npy("<f2", "False", "2, 1", "\0\0\0\x7E"s)), says({"row 1", "x1 is nan"}));
+  EXPECT_THAT(fault(npy("<f2", "False", "2, 1", "\0\0\0\x7C"s)), says({"row 1", "x1 is inf"}));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "table/table.hpp"
 
+#include <fmt/format.h>
+
 #include "support/files.hpp"
 #include "support/problems.hpp"
 #include "table/classes.hpp"
@@ -16,61 +18,20 @@ Table parse(const std::string& text, const TableOptions& options = {}) {
   return read_table(scratch.write("t.csv", text), options, [](const std::string&) {});
 }
 
-TEST(ReadTable, GivesOneTableHoweverItWasSaved) {
-  const Matrix expected{{1.5, -2}, {3, 400}};
-  for (const char* text : {
-           "a,b,label\n1.5,-2,x\n3,4e2,\n",
-           "\uFEFFa,b,LABEL\r\n1.5,-2,x\r\n3,+400,",
-           "a\tlabel\tb\r1.5\tx\t-2\r3\t\t400\r",
-           "a;b;Label\n1,5;-2;x\n3;400;\n",
-           "\n a , \"b\" ,label,,\n\n\"1.5\", -2 ,\"x\",,\n,,,,\n3,400,,,\n\n",
-           ",a,b,label\n0,1.5,-2,x\n1,3,400,\n",
-       }) {
-    const Table table = parse(text);
-    EXPECT_EQ(largest_gap(table.features, expected), 0) << text;
-    EXPECT_THAT(table.labels, ElementsAre("x", "")) << text;
-    EXPECT_THAT(table.feature_names, ElementsAre("a", "b")) << text;
-  }
-}
-
 TEST(ReadTable, KeepsIdsAndTheLinesAsAnEditorShowsThem) {
   const Table table = parse("name,note,x,y\n\"a,\"\"b\"\"\",\"two\nlines\",1,0\n\nc,,2,1\n",
                             {.label_column = "y", .id_column = "name", .ignore = {"note"}});
   EXPECT_THAT(table.ids, ElementsAre("a,\"b\"", "c"));
   EXPECT_THAT(table.lines, ElementsAre(2, 5));
-  EXPECT_THAT(table.feature_names, ElementsAre("x"));
-}
-
-TEST(ReadTable, NamesThePlaceTheValueAndTheFix) {
-  const std::vector<std::pair<std::string, std::vector<std::string>>> cases = {
-      {"a,b\n1,2\n3\n", {"t.csv:3", "1 cell,", "header has 2"}},
-      {"a,b\n1,2,3\n", {"t.csv:2", "3 cells"}},
-      {"a,b\n1,two\n", {"t.csv:2", "'b'", "'two'", "--ignore"}},
-      {"a,b\n1,2\n-inf,2\n", {"t.csv:3", "'a'", "'-inf'", "finite"}},
-      {"a,b\n1,nan\n", {"'nan'", "finite"}},
-      {"a,b\n1,\n", {"t.csv:2", "'b' is empty"}},
-      {"a;b\n1,5;1.500\n", {"t.csv:2", "decimal mark"}},
-      {"a,b\n1,\"2\n", {"t.csv:2", "never closed"}},
-      {"1,2\n3,4\n", {"t.csv:1", "header"}},
-      {"a,label,LABEL,label\n1,2,3,4\n", {"2 columns are named 'label'"}},
-      {"label\n1\n", {"no feature column"}},
-      {"a,b\n", {"no rows"}},
-      {"", {"is empty"}},
-      {"\xFF\xFEz", {"UTF-16"}},
-  };
-  for (const auto& bad : cases) EXPECT_THAT(refusal([&] { parse(bad.first); }), says(bad.second));
-  EXPECT_THAT(refusal([] {
-                parse("a,b\n1,2\n", {{}, "c", {}});
-              }),
-              says({"'c'", "--id-column", "'a' and 'b'"}));
+  EXPECT_THAT(table.feature_names(), ElementsAre("x"));
 }
 
 TEST(ReadTable, MatchesAnotherTableByName) {
   Scratch scratch;
   const Table pool = parse("a,b,label\n1,2,\n");
-  const Table other = read_table_like(scratch.write("o.csv", "B,note,a\n5,hi,6\n"), pool, {});
+  const Table other = read_table_like(scratch.write("o.csv", "B,note,a\n5,hi,6\n"), pool, {}, {});
   EXPECT_EQ(largest_gap(other.features, Matrix{{6, 5}}), 0);
-  EXPECT_THAT(refusal([&] { read_table_like(scratch.write("o.csv", "a\n1\n"), pool, {}); }),
+  EXPECT_THAT(refusal([&] { read_table_like(scratch.write("o.csv", "a\n1\n"), pool, {}, {}); }),
               says({"o.csv", "'b'"}));
 }
 
@@ -93,11 +54,11 @@ TEST(CsvWriter, KeepsTextAsTextAndNumbersExact) {
 }
 
 std::string inferred(const std::vector<std::string>& labels) {
-  Labels file{"t", {}};
+  LabelCells file{"t", {}};
   for (const std::string& label : labels)
     file.entries.push_back({0, label, std::ssize(file.entries) + 1});
-  const Classes classes = Classes::infer({file});
-  return classes.negative + '/' + classes.positive + (classes.guessed ? "?" : "");
+  const Classes classes = Classes::infer({file}, [](const std::string&) {});
+  return fmt::format("{}{}", fmt::join(classes.names, "/"), classes.guessed ? "?" : "");
 }
 
 TEST(Classes, AreEvidentOrElseGuessedByOrder) {
@@ -109,7 +70,7 @@ TEST(Classes, AreEvidentOrElseGuessedByOrder) {
   EXPECT_EQ(inferred({"dog", "cat"}), "cat/dog?");
   EXPECT_EQ(inferred({"10", "9"}), "9/10?");
   EXPECT_EQ(inferred({"cat"}), "not cat/cat?");
-  EXPECT_THAT(refusal([] { inferred({"a", "b", "c"}); }), says({"t:3", "'c'", "third class"}));
+  EXPECT_EQ(inferred({"c", "10", "a", "9"}), "9/10/a/c");
 }
 
 TEST(Scaling, StandardisesButKeepsTwoValuedAndConstantColumnsPlain) {

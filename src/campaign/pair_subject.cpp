@@ -1,0 +1,92 @@
+#include "campaign/pair_subject.hpp"
+
+#include <fmt/core.h>
+
+#include "core/random.hpp"
+#include "core/text.hpp"
+
+namespace prospect {
+
+PairSubject::PairSubject(const Inputs& items, std::vector<Judgement> known, Vector utilities,
+                         const AnswerOptions& options, Dispatcher& dispatcher, const Notes& notes)
+    : ClassifierSubject(items, pair_learner(items, dispatcher, notes), options, dispatcher, notes),
+      known_(std::move(known)),
+      utilities_(std::move(utilities)) {}
+
+Identity PairSubject::identity() const {
+  Identity identity = ClassifierSubject::identity();
+  Rows rows;
+  for (const auto& [winner, loser] : known_) rows.insert(rows.end(), {winner, loser});
+  identity["pool/judgements"] = fingerprint(rows);
+  identity["pool/utilities"] = options().replay() ? fingerprint(utilities_) : "";
+  return identity;
+}
+
+void PairSubject::start() { learner().observe_new(examples_of(*inputs().pool, known_)); }
+
+Index PairSubject::place(const Query& query, Learner& learner) const {
+  return learner.add_rows(pair_rows(*inputs().pool, {{query.rows[0], query.rows[1]}}))[0];
+}
+
+bool PairSubject::is_sound(const Query& query) const {
+  const Rows& rows = query.rows;
+  return rows.size() == 2 && 0 <= rows[0] && rows[0] < rows[1] && rows[1] < inputs().table.rows();
+}
+
+std::vector<Entry> PairSubject::choose(const History& history) {
+  std::vector<Pair> asked;
+  std::vector<Pair> waiting;
+  for (const Judgement& one : known_) asked.push_back(pair_of(one));
+  for (const Entry& entry : history) {
+    (entry.state == Entry::State::kWaiting ? waiting : asked)
+        .push_back({entry.query.rows[0], entry.query.rows[1]});
+  }
+  learner().step();
+  std::vector<Entry> entries;
+  for (const auto& [pair, pick] :
+       choose_pairs(inputs(), strategy(), learner(), asked, waiting, dispatcher()))
+    entries.push_back({{{pair[0], pair[1]}}, pick.score});
+  return entries;
+}
+
+Question PairSubject::pose(const Entry& entry) {
+  const Rows& rows = entry.query.rows;
+  return appraise(
+      entry.query, fmt::format("rows-{}-{}", rows[0], rows[1]), rows_as_csv(inputs().table, rows),
+      {fmt::format("PROSPECT_ROW_A={}", rows[0]), fmt::format("PROSPECT_ROW_B={}", rows[1])});
+}
+
+std::optional<std::string> PairSubject::understand(const Entry& entry,
+                                                   const std::string& answer) const {
+  if (options().replay()) return answer;
+  const Table& table = inputs().table;
+  const auto name = [&](Index i) {
+    return table.ids.empty() ? std::to_string(entry.query.rows[i]) : table.ids[entry.query.rows[i]];
+  };
+  const std::string key = label_key(answer);
+  const bool first = key == "a" || key == label_key(name(0));
+  const bool second = key == "b" || key == label_key(name(1));
+  if (first != second) return first ? "a" : "b";
+  if (key == "first" || key == "second") return key == "first" ? "a" : "b";
+  if (std::ranges::count(options().skip_labels, key, label_key) > 0) return {};
+  throw InputError(fmt::format("its answer {} names no one winner; print first, second, {} or {}",
+                               quote(answer), quote(name(0)), quote(name(1))));
+}
+
+void PairSubject::learn(Entry& entry) {
+  ClassifierSubject::learn(entry);
+  if (utilities_.size() == 0) return;
+  entry.accuracy =
+      rank_correlation(learner().predict(inputs().pool)[0].belief.pool->mean, utilities_);
+}
+
+DirectOracle PairSubject::replay_oracle() const {
+  const auto answer = [this](const Question& question) {
+    double lead = utilities_[question.query.rows[0]] - utilities_[question.query.rows[1]];
+    if (lead == 0) lead = Rng(stream_seed(inputs().options.seed, "tie", 0, question.step)).normal();
+    return Answer{Answer::Kind::kLabel, lead > 0 ? "a" : "b"};
+  };
+  return {answer, true};
+}
+
+}  // namespace prospect

@@ -1,0 +1,41 @@
+// A run whose queries are pairs of items. The label is "a" if the first wins, and else "b".
+#pragma once
+
+#include "campaign/classifier_subject.hpp"
+#include "campaign/preferences.hpp"
+
+namespace prospect {
+
+class PairSubject : public ClassifierSubject {
+ public:
+  static constexpr const char* kKind = "compare run";
+
+  /// The items' classes must be "b" and "a". `utilities` is empty unless the true ones are known.
+  PairSubject(const Inputs& items, std::vector<Judgement> known, Vector utilities,
+              const AnswerOptions& options, Dispatcher& dispatcher, const Notes& notes);
+
+  [[nodiscard]] std::string kind() const override { return kKind; }
+  [[nodiscard]] Identity identity() const override;
+  void start() override;
+  std::vector<Entry> choose(const History& history) override;
+  Question pose(const Entry& entry) override;
+
+  /// The winner may also be given by its id, or without ids by its row.
+  [[nodiscard]] std::optional<std::string> understand(const Entry& entry,
+                                                      const std::string& answer) const override;
+
+  /// The entry's accuracy is the rank correlation with the true utilities.
+  void learn(Entry& entry) override;
+
+  /// Answers by those; a tie is a seeded toss. The subject must outlive it.
+  [[nodiscard]] DirectOracle replay_oracle() const;
+
+ private:
+  Index place(const Query& query, Learner& learner) const override;
+  [[nodiscard]] bool is_sound(const Query& query) const override;
+
+  std::vector<Judgement> known_;
+  Vector utilities_;
+};
+
+}  // namespace prospect

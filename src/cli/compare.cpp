@@ -1,0 +1,169 @@
+#include <fmt/core.h>
+
+#include "campaign/pair_subject.hpp"
+#include "cli/loop.hpp"
+#include "cli/shared_options.hpp"
+#include "core/text.hpp"
+#include "strategy/registry.hpp"
+#include "table/layout.hpp"
+
+namespace prospect {
+namespace {
+
+Vector read_utilities(const Table& table, const std::string& name) {
+  const auto column = static_cast<std::size_t>(
+      std::ranges::find(table.kept_names, lowercase(name), lowercase) - table.kept_names.begin());
+  Vector utilities(table.rows());
+  for (Index row = 0; row < table.rows(); ++row) {
+    utilities[row] = parse_numeral(table.kept_cell(row, column)).value_or(std::nan(""));
+    if (std::isfinite(utilities[row])) continue;
+    throw InputError(fmt::format("{}: the utility is {}; give every item a number",
+                                 table.place(row), quote(table.kept_cell(row, column))));
+  }
+  return utilities;
+}
+
+Inputs read_items(const Context& context) {
+  Arguments arguments = context.arguments;
+  arguments.set_default("strategy", "bald");
+  Options options = read_options(arguments);
+  if (dynamic_cast<const OwnClassifier*>(StrategySpec::parse(options.strategy).make().get()) !=
+      nullptr)
+    throw InputError("a support vector machine knows nothing of pairs; choose another --strategy");
+
+  Sources sources = read_sources(arguments);
+  TableOptions& columns = sources.columns;
+  columns.labels_elsewhere = columns.features_optional = true;
+  columns.keep_all = arguments.text("oracle").has_value();
+  if (const auto utility = arguments.text("utility-column")) {
+    columns.ignore.push_back(*utility);
+    columns.keep.push_back(*utility);
+  }
+  sources.with_labels = false;
+  sources.fingerprinted = true;
+  sources.pending.clear();  // They hold pairs, not rows.
+  sources.classes = Classes{{"b", "a"}};
+  Table table = read_table(sources.pool, columns, context.console.notes());
+  if (table.columns.empty()) {  // Far apart on a line, the items have independent utilities.
+    context.console.note(
+        "the items have no features, so each is known only by its own comparisons");
+    table.features = Vector::LinSpaced(table.rows(), 1, static_cast<double>(table.rows()));
+    options.model = {false, {0.05}, options.model.signal_variance.value_or(2), {}};
+  }
+  return load_inputs(std::move(table), sources, options, context.dispatcher,
+                     context.console.notes());
+}
+
+CsvWriter& pair_headings(const Table& table, CsvWriter& csv) {
+  csv.headings({"row_a", "row_b"});
+  return table.ids.empty() ? csv : csv.headings({"id_a", "id_b"});
+}
+
+CsvWriter& pair_cells(const Table& table, const Pair& pair, CsvWriter& csv) {
+  csv << pair[0] << pair[1];
+  return table.ids.empty() ? csv : csv << table.ids[pair[0]] << table.ids[pair[1]];
+}
+
+void run_comparisons(const Context& context, const Inputs& items,
+                     const std::vector<Judgement>& known, Output& output) {
+  const Arguments& arguments = context.arguments;
+  const Table& table = items.table;
+  const RunOptions options = read_run_options(context);
+  const AnswerOptions answers = read_answer_options(arguments, {"replay"});
+  const auto column =
+      answers.replay() ? arguments.required("utility-column") : arguments.text("utility-column");
+  PairSubject subject(items, known, column ? read_utilities(table, *column) : Vector(), answers,
+                      context.dispatcher, context.console.notes());
+  std::unique_ptr<Oracle> oracle = std::make_unique<DirectOracle>(subject.replay_oracle());
+  if (!answers.replay())
+    oracle = std::make_unique<CommandOracle>(read_command_options(arguments), context.dispatcher);
+
+  pair_headings(table, output.csv() << "step")
+      .headings({"winner", "loser", "risk", "rank_correlation"})
+      .end_row();
+  const auto write = [&](const Entry& entry, CsvWriter& csv) {
+    Rows rows = entry.query.rows;
+    pair_cells(table, {rows[0], rows[1]}, csv);
+    if (entry.label == "b") std::ranges::reverse(rows);
+    for (const Index row : rows) csv << (table.ids.empty() ? std::to_string(row) : table.ids[row]);
+    csv << entry.risk << entry.accuracy;
+  };
+  conclude(context, drive(context, subject, *oracle, options, output, write), options);
+}
+
+void write_standings(const Inputs& items, const Learner& learner, Output& output) {
+  output.row_headings(items.table)
+      .headings({"utility", "sd", "rank", "best_rank", "worst_rank"})
+      .end_row();
+  Index place = 0;
+  for (const auto& [row, utility, sd, best, worst] : standings(items, learner))
+    (output.row_cells(items.table, row) << utility << sd << ++place << best << worst).end_row();
+}
+
+void execute_compare(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  Output output(arguments);
+  const bool loop = arguments.text("oracle") || arguments.flag("replay") ||
+                    arguments.text("budget") || arguments.text("checkpoint");
+  if (loop && (arguments.flag("rank") || arguments.text("pending")))
+    throw InputError(
+        "--rank and --pending are not for a run; give its output as --pairs afterwards");
+  const Inputs items = read_items(context);
+  std::vector<Judgement> known;
+  for (const std::string& path : arguments.all("pairs"))
+    std::ranges::copy(read_judgements(path, items.table), std::back_inserter(known));
+  std::ranges::sort(known, {},
+                    [](const Judgement& one) { return std::pair(one.winner, one.loser); });
+  if (loop) return run_comparisons(context, items, known, output);
+
+  Learner learner = pair_learner(items, context.dispatcher, context.console.notes());
+  learner.observe_new(examples_of(*items.pool, known));
+  if (arguments.flag("rank")) {
+    write_standings(items, learner, output);
+    return output.finish();
+  }
+  std::vector<Pair> asked(known.size());
+  std::ranges::transform(known, asked.begin(), pair_of);
+  std::vector<Pair> waiting;
+  for (const std::string& path : arguments.all("pending")) {
+    for (const Judgement& one : read_open_pairs(path, items.table)) {
+      if (std::ranges::count(asked, pair_of(one)) == 0) waiting.push_back(pair_of(one));
+    }
+  }
+  pair_headings(items.table, output.csv()).headings({"p", "score"}).end_row();
+  for (const auto& [pair, pick] :
+       choose_pairs(items, *StrategySpec::parse(items.options.strategy).make(), learner, asked,
+                    waiting, context.dispatcher))
+    (pair_cells(items.table, pair, output.csv()) << pick.p << pick.score).end_row();
+  output.finish();
+}
+
+}  // namespace
+
+Command compare_command() {
+  std::vector<OptionGroup> options = loop_options(
+      {{"pairs", "FILE", "the judgements so far: columns winner and loser; repeatable", true},
+       {"pending", "FILE", "earlier output whose judgements are not back yet; repeatable", true},
+       {"rank", "", "rank every item instead"},
+       {"utility-column", "NAME", "a column of true utilities, which is no feature"},
+       {"replay", "", "run the whole loop, and judge by that column"}});
+  options.insert(options.end(),
+                 {leave_out(table_options(), {"label-column", "classes", "labels"}),
+                  leave_out(model_options(), {"mean", "cost-fp", "cost-fn", "cost-matrix"}),
+                  strategy_options({"strategy", "NAME", "how pairs are chosen (default bald)"})});
+  return {
+      "compare",
+      "ITEMS --pairs FILE",
+      "learn a ranking from comparisons of two items",
+      "Prints the pair to judge next, and the probability p that its first item wins. A winner or\n"
+      "loser is a row number, or an id with --id-column; judgements may contradict each other.\n"
+      "With --oracle or --replay it runs the whole loop, and its history is a file for --pairs. "
+      "The\n"
+      "command gets the header and the two rows, and prints first, second or the winner's id.\n",
+      "prospect compare wines.csv --id-column name --pairs tasted.csv --rank",
+      options,
+      execute_compare,
+      Stop::kSoon};
+}
+
+}  // namespace prospect

@@ -1,0 +1,106 @@
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "campaign/stream_subject.hpp"
+#include "cli/loop.hpp"
+#include "cli/shared_options.hpp"
+#include "core/text.hpp"
+#include "core/values.hpp"
+
+namespace prospect {
+namespace {
+
+Pace read_pace(const Arguments& arguments, Index budget) {
+  Pace pace{.budget = budget, .length = arguments.count("length", 1)};
+  if (const auto rate = arguments.text("rate")) {
+    pace.rate = positive_number("rate", *rate);
+    if (pace.length || pace.rate > 1)
+      throw InputError("--rate is a share of the rows, up to 1, and stands instead of --length");
+  }
+  return pace;
+}
+
+/// A stream has no end to wait for, so its file is written as it goes.
+char open_output(const Arguments& arguments) {
+  const std::string path = arguments.text("output").value_or("-");
+  if (path == "-") return ',';
+  check_destination(arguments, "output");
+  const char delimiter = delimiter_for(path);
+  if (std::freopen(path.c_str(), "w", stdout) == nullptr)
+    throw InputError(fmt::format("cannot write {}; check the path", printable(path)));
+  return delimiter;
+}
+
+void execute_stream(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  const Notes notes = context.console.notes();
+  static_cast<void>(arguments.required("budget"));  // It is what bounds the memory.
+  const RunOptions options = read_run_options(context);
+  const AnswerOptions answers = read_answer_options(arguments, {});
+  const Pace pace = read_pace(arguments, options.budget);
+  Sources sources = read_sources(arguments);
+  if (sources.pool == "-")
+    throw InputError("standard input is for the stream; give POOL as a file");
+  sources.fingerprinted = true;
+  const Inputs inputs = load_inputs(sources, read_options(arguments), context.dispatcher, notes);
+  if (inputs.table.rows() < 30) {
+    notes(fmt::format("the scaling and the lengths rest on the {} rows of {}; add unlabelled ones",
+                      inputs.table.rows(), inputs.table.name));
+  }
+
+  CsvWriter csv(open_output(arguments));
+  const auto flush = [&] { print(csv.take()); };
+  Arrivals arrivals(live_input(flush), inputs.table, sources.columns);
+  csv.headings(arrivals.has_ids() ? Texts{"row", "id", "query"} : Texts{"row", "query"}).end_row();
+  const auto tell = [&](Index row, const std::string& id, bool accepted) {
+    csv << row;
+    if (arrivals.has_ids()) csv << id;
+    (csv << Index{accepted ? 1 : 0}).end_row();
+    if (accepted) flush();
+  };
+  StreamSubject subject(inputs, arrivals, pace, tell, answers, context.dispatcher, notes);
+  std::optional<CommandOracle> command;
+  if (answers.oracle == "command")
+    command.emplace(read_command_options(arguments), context.dispatcher);
+
+  context.dispatcher.set_progress({});
+  RunSummary summary{};
+  try {
+    summary = run(subject, command ? static_cast<Oracle&>(*command) : subject, options, notes,
+                  [](const History&) {});
+  } catch (const InputError&) {
+    flush();
+    throw;
+  }
+  flush();
+  notes(fmt::format("{} labels of a budget of {} are in",
+                    count(summary.history, Entry::State::kLabelled), options.budget));
+  using enum RunSummary::End;
+  if (summary.end == kExhausted || summary.end == kQuit) summary.end = kBudgetSpent;
+  conclude(context, summary, options);
+}
+
+}  // namespace
+
+Command stream_command() {
+  std::vector<OptionGroup> options = loop_options(answer_options(
+      {{"rate", "R", "the share of the rows to accept while the budget lasts (default 0.05)"},
+       {"length", "M", "instead, spread the budget over this many rows"}}));
+  options.insert(options.end(), {leave_out(choice_options(), {"exclude", "show"}), table_options(),
+                                 model_options(), leave_out(strategy_options(), {"batch"})});
+  return {
+      "stream",
+      "POOL --budget N",
+      "say of each row on standard input whether to label it",
+      "POOL has the labels so far, and its rows set the scaling. The stream is a header and then\n"
+      "rows; each gets a line at once, with query 1 or 0. The label of an accepted row is its own\n"
+      "label cell, or a later line `label,ROW,TEXT`, or the answer of --oracle. That of a dropped\n"
+      "row is never read. `prospect predict POOL --checkpoint` uses what was learned.\n",
+      "sensor | prospect stream first.csv --budget 100 --rate 0.02 --checkpoint stream.h5",
+      options,
+      execute_stream,
+      Stop::kNow};
+}
+
+}  // namespace prospect

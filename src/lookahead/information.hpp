@@ -1,0 +1,31 @@
+// What a label tells, in bits (Houlsby, Huszar, Ghahramani and Lengyel 2011): h(p) - sum w_i H_i,
+// where H_i is what is left of its entropy under component i once the subject is known.
+#pragma once
+
+#include "gp/ep.hpp"
+
+namespace prospect {
+
+enum class About {
+  /// H = E[h(Phi(f))] ~ C / sqrt(v + C^2) exp(-mu^2 / (2 (v + C^2))), C^2 = pi ln(2) / 2.
+  kFunction,
+  kHyperparameters,  ///< H = h(p_i).
+};
+
+/// A function of f's marginal, and its derivatives.
+struct Sloped {
+  double value = 0;
+  double by_mean = 0;
+  double by_variance = 0;
+};
+
+/// Phi(mu / sqrt(1 + v)).
+Sloped probability(Gaussian f);
+
+/// dh / dp, kept finite.
+double entropy_slope(double p, double not_p);
+
+/// H.
+Sloped entropy_left(About about, Gaussian f);
+
+}  // namespace prospect

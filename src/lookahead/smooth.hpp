@@ -1,0 +1,38 @@
+// A query's score as a function of where it lies, with its gradient.
+//
+// Under each component the score depends on x only through k = K(labelled, x) and, for the
+// lookahead, k_t = K(targets, x): mu = mean + alpha . k, v = k(x, x) - |W k|^2, c = k_t - V^T W k.
+// Derivatives flow back through these, so the gradient costs about as much as the value.
+#pragma once
+
+#include <optional>
+
+#include "lookahead/information.hpp"
+#include "lookahead/problem.hpp"
+
+namespace prospect {
+
+class SmoothScore {
+ public:
+  /// With `about`, the information. Else the problem's gain under the joint update; its candidates
+  /// are not read. Not for pairs or the Tanimoto kernel.
+  SmoothScore(Lookahead problem, std::optional<About> about);
+
+  /// Returns the score, and adds its gradient. O((n + d) (n + targets)) for each component.
+  double operator()(const Vector& x, Vector& gradient) const;
+
+ private:
+  struct Reading;
+
+  [[nodiscard]] double information(std::vector<Reading>& readings) const;
+  [[nodiscard]] double gain(std::vector<Reading>& readings) const;
+
+  Lookahead problem_;
+  std::optional<About> about_;
+  std::vector<Panel<double>> targets_;  ///< Under each component.
+  Matrix z_;                            ///< Of the targets: a line for each component.
+  Matrix shares_;                       ///< Phi of that.
+  Matrix peaks_;                        ///< exp(-z^2 / 2).
+};
+
+}  // namespace prospect

@@ -1,0 +1,119 @@
+#include <fmt/format.h>
+
+#include "campaign/anywhere.hpp"
+#include "campaign/picture.hpp"
+#include "campaign/stored_model.hpp"
+#include "core/ranking.hpp"
+#include "report/plot.hpp"
+#include "report/report.hpp"
+#include "store/matrices.hpp"
+
+namespace prospect {
+namespace {
+
+constexpr Index kSliceSide = 36;
+constexpr Index kMostSliced = 4;
+constexpr Pen kSliceBoundary{"#d55e00", "none", 2.2};
+
+struct Slicer {
+  Bounds bounds;
+  Scaling scaling;
+  Learner learner;
+  Vector through;  ///< The point that every slice holds.
+
+  /// The parameters along which the classifiers change fastest, in their own order.
+  [[nodiscard]] Rows steepest() const {
+    const Matrix corners = scaling.apply(bounds.corners);
+    std::vector<double> slopes(bounds.size());
+    for (const Shared<Mixture>& model : learner.models()) {
+      for (const auto& [weight, posterior] : *model) {
+        for (Index i = 0; i < bounds.size(); ++i)
+          slopes[i] += weight * (corners(1, i) - corners(0, i)) / posterior.prior.length_scale[i];
+      }
+    }
+    return united(rank(slopes, kMostSliced), {});
+  }
+
+  /// From grid coordinates to the two parameters.
+  [[nodiscard]] Point locate(const Point& on_grid, Index x, Index y) const {
+    const auto along = [&](Index i, double place) {
+      const double value = bounds.at(Vector::Constant(bounds.size(), place / (kSliceSide - 1)))[i];
+      return std::clamp(value, bounds.corners(0, i), bounds.corners(1, i));
+    };
+    return {along(x, on_grid[0]), along(y, on_grid[1])};
+  }
+
+  [[nodiscard]] Markup figure(Index x, Index y) const {
+    std::vector<Point> points;
+    Matrix grid = through.transpose().replicate(kSliceSide * kSliceSide, 1);
+    for (Index i = 0; i < grid.rows(); ++i) {
+      const auto [down, across] = std::div(i, kSliceSide);
+      points.push_back(locate({static_cast<double>(down), static_cast<double>(across)}, x, y));
+      grid(i, x) = points.back()[0];
+      grid(i, y) = points.back()[1];
+    }
+    const Classifiers on_grid = learner.predict(freeze(scaling.apply(grid)));
+    std::vector<double> shades;
+    for (Index i = 0; i < grid.rows(); ++i) {
+      const Vector p = class_probabilities(on_grid, i);
+      shades.push_back(p.size() == 2 ? p[1] : p.maxCoeff());
+    }
+
+    const auto axis = [&](Index i) {
+      return Axis{bounds.names[i], bounds.corners(0, i), bounds.corners(1, i),
+                  bounds.scales[i] == Bounds::Scale::kInteger,
+                  bounds.scales[i] == Bounds::Scale::kLog};
+    };
+    Plot plot(axis(x), axis(y), 345, 300);
+    plot.shaded_dots(points, shades, 9);
+    for (Polyline line : decision_boundary(on_grid, learner.costs(), kSliceSide)) {
+      for (Point& point : line) point = locate(point, x, y);
+      plot.line(line, kSliceBoundary);
+    }
+    const Matrix known = bounds.confine(scaling.undo(learner.pool()));
+    for (const auto& [row, value] : learner.labels())
+      plot.symbol({known(row, x), known(row, y)}, class_symbol(value, learner.costs().classes()));
+    return plot.figure(fmt::format("{} and {}", bounds.names[x], bounds.names[y]));
+  }
+};
+
+}  // namespace
+
+Markup slices_section(const Document& document) {
+  const Bounds bounds = Bounds::load(document);
+  const auto& classes = document.get<Texts>("classes");
+  const Index count = std::ssize(classes);
+  Options options;
+  options.model = {false, {1}, 1, {}};  // The stored model takes its place.
+  Learner learner(freeze(Matrix(0, bounds.size())), options, Dispatcher::in_place(), {},
+                  {CostMatrix{to_matrix(document.array<double>("costs", count, count))}});
+  load_model(document, learner);
+  if (bounds.size() < 2 || learner.labels().empty()) return {};
+
+  const Scaling scaling = load_scaling(document, bounds);
+  const Slicer slicer{bounds, scaling, learner,
+                      bounds.confine(scaling.undo(learner.pool().colwise().mean())).row(0)};
+  Markup figures;
+  const Rows shown = slicer.steepest();
+  for (std::size_t i = 0; i < shown.size(); ++i) {
+    for (const Index other : std::span(shown).subspan(i + 1))
+      figures += slicer.figure(shown[i], other);
+  }
+
+  Markup legend =
+      ramp_legend_entry("probability of " + (count == 2 ? classes[1] : "the likeliest class"));
+  legend += class_legend(classes);
+  legend += legend_entry(kSliceBoundary, "decision boundary");
+  Markup section = element("h2", "Slices");
+  section += element(
+      "p",
+      fmt::format(
+          "The classifier in planes of the parameters that matter most, through the mean of "
+          "the labelled points: ({}) = ({:.4g}). The labels are projected onto each plane.",
+          fmt::join(bounds.names, ", "), fmt::join(slicer.through, ", ")),
+      "remark");
+  section += element("div", legend, "legend");
+  return section += element("div", figures, "frames");
+}
+
+}  // namespace prospect

@@ -1,0 +1,80 @@
+#include "strategy/climb.hpp"
+
+#include "core/random.hpp"
+#include "core/subnormals.hpp"
+#include "lookahead/race.hpp"
+#include "lookahead/smooth.hpp"
+#include "strategy/imagination.hpp"
+
+namespace prospect {
+namespace {
+
+struct ClimbJob {
+  static constexpr std::string_view kName = "climbing";
+  static constexpr double kTolerance = 2e-3;  ///< Of the score at the start.
+  static constexpr int kMostEvaluations = 25;
+  static constexpr double kSide = 4;  ///< Of the box, as the optimiser sees it.
+
+  std::vector<Lookahead> problems;  ///< Their scores are summed.
+  std::optional<About> about;
+  Matrix starts;
+  Box box;
+  std::vector<SmoothScore> scores{};
+
+  void fields(auto& archive) { archive(problems, about, starts, box.least, box.most); }
+
+  void prepare() {
+    const FlushSubnormals flush;
+    for (const Lookahead& problem : problems) scores.emplace_back(problem, about);
+  }
+
+  /// In units of the first score and of the box, so that the first step is of a sensible size.
+  [[nodiscard]] Vector run(Index task) const {
+    const FlushSubnormals flush;
+    const Index d = starts.cols();
+    const Eigen::Map<const Vector> least(box.least.data(), d);
+    const Vector unit = (Eigen::Map<const Vector>(box.most.data(), d) - least) / kSide;
+    const auto point = [&](std::span<const double> u) -> Vector {
+      return least + unit.cwiseProduct(Eigen::Map<const Vector>(u.data(), d));
+    };
+    std::optional<double> first;
+    const auto objective = [&](std::span<const double> u, std::span<double> slope) {
+      Vector gradient = Vector::Zero(d);
+      double sum = 0;
+      for (const SmoothScore& score : scores) sum += score(point(u), gradient);
+      if (!first) first = std::max(std::abs(sum), 1e-12);
+      Eigen::Map<Vector>(slope.data(), d) = gradient.cwiseProduct(unit) / *first;
+      return sum / *first;
+    };
+    const Vector start =
+        (starts.row(task).transpose() - least).cwiseQuotient(unit).cwiseMax(0).cwiseMin(kSide);
+    return point(maximise(objective, {start.begin(), start.end()},
+                          {std::vector(d, 0.0), std::vector(d, kSide)}, kTolerance,
+                          kMostEvaluations)
+                     .x);
+  }
+};
+
+}  // namespace
+
+Matrix climb(const Smooth& strategy, const Step& step, const Rows& starts, const Box& box,
+             Dispatcher& dispatcher) {
+  constexpr Index kTargets = 512;  // For each classifier, over all histories.
+  const auto [about, loss] = strategy.aim();
+  Imagination imagination(step);
+  for (const Index row : step.waiting) imagination.await(row);
+
+  ClimbJob job{{}, about, (*step.pool)(starts, Eigen::all), box};
+  Rng rng(stream_seed(step.seed, "climb", 0, std::ssize(step.waiting)));
+  for (const auto& [positive, costs, belief] : imagination.classifiers(dispatcher)) {
+    const Outlook outlook(belief, {}, target_rows(step), {costs, loss});
+    job.problems.push_back(TargetSampler(outlook).draw(
+        outlook.problem, kTargets / imagination.histories(), rng.uniform()));
+  }
+  Matrix ends(starts.size(), step.pool->cols());
+  dispatcher.each(std::move(job), ends.rows(),
+                  [&](Index task, const Vector& end) { ends.row(task) = end; });
+  return ends;
+}
+
+}  // namespace prospect

@@ -1,0 +1,153 @@
+#include "table/encoder.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <set>
+
+#include "core/text.hpp"
+#include "prospect/error.hpp"
+#include "table/classes.hpp"
+
+namespace prospect {
+namespace {
+
+Rows find_columns(const CsvReader& csv, const Table& pool) {
+  Rows at;
+  std::set<std::string_view> seen;
+  for (const Column& column : pool.columns) {
+    if (!seen.insert(column.name).second) {
+      throw InputError(fmt::format("{}: several columns are named {}; give each its own name",
+                                   pool.name, quote(column.name)));
+    }
+    at.push_back(csv.declared().sparse && column.name.starts_with('x')
+                     ? csv.find(column.name).value_or(-1)
+                     : csv.require(column.name, "a feature of " + pool.name));
+  }
+  return at;
+}
+
+}  // namespace
+
+bool is_bit_string(std::string_view cell) {
+  return cell.size() >= 32 && cell.find_first_not_of("01") == std::string_view::npos;
+}
+
+void refuse_word(const std::string& place, const std::string& column, std::string_view cell) {
+  throw InputError(fmt::format(
+      "{}: column {} is {}, where a number is expected; write plain numbers with no units or "
+      "thousands separators, or name the column in --categorical or --ignore",
+      place, quote(column), quote(cell)));
+}
+
+RowEncoder::RowEncoder(CsvReader& csv, std::vector<Column> columns, Rows at, bool impute)
+    : csv_(csv),
+      columns_(std::move(columns)),
+      at_(std::move(at)),
+      impute_(impute),
+      strangers_(at_.size()) {
+  for (const Column& column : columns_) width_ += column.width;
+}
+
+RowEncoder::RowEncoder(CsvReader& csv, const Table& pool, bool impute)
+    : RowEncoder(csv, pool.columns, find_columns(csv, pool), impute) {}
+
+/// Returns whether the cell has a value.
+bool RowEncoder::encode(std::size_t i, double* out) {
+  const Column& column = columns_[i];
+  const std::string_view cell = csv_.cell(at_[i]);
+  const auto refusal = [&](std::string_view advice) {
+    return InputError(fmt::format("{}: column {} is {}; {}", csv_.place(), quote(column.name),
+                                  cell.empty() ? "empty" : quote(cell), advice));
+  };
+  if (column.kind == Column::Kind::kNumber) {
+    const std::optional<double> value = csv_.number(at_[i]);
+    *out = value.value_or(std::nan(""));
+    if (std::abs(*out) <= 1e100) return true;
+    if (!std::isnan(*out)) {
+      throw refusal(
+          "features must be finite and at most 1e100 in size; correct it, or leave the "
+          "column out with --ignore");
+    }
+    if (!is_missing(cell)) refuse_word(csv_.place(), column.name, cell);
+  } else if (column.kind == Column::Kind::kBits) {
+    if (!is_bit_string(cell) || std::ssize(cell) != column.width)
+      throw refusal(fmt::format("it needs {} zeros and ones, stored as text", column.width));
+    for (const char bit : cell) *out++ = bit - '0';
+    return true;
+  } else {
+    std::fill_n(out, column.width, 0);
+    const std::string key = label_key(cell);
+    const auto level = std::ranges::lower_bound(column.levels, key);
+    if (level != column.levels.end() && *level == key) {
+      if (const Index feature = column.width - (column.levels.end() - level); feature >= 0)
+        out[feature] = 1;
+      return true;
+    }
+    ++strangers_[i];
+    if (!is_missing(cell)) return true;
+  }
+  if (!impute_) throw refusal("fill it in, remove the row, or allow it with --missing impute");
+  return false;
+}
+
+void RowEncoder::operator()(double* out) {
+  bool any = false;
+  for (std::size_t i = 0; i < columns_.size(); out += columns_[i++].width) {
+    if (at_[i] < 0) std::fill_n(out, columns_[i].width, 0);
+    any = at_[i] < 0 || encode(i, out) || any;
+  }
+  if (any || columns_.size() < 2) return;
+  throw InputError(csv_.place() +
+                   ": the row has no feature at all; fill it in, or remove it if it is a footnote");
+}
+
+void RowEncoder::note_strangers(const Notes& notes) const {
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    if (strangers_[i] == 0) continue;
+    notes(
+        fmt::format("{}: {} cell(s) of column {} are missing or new, and count as none of its "
+                    "categories",
+                    csv_.name(), strangers_[i], quote(columns_[i].name)));
+  }
+}
+
+void learn_fills(Table& table) {
+  using Line = Eigen::Array<double, 1, Eigen::Dynamic>;
+  Line origin = Line::Constant(table.features.cols(), std::nan(""));
+  Line sums = Line::Zero(origin.size());
+  Line counts = sums;
+  for (const auto& row : table.features.rowwise()) {
+    for (Index i = 0; i < row.size(); ++i) {
+      if (std::isnan(row[i])) continue;
+      if (counts[i]++ == 0) origin[i] = row[i];  // A constant column so stays constant.
+      sums[i] += row[i] - origin[i];
+    }
+  }
+  Index feature = 0;
+  for (Column& column : table.columns) {
+    if (counts[feature] > 0) column.fill = origin[feature] + sums[feature] / counts[feature];
+    feature += column.width;
+  }
+}
+
+void fill_gaps(const std::vector<Column>& columns, Matrix& features, const std::string& name,
+               const Notes& notes) {
+  if (!features.hasNaN()) return;
+  std::vector<std::string> patched;
+  Index gaps = 0;
+  Index feature = 0;
+  for (const Column& column : columns) {
+    auto values = features.col(std::exchange(feature, feature + column.width)).array();
+    if (!values.hasNaN()) continue;
+    gaps += values.isNaN().count();
+    patched.push_back(column.name);
+    values = values.isNaN().select(column.fill, values);
+  }
+  notes(
+      fmt::format("{}: {} missing cell(s) in {} are imputed by the column's mean in the pool; "
+                  "--missing refuse stops at the first",
+                  name, gaps, quote_all(patched)));
+}
+
+}  // namespace prospect

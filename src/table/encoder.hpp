@@ -1,0 +1,52 @@
+// From the cells of a row to its features.
+#pragma once
+
+#include "table/csv_reader.hpp"
+#include "table/table.hpp"
+
+namespace prospect {
+
+/// 32 or more zeros and ones: no number is written so.
+bool is_bit_string(std::string_view cell);
+
+/// Throws InputError for a word among numbers.
+[[noreturn]] void refuse_word(const std::string& place, const std::string& column,
+                              std::string_view cell);
+
+class RowEncoder {
+ public:
+  /// `at` has the reader's column for each of `columns`, or -1 for one of zeros.
+  RowEncoder(CsvReader& csv, std::vector<Column> columns, Rows at, bool impute);
+
+  /// Finds the pool's columns by name. Throws InputError.
+  RowEncoder(CsvReader& csv, const Table& pool, bool impute);
+
+  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+  [[nodiscard]] Index width() const { return width_; }
+
+  /// Writes the features of the reader's present row: NaN for a missing number, and zeros for a
+  /// category that is missing or new. Throws InputError.
+  void operator()(double* out);
+
+  /// Says which columns had such categories.
+  void note_strangers(const Notes& notes) const;
+
+ private:
+  bool encode(std::size_t i, double* out);
+
+  CsvReader& csv_;
+  std::vector<Column> columns_;
+  Rows at_;
+  bool impute_;
+  Index width_ = 0;
+  Rows strangers_;  ///< For each column.
+};
+
+/// Sets each column's `fill` to the mean of the numbers that it has.
+void learn_fills(Table& table);
+
+/// Replaces each NaN by its column's `fill`, with a note for the column.
+void fill_gaps(const std::vector<Column>& columns, Matrix& features, const std::string& name,
+               const Notes& notes);
+
+}  // namespace prospect

@@ -1,0 +1,27 @@
+// How a delimited text is laid out, judged by its first lines.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/basics.hpp"
+
+namespace prospect {
+
+/// In order of preference: names hold commas more often than tabs.
+constexpr std::string_view kDelimiters = "\t;, ";
+
+struct TextLayout {
+  char delimiter = ',';
+  Index header_line = 1;   ///< What stands above is a title, or blank.
+  bool row_names = false;  ///< The rows start with a cell that has no heading, as R writes them.
+};
+
+TextLayout find_layout(const std::string& text, std::string_view delimiters);
+
+/// A number with either decimal mark.
+std::optional<double> parse_numeral(std::string_view cell);
+inline bool is_numeral(std::string_view cell) { return parse_numeral(cell).has_value(); }
+
+}  // namespace prospect
