@@ -11,7 +11,8 @@
 //   Tanimoto              the share of the bits set in x or x' that are set in both; no lengths.
 //
 // A row with twice as many values as there are lengths is a pair (a, b), and stands for
-// f(a) - f(b). Everything that takes rows takes pairs, so preferences need no model of their own.
+// f(a) - f(b); the mean must then be 0. Everything that takes rows takes pairs, so preferences need
+// no model of their own.
 #pragma once
 
 #include <array>

@@ -12,6 +12,9 @@ namespace prospect {
 
 Classes classes_of_cost_matrix(const std::string& path) {
   const CsvReader csv(path);
+  if (csv.header().size() < 3)
+    throw InputError(csv.place() +
+                     ": after one first cell the header names each class; give two or more");
   kClassLimit.check(csv.header().size() - 1, csv.name());
   return {{csv.header().begin() + 1, csv.header().end()}};
 }

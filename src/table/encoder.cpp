@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <numeric>
 #include <set>
 
 #include "core/text.hpp"
@@ -52,8 +53,7 @@ RowEncoder::RowEncoder(CsvReader& csv, std::vector<Column> columns, Rows at, boo
 RowEncoder::RowEncoder(CsvReader& csv, const Table& pool, bool impute)
     : RowEncoder(csv, pool.columns, find_columns(csv, pool), impute) {}
 
-/// Returns whether the cell has a value.
-bool RowEncoder::encode(std::size_t i, double* out) {
+void RowEncoder::encode(std::size_t i, double* out) {
   const Column& column = columns_[i];
   const std::string_view cell = csv_.cell(at_[i]);
   const auto refusal = [&](std::string_view advice) {
@@ -63,7 +63,7 @@ bool RowEncoder::encode(std::size_t i, double* out) {
   if (column.kind == Column::Kind::kNumber) {
     const std::optional<double> value = csv_.number(at_[i]);
     *out = value.value_or(std::nan(""));
-    if (std::abs(*out) <= 1e100) return true;
+    if (std::abs(*out) <= 1e100) return;
     if (!std::isnan(*out)) {
       throw refusal(
           "features must be finite and at most 1e100 in size; correct it, or leave the "
@@ -74,7 +74,7 @@ bool RowEncoder::encode(std::size_t i, double* out) {
     if (!is_bit_string(cell) || std::ssize(cell) != column.width)
       throw refusal(fmt::format("it needs {} zeros and ones, stored as text", column.width));
     for (const char bit : cell) *out++ = bit - '0';
-    return true;
+    return;
   } else {
     std::fill_n(out, column.width, 0);
     const std::string key = label_key(cell);
@@ -82,34 +82,39 @@ bool RowEncoder::encode(std::size_t i, double* out) {
     if (level != column.levels.end() && *level == key) {
       if (const Index feature = column.width - (column.levels.end() - level); feature >= 0)
         out[feature] = 1;
-      return true;
+      return;
     }
     ++strangers_[i];
-    if (!is_missing(cell)) return true;
+    if (!is_missing(cell)) return;
   }
   if (!impute_) throw refusal("fill it in, remove the row, or allow it with --missing impute");
-  return false;
 }
 
 void RowEncoder::operator()(double* out) {
-  bool any = false;
-  for (std::size_t i = 0; i < columns_.size(); out += columns_[i++].width) {
-    if (at_[i] < 0) std::fill_n(out, columns_[i].width, 0);
-    any = at_[i] < 0 || encode(i, out) || any;
+  const auto is_empty = [&](Index column) { return column >= 0 && csv_.cell(column).empty(); };
+  if (at_.size() > 1 && std::ranges::all_of(at_, is_empty)) {
+    throw InputError(csv_.place() +
+                     ": the row has no feature at all; write NA in one if it is a sample, or "
+                     "remove it if it is a footnote");
   }
-  if (any || columns_.size() < 2) return;
-  throw InputError(csv_.place() +
-                   ": the row has no feature at all; fill it in, or remove it if it is a footnote");
+  for (std::size_t i = 0; i < columns_.size(); out += columns_[i++].width) {
+    if (at_[i] < 0) {
+      std::fill_n(out, columns_[i].width, 0);
+    } else {
+      encode(i, out);
+    }
+  }
 }
 
 void RowEncoder::note_strangers(const Notes& notes) const {
+  std::vector<std::string> names;
   for (std::size_t i = 0; i < columns_.size(); ++i) {
-    if (strangers_[i] == 0) continue;
-    notes(
-        fmt::format("{}: {} cell(s) of column {} are missing or new, and count as none of its "
-                    "categories",
-                    csv_.name(), strangers_[i], quote(columns_[i].name)));
+    if (strangers_[i] > 0) names.push_back(columns_[i].name);
   }
+  if (names.empty()) return;
+  notes(fmt::format("{}: {} cell(s) in {} are missing or new, and count as none of the categories",
+                    csv_.name(), std::reduce(strangers_.begin(), strangers_.end()),
+                    quote_all(names)));
 }
 
 void learn_fills(Table& table) {

@@ -32,7 +32,7 @@ class RowEncoder {
   void note_strangers(const Notes& notes) const;
 
  private:
-  bool encode(std::size_t i, double* out);
+  void encode(std::size_t i, double* out);
 
   CsvReader& csv_;
   std::vector<Column> columns_;

@@ -89,7 +89,8 @@ std::optional<double> parse_numeral(std::string_view cell) {
 }
 
 TextLayout find_layout(const std::string& text, std::string_view delimiters) {
-  if (text.starts_with("sep=") && text.find_first_of("\r\n") == 5) return {text[4], 2};  // Excel's.
+  if (text.starts_with("sep=") && text.find_first_of("\r\n") == 5)  // Excel's.
+    return {text[4], std::max<Index>(2, read_as(text, text[4]).layout.header_line)};
   Reading best;
   for (const char delimiter : delimiters) {
     const Reading reading = read_as(text, delimiter);

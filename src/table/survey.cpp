@@ -122,9 +122,26 @@ Column describe(const CsvReader& csv, const Census& census, const Notes& notes) 
   using Texts = std::vector<std::string>;
   if (levels == Texts{"false", "true"} || levels == Texts{"no", "yes"})
     return {name, Column::Kind::kCategory, 1, levels};
-  notes(fmt::format("{} is read as {} categories, a feature for each ({}); --ignore leaves it out",
-                    place, levels.size(), quote_all(levels)));
   return {name, Column::Kind::kCategory, std::ssize(levels), levels};
+}
+
+/// The first few in full, as a column may be one by mistake.
+void note_categories(const std::string& file, const std::vector<Column>& columns,
+                     const Notes& notes) {
+  constexpr int kInFull = 4;
+  int count = 0;
+  std::vector<std::string> others;
+  for (const Column& column : columns) {
+    if (column.width != std::ssize(column.levels)) continue;
+    if (++count > kInFull) {
+      others.push_back(column.name);
+      continue;
+    }
+    notes(fmt::format(
+        "{}: column {} is read as {} categories, a feature for each ({}); --ignore leaves it out",
+        file, quote(column.name), column.width, quote_all(column.levels)));
+  }
+  if (!others.empty()) notes(fmt::format("{}: likewise {}", file, quote_all(others)));
 }
 
 }  // namespace
@@ -172,6 +189,7 @@ std::vector<Column> survey(CsvReader& csv, Rows& candidates, const TableOptions&
                                        : "; --use makes it a feature, and --id-column shows it"));
     }
   }
+  note_categories(csv.name(), columns, notes);
   return columns;
 }
 

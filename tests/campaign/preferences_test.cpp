@@ -14,7 +14,7 @@ namespace {
 class Preferences : public testing::Test {
  protected:
   Shared<Slab> items = random_step({.unlabelled = 290, .features = 2}).pool;
-  Prior prior{Vector{{1.2, 2}}, 3, 0.7, 0.5};
+  Prior prior{Vector{{1.2, 2}}, 3, 0, 0.5};
   Labelled data = [this] {
     std::vector<Judgement> all;
     for (Index a = 0; a < 12; ++a) {

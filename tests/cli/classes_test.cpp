@@ -91,7 +91,7 @@ TEST_F(ManyClasses, ARunTakesInANewClassResumesAndIsDrawn) {
       numbers(output_of({"predict", pool, "--checkpoint", scratch.path("parts")}), "p_<c>")[2],
       0.5);
   const std::string page = output_of({"report", scratch.path("whole")});
-  EXPECT_THAT(page, says({"<svg", "&lt;c&gt;"}));
+  EXPECT_THAT(page, says({"<svg", "&#60;c&#62;"}));
   EXPECT_EQ(occurrences(page, "<c>"), 0);
 }
 

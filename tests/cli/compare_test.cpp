@@ -58,8 +58,8 @@ TEST_F(Compare, ContradictionsCancelAndItemsNeedNoFeatures) {
     return output_of({"compare", items, "--id-column", "name", "--rank", "--pairs",
                       scratch.write("p", "winner,loser\n" + pairs)});
   };
-  EXPECT_THAT(numbers(rank("ash,box\nbox,ash\nbox,elm\nelm,fir\nfir,box\n"), "utility"),
-              testing::Each(testing::DoubleNear(0, 1e-8)));
+  for (const char* pairs : {"ash,box\nbox,ash\n", "box,elm\nelm,fir\nfir,box\n"})
+    EXPECT_THAT(numbers(rank(pairs), "utility"), testing::Each(testing::DoubleNear(0, 1e-8)));
   EXPECT_THAT(column(rank("fir,elm\nfir,elm\nelm,fir\nfir,elm\nelm,ash\nash,box\n"), "id"),
               ElementsAre("fir", "elm", "ash", "box"));
 }

@@ -71,7 +71,7 @@ TEST_F(Spreadsheet, PendingRowsActAsEarlierPicksUntilTheirLabelsAreBack) {
 
 TEST_F(Spreadsheet, SkippedAndExcludedRowsAreNeverAskedForButStillAtRisk) {
   const std::map<int, std::string> labels = {{0, "0"}, {3, "Unclear"}, {11, "1"}};
-  EXPECT_THAT(error_of(command("suggest", labels)), says({"--skip-label"}));
+  EXPECT_THAT(run_prospect(command("suggest", labels)).err, says({"3 classes", "--skip-label"}));
   const std::string left = output_of(command("suggest", labels,
                                              {"--all", "--skip-label", "unclear", "--exclude",
                                               scratch.write("e", "s1\ns2\n-s5\ns6\ns7\ns8\n")}));

@@ -28,7 +28,8 @@ class Stream : public testing::Test {
 };
 
 TEST_F(Stream, SpendsItsBudgetNearTheBoundaryAndNeverReadsADroppedLabel) {
-  const Outcome outcome = feed(first(400), {"--length", "400"});
+  const Words options = {"--length", "400", "--strategy", "uncertainty"};
+  const Outcome outcome = feed(first(400), options);
   const Words verdicts = column(outcome.out, "query");
   ASSERT_EQ(verdicts.size(), 400);
   EXPECT_EQ(std::ranges::count(verdicts, "1"), 12);
@@ -40,7 +41,7 @@ TEST_F(Stream, SpendsItsBudgetNearTheBoundaryAndNeverReadsADroppedLabel) {
     if (verdicts[row] == "0") line.back() = line.back() == '0' ? '1' : '0';
   }
   EXPECT_LT(distance[1] / 12, 0.7 * distance[0] / 388);
-  EXPECT_EQ(feed(first(400), {"--length", "400"}, 2).out, outcome.out);
+  EXPECT_EQ(feed(first(400), options, 2).out, outcome.out);
 }
 
 TEST_F(Stream, ResumesOnTheSameRowsOrOnThoseThatFollow) {
@@ -49,7 +50,7 @@ TEST_F(Stream, ResumesOnTheSameRowsOrOnThoseThatFollow) {
   };
   const std::string whole = feed(first(400), kept("whole")).out;
   feed(first(150), kept("again"));
-  EXPECT_EQ(feed(first(400), kept("again")).out, whole);
+  EXPECT_EQ(feed(first(400), kept("again"), 2).out, whole);
 
   const std::string start = feed(first(150), kept("on")).out;
   lines.erase(lines.begin() + 1, lines.begin() + 151);

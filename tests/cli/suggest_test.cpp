@@ -83,7 +83,7 @@ TEST_F(Suggest, PredictScalesAnotherTableAsThePool) {
 TEST_F(Suggest, RefusesBadInputWithThePlaceTheValueAndTheFix) {
   const Words base = {"suggest", small, "--ignore", "id"};
   EXPECT_THAT(error_of({"suggest", "absent.csv"}), says({"absent.csv", "No such file"}));
-  EXPECT_THAT(error_of({"suggest", small}), says({"small.csv:2", "'id'", "'a'", "--ignore"}));
+  EXPECT_THAT(error_of({"suggest", small, "--use", "name"}), says({"no column 'name'", "--use"}));
   EXPECT_THAT(error_of(base + Words{"--length-scale", "1,2"}), says({"2 values", "1 feature"}));
   EXPECT_THAT(error_of(base + Words{"--cost-fp", "0"}), says({"--cost-fp", "'0'", "above 0"}));
   EXPECT_THAT(error_of(base + Words{"--cost-fn", "-1"}), says({"--cost-fn", "'-1'"}));
