@@ -27,7 +27,7 @@ install(PROGRAMS jobs/as_job.sh jobs/campaign.sbatch jobs/density_study.sbatch j
 set(config ${CMAKE_INSTALL_LIBDIR}/cmake/prospect)
 write_basic_package_version_file(prospectConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT prospect NAMESPACE prospect:: FILE prospectTargets.cmake DESTINATION ${config})
-install(FILES cmake/prospectConfig.cmake cmake/Dependencies.cmake
+install(FILES cmake/prospectConfig.cmake cmake/Dependencies.cmake cmake/PlainLibrary.cmake
               ${PROJECT_BINARY_DIR}/prospectConfigVersion.cmake
         DESTINATION ${config})
 
@@ -39,5 +39,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # mpirun, and what a program needs to link the library.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openmpi-bin, libopenmpi-dev, libeigen3-dev, libhdf5-dev, \
-libboost-program-options-dev, libfmt-dev, libhwy-dev, libnlopt-dev, libsvm-dev")
+libboost-program-options-dev, libfmt-dev, libhwy-dev, libnlopt-dev, libsvm-dev, libutf8proc-dev, zlib1g-dev")
 include(CPack)

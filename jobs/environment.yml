@@ -14,4 +14,5 @@ dependencies:
   - libhwy
   - nlopt
   - libsvm
+  - libutf8proc
   - zlib

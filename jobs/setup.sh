@@ -28,7 +28,7 @@ need() {
 need_libraries() {
   need g++ cmake ninja-build ccache libopenmpi-dev openmpi-bin libeigen3-dev libhdf5-dev \
     libboost-dev libboost-program-options-dev libfmt-dev libhwy-dev libnlopt-dev libsvm-dev \
-    zlib1g-dev libgtest-dev libgmock-dev python3
+    libutf8proc-dev zlib1g-dev libgtest-dev libgmock-dev python3
 }
 
 # build TARGET: in build/. Warnings are errors if PROSPECT_WERROR is ON.

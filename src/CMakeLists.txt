@@ -9,7 +9,7 @@ prospect_settings(prospect)
 target_compile_features(prospect PUBLIC cxx_std_20)
 target_include_directories(prospect PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(prospect PRIVATE MPI::MPI_CXX OpenMP::OpenMP_CXX HDF5::HDF5
-                      NLopt::nlopt libsvm::svm ZLIB::ZLIB Iconv::Iconv)
+                      NLopt::nlopt plain::svm plain::utf8proc ZLIB::ZLIB Iconv::Iconv)
 set_source_files_properties(core/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS PROSPECT_VERSION="${PROJECT_VERSION}")
 

@@ -26,7 +26,7 @@ std::optional<bool> label_in(std::string_view cell) {
 /// Some columns of a file, as numbers.
 class NumberColumns {
  public:
-  NumberColumns(CsvReader& csv, const std::vector<std::string>& names) : csv_(csv), names_(names) {
+  NumberColumns(CsvReader& csv, const std::vector<std::string>& names) : csv_(csv) {
     for (const std::string& name : names)
       columns_.push_back(csv.require(name, "which the model needs"));
     const std::string next = fmt::format("x{}", names.size() + 1);
@@ -39,16 +39,13 @@ class NumberColumns {
 
   std::vector<double> operator()() const {
     std::vector<double> values;
-    for (std::size_t i = 0; i < names_.size(); ++i) {
-      const auto value = csv_.number(columns_[i]);
-      values.push_back(value ? *value : number_in(names_[i], csv_.cell(columns_[i])));
-    }
+    for (const Index column : columns_) values.push_back(csv_.required_number(column));
     return values;
   }
 
  private:
   CsvReader& csv_;
-  const std::vector<std::string>& names_;
+
   Rows columns_;
 };
 

@@ -74,6 +74,7 @@ void execute_stream(const Context& context) {
     throw;
   }
   flush();
+  arrivals.note_strangers(notes);
   notes(fmt::format("{} labels of a budget of {} are in",
                     count(summary.history, Entry::State::kLabelled), options.budget));
   using enum RunSummary::End;

@@ -9,6 +9,11 @@
 namespace prospect {
 
 std::string_view trim(std::string_view text);
+
+/// Each accent joined to its letter (NFC): systems differ in how they store them.
+std::string composed(std::string_view text);
+
+/// For comparing: one form of each letter, whatever its case or width (NFKC_Casefold).
 std::string lowercase(std::string_view text);
 
 /// The trimmed pieces between separators. Empty text has no pieces.

@@ -36,6 +36,8 @@ class Arrivals {
   const std::deque<Arrival>& ahead();
   Arrival take();
 
+  void note_strangers(const Notes& notes) const { encode_.note_strangers(notes); }
+
  private:
   Arrival read();
 

@@ -63,7 +63,7 @@ Bounds Bounds::read(const std::string& path) {
         std::ranges::count(bounds.names, lowercase(name), lowercase) > 0)
       throw InputError(quote(name) + " cannot name a parameter; give each a name of its own");
     const Scale scale = scale_named(at.size() > 3 ? lowercase(csv.cell(at[3])) : "");
-    const Vector side{{csv.number(at[1]).value_or(NAN), csv.number(at[2]).value_or(NAN)}};
+    const Vector side{{csv.required_number(at[1]), csv.required_number(at[2])}};
     check_side(side[0], side[1], scale);
     bounds.names.push_back(name);
     bounds.scales.push_back(scale);

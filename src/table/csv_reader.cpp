@@ -150,6 +150,13 @@ std::optional<double> CsvReader::number(Index column) {
   return value;
 }
 
+double CsvReader::required_number(Index column) {
+  if (const auto value = number(column)) return *value;
+  throw InputError(fmt::format("{}: {} is {}; give a plain number", place(),
+                               printable(header()[column]),
+                               cell(column).empty() ? "empty" : quote(cell(column))));
+}
+
 std::optional<Index> CsvReader::find(std::string_view column) const {
   for (const bool exact : {true, false}) {
     const auto matches = [&](const std::string& name) {

@@ -67,6 +67,7 @@ class CsvReader {
 
   /// A file may have decimal points or commas, but not both. Empty if the cell is no number.
   std::optional<double> number(Index column);
+  double required_number(Index column);
 
   /// Where the present row starts, from 1.
   [[nodiscard]] Index line() const { return scanner_.line(); }

@@ -20,7 +20,8 @@ class RowIndex {
  public:
   RowIndex(const CsvReader& csv, const Table& pool, bool by_id)
       : csv_(csv), pool_(pool), by_id_(by_id) {
-    for (Index row = 0; by_id && row < pool.rows(); ++row) rows_.emplace(pool.ids[row], row);
+    for (Index row = 0; by_id && row < pool.rows(); ++row)
+      rows_.emplace(composed(pool.ids[row]), row);
   }
 
   [[nodiscard]] Index operator()(std::string_view key) const {
@@ -32,8 +33,8 @@ class RowIndex {
           fmt::format("{}: {} is no row of {}; give 0 to {}, or use ids with --id-column",
                       csv_.place(), quote(key), pool_.name, pool_.rows() - 1));
     }
-    if (!rows_.contains(key)) key = unguarded(key);
-    const auto [first, end] = rows_.equal_range(key);
+    if (!rows_.contains(composed(key))) key = unguarded(key);
+    const auto [first, end] = rows_.equal_range(composed(key));
     if (first == end || key.empty()) {
       throw InputError(fmt::format("{}: no row of {} has the id {}; correct it, or remove the line",
                                    csv_.place(), pool_.name, quote(key)));
@@ -50,7 +51,7 @@ class RowIndex {
   const CsvReader& csv_;
   const Table& pool_;
   bool by_id_;
-  std::unordered_multimap<std::string_view, Index> rows_;
+  std::unordered_multimap<std::string, Index> rows_;
 };
 
 /// The column by which a file names its rows.

@@ -15,14 +15,16 @@ namespace prospect {
 namespace {
 
 /// As "1,234.5", "12%", "$5", "<0.1" and "3 kg" are.
-bool is_dressed_number(std::string_view cell) {
+bool is_dressed_number(std::string_view text) {
+  const std::string plain = lowercase(text);  // Which has ordinary spaces and digits.
+  std::string_view cell = plain;
   for (const std::string_view sign : {"-", "−", "(", "<", ">", "$", "€", "£", " "}) {
     if (cell.starts_with(sign)) cell.remove_prefix(sign.size());
   }
   const std::size_t end = std::min(cell.find_first_not_of("0123456789.,' "), cell.size());
   const std::string_view unit = cell.substr(end);
   if (end == 0 || cell[0] < '0' || cell[0] > '9') return false;
-  return unit.empty() || unit == "%" || unit == ")" || unit == "€" ||
+  return unit.empty() || unit == "%" || unit == ")" || unit == "-" || unit == "€" ||
          (unit.size() <= 5 && cell.substr(0, end).find_first_of(". ") != std::string_view::npos);
 }
 

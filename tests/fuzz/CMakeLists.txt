@@ -10,11 +10,16 @@ find_package(fmt REQUIRED)
 find_package(ZLIB REQUIRED)
 
 set(top ${PROJECT_SOURCE_DIR}/../..)
+include(${top}/cmake/PlainLibrary.cmake)
+find_plain_library(utf8proc)
+
 file(GLOB sources ${top}/src/core/*.cpp ${top}/src/store/*.cpp ${top}/src/table/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(generate|optimise|pca|product|scaling|version)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(generate|optimise|pca|product|scaling)\\.cpp$")
 add_executable(fuzzer parsers.cpp ${top}/src/cli/arguments.cpp ${sources})
 set(instruments -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(fuzzer PRIVATE -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS ${instruments})
+set_source_files_properties(${top}/src/core/version.cpp PROPERTIES COMPILE_DEFINITIONS PROSPECT_VERSION="")
 target_link_options(fuzzer PRIVATE ${instruments})
 target_include_directories(fuzzer PRIVATE ${top}/include ${top}/src ${top}/tests)
-target_link_libraries(fuzzer PRIVATE Eigen3::Eigen HDF5::HDF5 Boost::program_options fmt::fmt ZLIB::ZLIB)
+target_link_libraries(fuzzer PRIVATE Eigen3::Eigen HDF5::HDF5 Boost::program_options fmt::fmt
+                      plain::utf8proc ZLIB::ZLIB)

@@ -3,6 +3,7 @@
 #include "support/problems.hpp"
 #include "support/program.hpp"
 #include "table/classes.hpp"
+#include "table/row_files.hpp"
 #include "table/table.hpp"
 
 namespace prospect::test {
@@ -98,6 +99,13 @@ TEST_F(Forms, TextBecomesCategoriesAndGapsAreImputedWithANote) {
   EXPECT_EQ(largest_gap(other.features, Matrix{{0, 0, 3, 0, 1}}), 0);
 }
 
+TEST_F(Forms, ALetterIsOneLetterHoweverItIsEncoded) {
+  for (const char* spelling : {"SÜSS", "su\u0308ß", "ｓüß\u200B"})
+    EXPECT_EQ(label_key(spelling), label_key("süß"));
+  const Table pool = read("id,x\né,1\nÉ,2\n", {.id_column = "id"});
+  EXPECT_THAT(read_row_list(scratch.write("l", "E\u0301\n"), pool, {}), ElementsAre(1));
+}
+
 TEST_F(Forms, AnIdentifierIsLeftOutWithANoteUnlessItIsWanted) {
   const std::string text = "ID,x,label\n3,1,\n9,1,\n4,2,\n";
   EXPECT_THAT(read(text).feature_names(), ElementsAre("x"));
@@ -116,6 +124,7 @@ TEST_F(Forms, AFaultIsNamedWithItsPlaceAndItsRemedy) {
       {"a b label\n1 2 0\n3 4\n5 6 1\n", {"t:3", "write NA"}},
       {"a,b\n1,1\n2,two\n", {"t:3", "'b'", "'two'", "--categorical"}},
       {long_table + "1,oops\n", {"t:70002", "'oops'"}},
+      {"a;b\n1;2\u00A0503,9\n2;1\u202F100\n", {"t:2", "'b'", "thousands"}},
       {"a,b\n1,12%\n2,15%\n", {"t:2", "'12%'", "units"}},
       {"a,b\n1,\"1,234\"\n2,\"5,678\"\n", {"t:2", "thousands"}},
       {"a,b\n1,2\n-inf,2\n", {"t:3", "'a'", "'-inf'", "finite"}},
