@@ -92,6 +92,9 @@ def drawn_utility(rng: random.Random) -> list[list[object]]:
     return lines
 
 
+PAIR_RIVALS = ("expected-cost", "bald", "random")
+
+
 def judge(name: str, trial: Trial) -> Figures:
     if name == "drawn":
         items = trial.write("items.csv", drawn_utility(trial.rng))
@@ -101,18 +104,20 @@ def judge(name: str, trial: Trial) -> Figures:
     replay = ["compare", items, "--replay", "--utility-column=utility", "--budget=100"]
     return {
         one: [float(line["rank_correlation"] or 0) for line in trial(*replay, "--strategy", one)]
-        for one in ("bald", "random")
+        for one in PAIR_RIVALS
     }
 
 
 def preferences(lab: Lab) -> None:
     columns = ["30 judgements", "60", "100", "Judgements to reach random's last"]
-    heading(f"Rank correlation, bald / random; {RUNS} runs", "Utility", *columns)
+    heading(f"Rank correlation; {RUNS} runs", "Utility", "Strategy", *columns)
     for name in ["drawn", *lab.available(["cpu"])]:
         runs = repeat(lab, partial(judge, name))
-        active, passive = curve(runs, "bald"), curve(runs, "random")
-        needed = next((n for n, value in enumerate(active, 1) if value >= passive[-1]), "over 100")
-        row(name, *(f"{active[n - 1]:.3f} / {passive[n - 1]:.3f}" for n in (30, 60, 100)), needed)
+        goal = curve(runs, "random")[-1]
+        for rival in PAIR_RIVALS:
+            means = curve(runs, rival)
+            needed = next((n for n, value in enumerate(means, 1) if value >= goal), "over 100")
+            row(name, rival, *(f"{means[n - 1]:.3f}" for n in (30, 60, 100)), needed)
 
 
 RELEVANCE_LABELS = (20, 30, 45, 60)

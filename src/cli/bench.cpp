@@ -92,11 +92,9 @@ Command bench_command() {
   return {"bench",
           "[TABLE]",
           "time the phases of a query, for scaling studies",
-          "TABLE is a file or a synthetic table (default waveform). Times one query on the loaded "
-          "pool,\n"
-          "and prints a line for each phase and rank; the phase `query` is the whole. Each call "
-          "adds its\n"
-          "timing to --checkpoint, which `prospect report` draws.\n",
+          "TABLE is a file or a synthetic table (default waveform). Times one query on the\n"
+          "loaded pool, and prints a line for each phase and rank; the phase `query` is the\n"
+          "whole. Each call adds its timing to --checkpoint, which `prospect report` draws.\n",
           "mpirun -np 4 prospect bench --rows 50000 --search exhaustive --checkpoint scaling.h5",
           {{"Options",
             {{"rows", "M", "of a synthetic table (default 5000)"},

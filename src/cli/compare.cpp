@@ -24,8 +24,7 @@ Vector read_utilities(const Table& table, const std::string& name) {
 }
 
 Inputs read_items(const Context& context) {
-  Arguments arguments = context.arguments;
-  arguments.set_default("strategy", "bald");
+  const Arguments& arguments = context.arguments;
   Options options = read_options(arguments);
   if (dynamic_cast<const OwnClassifier*>(StrategySpec::parse(options.strategy).make().get()) !=
       nullptr)
@@ -150,16 +149,15 @@ Command compare_command() {
   options.insert(options.end(),
                  {leave_out(table_options(), {"label-column", "classes", "labels"}),
                   leave_out(model_options(), {"mean", "cost-fp", "cost-fn", "cost-matrix"}),
-                  strategy_options({"strategy", "NAME", "how pairs are chosen (default bald)"})});
+                  strategy_options()});
   return {
       "compare",
       "ITEMS --pairs FILE",
       "learn a ranking from comparisons of two items",
       "Prints the pair to judge next, and the probability p that its first item wins. A winner or\n"
       "loser is a row number, or an id with --id-column; judgements may contradict each other.\n"
-      "With --oracle or --replay it runs the whole loop, and its history is a file for --pairs. "
-      "The\n"
-      "command gets the header and the two rows, and prints first, second or the winner's id.\n",
+      "With --oracle or --replay it runs the whole loop, and its history is a file for --pairs.\n"
+      "The command gets the header and the two rows, and prints first, second or the winner's id.\n",
       "prospect compare wines.csv --id-column name --pairs tasted.csv --rank",
       options,
       execute_compare,

@@ -41,10 +41,9 @@ Command density_run_command() {
       "density run",
       "--model NAME --oracle COMMAND --budget N --checkpoint F.h5",
       "run the whole loop with query densities",
-      "The command gets the names and values of the query's parameters as two lines of CSV, draws\n"
-      "an item, and answers x,y. Prints the whole history, which is also a file of records. The "
-      "same\n"
-      "command resumes a run that was stopped.\n\n" +
+      "The command gets the names and values of the query's parameters as two lines of CSV,\n"
+      "draws an item, and answers x,y. Prints the whole history, which is also a file of\n"
+      "records. The same command resumes a run that was stopped.\n\n" +
           describe_models(),
       "prospect density run --model high-low --oracle jobs/high_low_world.py --budget 30 "
       "--checkpoint run.h5",

@@ -60,9 +60,8 @@ Command density_study_command() {
       "density study",
       "--model NAME",
       "compare active and passive sampling in simulation",
-      "Prints, for each strategy and step, what its decisions really cost over the runs. The "
-      "excess\n"
-      "is over the Bayes cost, and the risk is what the learner itself expects.\n\n" +
+      "Prints, for each strategy and step, what its decisions really cost over the runs. The\n"
+      "excess is over the Bayes cost, and the risk is what the learner itself expects.\n\n" +
           describe_models(),
       "prospect density study --model high-low --truth 0.2375,0.1875 --runs 100 --checkpoint "
       "study.h5",

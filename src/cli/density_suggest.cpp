@@ -101,9 +101,9 @@ Command density_suggest_command() {
       "density suggest",
       "--model NAME",
       "say which density to sample from next",
-      "For when one cannot choose the point. Prints the query's parameters and the risk expected "
-      "once\n"
-      "its record is known. The posterior and the decision rule go to standard error.\n\n" +
+      "For when one cannot choose the point. Prints the query's parameters and the risk\n"
+      "expected once its record is known. The posterior and the decision rule go to standard\n"
+      "error.\n\n" +
           describe_models(),
       "prospect density suggest --model strata --features 4 --records audit.csv",
       density_options(

@@ -128,9 +128,8 @@ Command predict_command() {
       "POOL",
       "classify rows with the labels so far",
       "Prints, for every row, the probability p of the positive class, the label of least\n"
-      "expected cost, and the mean and variance of the latent function. With many classes these "
-      "are\n"
-      "of the decision's class, and p_NAME gives each class's probability.\n",
+      "expected cost, and the mean and variance of the latent function. With many classes these\n"
+      "are of the decision's class, and p_NAME gives each class's probability.\n",
       "prospect predict pool.csv --at new.csv --output predictions.csv",
       {{"Options",
         {{"at", "FILE", "predict this table's rows instead of the pool's"},

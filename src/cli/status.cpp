@@ -84,9 +84,8 @@ Command status_command() {
       "status",
       "F.h5",
       "say how far a run or a study has come",
-      "Reads the checkpoint, also while a job is writing it. For a run, `asked` counts the calls "
-      "in\n"
-      "flight, `waiting` the queries chosen and not yet asked, and `failed` those set aside.\n",
+      "Reads the checkpoint, also while a job is writing it. For a run, `asked` counts the calls\n"
+      "in flight, `waiting` the queries chosen and not yet asked, and `failed` those set aside.\n",
       "prospect status run.h5 --history",
       {{"Options",
         {{"history", "", "list every query of a run, with the error output of those set aside"}}}},

@@ -150,10 +150,10 @@ Command study_command() {
       "study",
       "TABLE",
       "compare strategies over repeated simulated runs",
-      "TABLE is a labelled table, or a name from `prospect generate --help`. Each run draws a "
-      "pool,\n"
-      "starts from one label of each class, and is tested on the other rows. All strategies get\n"
-      "the same pools and starts, and random is always among them. Prints a line for each.\n\n" +
+      "TABLE is a labelled table, or a name from `prospect generate --help`. Each run draws a\n"
+      "pool, starts from one label of each class, and is tested on the other rows. All\n"
+      "strategies get the same pools and starts, and random is always among them. Prints a line\n"
+      "for each.\n\n" +
           describe_strategies(),
       "prospect study data/ionosphere.csv --strategies expected-cost,bald,qbc:committee=2 \\\n"
       "      --runs 20 --queries 50 --pool-size 200 --checkpoint study.h5",
