@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import density_bench
+import growth
 import projection
 import race_loss
 from timings import FIXED, lines_of, make_pool, numpy_baseline, peak_pss, prospect
@@ -147,6 +148,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "ranks": ranks,
     "million": million,
     "large": large,
+    "growth": growth.tenfold,
     "race": race_loss.picks,
     "curves": race_loss.curves,
     "local": race_loss.local,

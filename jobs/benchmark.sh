@@ -3,13 +3,13 @@
 #
 #   [MAGIC=path/to/magic.csv] jobs/benchmark.sh [PART...]
 #
-# The parts are small and million (the default), ranks, large, race, curves, local, projection,
-# densities and shortcuts.
+# The parts are small and million (the default), ranks, large, growth, race, curves, local,
+# projection, densities and shortcuts.
 MAGIC=${MAGIC:+$(realpath -e "$MAGIC")} || exit 2
 export MAGIC
 # shellcheck source=jobs/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-need python3-numpy python3-scipy libopenblas0-pthread
+need python3-numpy python3-scipy libopenblas0-pthread time
 build prospect_main
 /usr/bin/python3 jobs/benchmark.py "$@"

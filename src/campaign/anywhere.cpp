@@ -72,7 +72,8 @@ std::vector<Proposal> propose(const Inputs& inputs, const Strategy& strategy, Le
   const Step now = learner.step();
   const bool climbs =
       dynamic_cast<const Smooth*>(&strategy) != nullptr && !seeks_second_class(strategy, now);
-  Rows awaited = learner.add_rows(inputs.scaling.apply(waiting));
+  const Rows skipped = learner.add_rows(Matrix((*inputs.pool)(inputs.excluded, Eigen::all)));
+  Rows awaited = united(skipped, learner.add_rows(inputs.scaling.apply(waiting)));
   std::vector<Proposal> batch;
   while (std::ssize(batch) < inputs.options.batch) {
     const std::uint64_t seed = stream_seed(now.seed, "starts", 0, std::ssize(awaited));

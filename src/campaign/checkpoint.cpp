@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "campaign/history.hpp"
+#include "core/fingerprint.hpp"
 #include "core/text.hpp"
 #include "gp/prior.hpp"
 #include "prospect/error.hpp"

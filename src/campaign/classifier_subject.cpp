@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "campaign/stored_model.hpp"
+#include "core/fingerprint.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "store/matrices.hpp"
@@ -44,6 +45,8 @@ ClassifierSubject::ClassifierSubject(const Inputs& inputs, Learner learner, Answ
       makes_rows_(learner_.pool().rows() == 0) {
   if (options_.threshold && classes_.size() > 2)
     throw InputError("--threshold gives two classes, but there are more; leave it out");
+  if (options_.new_classes && classes_.presumed)
+    throw InputError("--new-classes needs two classes to start from; name them in --classes");
   if (options_.new_classes &&
       (options_.threshold || inputs.costs.values != CostMatrix::zero_one(classes_.size()).values))
     throw InputError("--new-classes needs equal costs and no --threshold; name all in --classes");

@@ -4,6 +4,7 @@
 
 #include "campaign/density_files.hpp"
 #include "campaign/density_picture.hpp"
+#include "core/fingerprint.hpp"
 #include "table/table.hpp"
 
 namespace prospect::density {

@@ -34,6 +34,11 @@ class Gate {
   std::pair<double, double> rank(const Strategy& strategy, Learner& learner,
                                  const std::function<Matrix()>& ahead, const Matrix& waiting);
 
+  /// False only if the row of that number is still remembered, and was another.
+  [[nodiscard]] bool may_have_seen(Index number, const Vector& row) const {
+    return seen_ - number > std::ssize(window_) || window_.end()[number - seen_] == row;
+  }
+
   /// Counts that row as seen.
   void pass(const Vector& row, Learner& learner);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/fingerprint.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "gp/hyperprior.hpp"
@@ -93,6 +94,7 @@ Table read_within(const Bounds& bounds, const Sources& sources, const Notes& not
     TableOptions columns = sources.columns;
     columns.impute = false;
     table = read_table_like(sources.pool, table, columns, notes);
+    bounds.check(table, notes);
   }
   const auto unlabelled = std::ranges::count_if(table.labels, is_missing);
   if (table.rows() > 0 && !sources.targets) {
@@ -124,6 +126,7 @@ Learner Inputs::point_learner(Dispatcher& dispatcher, const Notes& notes) const 
 Table read_other(const std::string& path, const Inputs& inputs, const TableOptions& columns,
                  const Notes& notes) {
   Table other = read_table_like(path, inputs.table, columns, notes);
+  if (inputs.bounds) inputs.bounds->check(other, notes);
   if (settle_kernel(inputs.options.model, *inputs.pool) != Kernel::kTanimoto) return other;
   const Matrix scaled = inputs.scaling.apply(other.features);
   for (Index row = 0; row < other.rows(); ++row) {

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "core/fingerprint.hpp"
 #include "core/random.hpp"
+#include "core/ranking.hpp"
 #include "core/text.hpp"
 
 namespace prospect {
@@ -24,6 +26,26 @@ Identity PairSubject::identity() const {
 
 void PairSubject::start() { learner().observe_new(examples_of(*inputs().pool, known_)); }
 
+void PairSubject::store(Document& document, bool last) {
+  constexpr Index kLeaders = 20;
+  ClassifierSubject::store(document, last);
+  if (!last) return;
+  const Vector utility = estimated_utilities();
+  Texts names;
+  std::vector<double> values;
+  for (const Index row :
+       rank({utility.data(), static_cast<std::size_t>(utility.size())}, kLeaders)) {
+    names.push_back(inputs().table.name_of(row));
+    values.push_back(utility[row]);
+  }
+  document.set("leaders/names", names);
+  document.set("leaders/utility", Array<double>{values});
+}
+
+Vector PairSubject::estimated_utilities() {
+  return learner().predict(inputs().pool)[0].belief.pool->mean;
+}
+
 Index PairSubject::place(const Query& query, Learner& learner) const {
   return learner.add_rows(pair_rows(*inputs().pool, {{query.rows[0], query.rows[1]}}))[0];
 }
@@ -34,17 +56,19 @@ bool PairSubject::is_sound(const Query& query) const {
 }
 
 std::vector<Entry> PairSubject::choose(const History& history) {
-  std::vector<Pair> asked;
-  std::vector<Pair> waiting;
-  for (const Judgement& one : known_) asked.push_back(pair_of(one));
+  using enum Entry::State;
+  PairsSoFar so_far;
+  for (const Judgement& one : known_) so_far.judged.push_back(pair_of(one));
   for (const Entry& entry : history) {
-    (entry.state == Entry::State::kWaiting ? waiting : asked)
-        .push_back({entry.query.rows[0], entry.query.rows[1]});
+    auto& list = entry.state == kLabelled  ? so_far.judged
+                 : entry.state == kWaiting ? so_far.waiting
+                                           : so_far.set_aside;
+    list.push_back({entry.query.rows[0], entry.query.rows[1]});
   }
   learner().step();
   std::vector<Entry> entries;
   for (const auto& [pair, pick] :
-       choose_pairs(inputs(), strategy(), learner(), asked, waiting, dispatcher()))
+       choose_pairs(inputs(), strategy(), learner(), so_far, dispatcher()))
     entries.push_back({{{pair[0], pair[1]}}, pick.score});
   return entries;
 }
@@ -59,10 +83,7 @@ Question PairSubject::pose(const Entry& entry) {
 std::optional<std::string> PairSubject::understand(const Entry& entry,
                                                    const std::string& answer) const {
   if (options().replay()) return answer;
-  const Table& table = inputs().table;
-  const auto name = [&](Index i) {
-    return table.ids.empty() ? std::to_string(entry.query.rows[i]) : table.ids[entry.query.rows[i]];
-  };
+  const auto name = [&](Index i) { return inputs().table.name_of(entry.query.rows[i]); };
   const std::string key = label_key(answer);
   const bool first = key == "a" || key == label_key(name(0));
   const bool second = key == "b" || key == label_key(name(1));
@@ -76,8 +97,7 @@ std::optional<std::string> PairSubject::understand(const Entry& entry,
 void PairSubject::learn(Entry& entry) {
   ClassifierSubject::learn(entry);
   if (utilities_.size() == 0) return;
-  entry.accuracy =
-      rank_correlation(learner().predict(inputs().pool)[0].belief.pool->mean, utilities_);
+  entry.accuracy = rank_correlation(estimated_utilities(), utilities_);
 }
 
 DirectOracle PairSubject::replay_oracle() const {

@@ -17,6 +17,7 @@ class PairSubject : public ClassifierSubject {
   [[nodiscard]] std::string kind() const override { return kKind; }
   [[nodiscard]] Identity identity() const override;
   void start() override;
+  void store(Document& document, bool last) override;
   std::vector<Entry> choose(const History& history) override;
   Question pose(const Entry& entry) override;
 
@@ -31,6 +32,7 @@ class PairSubject : public ClassifierSubject {
   [[nodiscard]] DirectOracle replay_oracle() const;
 
  private:
+  Vector estimated_utilities();
   Index place(const Query& query, Learner& learner) const override;
   [[nodiscard]] bool is_sound(const Query& query) const override;
 

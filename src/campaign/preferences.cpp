@@ -44,6 +44,22 @@ Vector ranks_of(const Vector& values) {
   return ranks;
 }
 
+void warn_of_twins(const Inputs& items, const Notes& notes) {
+  const Slab& pool = *items.pool;
+  Rows order = consecutive(pool.rows());
+  std::ranges::stable_sort(order, [&](Index a, Index b) {
+    return std::ranges::lexicographical_compare(pool.row(a), pool.row(b));
+  });
+  const auto twin = std::ranges::adjacent_find(
+      order, [&](Index a, Index b) { return pool.row(a) == pool.row(b); });
+  if (twin == order.end()) return;
+  notes(
+      fmt::format("warning: items with the same features, such as {} and {}, get one utility "
+                  "whatever the judgements "
+                  "say; to tell them apart, give the id column to --categorical too",
+                  items.table.place(twin[0]), items.table.place(twin[1])));
+}
+
 }  // namespace
 
 Pair pair_of(const Judgement& judgement) {
@@ -71,6 +87,7 @@ Learner pair_learner(const Inputs& items, Dispatcher& dispatcher, const Notes& n
   const Slab& pool = *items.pool;
   if (pool.rows() < 2)
     throw InputError(items.table.name + " has one item; it takes two to compare");
+  warn_of_twins(items, notes);
   if (pool.rows() > kMostScanned)
     notes(fmt::format("each choice looks at {} of the items, drawn anew", kMostScanned));
   const std::set<Pair> targets = some_pairs(pool.rows(), 1000, Rng(stream_seed(0, "target pairs")));
@@ -83,12 +100,15 @@ Learner pair_learner(const Inputs& items, Dispatcher& dispatcher, const Notes& n
 }
 
 std::vector<PairSuggestion> choose_pairs(const Inputs& items, const Strategy& strategy,
-                                         Learner learner, std::vector<Pair> asked,
-                                         const std::vector<Pair>& waiting, Dispatcher& dispatcher) {
+                                         Learner learner, const PairsSoFar& so_far,
+                                         Dispatcher& dispatcher) {
   const Index count = items.pool->rows();
   const Index batch = items.options.batch;
   const Step now = learner.step();
-  std::ranges::copy(waiting, std::back_inserter(asked));
+  std::set<Pair> barred(so_far.waiting.begin(), so_far.waiting.end());
+  barred.insert(so_far.set_aside.begin(), so_far.set_aside.end());
+  std::vector<Pair> asked = so_far.judged;
+  asked.insert(asked.end(), barred.begin(), barred.end());
   std::ranges::sort(asked);
 
   Rng rng(stream_seed(now.seed, "pairs", 0, std::ssize(asked)));
@@ -105,12 +125,9 @@ std::vector<PairSuggestion> choose_pairs(const Inputs& items, const Strategy& st
   }
   std::vector<Pair> pairs;
   std::ranges::set_difference(offered, asked, std::back_inserter(pairs));
-  if (pairs.empty()) {
-    std::ranges::copy_if(offered, std::back_inserter(pairs),
-                         [&](const Pair& pair) { return std::ranges::count(waiting, pair) == 0; });
-  }
+  if (pairs.empty()) std::ranges::set_difference(offered, barred, std::back_inserter(pairs));
 
-  const Rows awaited = learner.add_rows(pair_rows(*items.pool, waiting));
+  const Rows awaited = learner.add_rows(pair_rows(*items.pool, so_far.waiting));
   const Index first = learner.pool().rows();
   learner.add_rows(pair_rows(*items.pool, pairs));
   std::vector<PairSuggestion> chosen;

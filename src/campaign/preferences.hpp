@@ -21,11 +21,17 @@ struct PairSuggestion {
   Suggestion suggestion;  ///< Its p is that the first item wins.
 };
 
-/// A batch. Pairs in `asked` are chosen again only once there is no other. The strategy chooses
-/// among all pairs if they are few; else among those of the best BALD score, and some random ones.
+struct PairsSoFar {
+  std::vector<Pair> judged{};  ///< They are chosen again only once there is no other.
+  std::vector<Pair> waiting{};
+  std::vector<Pair> set_aside{};
+};
+
+/// A batch. The strategy chooses among all pairs if they are few; else among those of the best BALD
+/// score, and some random ones.
 std::vector<PairSuggestion> choose_pairs(const Inputs& items, const Strategy& strategy,
-                                         Learner learner, std::vector<Pair> asked,
-                                         const std::vector<Pair>& waiting, Dispatcher& dispatcher);
+                                         Learner learner, const PairsSoFar& so_far,
+                                         Dispatcher& dispatcher);
 
 struct Standing {
   Index row;

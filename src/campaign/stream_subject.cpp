@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/fingerprint.hpp"
 #include "core/text.hpp"
 
 namespace prospect {
@@ -32,7 +33,10 @@ void StreamSubject::start() {
 void StreamSubject::restore(const Document& stored, const History& history, Index learned) {
   ClassifierSubject::restore(stored, history, learned);
   gate_.restore(stored, learner());
-  first_row_ = stored.get<std::string>("stream/first_row");
+  first_rows_ = stored.get<Texts>("stream/first_rows");
+  starts_ = stored.array<Index>("stream/starts", std::ssize(first_rows_)).values;
+  for (const Index start : starts_)
+    stored.require(start >= 0 && start <= gate_.seen(), "stream/starts");
   const auto& texts = stored.get<Texts>("stream/held_texts");
   const auto& labels = stored.get<Texts>("stream/held_labels");
   const Rows& rows = stored.array<Index>("stream/held_rows", std::ssize(texts)).values;
@@ -40,9 +44,8 @@ void StreamSubject::restore(const Document& stored, const History& history, Inde
   for (std::size_t i = 0; i < rows.size(); ++i) held_[rows[i]] = {texts[i], labels[i]};
   for (const Entry& entry : history) {
     stored.require(entry.query.rows.size() == 1, "history/rows");
-    accepted_.push_back(entry.query.rows[0]);
+    accepted_[entry.query.rows[0]] = entry.query.parameters;
   }
-  std::ranges::sort(accepted_);
 }
 
 void StreamSubject::store(Document& document, bool last) {
@@ -56,7 +59,8 @@ void StreamSubject::store(Document& document, bool last) {
     texts.push_back(held.text);
     labels.push_back(held.label);
   }
-  document.set("stream/first_row", first_row_);
+  document.set("stream/first_rows", first_rows_);
+  document.set("stream/starts", Array<Index>{starts_});
   document.set("stream/held_rows", Array<Index>{rows});
   document.set("stream/held_texts", texts);
   document.set("stream/held_labels", labels);
@@ -79,49 +83,84 @@ void StreamSubject::check_label(const Arrival& arrival) const {
   }
 }
 
+// A slip in one answer must not end a live stream.
+void StreamSubject::take_label(Index row, const Arrival& arrival) try {
+  check_label(arrival);
+  ready_.push_back({is_missing(arrival.label) ? Answer::Kind::kSkip : Answer::Kind::kLabel,
+                    arrival.label, "", calls_.at(row)});
+  calls_.erase(row);
+} catch (const InputError& error) {
+  remarks_(fmt::format("{}. The label of row {} is still awaited", error.what(), row));
+}
+
+Index StreamSubject::first_number(const Arrival& first) {
+  const std::string mark = fingerprint(first.features);
+  const auto known = std::ranges::find(first_rows_, mark) - first_rows_.begin();
+  if (known == std::ssize(starts_)) {
+    first_rows_.push_back(mark);
+    starts_.push_back(gate_.seen());
+  }
+  if (gate_.seen() > 0)
+    remarks_(fmt::format("{} rows were decided before; this input starts at row {}", gate_.seen(),
+                         starts_[known]));
+  return starts_[known];
+}
+
+void StreamSubject::check_repeat(Index row, const Arrival& arrival) const {
+  const auto accepted = accepted_.find(row);
+  if (accepted != accepted_.end() ? std::ranges::equal(accepted->second, arrival.features)
+                                  : gate_.may_have_seen(row, scaled(arrival)))
+    return;
+  throw InputError(fmt::format(
+      "{}: this input starts like an earlier one, but its row {} differs; if it is a new one, "
+      "leave out its first row",
+      arrival.place, row));
+}
+
+Vector StreamSubject::scaled(const Arrival& arrival) const {
+  return inputs().scaling.apply(arrival.features.transpose()).row(0);
+}
+
 std::optional<Entry> StreamSubject::advance(const std::optional<Matrix>& waiting) {
   const Arrival& next = arrivals_.ahead()[0];
   if (next.answers) {
     const Arrival late = arrivals_.take();
-    const auto call = calls_.find(*late.answers);
-    if (call != calls_.end()) {
-      check_label(late);
-      ready_.push_back({is_missing(late.label) ? Answer::Kind::kSkip : Answer::Kind::kLabel,
-                        late.label, "", call->second});
-      calls_.erase(call);
-    } else if (!next_ || *next_ >= gate_.seen() ||
-               !std::ranges::binary_search(accepted_, *late.answers)) {
+    const Index row = *late.answers;
+    const bool repeated = repeats_ && accepted_.contains(row);
+    if (calls_.contains(row)) {
+      take_label(row, late);
+    } else if (!repeated) {
       remarks_(fmt::format("{}: no label of row {} is awaited, so this one is not used", late.place,
-                           *late.answers));
+                           row));
     }
     return {};
   }
 
-  if (!next_) {
-    const std::string first = fingerprint(next.features);
-    if (gate_.seen() == 0) first_row_ = first;
-    next_ = first == first_row_ ? 0 : gate_.seen();
-    if (gate_.seen() > 0)
-      remarks_(fmt::format("{} rows were decided before; this input starts at row {}", gate_.seen(),
-                           *next_));
-  }
+  if (!next_) next_ = first_number(next);
   const Index row = *next_;
   std::optional<Entry> entry;
-  if (row == gate_.seen() && waiting) {
-    const auto [score, beaten] = gate_.rank(
-        strategy(), learner(), [this] { return rows_ahead(); }, *waiting);
-    if (beaten < pace_.share(row, std::ssize(accepted_))) {
-      if (options().oracle == "stream") check_label(next);
-      entry = Entry{{{row}, {next.features.begin(), next.features.end()}}, score};
-      accepted_.push_back(row);
-      held_[row] = {next.text, next.label};
-      gate_.forget_scores();
-    }
+  repeats_ = row < gate_.seen();
+  if (repeats_) {
+    check_repeat(row, next);
+    if (calls_.contains(row) && !is_missing(next.label)) take_label(row, next);
+  } else {
+    if (waiting) entry = consider(next, *waiting);
+    gate_.pass(scaled(next), learner());
   }
-  if (row == gate_.seen())
-    gate_.pass(inputs().scaling.apply(next.features.transpose()).row(0), learner());
-  verdicts_((*next_)++, arrivals_.take().id, std::ranges::binary_search(accepted_, row));
+  verdicts_((*next_)++, arrivals_.take().id, accepted_.contains(row));
   return entry;
+}
+
+std::optional<Entry> StreamSubject::consider(const Arrival& next, const Matrix& waiting) {
+  const Index row = gate_.seen();
+  const auto [score, beaten] = gate_.rank(
+      strategy(), learner(), [this] { return rows_ahead(); }, waiting);
+  if (beaten >= pace_.share(row, std::ssize(accepted_))) return {};
+  if (options().oracle == "stream") check_label(next);
+  accepted_[row].assign(next.features.begin(), next.features.end());
+  held_[row] = {next.text, next.label};
+  gate_.forget_scores();
+  return Entry{{{row}, accepted_[row]}, score};
 }
 
 std::vector<Entry> StreamSubject::choose(const History& history) {

@@ -24,8 +24,8 @@ class StreamSubject : public ClassifierSubject, public Oracle {
   [[nodiscard]] Identity identity() const override;
   void start() override;
 
-  /// A stream that starts with the same row is taken to be the same, and the rows that were decided
-  /// get their verdicts again. Any other goes on from where that ended.
+  /// An input that starts with the same row as an earlier one is taken to be that again, and the
+  /// rows that were decided get their verdicts again. Any other goes on from the last row decided.
   void restore(const Document& stored, const History& history, Index learned) override;
   void store(Document& document, bool last) override;
 
@@ -50,7 +50,12 @@ class StreamSubject : public ClassifierSubject, public Oracle {
 
   /// Deals with the next line, and accepts it only if there are `waiting` rows to rank it with.
   std::optional<Entry> advance(const std::optional<Matrix>& waiting);
+  void take_label(Index row, const Arrival& arrival);
+  Index first_number(const Arrival& first);
+  void check_repeat(Index row, const Arrival& arrival) const;
   void check_label(const Arrival& arrival) const;
+  std::optional<Entry> consider(const Arrival& next, const Matrix& waiting);
+  [[nodiscard]] Vector scaled(const Arrival& arrival) const;
   Matrix rows_ahead();
 
   Arrivals& arrivals_;
@@ -58,11 +63,13 @@ class StreamSubject : public ClassifierSubject, public Oracle {
   Verdicts verdicts_;
   Notes remarks_;
   Gate gate_;
-  std::string first_row_;               ///< Its fingerprint.
-  std::optional<Index> next_;           ///< The number of the next row, once the first has come.
-  Rows accepted_;                       ///< Ascending.
-  std::map<Index, Held> held_;          ///< By row.
-  std::map<Index, std::string> calls_;  ///< Those that are open, by row.
+  Texts first_rows_;           ///< The fingerprint of each input's first row,
+  Rows starts_;                ///< and that row's number.
+  std::optional<Index> next_;  ///< The number of the next row, once the first has come.
+  bool repeats_ = false;       ///< Whether the latest row had been decided before.
+  std::map<Index, std::vector<double>> accepted_;  ///< Their features, by row.
+  std::map<Index, Held> held_;                     ///< By row.
+  std::map<Index, std::string> calls_;             ///< Those that are open, by row.
   std::vector<Answer> ready_;
 };
 

@@ -5,7 +5,6 @@
 #include "cli/shared_options.hpp"
 #include "core/text.hpp"
 #include "strategy/registry.hpp"
-#include "table/layout.hpp"
 
 namespace prospect {
 namespace {
@@ -84,7 +83,7 @@ void run_comparisons(const Context& context, const Inputs& items,
     Rows rows = entry.query.rows;
     pair_cells(table, {rows[0], rows[1]}, csv);
     if (entry.label == "b") std::ranges::reverse(rows);
-    for (const Index row : rows) csv << (table.ids.empty() ? std::to_string(row) : table.ids[row]);
+    for (const Index row : rows) csv << table.name_of(row);
     csv << entry.risk << entry.accuracy;
   };
   conclude(context, drive(context, subject, *oracle, options, output, write), options);
@@ -106,7 +105,8 @@ void execute_compare(const Context& context) {
                     arguments.text("budget") || arguments.text("checkpoint");
   if (loop && (arguments.flag("rank") || arguments.text("pending")))
     throw InputError(
-        "--rank and --pending are not for a run; give its output as --pairs afterwards");
+        "--rank and --pending are not for a run; give its output as --pairs. Its own command "
+        "prints that again");
   const Inputs items = read_items(context);
   std::vector<Judgement> known;
   for (const std::string& path : arguments.all("pairs"))
@@ -121,18 +121,18 @@ void execute_compare(const Context& context) {
     write_standings(items, learner, output);
     return output.finish();
   }
-  std::vector<Pair> asked(known.size());
-  std::ranges::transform(known, asked.begin(), pair_of);
-  std::vector<Pair> waiting;
+  PairsSoFar so_far;
+  std::ranges::transform(known, std::back_inserter(so_far.judged), pair_of);
   for (const std::string& path : arguments.all("pending")) {
     for (const Judgement& one : read_open_pairs(path, items.table)) {
-      if (std::ranges::count(asked, pair_of(one)) == 0) waiting.push_back(pair_of(one));
+      if (std::ranges::count(so_far.judged, pair_of(one)) == 0)
+        so_far.waiting.push_back(pair_of(one));
     }
   }
   pair_headings(items.table, output.csv()).headings({"p", "score"}).end_row();
   for (const auto& [pair, pick] :
-       choose_pairs(items, *StrategySpec::parse(items.options.strategy).make(), learner, asked,
-                    waiting, context.dispatcher))
+       choose_pairs(items, *StrategySpec::parse(items.options.strategy).make(), learner, so_far,
+                    context.dispatcher))
     (pair_cells(items.table, pair, output.csv()) << pick.p << pick.score).end_row();
   output.finish();
 }
@@ -157,7 +157,8 @@ Command compare_command() {
       "Prints the pair to judge next, and the probability p that its first item wins. A winner or\n"
       "loser is a row number, or an id with --id-column; judgements may contradict each other.\n"
       "With --oracle or --replay it runs the whole loop, and its history is a file for --pairs.\n"
-      "The command gets the header and the two rows, and prints first, second or the winner's id.\n",
+      "The command gets the header and the two rows, and prints first, second or the winner's "
+      "id.\n",
       "prospect compare wines.csv --id-column name --pairs tasted.csv --rank",
       options,
       execute_compare,

@@ -37,20 +37,19 @@ void execute_density_run(const Context& context) {
 }  // namespace
 
 Command density_run_command() {
-  return {
-      "density run",
-      "--model NAME --oracle COMMAND --budget N --checkpoint F.h5",
-      "run the whole loop with query densities",
-      "The command gets the names and values of the query's parameters as two lines of CSV,\n"
-      "draws an item, and answers x,y. Prints the whole history, which is also a file of\n"
-      "records. The same command resumes a run that was stopped.\n\n" +
-          describe_models(),
-      "prospect density run --model high-low --oracle jobs/high_low_world.py --budget 30 "
-      "--checkpoint run.h5",
-      density_options(loop_options(
-          {{"records", "FILE", "known beforehand; in neither the history nor the budget"}})),
-      execute_density_run,
-      Stop::kSoon};
+  return {"density run",
+          "--model NAME --oracle COMMAND --budget N --checkpoint F.h5",
+          "run the whole loop with query densities",
+          "The command gets the names and values of the query's parameters as two lines of CSV,\n"
+          "draws an item, and answers x,y. Prints the whole history, which is also a file of\n"
+          "records. The same command resumes a run that was stopped.\n\n" +
+              describe_models(),
+          "prospect density run --model high-low --oracle jobs/high_low_world.py --budget 30 "
+          "--checkpoint run.h5",
+          density_options(loop_options(
+              {{"records", "FILE", "known beforehand; in neither the history nor the budget"}})),
+          execute_density_run,
+          Stop::kSoon};
 }
 
 }  // namespace prospect

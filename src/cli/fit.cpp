@@ -72,7 +72,7 @@ Command fit_command() {
       "hyperparameter that is given stays as it is. With --relevance it prints instead, for each\n"
       "feature, the probability that it matters.\n",
       "prospect fit labelled.csv --output model.txt",
-      {tune_options(), table_options(), model_options()},
+      {tune_options(), {"Any point", {bounds_option()}}, table_options(), model_options()},
       execute_fit};
 }
 

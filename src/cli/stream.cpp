@@ -36,7 +36,8 @@ void execute_stream(const Context& context) {
   const Arguments& arguments = context.arguments;
   const Notes notes = context.console.notes();
   static_cast<void>(arguments.required("budget"));  // It is what bounds the memory.
-  const RunOptions options = read_run_options(context);
+  RunOptions options = read_run_options(context);
+  options.batch = std::numeric_limits<Index>::max();  // No row is taken back once it is accepted.
   const AnswerOptions answers = read_answer_options(arguments, {});
   const Pace pace = read_pace(arguments, options.budget);
   Sources sources = read_sources(arguments);
@@ -74,12 +75,13 @@ void execute_stream(const Context& context) {
     throw;
   }
   flush();
-  arrivals.note_strangers(notes);
-  notes(fmt::format("{} labels of a budget of {} are in",
-                    count(summary.history, Entry::State::kLabelled), options.budget));
+  arrivals.note_repairs(notes);
   using enum RunSummary::End;
   if (summary.end == kExhausted || summary.end == kQuit) summary.end = kBudgetSpent;
+  if (stop_requested() != Stop::kNone) summary.end = kSignalled;
   conclude(context, summary, options);
+  notes(fmt::format("{} labels of a budget of {} are in",
+                    count(summary.history, Entry::State::kLabelled), options.budget));
 }
 
 }  // namespace
@@ -101,7 +103,7 @@ Command stream_command() {
       "sensor | prospect stream first.csv --budget 100 --rate 0.02 --checkpoint stream.h5",
       options,
       execute_stream,
-      Stop::kNow};
+      Stop::kSoon};
 }
 
 }  // namespace prospect

@@ -96,12 +96,17 @@ std::optional<double> parse_number(std::string_view text) {
   return value;
 }
 
+std::optional<double> parse_numeral(std::string_view text) {
+  std::string pointed(text);
+  std::ranges::replace(pointed, ',', '.');
+  return parse_number(pointed);
+}
+
 bool looks_like_formula(std::string_view text) {
-  std::string cell(trim(text));
+  const std::string_view cell = trim(text);
   if (cell.size() < 2 || std::string_view("=+-@").find(cell[0]) == std::string_view::npos)
     return false;
-  std::ranges::replace(cell, ',', '.');
-  const auto number = parse_number(cell);
+  const auto number = parse_numeral(cell);
   return !number || !std::isfinite(*number);
 }
 

@@ -28,6 +28,10 @@ std::size_t count_lines(std::string_view text);
 /// The whole text as a number, in any locale. It may be infinite or NaN.
 std::optional<double> parse_number(std::string_view text);
 
+/// Likewise, with either decimal mark.
+std::optional<double> parse_numeral(std::string_view text);
+inline bool is_numeral(std::string_view text) { return parse_numeral(text).has_value(); }
+
 /// The text with control characters and invalid UTF-8 written as \xNN: no terminal acts on it.
 std::string printable(std::string_view text);
 
@@ -37,8 +41,7 @@ std::string quote(std::string_view text);
 /// "'a', 'b' and 'c'", cut short if there are many.
 std::string quote_all(const std::vector<std::string>& texts);
 
-/// Whether a spreadsheet would run the text as a formula. Numbers, with either decimal mark, are
-/// safe.
+/// Whether a spreadsheet would run the text as a formula. Numerals are safe.
 bool looks_like_formula(std::string_view text);
 
 /// Without the apostrophe that guards such a text in our output.

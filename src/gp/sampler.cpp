@@ -31,7 +31,7 @@ Grid<double> sample_functions(const Posterior& posterior, const MatrixView& tabl
   }
 
   // Swapping the classes so mirrors every draw.
-  const double sign = posterior.data.size() > 0 ? posterior.data.signs[0] : 1;
+  const double sign = posterior.data.size() > 0 ? -posterior.data.signs[0] : 1;
   Grid<double> weights(factor.rows(), count);
   for (Index k = 0; k < weights.rows(); ++k) {
     for (Index i = 0; i < count; ++i) weights[k][i] = sign * rng.normal();

@@ -88,15 +88,23 @@ std::string fixed(double value, int decimals) {
 
 Markup settings_section(const Document& document) {
   std::vector<Texts> rows = {{"Setting", "Value"}};
+  // The stored options hold only two classes and their costs.
+  const bool pairs = document.has("pool/judgements");
+  const bool many = document.has("classes") && document.get<Texts>("classes").size() > 2;
+  const auto misleads = [&](const std::string& name) {
+    return (pairs || many) && (name == "options/classes" || name.starts_with("options/cost-f"));
+  };
   const auto list = [&](std::string_view prefix, const std::string& shown_as) {
     for (const auto& [name, value] : document.values()) {
-      if (!name.starts_with(prefix)) continue;
+      if (!name.starts_with(prefix) || misleads(name)) continue;
       const std::string text = std::visit(AsText(), value);
       if (!text.empty()) rows.push_back({shown_as + name.substr(prefix.size()), text});
     }
   };
   list("source", "table");
   list("options/", "--");
+  if (many) list("classes", "classes");
+  if (many) list("costs", "costs, a true class at a time");
   list("hindsight/", "tuned ");
   list("pool/", "fingerprint of the ");
   list("ranks", "ranks");

@@ -86,6 +86,15 @@ Markup queries_section(const History& history, const std::string& query,
   return element("h2", "Queries in order") += table(rows);
 }
 
+Markup leaders_section(const Document& document) {
+  const auto& names = document.get<Texts>("leaders/names");
+  const auto& utility = document.array<double>("leaders/utility", std::ssize(names));
+  std::vector<Texts> rows = {{"Item", "Utility"}};
+  for (std::size_t i = 0; i < names.size(); ++i)
+    rows.push_back({names[i], fixed(utility.values[i], 2)});
+  return element("h2", "The best items") += table(rows);
+}
+
 }  // namespace
 
 Markup class_legend(const Texts& classes) {
@@ -113,9 +122,11 @@ std::string run_page(const Document& document) {
   Markup body = element(
       "p", fmt::format("{} labels bought, chosen by {}.", count(history, Entry::State::kLabelled),
                        document.get<std::string>("options/strategy")));
-  Markup charts = history_chart(history, &Entry::risk, "Expected cost of a row",
-                                "Risk that the model expects on the unlabelled rows");
   const bool pairs = document.kind() == PairSubject::kKind;
+  Markup charts = pairs ? history_chart(history, &Entry::risk, "Share of the pairs",
+                                        "Misordered pairs that the model expects")
+                        : history_chart(history, &Entry::risk, "Expected cost of a row",
+                                        "Risk that the model expects on the unlabelled rows");
   const bool anywhere = document.kind() == AnywhereSubject::kKind;
   const std::string accuracy = pairs ? "Rank correlation" : "Accuracy";
   charts += history_chart(history, &Entry::accuracy, accuracy,
@@ -125,6 +136,7 @@ std::string run_page(const Document& document) {
   if (const auto picture = Picture::load(document)) {
     body += picture_section(*picture, history, document.get<Texts>("classes"));
   }
+  if (document.has("leaders/names")) body += leaders_section(document);
   if (anywhere) body += slices_section(document);
   const std::string query =
       anywhere ? fmt::format("{}", fmt::join(document.get<Texts>("bounds/names"), ", "))

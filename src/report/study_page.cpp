@@ -52,8 +52,7 @@ Markup summary_section(const StudyResults& results, double target) {
   std::vector<Texts> rows = {
       {"Strategy", "Mean accuracy, %", "Gain on random (95% interval)", "Final accuracy, %",
        "Mean cost", "Mean AUC", "Deficiency", "Global score",
-       fmt::format("LabelCells to {}%", percent(summaries[0].target_accuracy)),
-       "LabelCells saved"}};
+       fmt::format("Labels to {}%", percent(summaries[0].target_accuracy)), "Labels saved"}};
   for (const StrategySummary& one : summaries) {
     const Spread& gain = one.gain;
     rows.push_back(

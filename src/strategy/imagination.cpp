@@ -23,8 +23,8 @@ void Imagination::await(Index row) {
       return marginals(*models[k], *step_.pool, {&row, 1}).p[0];
     }));
     double u = (static_cast<double>(strata[i]) + rng.uniform()) / static_cast<double>(kHistories);
-    auto drawn = classes_.begin();
-    while (drawn + 1 != classes_.end() && u >= p[*drawn]) u -= p[*drawn++];
+    auto drawn = classes_.rbegin();
+    while (drawn + 1 != classes_.rend() && u >= p[*drawn]) u -= p[*drawn++];
     for (std::size_t k = 0; k < models.size(); ++k) {
       const double sign = step_.classifiers[k].positive == *drawn ? 1 : -1;
       models[k] = share(with_site(*models[k], *step_.pool, row, sign));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/fingerprint.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "core/values.hpp"

@@ -12,6 +12,7 @@
 #include "core/stop.hpp"
 #include "core/text.hpp"
 #include "prospect/error.hpp"
+#include "table/gaps.hpp"
 
 namespace prospect {
 
@@ -32,7 +33,8 @@ CsvReader::Source live_input(std::function<void()> idle) {
     std::size_t whole = 0;
     while (whole == 0) {
       idle();
-      throw_if_stopped();
+      if (stop_requested() == Stop::kSoon && !first) return std::string();
+      if (stop_requested() != Stop::kNone) throw Stopped();
       pollfd input{STDIN_FILENO, POLLIN, 0};
       if (poll(&input, 1, 100) <= 0) continue;
       std::array<char, 65'536> piece{};
@@ -71,17 +73,15 @@ Arrival Arrivals::read() {
     return arrival;
   }
   csv_.check_width();
-  arrival.features.resize(encode_.width());
-  encode_(arrival.features.data());
-  Index feature = 0;
-  for (const Column& column : encode_.columns()) {
-    double& value = arrival.features[std::exchange(feature, feature + column.width)];
-    if (std::isnan(value)) value = column.fill;
-  }
+  Matrix features(1, encode_.width());
+  encode_(features.data());
+  fill_gaps(encode_.columns(), features, "", [&](const std::string&) { ++imputed_; });
+  arrival.features = features.row(0);
   if (label_) arrival.label = csv_.cell(*label_);
   if (id_) arrival.id = csv_.cell(*id_);
   Table row;
   row.kept_names = csv_.header();
+  row.ids = {arrival.id};
   row.decimal_commas = csv_.has_decimal_commas();
   for (const std::string_view cell : csv_.cells()) row.kept.add(cell);
   arrival.text = rows_as_csv(row, {0});
@@ -99,6 +99,13 @@ const std::deque<Arrival>& Arrivals::ahead() {
   }
   if (queue_.empty() && fault_) std::rethrow_exception(fault_);
   return queue_;
+}
+
+void Arrivals::note_repairs(const Notes& notes) const {
+  encode_.note_strangers(notes);
+  if (imputed_ > 0)
+    notes(fmt::format("{}: in {} row(s), missing numbers were imputed by the pool's means",
+                      csv_.name(), imputed_));
 }
 
 Arrival Arrivals::take() {

@@ -12,7 +12,8 @@ namespace prospect {
 /// The length of the whole records at its start. A quote opens only where a cell does.
 std::size_t whole_records(std::string_view text);
 
-/// Standard input, as its lines come. While it waits it calls `idle`, and may throw Stopped.
+/// Standard input, as its lines come. While it waits it calls `idle`. A request to stop soon
+/// ends it, and one to stop now throws Stopped.
 CsvReader::Source live_input(std::function<void()> idle);
 
 struct Arrival {
@@ -36,7 +37,8 @@ class Arrivals {
   const std::deque<Arrival>& ahead();
   Arrival take();
 
-  void note_strangers(const Notes& notes) const { encode_.note_strangers(notes); }
+  /// Says what was missing or new in the rows so far.
+  void note_repairs(const Notes& notes) const;
 
  private:
   Arrival read();
@@ -47,6 +49,7 @@ class Arrivals {
   std::optional<Index> id_;
   std::deque<Arrival> queue_;
   std::exception_ptr fault_;
+  Index imputed_ = 0;
 };
 
 }  // namespace prospect

@@ -92,6 +92,24 @@ Bounds Bounds::load(const Document& document) {
   return bounds;
 }
 
+void Bounds::check(const Table& table, const Notes& notes) const {
+  Rows outside;
+  for (Index row = 0; row < table.rows(); ++row) {
+    const auto x = table.features.row(row).array();
+    for (const Index i : logged()) {
+      if (x[i] > 0) continue;
+      throw InputError(
+          fmt::format("{}: {} is {}, but is on a log scale; correct the row, or the scale",
+                      table.place(row), quote(names[i]), x[i]));
+    }
+    if ((x < corners.row(0).array() || x > corners.row(1).array()).any()) outside.push_back(row);
+  }
+  if (outside.empty()) return;
+  notes(
+      fmt::format("{}: {} row(s) lie outside the bounds, this one first; they are used as they are",
+                  table.place(outside[0]), outside.size()));
+}
+
 Rows Bounds::logged() const {
   Rows all = consecutive(size());
   std::erase_if(all, [&](Index i) { return scales[i] != Scale::kLog; });

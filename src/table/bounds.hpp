@@ -26,6 +26,10 @@ struct Bounds {
 
   [[nodiscard]] Index size() const { return std::ssize(names); }
 
+  /// Of a table of these parameters. Throws InputError at a value that has no logarithm, and notes
+  /// rows outside the box.
+  void check(const Table& table, const Notes& notes) const;
+
   /// The parameters on a log scale.
   [[nodiscard]] Rows logged() const;
 

@@ -76,18 +76,6 @@ bool looks_misspelt(const Spelling& one, const Spelling& other) {
 
 }  // namespace
 
-std::string label_key(std::string_view label) {
-  const auto number = parse_number(label);
-  if (number && std::abs(*number) < 1e15) return fmt::format("{}", *number + 0.0);
-  return lowercase(unguarded(trim(label)));
-}
-
-bool is_missing(std::string_view label) {
-  constexpr std::array<std::string_view, 8> kKeys = {"",  "na",   "n/a",  "nan",
-                                                     "?", "#n/a", "null", "<na>"};
-  return std::ranges::count(kKeys, label_key(label)) > 0;
-}
-
 Classes Classes::parse(std::string_view text) {
   Classes classes{split(text, ',')};
   kClassLimit.check(classes.size(), "--classes");
@@ -157,17 +145,18 @@ Classes Classes::infer(const std::vector<LabelCells>& all, const Notes& notes) {
                       seen.size(), quote_all(seen)));
     return {seen};
   }
-  if (seen.empty()) return {};
+  const bool presumed = seen.size() < 2;
+  if (seen.empty()) return {.presumed = true};
   if (seen.size() == 1) {
     const Evident alone = evident(seen[0]);
-    if (alone.sign == 0) return {{"not " + seen[0], seen[0]}, true};
+    if (alone.sign == 0) return {{"not " + seen[0], seen[0]}, true, true};
     seen.emplace_back(alone.opposite);
   }
   const int first = evident(seen[0]).sign;
   const int second = evident(seen[1]).sign;
   const bool in_order = first != second ? first < second : sorts_before(seen[0], seen[1]);
   if (!in_order) std::swap(seen[0], seen[1]);
-  return {seen, first * second >= 0};
+  return {seen, first * second >= 0, presumed};
 }
 
 std::optional<Index> Classes::classify(std::string_view label) const {

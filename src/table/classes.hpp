@@ -7,17 +7,11 @@
 #include <vector>
 
 #include "core/classes.hpp"
+#include "table/keys.hpp"
 
 namespace prospect {
 
 struct Table;
-
-/// What two spellings of one label share: "1", "1.0" and "+1" have one key, "Yes" and "yes"
-/// another.
-std::string label_key(std::string_view label);
-
-/// Whether it is an empty cell, as spreadsheets, R and pandas write one.
-bool is_missing(std::string_view label);
 
 /// The label cells of one file that are not empty.
 struct LabelCells {
@@ -40,6 +34,7 @@ struct Classes {
   std::vector<std::string> names = {"0", "1"};  ///< Of two, the negative one comes first.
   /// Whether the order of two was settled by a rule that the user may not have meant.
   bool guessed = false;
+  bool presumed = false;  ///< Whether one of two is there only because there must be two.
 
   /// From `--classes`. Throws InputError.
   static Classes parse(std::string_view text);

@@ -44,16 +44,22 @@ CsvReader::CsvReader(std::string name, Source source)
 
 void CsvReader::read_header(const TextLayout& layout) {
   scanner_ = Scanner(name_, text_, layout.delimiter);
+  std::vector<std::pair<std::size_t, Scanner>> above;  // The width of each line, and its start.
   do {
     has_title_ = has_title_ || !(all_empty(cells()) || cell(0).starts_with("sep="));
-    before_header_ = scanner_;
+    const Scanner start = scanner_;
     if (!scanner_.next())
       throw InputError(fmt::format("{} is empty; it needs a header line and then its rows", name_));
+    if (line() >= layout.header_line || !(all_empty(cells(), 1) || cell(0).starts_with('#')))
+      above.emplace_back(cells().size(), start);
   } while (line() < layout.header_line || all_empty(cells()));
+  // If there is no header, a title of several cells that is as wide as the rows is one of them.
+  before_header_ =
+      std::ranges::find(above, cells().size(), [](const auto& one) { return one.first; })->second;
   first_row_ = scanner_;
 
   std::vector<std::string>& names = declared_.names;
-  names.assign(cells().begin(), cells().end());
+  for (const std::string_view name : cells()) names.emplace_back(unguarded(name));
   header_width_ = std::ssize(names);
   while (names.back().empty()) names.pop_back();
   if (names[0].starts_with("# ")) names[0] = std::string(trim(names[0].substr(1)));
@@ -64,6 +70,7 @@ void CsvReader::read_header(const TextLayout& layout) {
 void CsvReader::drop_header() {
   if (header_width_ == 0) return;  // A dialect's is not in the text.
   scanner_ = first_row_ = before_header_;
+  is_bare_ = true;
   declared_.names.clear();
   for (Index i = 1; i <= header_width_; ++i) declared_.names.push_back(fmt::format("x{}", i));
 }
@@ -78,7 +85,7 @@ bool CsvReader::next_record() {
     if (!all_empty(cells())) return true;
     if (!hollow_line_ && cells().size() > 1) hollow_line_ = line();
   }
-  if (!comma_doubt_.empty()) throw InputError(comma_doubt_);
+  numbers_.settle();
   return false;
 }
 
@@ -119,34 +126,18 @@ void CsvReader::require_rows() {
   rewind();
 }
 
-Index CsvReader::most_rows() const { return static_cast<Index>(count_lines(scanner_.rest())); }
+Index CsvReader::most_rows() const {
+  const std::string_view rest = scanner_.rest();  // A row takes a byte for each column.
+  return static_cast<Index>(std::min(count_lines(rest), rest.size() / header().size() + 1));
+}
 
 bool CsvReader::ready() const {
   return scanner_.rest().find_first_not_of(" \t\r\n,;\"") != std::string_view::npos;
 }
 
 std::optional<double> CsvReader::number(Index column) {
-  const std::string_view text = cell(column);
-  std::optional<double> value = parse_number(text);
-  if (value && mark_ == '.') return value;
-  const std::size_t at = text.find_first_of(".,");
-  if (at == std::string_view::npos) return value;
-  if (text[at] == ',') value = parse_numeral(text);
-  if (!value) return {};
-
-  const auto refusal = [&](std::string_view fault) {
-    return fmt::format("{}: column {} is {}, {}; use one decimal mark and no thousands separators",
-                       place(), quote(header()[column]), quote(text), fault);
-  };
-  if (mark_ != '\0' && mark_ != text[at])
-    throw InputError(refusal("but earlier numbers have the other decimal mark"));
-  if (text[at] != ',' || delimiter() == ';' || text.size() - at != 4 || std::abs(*value) < 1) {
-    comma_doubt_.clear();
-  } else if (mark_ == '\0') {
-    comma_doubt_ = refusal("where the comma may part thousands or decimals");
-    if (source_) throw InputError(comma_doubt_);
-  }
-  mark_ = text[at];
+  const std::optional<double> value = numbers_(*this, column);
+  if (source_) numbers_.settle();  // A stream's row cannot wait for later ones.
   return value;
 }
 

@@ -5,12 +5,12 @@
 
 #include "table/dialects.hpp"
 #include "table/layout.hpp"
+#include "table/numbers.hpp"
 #include "table/scanner.hpp"
 
 namespace prospect {
 
-/// Takes what decode_text(), find_layout() and the dialects do, and passes over empty rows. Throws
-/// InputError.
+/// Takes what decode_text(), find_layout() and the dialects do. Its moves throw InputError.
 class CsvReader {
  public:
   /// Gives the next whole lines of a stream, once they come; nothing at its end.
@@ -27,8 +27,9 @@ class CsvReader {
   [[nodiscard]] const std::vector<std::string>& header() const { return declared_.names; }
   [[nodiscard]] const Declarations& declared() const { return declared_; }
   [[nodiscard]] char delimiter() const { return scanner_.delimiter(); }
-  [[nodiscard]] bool has_decimal_commas() const { return mark_ == ','; }
+  [[nodiscard]] bool has_decimal_commas() const { return numbers_.mark() == ','; }
   [[nodiscard]] bool has_title() const { return has_title_; }
+  [[nodiscard]] bool is_bare() const { return is_bare_; }  ///< Since drop_header().
 
   /// The column of that name; failing that, the one that differs only in letter case.
   [[nodiscard]] std::optional<Index> find(std::string_view column) const;
@@ -65,7 +66,7 @@ class CsvReader {
   [[nodiscard]] const std::vector<std::string_view>& cells() const { return scanner_.cells(); }
   [[nodiscard]] std::string_view cell(Index column) const { return cells()[column]; }
 
-  /// A file may have decimal points or commas, but not both. Empty if the cell is no number.
+  /// Empty if the cell is no number.
   std::optional<double> number(Index column);
   double required_number(Index column);
 
@@ -88,10 +89,9 @@ class CsvReader {
   Declarations declared_;
   Index header_width_ = 0;  ///< With its empty cells.
   bool has_title_ = false;
+  bool is_bare_ = false;
   std::optional<Index> hollow_line_;
-  char mark_ = '\0';
-  /// While every comma in a number might as well part thousands, the refusal of the first.
-  std::string comma_doubt_;
+  NumberReader numbers_;
 };
 
 }  // namespace prospect

@@ -23,8 +23,7 @@ CsvWriter& CsvWriter::operator<<(std::string_view text) {
   if (looks_like_formula(text)) text_ += '\'';
   while (!text.empty()) {
     const std::string_view character = text.substr(0, std::max<std::size_t>(utf8_length(text), 1));
-    // A byte that is no UTF-8 is kept: it is a letter in the user's own encoding.
-    const bool kept = utf8_length(text) == 0 || character.find_first_of("\t\r\n") == 0;
+    const bool kept = character.find_first_of("\t\r\n") == 0;
     if (character == "\"") text_ += '"';
     text_ += kept ? std::string(character) : printable(character);
     text.remove_prefix(character.size());

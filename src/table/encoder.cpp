@@ -8,12 +8,22 @@
 
 #include "core/text.hpp"
 #include "prospect/error.hpp"
-#include "table/classes.hpp"
+#include "table/keys.hpp"
 
 namespace prospect {
 namespace {
 
 Rows find_columns(const CsvReader& csv, const Table& pool) {
+  const auto in_pool = [&](const char* name) {
+    return std::ranges::count(pool.columns, name, &Column::name) > 0;
+  };
+  // A sparse file ends at the last feature that is not 0.
+  const bool sparse = csv.declared().sparse && (pool.is_array || in_pool("x0") || in_pool("x1"));
+  if (sparse && csv.find("x0") && !in_pool("x0")) {
+    throw InputError(fmt::format(
+        "{} counts its features from 0, but {} from 1; save it likewise (zero_based=False)",
+        csv.name(), pool.name));
+  }
   Rows at;
   std::set<std::string_view> seen;
   for (const Column& column : pool.columns) {
@@ -21,7 +31,7 @@ Rows find_columns(const CsvReader& csv, const Table& pool) {
       throw InputError(fmt::format("{}: several columns are named {}; give each its own name",
                                    pool.name, quote(column.name)));
     }
-    at.push_back(csv.declared().sparse && column.name.starts_with('x')
+    at.push_back(sparse && column.name.size() > 1 && is_numeral(column.name.substr(1))
                      ? csv.find(column.name).value_or(-1)
                      : csv.require(column.name, "a feature of " + pool.name));
   }
@@ -115,44 +125,6 @@ void RowEncoder::note_strangers(const Notes& notes) const {
   notes(fmt::format("{}: {} cell(s) in {} are missing or new, and count as none of the categories",
                     csv_.name(), std::reduce(strangers_.begin(), strangers_.end()),
                     quote_all(names)));
-}
-
-void learn_fills(Table& table) {
-  using Line = Eigen::Array<double, 1, Eigen::Dynamic>;
-  Line origin = Line::Constant(table.features.cols(), std::nan(""));
-  Line sums = Line::Zero(origin.size());
-  Line counts = sums;
-  for (const auto& row : table.features.rowwise()) {
-    for (Index i = 0; i < row.size(); ++i) {
-      if (std::isnan(row[i])) continue;
-      if (counts[i]++ == 0) origin[i] = row[i];  // A constant column so stays constant.
-      sums[i] += row[i] - origin[i];
-    }
-  }
-  Index feature = 0;
-  for (Column& column : table.columns) {
-    if (counts[feature] > 0) column.fill = origin[feature] + sums[feature] / counts[feature];
-    feature += column.width;
-  }
-}
-
-void fill_gaps(const std::vector<Column>& columns, Matrix& features, const std::string& name,
-               const Notes& notes) {
-  if (!features.hasNaN()) return;
-  std::vector<std::string> patched;
-  Index gaps = 0;
-  Index feature = 0;
-  for (const Column& column : columns) {
-    auto values = features.col(std::exchange(feature, feature + column.width)).array();
-    if (!values.hasNaN()) continue;
-    gaps += values.isNaN().count();
-    patched.push_back(column.name);
-    values = values.isNaN().select(column.fill, values);
-  }
-  notes(
-      fmt::format("{}: {} missing cell(s) in {} are imputed by the column's mean in the pool; "
-                  "--missing refuse stops at the first",
-                  name, gaps, quote_all(patched)));
 }
 
 }  // namespace prospect

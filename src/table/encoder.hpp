@@ -42,11 +42,4 @@ class RowEncoder {
   Rows strangers_;  ///< For each column.
 };
 
-/// Sets each column's `fill` to the mean of the numbers that it has.
-void learn_fills(Table& table);
-
-/// Replaces each NaN by its column's `fill`, with a note for the column.
-void fill_gaps(const std::vector<Column>& columns, Matrix& features, const std::string& name,
-               const Notes& notes);
-
 }  // namespace prospect

@@ -1,7 +1,6 @@
 // How a delimited text is laid out, judged by its first lines.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -19,9 +18,5 @@ struct TextLayout {
 };
 
 TextLayout find_layout(const std::string& text, std::string_view delimiters);
-
-/// A number with either decimal mark.
-std::optional<double> parse_numeral(std::string_view cell);
-inline bool is_numeral(std::string_view cell) { return parse_numeral(cell).has_value(); }
 
 }  // namespace prospect

@@ -46,14 +46,17 @@ struct SparseRow {
   }
 };
 
-/// Its first rows may be all zeros, and so have no pairs.
+/// Rows of zeros have no pairs, and a title may hold a time of day.
 bool is_libsvm(std::string_view text) {
+  int sound = 0;
+  int faulty = 0;
   for (int i = 0; i < 100 && !text.empty(); ++i) {
     const SparseRow row(take_line(text));
-    if (!row.values.empty()) return true;
-    if (!row.fault.empty() || (!row.label.empty() && !parse_number(row.label))) break;
+    if (!row.fault.empty() && sound == 0) return false;
+    faulty += row.fault.empty() ? 0 : 1;
+    sound += row.fault.empty() && !row.values.empty() ? 1 : 0;
   }
-  return false;
+  return sound > 0 && sound >= faulty;
 }
 
 }  // namespace

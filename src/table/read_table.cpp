@@ -5,8 +5,10 @@
 #include "core/text.hpp"
 #include "prospect/error.hpp"
 #include "table/arrays.hpp"
-#include "table/classes.hpp"
 #include "table/encoder.hpp"
+#include "table/gaps.hpp"
+#include "table/header.hpp"
+#include "table/keys.hpp"
 #include "table/survey.hpp"
 
 namespace prospect {
@@ -45,6 +47,7 @@ Table read_rows(CsvReader& csv, RowEncoder encode, const Roles& roles, const Not
   }
   table.features.conservativeResize(table.rows(), encode.width());
   table.decimal_commas = csv.has_decimal_commas();
+  table.bare_width = csv.is_bare() ? std::ssize(csv.header()) : 0;
 
   encode.note_strangers(notes);
   if (is_summary(first_cell)) {
@@ -60,54 +63,16 @@ Table read_rows(CsvReader& csv, RowEncoder encode, const Roles& roles, const Not
   return table;
 }
 
-/// Numbers may name the features (wavelengths, say) if some other column is known by its name.
-bool header_is_a_row(const CsvReader& csv, const TableOptions& options) {
-  if (csv.find(options.label_column.value_or("label")) ||
-      (options.id_column && csv.find(*options.id_column)))
-    return false;
-  std::vector<std::string> names = csv.header();
-  std::erase(names, "");
-  bool as_pandas = names.size() > 2;  // 0, 1, 2 and so on.
-  for (std::size_t i = 0; i < names.size(); ++i)
-    as_pandas = as_pandas && names[i] == std::to_string(i);
-  return !as_pandas && 2 * std::ranges::count_if(names, is_numeral) >= std::ssize(names);
-}
-
-/// Whether the last column has gaps, as labels do and features seldom.
-bool ends_in_labels(CsvReader& csv) {
-  Index gaps = 0;
-  Index rows = 0;
-  for (; csv.next(); ++rows) gaps += is_missing(csv.cell(std::ssize(csv.header()) - 1)) ? 1 : 0;
-  csv.rewind();
-  return 2 * gaps >= rows && gaps < rows;
-}
-
-std::optional<Index> find_label(const CsvReader& csv, const TableOptions& options) {
-  if (options.label_column) return csv.find(*options.label_column);
-  const std::optional<Index> named = csv.find("label");
-  return named ? named : csv.declared().label;
-}
-
-/// Also settles whether the first line is a header.
-std::optional<Index> settle_label(CsvReader& csv, const TableOptions& options, const Notes& notes) {
-  if (options.no_header || header_is_a_row(csv, options)) {
-    const std::string place = csv.place();
-    csv.drop_header();
-    const bool named = options.label_column && csv.find(*options.label_column);
-    const bool evident = !named && ends_in_labels(csv);
-    if (!options.no_header && !named && !evident) {
-      throw InputError(place +
-                       ": the first line holds numbers, not names; add a header line with a column "
-                       "'label', or give --no-header if the labels are in the last column");
-    }
-    const bool last = !options.label_column && (evident || !options.labels_elsewhere);
-    notes(fmt::format("{} is read with no header: its columns are x1 to x{}{}", csv.name(),
-                      csv.header().size(), last ? ", and the last holds the labels" : ""));
-    if (last) return std::ssize(csv.header()) - 1;
-  }
-  if (options.label_column && !options.labels_elsewhere)
-    return csv.require(*options.label_column, "--label-column");
-  return find_label(csv, options);
+/// Of two tables with no header, the other may lack only the pool's last column of labels.
+void match_bare(CsvReader& csv, const Table& pool) {
+  csv.drop_header();
+  const Index width = std::ssize(csv.header());
+  if (width == pool.bare_width ||
+      (width + 1 == pool.bare_width && pool.label_name == fmt::format("x{}", width + 1)))
+    return;
+  throw InputError(fmt::format(
+      "{} has {} columns, but {} has {}; with no header, give the same ones in the same order",
+      csv.name(), width, pool.name, pool.bare_width));
 }
 
 }  // namespace
@@ -130,7 +95,9 @@ Table read_table(CsvReader& csv, const TableOptions& options, const Notes& notes
   for (const std::string& name : options.keep) roles.kept.push_back(csv.require(name, "--show"));
   if (options.keep_all) roles.kept = consecutive(std::ssize(csv.header()));
   if (options.id_column) roles.id = csv.require(*options.id_column, "--id-column");
-  Rows others = {roles.label.value_or(-1), roles.id.value_or(-1)};
+  const auto is_id = [&](const std::string& name) { return csv.find(name) == roles.id; };
+  Rows others = {roles.label.value_or(-1)};
+  if (roles.id && std::ranges::none_of(options.categorical, is_id)) others.push_back(*roles.id);
   for (const std::string& name : options.ignore) others.push_back(csv.require(name, "--ignore"));
   csv.require_rows();
 
@@ -168,26 +135,24 @@ Table read_table_like(const std::string& path, const Table& pool, const TableOpt
     fill_gaps(pool.columns, other.features, other.name, notes);
     return other;
   };
-  const Notes silent = [](const std::string&) {};
-  TableOptions plain;
-  plain.impute = options.impute;
+  TableOptions plain{.labels_elsewhere = true, .impute = options.impute};
   if (is_array_file(path)) {
     // It may have just the features, or all the columns that the pool had.
-    Table other = read_array_table(path, plain, silent);
+    Table other = read_array_table(path, plain, notes);
     return completed(other.features.cols() > wanted && pool.is_array
-                         ? read_array_table(path, options, silent)
+                         ? read_array_table(path, options, [](const std::string&) {})
                          : std::move(other));
   }
 
   CsvReader csv(path);
-  const auto has_the_names = [&] {
-    return std::ranges::all_of(pool.columns,
-                               [&](const Column& one) { return csv.find(one.name).has_value(); });
-  };
-  if (!has_the_names() && pool.columns[0].name.starts_with('x') && header_is_a_row(csv, options))
-    csv.drop_header();
-  if (pool.is_array && !has_the_names() && !csv.declared().sparse)
-    return completed(read_table(csv, plain, silent));
+  const auto is_there = [&](const Column& one) { return csv.find(one.name).has_value(); };
+  if (!csv.declared().sparse && !std::ranges::all_of(pool.columns, is_there)) {
+    if (pool.is_array) {
+      plain.no_header = header_is_a_row(csv, options, [](const std::string&) {});
+      return completed(read_table(csv, plain, notes));
+    }
+    if (pool.bare_width > 0 && header_is_a_row(csv, options, notes)) match_bare(csv, pool);
+  }
   csv.require_rows();
   const Roles roles{
       csv.find(pool.label_name) ? csv.find(pool.label_name) : find_label(csv, options),

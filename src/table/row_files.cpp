@@ -86,6 +86,8 @@ std::vector<Judgement> read_two(const std::string& path, const Table& items,
   CsvReader csv(printable(path), std::move(text));
   const Index winner = csv.require(first, "one item of each pair");
   const Index loser = csv.require(second, "the other");
+  if (!by_id && csv.find("id_a"))
+    throw InputError(csv.name() + " names its items by id; give the same --id-column again");
   const RowIndex row_of(csv, items, by_id);
   std::vector<Judgement> all;
   while (csv.next()) {

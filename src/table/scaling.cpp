@@ -40,15 +40,7 @@ Scaling by_columns(const MatrixView& pool, bool standardise) {
 
 Matrix with_logs(Matrix rows, const Rows& logged) {
   for (const Index i : logged) {
-    for (double& x : rows.col(i)) {
-      if (x <= 0) {
-        throw InputError(
-            fmt::format("parameter {} is on a log scale, but a row has {} for it; correct the row, "
-                        "or the scale",
-                        i + 1, x));
-      }
-      x = std::log(x);
-    }
+    for (double& x : rows.col(i)) x = std::log(x);
   }
   return rows;
 }

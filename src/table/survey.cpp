@@ -8,24 +8,32 @@
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "prospect/error.hpp"
-#include "table/classes.hpp"
 #include "table/encoder.hpp"
+#include "table/keys.hpp"
 
 namespace prospect {
 namespace {
 
-/// As "1,234.5", "12%", "$5", "<0.1" and "3 kg" are.
-bool is_dressed_number(std::string_view text) {
+/// A cell that starts like a number, and is none.
+struct Dress {
+  std::string unit;  ///< What follows the digits.
+  bool telling;      ///< As "1,234.5", "12%", "$5", "<0.1" and "3 kg" are, but not "3b" or a date.
+};
+
+std::optional<Dress> dress_of(std::string_view text) {
   const std::string plain = lowercase(text);  // Which has ordinary spaces and digits.
   std::string_view cell = plain;
   for (const std::string_view sign : {"-", "−", "(", "<", ">", "$", "€", "£", " "}) {
     if (cell.starts_with(sign)) cell.remove_prefix(sign.size());
   }
-  const std::size_t end = std::min(cell.find_first_not_of("0123456789.,' "), cell.size());
-  const std::string_view unit = cell.substr(end);
-  if (end == 0 || cell[0] < '0' || cell[0] > '9') return false;
-  return unit.empty() || unit == "%" || unit == ")" || unit == "-" || unit == "€" ||
-         (unit.size() <= 5 && cell.substr(0, end).find_first_of(". ") != std::string_view::npos);
+  const std::string_view digits = cell.substr(0, cell.find_first_not_of("0123456789.,' "));
+  const std::string_view unit = cell.substr(digits.size());
+  const bool date =
+      std::ranges::count(digits, '.') == 2 && digits.rfind('.') - digits.find('.') < 4;
+  if (digits.empty() || cell[0] < '0' || cell[0] > '9' || unit.size() > 5 || date) return {};
+  return Dress{std::string(unit), unit.empty() || unit == "%" || unit == ")" || unit == "-" ||
+                                      unit == "€" ||
+                                      digits.find_first_of(". ") != std::string_view::npos};
 }
 
 bool is_identifier_name(const std::string& name) {
@@ -48,6 +56,8 @@ struct Census {
   Index filled = 0;
   Index numbers = 0;
   Index dressed = 0;
+  Index in_unit = 0;  ///< Cells that are a number and the unit of the first.
+  std::string unit{};
   Index bits = 0;  ///< The length of its first cell, if that is a bit string.
   bool whole = true;
   bool counts_rows = true;  ///< 1, 2, 3 and so on, or from 0.
@@ -71,7 +81,10 @@ struct Census {
     if (number) {
       ++numbers;
     } else {
-      dressed += is_dressed_number(cell) ? 1 : 0;
+      const std::optional<Dress> dress = dress_of(cell);
+      if (dress && first_word_line == 0) unit = dress->unit;
+      dressed += dress && dress->telling ? 1 : 0;
+      in_unit += dress && dress->unit == unit ? 1 : 0;
       if (first_word_line == 0) std::tie(first_word, first_word_line) = std::pair(cell, csv.line());
     }
     if ((!number || counts_numbers) && std::ssize(keys) <= kCategoryLimit.most) {
@@ -81,7 +94,9 @@ struct Census {
   }
 
   [[nodiscard]] bool is_text() const {
-    return bits == 0 && (as_category || 10 * (numbers + dressed) < filled);
+    const bool measured =
+        in_unit == filled && unit.find_first_of("0123456789") == std::string::npos;
+    return bits == 0 && (as_category || (10 * (numbers + dressed) < filled && !measured));
   }
 
   /// Nearly every cell differs from all the others.

@@ -2,25 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <bit>
-#include <boost/crc.hpp>
-
 #include "core/text.hpp"
-#include "table/layout.hpp"
 
 namespace prospect {
-namespace {
-
-/// CRC-64/XZ.
-using Crc = boost::crc_optimal<64, 0x42F0E1EBA9EA3693, ~0ULL, ~0ULL, true, true>;
-
-void add_word(Crc& crc, std::uint64_t word) {
-  for (unsigned shift = 0; shift < 64; shift += 8) {
-    crc.process_byte(static_cast<unsigned char>(word >> shift));
-  }
-}
-
-}  // namespace
 
 std::string Table::place(Index row) const {
   return lines.empty() ? fmt::format("{}, row {}", name, row)
@@ -72,26 +56,16 @@ std::string rows_as_csv(const Table& table, const Rows& rows) {
   for (const Index row : rows) {
     for (std::size_t i = 0; i < table.kept_names.size(); ++i) {
       std::string cell(table.kept_cell(row, i));
-      if (table.decimal_commas && is_numeral(cell)) std::ranges::replace(cell, ',', '.');
+      const auto column = std::ranges::find(table.columns, table.kept_names[i], &Column::name);
+      const bool is_name = (column != table.columns.end() && !column->levels.empty()) ||
+                           (!table.ids.empty() && cell == table.ids[row]);
+      if (table.decimal_commas && is_numeral(cell) && !is_name)
+        std::ranges::replace(cell, ',', '.');
       csv.verbatim(cell);
     }
     csv.end_row();
   }
   return csv.take();
-}
-
-std::string fingerprint(const MatrixView& values) {
-  Crc crc;
-  for (const double value : values.reshaped<Eigen::RowMajor>()) {
-    add_word(crc, std::bit_cast<std::uint64_t>(value + 0.0));  // -0 becomes 0.
-  }
-  return fmt::format("{} x {}, crc64 {:016x}", values.rows(), values.cols(), crc.checksum());
-}
-
-std::string fingerprint(const Rows& numbers) {
-  Crc crc;
-  for (const Index number : numbers) add_word(crc, number);
-  return numbers.empty() ? "" : fmt::format("{}, crc64 {:016x}", numbers.size(), crc.checksum());
 }
 
 }  // namespace prospect

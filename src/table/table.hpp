@@ -52,6 +52,7 @@ struct Table {
   std::string label_name = "label";  ///< Of the column of labels, or what it would be.
   bool decimal_commas = false;
   bool is_array = false;  ///< Its columns have no names of their own.
+  Index bare_width = 0;   ///< Of a text with no header, its number of columns.
 
   [[nodiscard]] Index rows() const { return std::ssize(labels); }
 
@@ -60,6 +61,11 @@ struct Table {
 
   [[nodiscard]] std::string_view kept_cell(Index row, std::size_t column) const {
     return kept[row * std::ssize(kept_names) + static_cast<Index>(column)];
+  }
+
+  /// Its id, or else its number.
+  [[nodiscard]] std::string name_of(Index row) const {
+    return ids.empty() ? std::to_string(row) : ids[row];
   }
 
   /// "file:line", or "name, row N" where there are no lines.
@@ -100,9 +106,5 @@ void write_kept(const Table& table, const std::vector<std::string>& labels, CsvW
 
 /// For another program: the kept columns' names and some rows, with commas and decimal points.
 std::string rows_as_csv(const Table& table, const Rows& rows);
-
-/// Checksums that see what a table says, not how it was saved.
-std::string fingerprint(const MatrixView& values);
-std::string fingerprint(const Rows& numbers);  ///< Empty if there are none.
 
 }  // namespace prospect

@@ -67,6 +67,11 @@ TEST_F(Anywhere, IntegersStayWholeAndAreNotRepeated) {
   scratch.write("b", "name,lo,hi,scale\nlayers,1,4,integer\n");
   EXPECT_THAT(column(output_of(Words{"suggest", "--batch", "9"} + box), "layers"),
               testing::UnorderedElementsAre("1", "2", "3", "4"));
+  const std::string tried = scratch.write("t", "layers,label\n2,1\n4,diverged\n");
+  EXPECT_THAT(
+      column(output_of(Words{"suggest", tried, "--skip-label", "diverged", "--batch", "9"} + box),
+             "layers"),
+      testing::UnorderedElementsAre("1", "3"));
 }
 
 TEST_F(Anywhere, RefusesBoundsThatAreNoBox) {
@@ -74,6 +79,8 @@ TEST_F(Anywhere, RefusesBoundsThatAreNoBox) {
     scratch.write("b", "name,lo,hi,scale\n" + line);
     return error_of(Words{"suggest"} + box);
   };
+  EXPECT_THAT(error_of(Words{"suggest", scratch.write("t", "load,rate,label\n1,0,1\n")} + box),
+              says({"t:2", "'rate'", "log scale"}));
   EXPECT_THAT(error("a,2,1,linear\n"), says({"b:2", "lo the smaller"}));
   EXPECT_THAT(error("a,0,1,log\n"), says({"b:2", "above 0"}));
   EXPECT_THAT(error("a,red,blue,categorical\n"), says({"b:2", "category"}));

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "store/files.hpp"
 #include "support/program.hpp"
 
 namespace prospect::test {
@@ -35,7 +36,7 @@ TEST_F(Compare, ARunLearnsTheOrderResumesAndItsHistoryIsAFileOfPairs) {
   EXPECT_GT(numbers(history, "rank_correlation").back(), 0.9);
   run("parts", "9", 2);
   EXPECT_EQ(run("parts", "24", 0), history);
-  EXPECT_THAT(output_of({"report", scratch.path("parts")}), says({"<svg"}));
+  EXPECT_THAT(output_of({"report", scratch.path("parts")}), says({"<svg", "item 56"}));
 
   const auto ranking =
       parse_csv(output_of(command(80, {"--pairs", scratch.write("p", history), "--rank"})));
@@ -62,6 +63,24 @@ TEST_F(Compare, ContradictionsCancelAndItemsNeedNoFeatures) {
     EXPECT_THAT(numbers(rank(pairs), "utility"), testing::Each(testing::DoubleNear(0, 1e-8)));
   EXPECT_THAT(column(rank("fir,elm\nfir,elm\nelm,fir\nfir,elm\nelm,ash\nash,box\n"), "id"),
               ElementsAre("fir", "elm", "ash", "box"));
+}
+
+TEST_F(Compare, APairThatWasSetAsideIsNotAskedAgain) {
+  const std::string log = scratch.path("log");
+  const std::string judge =
+      "echo $PROSPECT_ROW_B >>" + log + "; [ $PROSPECT_ROW_B = 1 ] && echo tie || echo first";
+  output_of(command(3, {"--oracle", judge, "--skip-label", "tie", "--budget", "6", "--checkpoint",
+                        scratch.path("c")}));
+  EXPECT_EQ(occurrences(read_file(log), "1"), 1);
+}
+
+TEST_F(Compare, ItemsWithEqualFeaturesDrawAWarningAndCanBeToldApart) {
+  const Words rank = {
+      "compare", scratch.write("i", "name,x\nA,1\nB,1\nC,2\n"), "--id-column", "name", "--rank",
+      "--pairs", scratch.write("p", "winner,loser\nB,A\nB,A\n")};
+  EXPECT_THAT(run_prospect(rank).err, says({"same features", "i:2", "i:3", "--categorical"}));
+  EXPECT_THAT(column(output_of(rank + Words{"--categorical", "name"}), "id"),
+              ElementsAre("B", "C", "A"));
 }
 
 TEST_F(Compare, PendingPairsAreNotSuggestedAgainAndRanksChangeNothing) {

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "core/text.hpp"
 #include "store/files.hpp"
 #include "support/program.hpp"
@@ -55,6 +57,10 @@ TEST_F(Stream, ResumesOnTheSameRowsOrOnThoseThatFollow) {
   const std::string start = feed(first(150), kept("on")).out;
   lines.erase(lines.begin() + 1, lines.begin() + 151);
   EXPECT_EQ(start + feed(first(250), kept("on")).out.substr(std::strlen("row,query\n")), whole);
+  const std::string second = whole.substr(start.size());
+  EXPECT_EQ(feed(first(250), kept("on")).out, "row,query\n" + second);
+  lines.erase(lines.begin() + 2);
+  EXPECT_THAT(feed(first(200), kept("on")).err, says({"standard input:3", "differs"}));
   const auto predictions = [&](const std::string& name) {
     return output_of({"predict", pool, "--checkpoint", scratch.path(name)});
   };
@@ -69,7 +75,9 @@ TEST_F(Stream, TakesLateLabelsAlsoAfterARestart) {
   EXPECT_EQ(outcome.out, "row,query\n0,1\n1,1\n2,1\n");
   EXPECT_THAT(outcome.err, says({"standard input:5", "no label of row 7"}));
   EXPECT_EQ(labels(), "1");
-  EXPECT_EQ(feed("x2,x1\nlabel,2,0\nlabel,1,0\n", options).status, 0);
+  EXPECT_THAT(feed("x2,x1\nlabel,2,o\nlabel,2,0\n", options).err, says({"'o'", "still awaited"}));
+  EXPECT_EQ(labels(), "2");
+  EXPECT_EQ(feed("x2,x1,label\n0,0,\n1,1,0\n", options).status, 0);
   EXPECT_EQ(labels(), "3");
 }
 
@@ -89,6 +97,28 @@ TEST_F(Stream, ACommandMayGiveTheLabels) {
                                            scratch.path("c")})
                 .out,
             feed(first(200), paced).out);
+}
+
+TEST_F(Stream, NeitherABrokenOracleNorASignalCostsAnAcceptedRow) {
+  const auto options = [&](const std::string& oracle) {
+    return Words{"--rate",           "1", "--checkpoint", scratch.path("c"),
+                 "--oracle-retries", "0", "--oracle",     oracle};
+  };
+  const auto labels = [&] { return column(output_of({"status", scratch.path("c")}), "labels")[0]; };
+  EXPECT_EQ(feed(first(8), options("false")).status, 1);
+
+  const std::string go = scratch.path("go");
+  Process process(
+      launch("prospect") + Words{"stream", pool, "--budget", "12"} +
+          options(fmt::format("touch {0}; while [ -e {0} ]; do sleep 0.02; done; echo 1", go)),
+      first(8));
+  await([&] { return std::filesystem::exists(go); });
+  process.kill(SIGUSR1);
+  std::filesystem::remove(go);
+  EXPECT_EQ(process.wait().status, 75);
+  EXPECT_EQ(labels(), "1");
+  EXPECT_THAT(column(feed(first(8), options("echo 0")).out, "query"), testing::Each("1"));
+  EXPECT_EQ(labels(), "8");
 }
 
 TEST_F(Stream, AFaultyRowEndsItOnlyAfterThoseBeforeIt) {

@@ -27,8 +27,9 @@ void expect_as_shown(const std::string& printed, const std::string& shown) {
 TEST(Tutorial, ItsCommandsRunAndPrintWhatItShows) {
   const Scratch scratch;
   const std::string page = read_file(source("docs/tutorial.md"));
-  const std::string setting = "cd " + scratch.path("") + "; PATH=" +
-                              std::filesystem::path(launch("prospect")[0]).parent_path().string() + ":$PATH\n";
+  const std::string setting =
+      "cd " + scratch.path("") +
+      "; PATH=" + std::filesystem::path(launch("prospect")[0]).parent_path().string() + ":$PATH\n";
   std::string printed;
   int checked = 0;
   for (std::size_t at = 0; (at = page.find("\n```", at)) != std::string::npos;) {

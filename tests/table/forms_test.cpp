@@ -44,6 +44,12 @@ TEST_F(Forms, AllGiveTheCleanTable) {
            "\n größe , \"b\" ,label,,\n\n\"1.5\", -2 ,\"süß\",,\n,,,,\n3,0,?,,\n0,7,x,,\n\n",
            "Assay 12, second plate\n\n" + clean,
            "Assay 12,,\n,,\n" + clean,
+           "Exported 14:30\n" + clean,
+           "Operator,Ann,\nDate,today,\n" + clean,
+           "größe,b,label\n1.5,-2,süß,\n3,0,,\n0,7,x,\n",
+           "größe b label\n1,5 -2 süß\n3,0 0 NA\n0,0 7 x\n",
+           "   größe  b label\n0    1.5 -2   süß\n1    3.0  0   NaN\n2    0.0  7     x\n",
+           "größe;b;label\n1.500;-2;süß\n3.000;0;\n0;7;x\n",
            "# größe b label\n1.5 -2 süß\n3 0 nan\n0 7 x\n",
            ",größe,b,label\n0,1.5,-2,süß\n1,3,0,\n2,0,7,x\n",
            "Unnamed: 0,größe,b,label\n0,1.5,-2,süß\n1,3,0,\n2,0,7,x\n",
@@ -80,6 +86,32 @@ TEST_F(Forms, WithNoHeaderTheLabelsMustBeEvidentOrElseNamed) {
   EXPECT_THAT(said, says({"no header"}));
   EXPECT_THAT(refused("1,2,0\n3,4,1\n"), says({"t:1", "--no-header"}));
   EXPECT_THAT(read("1,2,0\n3,4,1\n", {.no_header = true}).labels, ElementsAre("0", "1"));
+}
+
+TEST_F(Forms, NoHeaderOrRowOfTextIsTakenForATitle) {
+  EXPECT_EQ(read("#hue,size,label\nred,big,yes\nred,small,\n").rows(), 2);
+  EXPECT_EQ(read("Spectra,,,\nid,400,410,label\na,1,2,\n").rows(), 1);
+  EXPECT_EQ(read("red,big,,\nred,small,2,no\nblue,big,3,no\n", {.no_header = true}).rows(), 3);
+  EXPECT_EQ(read("# made by a script today\n1.5 2 0\n2 3 1\n", {.no_header = true}).rows(), 2);
+  EXPECT_THAT(read("day,x\n05.01.2024,1\n05.01.2024,2\n").feature_names(), ElementsAre("day", "x"));
+}
+
+TEST_F(Forms, AnotherTableMatchesAnArrayInOrderOrIsRefused) {
+  Table pool = read("x1,x2\n1,2\n");
+  pool.is_array = true;
+  const auto other = [&](const std::string& text) {
+    return read_table_like(scratch.write("o", text), pool, {}, [](const std::string&) {}).features;
+  };
+  for (const char* text : {"5,0\n", "0,1\n5,0\n", ",0,1\n0,5,0\n", "u,v\n5,0\n", "1 1:5\n"})
+    EXPECT_EQ(largest_gap(other(text), Matrix{{5, 0}}), 0) << text;
+  EXPECT_THAT(refusal([&] { other("0,5,6\n1,7,8\n"); }), says({"3 features"}));
+  EXPECT_THAT(refusal([&] { other("1 0:5 1:6\n"); }), says({"from 0"}));
+}
+
+TEST_F(Forms, DecimalCommasAreNumbersInLabelsButNotInIds) {
+  EXPECT_EQ(label_key("1,0"), label_key("1"));
+  const Table table = read("id;'-log(p)\n2,1;0,5\n", {.id_column = "id", .keep_all = true});
+  EXPECT_EQ(rows_as_csv(table, {0}), "id,-log(p)\n\"2,1\",0.5\n");
 }
 
 TEST_F(Forms, TextBecomesCategoriesAndGapsAreImputedWithANote) {
@@ -125,6 +157,9 @@ TEST_F(Forms, AFaultIsNamedWithItsPlaceAndItsRemedy) {
       {"a,b\n1,1\n2,two\n", {"t:3", "'b'", "'two'", "--categorical"}},
       {long_table + "1,oops\n", {"t:70002", "'oops'"}},
       {"a;b\n1;2\u00A0503,9\n2;1\u202F100\n", {"t:2", "'b'", "thousands"}},
+      {"a,b\n1,5mg\n2,10mg\n3,20mg\n", {"t:2", "'5mg'", "units"}},
+      {"a;b\n950;1\n1.200;2\n", {"t:3", "'1.200'", "thousands"}},
+      {"400,410,class\n1,2,1\n2,3,\n3,1,\n", {"t:1", "--label-column"}},
       {"a,b\n1,12%\n2,15%\n", {"t:2", "'12%'", "units"}},
       {"a,b\n1,\"1,234\"\n2,\"5,678\"\n", {"t:2", "thousands"}},
       {"a,b\n1,2\n-inf,2\n", {"t:3", "'a'", "'-inf'", "finite"}},

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/fingerprint.hpp"
 #include "support/files.hpp"
 #include "support/problems.hpp"
 #include "table/classes.hpp"

@@ -1,0 +1,49 @@
+#include "table/gaps.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "core/text.hpp"
+
+namespace prospect {
+
+void learn_fills(Table& table) {
+  using Line = Eigen::Array<double, 1, Eigen::Dynamic>;
+  Line origin = Line::Constant(table.features.cols(), std::nan(""));
+  Line sums = Line::Zero(origin.size());
+  Line counts = sums;
+  for (const auto& row : table.features.rowwise()) {
+    for (Index i = 0; i < row.size(); ++i) {
+      if (std::isnan(row[i])) continue;
+      if (counts[i]++ == 0) origin[i] = row[i];  // A constant column so stays constant.
+      sums[i] += row[i] - origin[i];
+    }
+  }
+  Index feature = 0;
+  for (Column& column : table.columns) {
+    if (counts[feature] > 0) column.fill = origin[feature] + sums[feature] / counts[feature];
+    feature += column.width;
+  }
+}
+
+void fill_gaps(const std::vector<Column>& columns, Matrix& features, const std::string& name,
+               const Notes& notes) {
+  if (!features.hasNaN()) return;
+  std::vector<std::string> patched;
+  Index gaps = 0;
+  Index feature = 0;
+  for (const Column& column : columns) {
+    auto values = features.col(std::exchange(feature, feature + column.width)).array();
+    if (!values.hasNaN()) continue;
+    gaps += values.isNaN().count();
+    patched.push_back(column.name);
+    values = values.isNaN().select(column.fill, values);
+  }
+  notes(
+      fmt::format("{}: {} missing cell(s) in {} are imputed by the column's mean in the pool; "
+                  "--missing refuse stops at the first",
+                  name, gaps, quote_all(patched)));
+}
+
+}  // namespace prospect

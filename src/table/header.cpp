@@ -1,0 +1,86 @@
+#include "table/header.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+#include "prospect/error.hpp"
+#include "table/keys.hpp"
+
+namespace prospect {
+namespace {
+
+struct LastColumn {
+  Index rows = 0;
+  Index gaps = 0;
+  Index like_the_first = 0;
+  std::string first;
+
+  explicit LastColumn(CsvReader& csv) {
+    for (; csv.next(); ++rows) {
+      const std::string_view cell = csv.cell(std::ssize(csv.header()) - 1);
+      if (rows == 0) first = cell;
+      gaps += is_missing(cell) ? 1 : 0;
+      like_the_first += cell == first ? 1 : 0;
+    }
+    csv.rewind();
+  }
+
+  /// Labels have many gaps, and features seldom do. A word that never recurs may be its name.
+  [[nodiscard]] bool is_evidently_labels() const {
+    return 2 * gaps >= rows && gaps < rows &&
+           (is_missing(first) || is_numeral(first) || like_the_first > 1);
+  }
+};
+
+}  // namespace
+
+// Numbers may name the features (wavelengths, say) if some other column is known by its name.
+bool header_is_a_row(const CsvReader& csv, const TableOptions& options, const Notes& notes) {
+  if (csv.find(options.label_column.value_or("label")) ||
+      (options.id_column && csv.find(*options.id_column)))
+    return false;
+  std::vector<std::string> names = csv.header();
+  std::erase(names, "");
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (names[i] != std::to_string(i))
+      return 2 * std::ranges::count_if(names, is_numeral) >= std::ssize(names);
+  }
+  notes(csv.place() +
+        " counts from 0, so it is taken as a header that pandas wrote, and not as a row");
+  return false;
+}
+
+std::optional<Index> find_label(const CsvReader& csv, const TableOptions& options) {
+  if (options.label_column) return csv.find(*options.label_column);
+  const std::optional<Index> named = csv.find("label");
+  return named ? named : csv.declared().label;
+}
+
+std::optional<Index> settle_label(CsvReader& csv, const TableOptions& options, const Notes& notes) {
+  if (options.no_header || header_is_a_row(csv, options, notes)) {
+    const std::string place = csv.place();
+    csv.drop_header();
+    const LastColumn column(csv);
+    const bool named = options.label_column && csv.find(*options.label_column);
+    const bool evident = !named && column.is_evidently_labels();
+    if (!options.no_header && !named && !evident) {
+      throw InputError(place +
+                       ": the first line holds numbers. If they are names, give --label-column; "
+                       "else add a header "
+                       "line, or give --no-header if the labels are in the last column");
+    }
+    const bool last = !options.label_column && (evident || !options.labels_elsewhere);
+    notes(fmt::format(
+        "{} is read with no header: its columns are x1 to x{}{}", csv.name(), csv.header().size(),
+        !last ? ""
+        : column.gaps < column.rows
+            ? ", and the last holds the labels"
+            : ", and the last is empty, so no row is labelled; --label-column names another"));
+    if (last) return std::ssize(csv.header()) - 1;
+  }
+  if (options.label_column && !options.labels_elsewhere)
+    return csv.require(*options.label_column, "--label-column");
+  return find_label(csv, options);
+}
+
+}  // namespace prospect
