@@ -186,7 +186,9 @@ def anywhere(lab: Lab) -> None:
     heading(f"Accuracy at 25 / 50 labels; {RUNS} runs", "Simulator", *rivals, "Lead on the pool")
     for simulator in SIMULATORS.values():
         runs = repeat(lab, partial(explore, simulator))
-        row(simulator.name, *(percent(*curve(runs, one)) for one in rivals), lead(runs, *rivals[:2]))
+        row(
+            simulator.name, *(percent(*curve(runs, one)) for one in rivals), lead(runs, *rivals[:2])
+        )
 
 
 def watch(name: str, trial: Trial) -> Figures:
@@ -198,7 +200,9 @@ def watch(name: str, trial: Trial) -> Figures:
     for strategy in ("expected-cost", "random"):
         kept = ["--checkpoint", trial.folder / f"{strategy}.h5"]
         options = ["--budget=50", "--length=2000", "--strategy", strategy]
-        accepted = sum(int(one["query"]) for one in trial("stream", pool, *kept, *options, feed=stream))
+        accepted = sum(
+            int(one["query"]) for one in trial("stream", pool, *kept, *options, feed=stream)
+        )
         figures[strategy] = [accepted, trial.accuracy(test, pool, *kept)]
     return figures
 

@@ -66,4 +66,6 @@ def tenfold(folder: Path) -> None:
     print("CPU seconds and peak MB, at the size given and at ten times that:")
     for name, (seconds, memory) in usual.items():
         more_seconds, more_memory = larger[name]
-        print(f"  {name:<58}{seconds:6.2f} {more_seconds:6.2f} s {memory:5.0f} {more_memory:5.0f} MB")
+        print(
+            f"  {name:<58}{seconds:6.2f} {more_seconds:6.2f} s {memory:5.0f} {more_memory:5.0f} MB"
+        )

@@ -55,11 +55,18 @@ def aepsych(x: np.ndarray, y: np.ndarray) -> Pick:
     return int(unknown[int(found.nan_to_num(-1).argmax())]), seconds
 
 
+class Process(GaussianProcessClassifier):
+    """scikit-activeml passes weights, here always None, which the plain class does not take."""
+
+    def fit(self, X: np.ndarray, y: np.ndarray, sample_weight: None = None) -> "Process":
+        return super().fit(X, y)
+
+
 def scikit_activeml(x: np.ndarray, y: np.ndarray) -> Pick:
     """On at most 400 candidates; the time is scaled up to all, and there is then no pick."""
     unknown = np.flatnonzero(np.isnan(y))
     logistic = 1.702**2 * VARIANCE  # The variance at which its likelihood is nearest to the probit.
-    process = GaussianProcessClassifier(logistic * RBF(LENGTH), optimizer=None)
+    process = Process(logistic * RBF(LENGTH), optimizer=None)
     tried = unknown[:400]
     began = time.perf_counter()
     row = MonteCarloEER(random_state=0).query(

@@ -20,7 +20,7 @@ class Simulator:
 
 
 def circuit(rb1: float, rb2: float, rf: float, rc1: float, rc2: float, beta: float) -> bool:
-    """Whether the midpoint of a push-pull amplifier is over 5.3 V (Ben-Ari and Steinberg 2007)."""
+    """Whether the midpoint of a push-pull amplifier, the OTL circuit, is over 5.3 V."""
     base, gain = 12 * rb2 / (rb1 + rb2), beta * (rc2 + 9)
     return ((base + 0.74) * gain + 11.35 * rf + 0.74 * rf * gain / rc1) / (gain + rf) > 5.3
 

@@ -17,13 +17,19 @@ ip netns add "$space-h1" || skip "network namespaces cannot be made here"
 
 home=$(mktemp -d)
 finish() {
-  local status=$? host
-  ((status == 0)) || tail -n 25 "$home"/*.out "$home"/*.log || true
+  local status=$? host again=''
+  # Open MPI 4.1, started by srun on a crowded machine, now and then cannot attach its own segments.
+  if ((status != 0)) && [[ -z ${SECOND_TRY:-} ]] && grep -qs 'failed during shared memory init' "$home"/*.out; then
+    again=yes
+  fi
+  ((status == 0)) || tail -n 40 "$home"/*.out "$home"/*.log || true
   for host in h1 h2; do # All that runs in these namespaces was started here.
     ip netns pids "$space-$host" | xargs -r kill -9 || true
     ip netns del "$space-$host" || true
   done
+  cd "$build"
   rm -rf "$home"
+  if [[ $again ]]; then SECOND_TRY=yes exec "$tree/tests/cluster.sh" "$build"; fi
 }
 trap finish EXIT
 

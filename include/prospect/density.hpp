@@ -147,7 +147,7 @@ class Model {
 
   /// For a parametric posterior: to and from coordinates that have no bounds. The first returns
   /// log |d free / d theta|.
-  virtual double unconstrain(std::span<double> theta) const;
+  [[nodiscard]] virtual double unconstrain(std::span<double> theta) const;
   virtual void constrain(std::span<double> free) const;
 
   /// For a posterior on some cells of grid(resolution). Null if there is none.

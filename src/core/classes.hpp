@@ -10,7 +10,7 @@ struct Label {
   Index row = 0;
   Index value = 0;  ///< The class.
 
-  auto operator<=>(const Label&) const = default;
+  auto operator<=>(const Label&) const = default;  // NOLINT(modernize-use-nullptr): misread.
 };
 
 Rows rows_of(const std::vector<Label>& labels);

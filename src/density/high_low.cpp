@@ -125,7 +125,7 @@ class HighLow : public Model {
   }
 
   /// The log odds of alpha, and of beta / alpha.
-  double unconstrain(std::span<double> theta) const override {
+  [[nodiscard]] double unconstrain(std::span<double> theta) const override {
     const double alpha = std::min(theta[0], 1 - 1e-15);
     const double ratio = std::clamp(theta[1] / theta[0], 1e-15, 1 - 1e-15);
     theta[0] = std::log(alpha / (1 - alpha));

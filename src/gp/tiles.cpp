@@ -353,11 +353,11 @@ void correlation_tile(const Prior& prior, const Panel<double>& a, Index first, I
 }
 
 Panel<float> narrow(Panel<double> panel) {
-  auto& [wide, set_bits, starts, planes, first, second] = panel.inputs;
-  Panel<float> narrowed{
-      {wide.cast<float>(), std::move(set_bits), std::move(starts), std::move(planes)},
-      panel.factors.cast<float>(),
-      panel.terms.cast<float>()};
+  Points<double> wide = std::move(panel.inputs);
+  Panel<float> narrowed{{wide.scaled.cast<float>(), std::move(wide.set_bits),
+                         std::move(wide.starts), std::move(wide.planes)},
+                        panel.factors.cast<float>(),
+                        panel.terms.cast<float>()};
   // Nothing may overflow. The error of a row this far out says that its rho is unknown anyway.
   constexpr float kFar = 1e15F;
   auto scaled = narrowed.inputs.scaled.view();

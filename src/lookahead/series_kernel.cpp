@@ -77,8 +77,8 @@ class SeriesKernel {
     float* HWY_RESTRICT values = work_[kValue];
     float* HWY_RESTRICT slacks = work_[kSlack];
     for (Index x = 0; x < size; x += kLanes) {
-      const auto term = [&](Index j)
-                            HWY_ATTR { return of_q[j] * hn::Load(kTag, of_x + j * stride + x); };
+      const auto term = [&, q_terms = &of_q[0]](Index j)
+                            HWY_ATTR { return q_terms[j] * hn::Load(kTag, of_x + j * stride + x); };
       const V r = hn::Clamp(hn::Load(kTag, rho + x), splat<float>(-1), splat<float>(1));
       V value = term(Series::kOrder);
 #pragma GCC unroll 8

@@ -13,11 +13,12 @@ namespace {
 using Sweeps = std::map<std::string, Polyline>;
 
 /// Nothing unless some line has two points.
-Markup sweep_chart(Sweeps sweeps, const std::string& x, const std::string& y, bool relative,
+Markup sweep_chart(const Sweeps& sweeps, const std::string& x, const std::string& y, bool relative,
                    std::string_view caption) {
   std::vector<Polyline> lines;
   Markup legend;
-  for (auto& [name, line] : sweeps) {
+  for (const auto& [name, points] : sweeps) {
+    Polyline line = points;
     std::ranges::sort(line);
     if (line.front()[0] == line.back()[0]) continue;
     const double first = line[0][1];

@@ -144,22 +144,30 @@ TEST_F(Campaign, TheFilesOfFormatVersion1StillResume) {
                            std::size_t lines) {
     const Words kept = column(read_file(copy(name + ".csv")), figure);
     const Words now =
-        column(Process(launch("prospect") + command + Words{"--checkpoint", copy(name + ".h5")}, read_file(copy("pool.csv"))).wait().out, figure);
+        column(Process(launch("prospect") + command + Words{"--checkpoint", copy(name + ".h5")},
+                       read_file(copy("pool.csv")))
+                   .wait()
+                   .out,
+               figure);
     EXPECT_EQ(now.size(), lines);
     EXPECT_TRUE(!kept.empty() && kept.size() <= now.size() &&
                 std::equal(kept.begin(), kept.end(), now.begin()))
         << name;
     EXPECT_THAT(output_of({"report", scratch.path(name + ".h5")}), says({"<svg"}));
   };
-  goes_on({"run", copy("pool.csv"), "--batch", "3", "--oracle",
-           "awk -F, 'NR == 2 { print ($2 < 0.5) }'", "--budget", "9"},
-          "run", "risk", 9);
+  const std::string two = "awk -F, 'NR == 2 { print ($2 < 0.5) }'";
+  goes_on({"run", copy("pool.csv"), "--batch", "3", "--oracle", two, "--budget", "9"}, "run",
+          "risk", 9);
   const Words fixed = {"--length-scale", "1", "--signal-variance", "5", "--budget", "6"};
-  const Words three = {"--classes", "0,1,2", "--oracle", "awk -F, 'NR == 2 { print ($2 < 0.5) + ($1 < 0) }'"};
+  const Words three = {"--classes", "0,1,2", "--oracle",
+                       "awk -F, 'NR == 2 { print ($2 < 0.5) + ($1 < 0) }'"};
   goes_on(Words{"run", copy("pool.csv")} + three + fixed, "classes", "risk", 6);
-  goes_on(Words{"run", "--anywhere", "--bounds", copy("bounds.csv")} + three + fixed, "anywhere", "x2", 6);
-  goes_on(Words{"compare", copy("pool.csv"), "--replay", "--utility-column", "x2"} + fixed, "compare", "risk", 6);
-  goes_on(Words{"stream", copy("pool.csv"), "--rate", "0.3"} + fixed, "stream", "query", 40);
+  goes_on(Words{"run", "--anywhere", "--bounds", copy("bounds.csv")} + three + fixed, "anywhere",
+          "x2", 6);
+  goes_on(Words{"compare", copy("pool.csv"), "--replay", "--utility-column", "x2"} + fixed,
+          "compare", "risk", 6);
+  goes_on(Words{"stream", copy("pool.csv"), "--rate", "0.3", "--oracle", two} + fixed, "stream",
+          "query", 40);
   goes_on({"density", "run", "--model", "high-low", "--oracle", source("jobs/high_low_world.py"),
            "--budget", "6"},
           "density-run", "risk", 6);

@@ -11,12 +11,12 @@ namespace {
 using testing::ElementsAre;
 
 TEST_F(Campaign, TheOracleGetsItsRowAsTextAndNothingIsRun) {
-  const std::string cell = "=$(touch " + scratch.path("pasted") + "); \"\"x\"\"";
+  const std::string cell = "=$(touch " + scratch.path("pasted") + R"(); ""x"")";
   pool = scratch.write("p.csv", "name;x;label\na;0;no\n\"" + cell + "\";0,5;\nc;1;yes\n");
   const std::string history = output_of(
       {"run", pool, "--id-column", "name", "--budget", "1", "--checkpoint", scratch.path("c"),
        "--oracle",
-       "cat >$PROSPECT_DIR/seen; echo chatter; echo $PROSPECT_ROW >&2; printf 'YES\\r\\n\\n'"});
+       R"(cat >$PROSPECT_DIR/seen; echo chatter; echo $PROSPECT_ROW >&2; printf 'YES\r\n\n')"});
   EXPECT_THAT(column(history, "label"), ElementsAre("yes"));
   EXPECT_THAT(lines("c.calls/row-1/seen"), ElementsAre("name,x,label", '"' + cell + "\",0.5,"));
   EXPECT_THAT(lines("c.calls/row-1/errors.txt"), ElementsAre("1"));
@@ -106,10 +106,11 @@ TEST_F(Campaign, HoweverItEndsNoChildIsLeftBehind) {
   const std::string whole = output_of(run("whole", 2));
   for (const int signal : {SIGTERM, SIGINT, SIGKILL}) {
     const std::string name = std::to_string(signal);
-    const std::string pids = " >>" + scratch.path(name + ".pids");
+    const std::string pids = scratch.path(name + ".pids");
     Process process(
         launch("prospect") +
-        run(name, 2, "(setsid sleep 100 & echo $!" + pids + "); echo $$" + pids + "; sleep 100"));
+        run(name, 2,
+            fmt::format("(setsid sleep 100 & echo $! >>{0}); echo $$ >>{0}; sleep 100", pids)));
     await([&] { return lines(name + ".pids").size() == 2; });
     process.kill(signal);
     EXPECT_EQ(process.wait().status, signal == SIGKILL ? 137 : 75);

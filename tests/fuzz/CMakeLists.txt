@@ -13,7 +13,7 @@ set(top ${PROJECT_SOURCE_DIR}/../..)
 include(${top}/cmake/PlainLibrary.cmake)
 find_plain_library(utf8proc)
 
-file(GLOB sources ${top}/src/core/*.cpp ${top}/src/store/*.cpp ${top}/src/table/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS ${top}/src/core/*.cpp ${top}/src/store/*.cpp ${top}/src/table/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(generate|optimise|pca|product|scaling)\\.cpp$")
 add_executable(fuzzer parsers.cpp ${top}/src/cli/arguments.cpp ${sources})
 set(instruments -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

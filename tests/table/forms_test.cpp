@@ -34,6 +34,9 @@ class Forms : public testing::Test {
 
 TEST_F(Forms, AllGiveTheCleanTable) {
   const std::string clean = "größe,b,label\n1.5,-2,süß\n3,0,\n0,7,x\n";
+  const std::string arff =
+      "% Weka\n@RELATION r\n@attribute größe real\n@attribute 'b' numeric\n"
+      "@attribute class {süß, x}\n@data\n1.5, -2, 'süß'\n{0 3, 2 ?}\n{1 7, 2 x} % last\n";
   for (const std::string& bytes : Words{
            clean,
            "\uFEFFgröße,b,LABEL\r\n1.5,-2,süß\r\n3,+0e2,\r\n0,7,x",
@@ -56,8 +59,7 @@ TEST_F(Forms, AllGiveTheCleanTable) {
            "\"größe\" \"b\" \"label\"\n\"1\" 1.5 -2 \"süß\"\n\"2\" 3 0 NA\n\"3\" 0 7 \"x\"\n",
            "sample_id,größe,b,label\n17,1.5,-2,süß\n4,3,0,\n95,0,7,x\n",
            "who,größe,b,label\n\"Ann\nLee\",1.5,-2,süß\n\"B, \"\"C\"\"\",3,0,\nDi,0,7,x\n",
-           "% Weka\n@RELATION r\n@attribute größe real\n@attribute 'b' numeric\n"
-           "@attribute class {süß, x}\n@data\n1.5, -2, 'süß'\n{0 3, 2 ?}\n{1 7, 2 x} % last\n",
+           arff,
            filtered("gzip", clean),
            filtered("gzip", clean.substr(0, 20)) + filtered("gzip", clean.substr(20)),
            filtered("iconv -f UTF-8 -t UTF-16", clean),
