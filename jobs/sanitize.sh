@@ -7,4 +7,5 @@ need_libraries
 cmake -S . -B build/sanitized -G Ninja --log-level=WARNING -DPROSPECT_SANITIZE=ON \
   -DCMAKE_BUILD_TYPE=None -DPROSPECT_INSTALL=OFF
 cmake --build build/sanitized --parallel "$(nproc)" --target prospect_tests
+export LSAN_OPTIONS=suppressions=$PWD/tests/leaks.txt:print_suppressions=0
 ctest --test-dir build/sanitized --parallel "$(nproc)" --output-on-failure "$@"

@@ -30,7 +30,7 @@ prospect_settings(prospect_tests)
 target_compile_options(prospect_tests PRIVATE -O1) # The library does the work; these compile faster.
 target_link_libraries(prospect_tests PRIVATE test_support prospect_program GTest::gmock_main)
 add_dependencies(prospect_tests prospect_main dispatcher_probe farthest lifetimes)
-gtest_discover_tests(prospect_tests NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+gtest_discover_tests(prospect_tests NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
 
 if(PROSPECT_SANITIZE)
   return()

@@ -84,12 +84,14 @@ void Learner::set_costs(CostMatrix costs) {
 
 void Learner::fit_again(bool warm) {
   const auto labels = static_cast<double>(step_.labels.size());
-  // EP holds five n x n matrices, and each component keeps one.
-  const double matrices =
-      5 + (step_.learned ? 8.0 : 1.0) * static_cast<double>(step_.classifiers.size());
+  const auto features = static_cast<double>(pool().cols());
+  // EP holds five n x n matrices. Each component keeps one, and the labelled rows twice, padded.
+  const double components =
+      (step_.learned ? 8.0 : 1.0) * static_cast<double>(step_.classifiers.size());
   kLabelLimit.check(labels, "the model");
-  require_memory(matrices * labels * labels * sizeof(double),
-                 fmt::format("a model of {} labels", labels));
+  require_memory(((5 + components) * labels * labels + components * (2 * labels + 32) * features) *
+                     sizeof(double),
+                 fmt::format("a model of {} labels and {} features", labels, features));
 
   FitJob job{hyperprior_, examples()};
   for (const Classifier& one : step_.classifiers) {

@@ -27,6 +27,7 @@ CsvReader::CsvReader(std::string name, std::string bytes, std::string_view delim
   if (other) {
     declared_ = std::move(other->declared);
     text_ = std::move(other->rows);
+    index_names();
   } else {
     read_header(find_layout(text_, delimiters));
   }
@@ -65,6 +66,12 @@ void CsvReader::read_header(const TextLayout& layout) {
   if (names[0].starts_with("# ")) names[0] = std::string(trim(names[0].substr(1)));
   if (names[0] == "#" && delimiter() == ' ' && names.size() > 1) names.erase(names.begin());
   if (layout.row_names) names.insert(names.begin(), "");
+  index_names();
+}
+
+void CsvReader::index_names() {
+  by_name_.clear();
+  for (Index i = 0; i < std::ssize(header()); ++i) by_name_.emplace(lowercase(header()[i]), i);
 }
 
 void CsvReader::drop_header() {
@@ -73,6 +80,7 @@ void CsvReader::drop_header() {
   is_bare_ = true;
   declared_.names.clear();
   for (Index i = 1; i <= header_width_; ++i) declared_.names.push_back(fmt::format("x{}", i));
+  index_names();
 }
 
 bool CsvReader::next_record() {
@@ -149,18 +157,14 @@ double CsvReader::required_number(Index column) {
 }
 
 std::optional<Index> CsvReader::find(std::string_view column) const {
-  for (const bool exact : {true, false}) {
-    const auto matches = [&](const std::string& name) {
-      return exact ? name == column : lowercase(name) == lowercase(column);
-    };
-    const auto count = std::ranges::count_if(header(), matches);
-    if (count == 1) return std::ranges::find_if(header(), matches) - header().begin();
-    if (count > 1) {
-      throw InputError(fmt::format("{}: {} columns are named {}; give each its own name", name_,
-                                   count, quote(column)));
-    }
-  }
-  return std::nullopt;
+  const auto [first, end] = by_name_.equal_range(lowercase(column));
+  Rows found;
+  for (auto one = first; one != end; ++one) found.push_back(one->second);
+  const auto differs = [&](Index i) { return header()[i] != column; };
+  if (!std::ranges::all_of(found, differs)) std::erase_if(found, differs);
+  if (found.size() < 2) return found.empty() ? std::nullopt : std::optional(found[0]);
+  throw InputError(fmt::format("{}: {} columns are named {}; give each its own name", name_,
+                               found.size(), quote(column)));
 }
 
 Index CsvReader::require(const std::string& column, std::string_view wanted_by) const {

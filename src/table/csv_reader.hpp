@@ -1,6 +1,7 @@
 // The one reader of tables in text. It knows cells, numbers and lines, not what they mean.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "table/dialects.hpp"
@@ -79,6 +80,7 @@ class CsvReader {
 
  private:
   void read_header(const TextLayout& layout);
+  void index_names();
 
   std::string name_;
   std::string text_;
@@ -87,7 +89,8 @@ class CsvReader {
   Scanner before_header_ = scanner_;
   Scanner first_row_ = scanner_;
   Declarations declared_;
-  Index header_width_ = 0;  ///< With its empty cells.
+  std::multimap<std::string, Index> by_name_;  ///< In lower case.
+  Index header_width_ = 0;                     ///< With its empty cells.
   bool has_title_ = false;
   bool is_bare_ = false;
   std::optional<Index> hollow_line_;
