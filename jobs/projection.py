@@ -34,8 +34,8 @@ def phase_seconds(lines: list[Line], ranks: int) -> float:
     traffic = (2 * broadcast + gathered) / BYTES_A_SECOND + 4 * dispatches * LATENCY * math.log2(
         ranks
     )
-    # No more requests than were measured, as grants grow with the ranks; and two from each rank.
-    requests = min(sum(figures("messages")[1:]), ranks * (work / ranks / (1e-4 * ranks) + 12))
+    # A rank asks once for each grant, and some more times while grants shrink.
+    requests = ranks * (work / ranks / (1e-4 * ranks) + 24)
     serving = (requests + 2 * ranks * dispatches) * MESSAGE_SECONDS
     shared = max(work / ranks, serving) + 2 * dispatches * task
     return OVERSLEEP * master + max(workers) + shared + traffic

@@ -21,6 +21,9 @@ struct Request {
 
 constexpr TaskRange kFinished{-1, 0};
 
+/// A grant is at most this many times what was asked for, as a stop must wait for its end.
+constexpr Index kLongestRun = 32;
+
 /// A worker asks for this many seconds of work at a time: enough to hide a round trip, and more
 /// with more ranks, so that the master gets at most 10,000 requests a second.
 double grant_seconds(int ranks) { return std::max(4e-3, 1e-4 * ranks); }
@@ -51,7 +54,10 @@ std::optional<Failure> lead(Crew& crew, int threads, Network* network,
       if (request.wanted > 0) {
         // Grants shrink towards the end, so that all ranks finish together.
         const Index fair = std::max(request.threads, crew.queued() / (Index{3} * ranks));
-        network->send(message->source, pack(crew.remove(std::min(request.wanted, fair))));
+        // Neighbouring tasks share what a rank has prepared, and sums need no early report.
+        const Index most = (crew.sums().empty() ? 1 : kLongestRun) * request.wanted;
+        const Index wanted = std::clamp(fair / 2, request.wanted, most);
+        network->send(message->source, pack(crew.remove(std::min(wanted, fair))));
       }
       if (request.last) --asking;
       request_stop(request.stop);
@@ -104,8 +110,9 @@ void follow(Crew& crew, int threads, Network& network) {
       if (waiting) {
         const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
         const double rate = static_cast<double>(reported) / std::max(spent.count(), 1e-6);
+        // Two for each thread, as the master answers only between its own tasks.
         request.wanted =
-            std::max<Index>(threads, std::llround(rate * grant_seconds(network.size())));
+            std::max<Index>(2 * threads, std::llround(rate * grant_seconds(network.size())));
       }
       if (waiting || retired || request.report.finished > 0) network.send(0, pack(request));
     }
