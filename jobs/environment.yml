@@ -10,7 +10,7 @@ dependencies:
   - hdf5=*=nompi*
   - eigen=3.4
   - libboost-devel
-  - fmt
+  - fmt<11  # Later ones have moved format() and join() to other headers.
   - libhwy
   - nlopt
   - libsvm
