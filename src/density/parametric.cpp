@@ -59,7 +59,7 @@ Cloud refit(const Setup& setup, const Cloud& cloud, Index components, std::uint6
   Cloud free = cloud;
   for (auto row : free.thetas.rowwise()) {
     Vector theta = row;
-    model.unconstrain({theta.data(), static_cast<std::size_t>(size)});
+    static_cast<void>(model.unconstrain({theta.data(), static_cast<std::size_t>(size)}));
     row = theta;
   }
   const std::vector<Bump> bumps = fit_bumps(free, components);
