@@ -17,11 +17,13 @@ bool all_empty(const std::vector<std::string_view>& cells, std::size_t from = 0)
 
 }  // namespace
 
-CsvReader::CsvReader(const std::string& path)
-    : CsvReader(path == "-" ? "standard input" : printable(path), read_file(path)) {}
+CsvReader::CsvReader(const std::string& path, const Reading& reading)
+    : CsvReader(path == "-" ? "standard input" : printable(path), read_file(path), kDelimiters,
+                reading) {}
 
-CsvReader::CsvReader(std::string name, std::string bytes, std::string_view delimiters)
-    : name_(std::move(name)), text_(decode_text(name_, std::move(bytes))) {
+CsvReader::CsvReader(std::string name, std::string bytes, std::string_view delimiters,
+                     const Reading& reading)
+    : name_(std::move(name)), reading_(reading), text_(decode_text(name_, std::move(bytes))) {
   std::optional<Translation> other = from_arff(name_, text_);
   if (!other) other = from_libsvm(name_, text_);
   if (other) {
@@ -34,8 +36,8 @@ CsvReader::CsvReader(std::string name, std::string bytes, std::string_view delim
 }
 
 // How much has come by now is chance, so only the header may decide the layout.
-CsvReader::CsvReader(std::string name, Source source)
-    : name_(std::move(name)), source_(std::move(source)) {
+CsvReader::CsvReader(std::string name, Source source, const Reading& reading)
+    : name_(std::move(name)), reading_(reading), source_(std::move(source)) {
   for (std::string more; trim(text_).empty() && !(more = source_()).empty();)
     text_ += decode_text(name_, more);
   std::string_view start = text_;

@@ -7,6 +7,7 @@
 #include "table/dialects.hpp"
 #include "table/layout.hpp"
 #include "table/numbers.hpp"
+#include "table/reading.hpp"
 #include "table/scanner.hpp"
 
 namespace prospect {
@@ -18,13 +19,15 @@ class CsvReader {
   using Source = std::function<std::string()>;
 
   /// Each reads up to the end of the header.
-  explicit CsvReader(const std::string& path);
-  CsvReader(std::string name, std::string bytes, std::string_view delimiters = kDelimiters);
-  CsvReader(std::string name, Source source);
+  explicit CsvReader(const std::string& path, const Reading& reading = {});
+  CsvReader(std::string name, std::string bytes, std::string_view delimiters = kDelimiters,
+            const Reading& reading = {});
+  CsvReader(std::string name, Source source, const Reading& reading = {});
   CsvReader(const CsvReader&) = delete;
   CsvReader& operator=(const CsvReader&) = delete;
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const Reading& reading() const { return reading_; }
   [[nodiscard]] const std::vector<std::string>& header() const { return declared_.names; }
   [[nodiscard]] const Declarations& declared() const { return declared_; }
   [[nodiscard]] char delimiter() const { return scanner_.delimiter(); }
@@ -83,6 +86,7 @@ class CsvReader {
   void index_names();
 
   std::string name_;
+  Reading reading_;
   std::string text_;
   Source source_;
   Scanner scanner_{name_, text_, ','};

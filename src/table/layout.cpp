@@ -38,9 +38,9 @@ struct Outline {
 };
 
 /// The first records, as one delimiter splits them.
-class Reading {
+class TrialSplit {
  public:
-  Reading(const std::string& text, char delimiter) : delimiter_(delimiter) {
+  TrialSplit(const std::string& text, char delimiter) : delimiter_(delimiter) {
     scan(text);
     std::map<Index, Index> counts;
     for (const Outline& one : all_) {
@@ -58,7 +58,7 @@ class Reading {
   }
 
   /// Whether it beats one by a delimiter that is preferred.
-  [[nodiscard]] bool beats(const Reading& other) const {
+  [[nodiscard]] bool beats(const TrialSplit& other) const {
     if (is_labelled() != other.is_labelled()) return is_labelled();
     // Spaces also stand within cells and after commas, so they are the last resort.
     if (delimiter_ == ' ') return is_headed() && support() > 2 * other.support();
@@ -143,9 +143,9 @@ class Reading {
 
 TextLayout find_layout(const std::string& text, std::string_view delimiters) {
   const bool told = text.starts_with("sep=") && text.find_first_of("\r\n") == 5;  // By Excel.
-  Reading best("", ',');
+  TrialSplit best("", ',');
   for (const char delimiter : told ? std::string_view(text).substr(4, 1) : delimiters) {
-    if (Reading reading(text, delimiter); reading.beats(best)) best = std::move(reading);
+    if (TrialSplit split(text, delimiter); split.beats(best)) best = std::move(split);
   }
   TextLayout layout = best.support() > 0 ? best.layout() : TextLayout();
   if (told) layout = {text[4], std::max<Index>(2, layout.header_line), layout.row_names};

@@ -1,0 +1,23 @@
+// How the bytes of a user's file are to be read.
+#pragma once
+
+#include <string>
+
+#include "core/basics.hpp"
+
+namespace prospect {
+
+struct Reading {
+  static constexpr Index kLatestRules = 2;
+
+  /// The name of the text's encoding, as iconv knows it. If it is empty, the text may be UTF-8,
+  /// UTF-16 or Windows-1252.
+  std::string encoding{};
+
+  /// The edition of the rules that turn a file into a table. Rules 1 are those of release b586fa0.
+  /// They are used only to reopen a checkpoint that was made under them, because it holds a
+  /// fingerprint of the pool as they read it.
+  Index rules = kLatestRules;
+};
+
+}  // namespace prospect
