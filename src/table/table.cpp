@@ -3,8 +3,13 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "table/keys.hpp"
 
 namespace prospect {
+
+bool TableOptions::marks_unlabelled(std::string_view label) const {
+  return !unlabelled.empty() && std::ranges::count(unlabelled, label_key(label), label_key) > 0;
+}
 
 std::string Table::place(Index row) const {
   return lines.empty() ? fmt::format("{}, row {}", name, row)

@@ -6,6 +6,7 @@
 
 #include "core/types.hpp"
 #include "table/csv_writer.hpp"
+#include "table/reading.hpp"
 
 namespace prospect {
 
@@ -84,6 +85,12 @@ struct TableOptions {
   bool no_header = false;
   bool impute = true;  ///< Or else a missing feature is refused.
   bool features_optional = false;
+  Reading reading{};
+  /// Labels that mean "no label yet", as -1 does in scikit-learn.
+  std::vector<std::string> unlabelled{};
+
+  /// Whether a label is one of `unlabelled`.
+  [[nodiscard]] bool marks_unlabelled(std::string_view label) const;
 };
 
 /// Every column that the options do not name gives features, unless it looks like an identifier.
