@@ -34,9 +34,9 @@ class Gate {
   std::pair<double, double> rank(const Strategy& strategy, Learner& learner,
                                  const std::function<Matrix()>& ahead, const Matrix& waiting);
 
-  /// False only if the row of that number is still remembered, and was another.
-  [[nodiscard]] bool may_have_seen(Index number, const Vector& row) const {
-    return seen_ - number > std::ssize(window_) || window_.end()[number - seen_] == row;
+  /// False only if the row at that position is still remembered, and was another.
+  [[nodiscard]] bool may_have_seen(Index position, const Vector& row) const {
+    return seen_ - position > std::ssize(window_) || window_.end()[position - seen_] == row;
   }
 
   /// Counts that row as seen.

@@ -79,6 +79,7 @@ class Loop {
   [[nodiscard]] Index running() const { return std::ranges::count_if(history_, is_running); }
 
   void begin() {
+    subject_.set_saver([this] { save(); });
     if (!checkpoint_ || !checkpoint_->stored()) {
       subject_.start();
       return save();
@@ -259,6 +260,7 @@ class Loop {
 
   void publish() {
     saved_.assign(history_.begin(), history_.begin() + learned_);
+    subject_.saved();
     observer_(saved_);
   }
 

@@ -3,18 +3,19 @@
 #include <fmt/core.h>
 
 #include "core/fingerprint.hpp"
+#include "core/stop.hpp"
 #include "core/text.hpp"
 
 namespace prospect {
 
 StreamSubject::StreamSubject(const Inputs& inputs, Arrivals& arrivals, const Pace& pace,
-                             Verdicts verdicts, const AnswerOptions& options,
+                             VerdictSink& verdicts, const AnswerOptions& options,
                              Dispatcher& dispatcher, const Notes& notes)
     : ClassifierSubject(inputs, inputs.point_learner(dispatcher, notes), options, dispatcher,
                         notes),
       arrivals_(arrivals),
       pace_(pace),
-      verdicts_(std::move(verdicts)),
+      verdicts_(verdicts),
       remarks_(notes),
       gate_(inputs, dispatcher) {}
 
@@ -33,10 +34,8 @@ void StreamSubject::start() {
 void StreamSubject::restore(const Document& stored, const History& history, Index learned) {
   ClassifierSubject::restore(stored, history, learned);
   gate_.restore(stored, learner());
-  first_rows_ = stored.get<Texts>("stream/first_rows");
-  starts_ = stored.array<Index>("stream/starts", std::ssize(first_rows_)).values;
-  for (const Index start : starts_)
-    stored.require(start >= 0 && start <= gate_.seen(), "stream/starts");
+  numbering_.restore(stored, gate_.seen());
+  resumed_ = true;
   const auto& texts = stored.get<Texts>("stream/held_texts");
   const auto& labels = stored.get<Texts>("stream/held_labels");
   const Rows& rows = stored.array<Index>("stream/held_rows", std::ssize(texts)).values;
@@ -59,11 +58,34 @@ void StreamSubject::store(Document& document, bool last) {
     texts.push_back(held.text);
     labels.push_back(held.label);
   }
-  document.set("stream/first_rows", first_rows_);
-  document.set("stream/starts", Array<Index>{starts_});
+  numbering_.store(document, reserving_);
   document.set("stream/held_rows", Array<Index>{rows});
   document.set("stream/held_texts", texts);
   document.set("stream/held_labels", labels);
+}
+
+void StreamSubject::saved() {
+  if (!std::exchange(opened_, true)) numbering_.mark_used(verdicts_.open(resumed_));
+  numbering_.confirm(reserving_);
+  if (const auto verdict = std::exchange(unsaved_, {})) verdicts_.write(*verdict);
+  verdicts_.flush();
+}
+
+void StreamSubject::save_and_reserve() {
+  reserving_ = true;
+  save_();
+  reserving_ = false;
+}
+
+bool StreamSubject::has_next() {
+  if (unsaved_) save_();
+  try {
+    throw_if_stopped();
+    return !arrivals_.ahead().empty();
+  } catch (const std::exception&) {
+    save_();
+    throw;
+  }
 }
 
 Matrix StreamSubject::rows_ahead() {
@@ -93,23 +115,23 @@ void StreamSubject::take_label(Index row, const Arrival& arrival) try {
   remarks_(fmt::format("{}. The label of row {} is still awaited", error.what(), row));
 }
 
-Index StreamSubject::first_number(const Arrival& first) {
-  const std::string mark = fingerprint(first.features);
-  const auto known = std::ranges::find(first_rows_, mark) - first_rows_.begin();
-  if (known == std::ssize(starts_)) {
-    first_rows_.push_back(mark);
-    starts_.push_back(gate_.seen());
-  }
-  if (gate_.seen() > 0)
-    remarks_(fmt::format("{} rows were decided before; this input starts at row {}", gate_.seen(),
-                         starts_[known]));
-  return starts_[known];
+// A replay that runs past the end of its earlier input meets the start of the next one. The rows
+// from there on are that input again, a later one, or new.
+Index StreamSubject::position_of(const Arrival& arrival) {
+  if (next_ && !numbering_.starts_input(*next_)) return *next_;
+  const Index position =
+      numbering_.locate(fingerprint(arrival.features), next_.value_or(0), gate_.seen());
+  if (const Index row = numbering_.number(position); !next_ && gate_.seen() + row > 0)
+    remarks_(
+        fmt::format("{} rows were decided before; this input starts at row {}", gate_.seen(), row));
+  return position;
 }
 
-void StreamSubject::check_repeat(Index row, const Arrival& arrival) const {
+void StreamSubject::check_repeat(Index position, const Arrival& arrival) const {
+  const Index row = numbering_.number(position);
   const auto accepted = accepted_.find(row);
   if (accepted != accepted_.end() ? std::ranges::equal(accepted->second, arrival.features)
-                                  : gate_.may_have_seen(row, scaled(arrival)))
+                                  : gate_.may_have_seen(position, scaled(arrival)))
     return;
   throw InputError(fmt::format(
       "{}: this input starts like an earlier one, but its row {} differs; if it is a new one, "
@@ -136,26 +158,37 @@ std::optional<Entry> StreamSubject::advance(const std::optional<Matrix>& waiting
     return {};
   }
 
-  if (!next_) next_ = first_number(next);
-  const Index row = *next_;
+  const Index position = position_of(next);
+  const Index row = numbering_.number(position);
+  next_ = position + 1;
   std::optional<Entry> entry;
-  repeats_ = row < gate_.seen();
+  repeats_ = position < gate_.seen();
   if (repeats_) {
-    check_repeat(row, next);
+    check_repeat(position, next);
     if (calls_.contains(row) && !is_missing(next.label)) take_label(row, next);
   } else {
     if (waiting) entry = consider(next, *waiting);
     gate_.pass(scaled(next), learner());
   }
-  verdicts_((*next_)++, arrivals_.take().id, accepted_.contains(row));
+  numbering_.mark_used(row + 1);
+  Verdict verdict{row, arrivals_.take().id, accepted_.contains(row)};
+  if (entry) {
+    verdicts_.flush();
+    unsaved_ = std::move(verdict);  // The loop saves once the entry is in its history.
+  } else {
+    if (!numbering_.is_saved(row)) save_and_reserve();
+    verdicts_.write(verdict);
+  }
   return entry;
 }
 
 std::optional<Entry> StreamSubject::consider(const Arrival& next, const Matrix& waiting) {
-  const Index row = gate_.seen();
+  const Index row = numbering_.number(gate_.seen());
   const auto [score, beaten] = gate_.rank(
       strategy(), learner(), [this] { return rows_ahead(); }, waiting);
-  if (beaten >= pace_.share(row, std::ssize(accepted_))) return {};
+  // A verdict that a killed start wrote beyond its last save stands.
+  const bool worthwhile = beaten < pace_.share(gate_.seen(), std::ssize(accepted_));
+  if (!verdicts_.earlier(row).value_or(worthwhile)) return {};
   if (options().oracle == "stream") check_label(next);
   accepted_[row].assign(next.features.begin(), next.features.end());
   held_[row] = {next.text, next.label};
@@ -167,7 +200,7 @@ std::vector<Entry> StreamSubject::choose(const History& history) {
   const Matrix waiting =
       inputs().scaling.apply(points_of(history, inputs().scaling.offset.size(), false));
   gate_.forget_scores();
-  while (ready_.empty() && !arrivals_.ahead().empty()) {
+  while (ready_.empty() && has_next()) {
     if (const auto entry = advance(waiting)) return {*entry};
   }
   return {};
@@ -185,7 +218,7 @@ void StreamSubject::learn(Entry& entry) {
 }
 
 void StreamSubject::finish() {
-  while (!arrivals_.ahead().empty()) advance({});
+  while (has_next()) advance({});
 }
 
 void StreamSubject::ask(const std::string& call, const Question& question) {
@@ -199,7 +232,7 @@ void StreamSubject::ask(const std::string& call, const Question& question) {
 
 // The loop waits here only once it may accept no more, or the stream has ended.
 std::vector<Answer> StreamSubject::answers() {
-  while (ready_.empty() && !arrivals_.ahead().empty()) advance({});
+  while (ready_.empty() && has_next()) advance({});
   if (ready_.empty()) {
     for (const auto& [row, call] : std::exchange(calls_, {}))
       ready_.push_back({Answer::Kind::kQuit, "", "", call});

@@ -5,6 +5,8 @@
 
 #include "campaign/classifier_subject.hpp"
 #include "campaign/gate.hpp"
+#include "campaign/stream_numbering.hpp"
+#include "campaign/verdicts.hpp"
 #include "table/arrivals.hpp"
 
 namespace prospect {
@@ -14,20 +16,21 @@ class StreamSubject : public ClassifierSubject, public Oracle {
  public:
   static constexpr const char* kKind = "stream";
 
-  /// Is told of every row, as soon as it is decided.
-  using Verdicts = std::function<void(Index row, const std::string& id, bool accepted)>;
-
-  StreamSubject(const Inputs& inputs, Arrivals& arrivals, const Pace& pace, Verdicts verdicts,
+  /// Each row's verdict is written as soon as a kill could neither reuse its number nor, if it is
+  /// accepted, forget the row. The arrivals and the sink must outlive the subject.
+  StreamSubject(const Inputs& inputs, Arrivals& arrivals, const Pace& pace, VerdictSink& verdicts,
                 const AnswerOptions& options, Dispatcher& dispatcher, const Notes& notes);
 
   [[nodiscard]] std::string kind() const override { return kKind; }
   [[nodiscard]] Identity identity() const override;
   void start() override;
 
-  /// An input that starts with the same row as an earlier one is taken to be that again, and the
-  /// rows that were decided get their verdicts again. Any other goes on from the last row decided.
+  /// If an input begins with the same row as an earlier one, it is a replay, and the rows that were
+  /// decided get their verdicts again. Any other input goes on after the last row decided.
   void restore(const Document& stored, const History& history, Index learned) override;
   void store(Document& document, bool last) override;
+  void saved() override;
+  void set_saver(const std::function<void()>& save) override { save_ = save; }
 
   /// Reads on until a row is accepted. Empty if an answer or the end comes first.
   std::vector<Entry> choose(const History& history) override;
@@ -48,11 +51,18 @@ class StreamSubject : public ClassifierSubject, public Oracle {
     std::string label;
   };
 
+  /// Waits for the next line, and is false at the end. If a signal or a faulty line ends the input,
+  /// the run is saved before that is thrown.
+  bool has_next();
+
+  /// Saves the run, and reserves the numbers of the rows to come.
+  void save_and_reserve();
+
   /// Deals with the next line, and accepts it only if there are `waiting` rows to rank it with.
   std::optional<Entry> advance(const std::optional<Matrix>& waiting);
   void take_label(Index row, const Arrival& arrival);
-  Index first_number(const Arrival& first);
-  void check_repeat(Index row, const Arrival& arrival) const;
+  Index position_of(const Arrival& arrival);
+  void check_repeat(Index position, const Arrival& arrival) const;
   void check_label(const Arrival& arrival) const;
   std::optional<Entry> consider(const Arrival& next, const Matrix& waiting);
   [[nodiscard]] Vector scaled(const Arrival& arrival) const;
@@ -60,12 +70,16 @@ class StreamSubject : public ClassifierSubject, public Oracle {
 
   Arrivals& arrivals_;
   Pace pace_;
-  Verdicts verdicts_;
+  VerdictSink& verdicts_;
   Notes remarks_;
   Gate gate_;
-  Texts first_rows_;           ///< The fingerprint of each input's first row,
-  Rows starts_;                ///< and that row's number.
-  std::optional<Index> next_;  ///< The number of the next row, once the first has come.
+  StreamNumbering numbering_;
+  std::function<void()> save_;
+  std::optional<Verdict> unsaved_;  ///< The verdict that is written after the next save.
+  bool reserving_ = false;          ///< Whether the save in progress reserves numbers.
+  bool resumed_ = false;
+  bool opened_ = false;        ///< Whether the sink has been opened.
+  std::optional<Index> next_;  ///< The position of the next row, once the first has come.
   bool repeats_ = false;       ///< Whether the latest row had been decided before.
   std::map<Index, std::vector<double>> accepted_;  ///< Their features, by row.
   std::map<Index, Held> held_;                     ///< By row.

@@ -21,6 +21,14 @@ class Subject {
   /// With `last`, this start of the run is ending, and there is time for what only a report needs.
   virtual void store(Document& document, bool last) = 0;
 
+  /// Is called whenever the checkpoint holds the present state, first after start() or restore().
+  /// A run with no checkpoint calls it at the same moments.
+  virtual void saved() {}
+
+  /// Gives it a function that saves the run, which it may call while it chooses, answers or
+  /// finishes.
+  virtual void set_saver(const std::function<void()>& /*save*/) {}
+
   /// The next batch, given what is settled and what still waits. Empty if nothing is left to ask.
   virtual std::vector<Entry> choose(const History& history) = 0;
 

@@ -1,11 +1,9 @@
 #include <fmt/core.h>
 
-#include <cstdio>
-
 #include "campaign/stream_subject.hpp"
 #include "cli/loop.hpp"
 #include "cli/shared_options.hpp"
-#include "core/text.hpp"
+#include "cli/verdict_output.hpp"
 #include "core/values.hpp"
 
 namespace prospect {
@@ -19,17 +17,6 @@ Pace read_pace(const Arguments& arguments, Index budget) {
       throw InputError("--rate is a share of the rows, up to 1, and stands instead of --length");
   }
   return pace;
-}
-
-/// A stream has no end to wait for, so its file is written as it goes.
-char open_output(const Arguments& arguments) {
-  const std::string path = arguments.text("output").value_or("-");
-  if (path == "-") return ',';
-  check_destination(arguments, "output");
-  const char delimiter = delimiter_for(path);
-  if (std::freopen(path.c_str(), "w", stdout) == nullptr)
-    throw InputError(fmt::format("cannot write {}; check the path", printable(path)));
-  return delimiter;
 }
 
 void execute_stream(const Context& context) {
@@ -50,17 +37,10 @@ void execute_stream(const Context& context) {
                       inputs.table.rows(), inputs.table.name));
   }
 
-  CsvWriter csv(open_output(arguments));
-  const auto flush = [&] { print(csv.take()); };
-  Arrivals arrivals(live_input(flush), inputs.table, sources.columns);
-  csv.headings(arrivals.has_ids() ? Texts{"row", "id", "query"} : Texts{"row", "query"}).end_row();
-  const auto tell = [&](Index row, const std::string& id, bool accepted) {
-    csv << row;
-    if (arrivals.has_ids()) csv << id;
-    (csv << Index{accepted ? 1 : 0}).end_row();
-    if (accepted) flush();
-  };
-  StreamSubject subject(inputs, arrivals, pace, tell, answers, context.dispatcher, notes);
+  VerdictOutput verdicts(arguments);
+  Arrivals arrivals(live_input([&] { verdicts.flush(); }), inputs.table, sources.columns);
+  if (arrivals.has_ids()) verdicts.show_ids();
+  StreamSubject subject(inputs, arrivals, pace, verdicts, answers, context.dispatcher, notes);
   std::optional<CommandOracle> command;
   if (answers.oracle == "command")
     command.emplace(read_command_options(arguments), context.dispatcher);
@@ -71,10 +51,10 @@ void execute_stream(const Context& context) {
     summary = run(subject, command ? static_cast<Oracle&>(*command) : subject, options, notes,
                   [](const History&) {});
   } catch (const InputError&) {
-    flush();
+    verdicts.flush();
     throw;
   }
-  flush();
+  verdicts.flush();
   arrivals.note_repairs(notes);
   using enum RunSummary::End;
   if (summary.end == kExhausted || summary.end == kQuit) summary.end = kBudgetSpent;
@@ -99,7 +79,8 @@ Command stream_command() {
       "POOL has the labels so far, and its rows set the scaling. The stream is a header and then\n"
       "rows; each gets a line at once, with query 1 or 0. The label of an accepted row is its own\n"
       "label cell, or a later line `label,ROW,TEXT`, or the answer of --oracle. That of a dropped\n"
-      "row is never read. `prospect predict POOL --checkpoint` uses what was learned.\n",
+      "row is never read. `prospect predict POOL --checkpoint` uses what was learned.\n"
+      "A stream that resumes from its checkpoint adds to --output the verdicts that it lacks.\n",
       "sensor | prospect stream first.csv --budget 100 --rate 0.02 --checkpoint stream.h5",
       options,
       execute_stream,

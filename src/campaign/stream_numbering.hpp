@@ -1,0 +1,48 @@
+// The numbers of a stream's rows, over all the inputs that one checkpoint has had.
+//
+// A row's position is the count of rows that were decided before it. Its number is what the user
+// sees, and equals its position until a start is killed. Dropped rows are not saved one by one, so
+// the checkpoint instead reserves a block of numbers before any of them is printed. After a kill
+// the next new input begins beyond that block, and no number ever stands for two rows.
+#pragma once
+
+#include "store/store.hpp"
+
+namespace prospect {
+
+class StreamNumbering {
+ public:
+  /// Whether an input began at this position.
+  [[nodiscard]] bool starts_input(Index position) const;
+
+  /// The position of the first input, from position `from` on, that began with the row whose
+  /// fingerprint this is. If there is none, a new input begins at `seen`, after all decided rows.
+  Index locate(const std::string& fingerprint, Index from, Index seen);
+
+  [[nodiscard]] Index number(Index position) const;
+
+  /// Records that the numbers below `end` may have been printed.
+  void mark_used(Index end) { used_ = std::max(used_, end); }
+
+  /// Whether the latest save keeps later inputs from using this number.
+  [[nodiscard]] bool is_saved(Index number) const { return number < saved_; }
+
+  /// Writes to the group /stream. With `reserve`, the rest of the present block counts as used.
+  void store(Document& document, bool reserve) const;
+
+  /// Records that what store() gives has been saved.
+  void confirm(bool reserve) { saved_ = next_number(reserve); }
+
+  void restore(const Document& document, Index seen);
+
+ private:
+  [[nodiscard]] Index next_number(bool reserve) const;
+
+  Texts first_rows_;  ///< The fingerprint of each input's first row,
+  Rows starts_;       ///< that row's position,
+  Rows numbers_;      ///< and its number.
+  Index used_ = 0;
+  Index saved_ = 0;
+};
+
+}  // namespace prospect

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "campaign/verdicts.hpp"
+#include "cli/arguments.hpp"
+#include "store/files.hpp"
+#include "table/csv_writer.hpp"
+
+namespace prospect {
+
+/// Writes a stream's verdicts as they come, to standard output or to --output. A stream that
+/// resumes adds to that file the rows that it lacks; any other replaces it.
+class VerdictOutput : public VerdictSink {
+ public:
+  /// Checks and locks the file, which stays as it is until open(). Throws InputError.
+  explicit VerdictOutput(const Arguments& arguments);
+
+  /// Asks for the column `id`. A file that is added to keeps the columns that it has.
+  void show_ids() { ids_ = true; }
+
+  /// Throws InputError if the file to be added to holds something other than verdicts.
+  Index open(bool resumed) override;
+  [[nodiscard]] std::optional<bool> earlier(Index row) const override;
+  void write(const Verdict& verdict) override;
+  void flush() override;
+
+ private:
+  /// Notes which rows the file has, and mends a last line that was cut off.
+  void read_earlier();
+
+  std::string path_;
+  std::optional<WriteLock> lock_;  ///< Only a regular file has one.
+  CsvWriter csv_;
+  bool ids_ = false;
+  std::map<Index, Index>
+      spans_;                 ///< The file's runs of consecutive rows: one past the last, first.
+  std::set<Index> accepted_;  ///< Those of its rows that were accepted.
+};
+
+}  // namespace prospect
