@@ -1,5 +1,6 @@
 #include "core/process.hpp"
 
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -9,8 +10,13 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdint>
 #include <string_view>
 #include <system_error>
+
+#include "core/backoff.hpp"
+#include "core/launch_variables.hpp"
+#include "core/stop.hpp"
 
 namespace prospect {
 namespace {
@@ -55,16 +61,61 @@ class MemoryFile {
   int descriptor_;
 };
 
-/// Of SLURM's variables a child keeps those of the job, which srun needs, and not those of our
-/// step.
-bool belongs_to_launcher(std::string_view variable) {
-  const auto among = [&](std::initializer_list<std::string_view> prefixes) {
-    return std::ranges::any_of(prefixes, [&](auto prefix) { return variable.starts_with(prefix); });
-  };
-  return among({"OMPI_", "PMIX_", "PMI_", "OPAL_", "ORTE_", "SLURM_"}) &&
-         !among({"OMPI_ALLOW_RUN_AS_ROOT", "SLURM_JOB_", "SLURM_CONF", "SLURM_CLUSTER",
-                 "SLURM_ARRAY_", "SLURM_SUBMIT_", "SLURM_RESTART_", "SLURM_OVERLAP"});
-}
+/// A command in a process group of its own. Unless it has finished, the group gets TERM and half a
+/// second later KILL when this object is destroyed or this process dies. A watchdog shell sends
+/// both, once the pipe that it reads is closed: a process that a signal kills could not do so
+/// itself.
+class WatchedCommand {
+ public:
+  WatchedCommand(const std::string& command, std::vector<std::string> variables,
+                 const std::array<int, 3>& streams) {
+    if (pipe2(pipe_.data(), O_CLOEXEC) != 0) fail(errno);
+    try {
+      command_ = spawn({"/bin/sh", "-c", command}, std::move(variables), streams, Apart::kGroup);
+      watchdog_ = spawn({"/bin/sh", "-c", kWatchdog, std::to_string(command_)}, {},
+                        {pipe_[0], streams[2], streams[2]}, Apart::kGroup);
+    } catch (...) {
+      release();
+      throw;
+    }
+  }
+  WatchedCommand(const WatchedCommand&) = delete;
+  WatchedCommand& operator=(const WatchedCommand&) = delete;
+  ~WatchedCommand() { release(); }
+
+  /// Returns the exit code, or throws Stopped.
+  int wait() {
+    int status = 0;
+    for (Backoff backoff; command_ != 0; backoff.pause()) {
+      const pid_t ended = waitpid(command_, &status, WNOHANG);
+      if (ended < 0) fail(errno);
+      if (ended > 0) command_ = 0;
+      throw_if_stopped();  // A command that got the same signal may have printed half an answer.
+    }
+    kill(watchdog_, SIGKILL);
+    return exit_code(status);
+  }
+
+ private:
+  static constexpr const char* kWatchdog =
+      "trap '' HUP INT TERM USR1; read -r _; kill -TERM -$0 && sleep 0.5; kill -KILL -$0";
+
+  static void reap(pid_t process) {
+    while (waitpid(process, nullptr, 0) < 0 && errno == EINTR) continue;
+  }
+
+  void release() {
+    for (const int end : pipe_) close(end);
+    if (watchdog_ != 0) reap(watchdog_);
+    if (command_ == 0) return;
+    kill(-command_, SIGKILL);  // The watchdog may have failed to start, or been killed.
+    reap(command_);
+  }
+
+  std::array<int, 2> pipe_{};
+  pid_t command_ = 0;
+  pid_t watchdog_ = 0;
+};
 
 std::vector<char*> pointers_to(std::vector<std::string>& texts) {
   std::vector<char*> pointers(texts.size() + 1);
@@ -82,7 +133,7 @@ pid_t spawn(std::vector<std::string> words, std::vector<std::string> variables,
     const auto same_name = [&](const std::string& other) {
       return other.starts_with(variable.substr(0, variable.find('=') + 1));
     };
-    if (!belongs_to_launcher(variable) && std::ranges::none_of(given, same_name))
+    if (!describes_our_launch(variable) && std::ranges::none_of(given, same_name))
       variables.emplace_back(variable);
   }
   posix_spawn_file_actions_t actions;
@@ -123,14 +174,10 @@ ChildResult run_child(const std::string& command, const std::string& input,
                       std::vector<std::string> variables) {
   const std::array<MemoryFile, 3> streams;
   streams[0].fill(input);
-  const pid_t child = spawn(
-      {"/bin/sh", "-c", command}, std::move(variables),
-      {streams[0].descriptor(), streams[1].descriptor(), streams[2].descriptor()}, Apart::kNot);
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) fail(errno);
-  }
-  return {exit_code(status), streams[1].contents(), streams[2].contents()};
+  WatchedCommand child(command, std::move(variables),
+                       {streams[0].descriptor(), streams[1].descriptor(), streams[2].descriptor()});
+  const int status = child.wait();
+  return {status, streams[1].contents(), streams[2].contents()};
 }
 
 }  // namespace prospect
