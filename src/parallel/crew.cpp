@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <exception>
-#include <thread>
 #include <utility>
 
 #include "core/stop.hpp"
+#include "parallel/threads.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect {
@@ -42,10 +42,8 @@ void Failure::raise() const {
 bool Crew::in_task() { return task_depth > 0; }
 
 void Crew::work(int threads, const std::function<bool(bool)>& attend) {
-  const auto leader = std::this_thread::get_id();
   std::exception_ptr error;
-  const auto serve = [&] {
-    const bool leads = std::this_thread::get_id() == leader;
+  run_on_threads(threads, [&](bool leads) {
     std::vector<std::int64_t> sums;
     std::exception_ptr thrown;
     try {
@@ -56,20 +54,14 @@ void Crew::work(int threads, const std::function<bool(bool)>& attend) {
         while (run_next(sums, true)) continue;
       }
     } catch (...) {
-      thrown = std::current_exception();  // No exception may leave an OpenMP region.
+      thrown = std::current_exception();
     }
     const std::lock_guard lock(mutex_);
     for (std::size_t i = 0; i < sums.size(); ++i) sums_[i] += sums[i];
     if (thrown) error = thrown;
     closed_ = closed_ || leads;
     changed_.notify_all();
-  };
-  if (threads > 1) {
-#pragma omp parallel num_threads(threads)
-    serve();
-  } else {
-    serve();
-  }
+  });
   if (error) std::rethrow_exception(error);
 }
 

@@ -1,8 +1,7 @@
 #include "parallel/network.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mpi.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <array>
@@ -10,11 +9,10 @@
 #include <filesystem>
 #include <list>
 #include <map>
-#include <thread>
+#include <stdexcept>
 #include <utility>
 
-#include "core/text.hpp"
-#include "prospect/error.hpp"
+#include "parallel/launch.hpp"
 
 namespace prospect {
 namespace {
@@ -67,54 +65,40 @@ bool node_has_room(std::size_t bytes) {
   return !error && space.available / 4 * 3 > bytes;
 }
 
-bool launched() {
-  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"}) {
-    if (std::getenv(name) != nullptr) return true;
-  }
-  const char* tasks = std::getenv("SLURM_STEP_NUM_TASKS");
-  if (tasks != nullptr && parse_number(tasks) > 1) {
-    throw InputError(fmt::format(
-        "srun started {} tasks that cannot reach each other; use srun --mpi=pmix, or mpirun",
-        printable(tasks)));
-  }
-  return false;
+/// Collective: whether the condition holds on every rank of `among`.
+bool holds_on_all(bool condition, MPI_Comm among) {
+  int all = condition ? 1 : 0;
+  check(MPI_Allreduce(MPI_IN_PLACE, &all, 1, MPI_INT, MPI_MIN, among));
+  return all != 0;
 }
 
-/// 1 for each core that this process may run on.
-std::vector<int> affinity() {
-  std::vector<int> allowed(CPU_SETSIZE);
-  cpu_set_t set;
-  if (sched_getaffinity(0, sizeof set, &set) != 0) return allowed;
-  for (int core = 0; core < CPU_SETSIZE; ++core) allowed[core] = CPU_ISSET(core, &set) ? 1 : 0;
-  return allowed;
+/// Collective: this rank's default thread count, given the other ranks on its node.
+int share_of_node(MPI_Comm node) {
+  std::vector<int> users = allowed_cores();
+  check(MPI_Allreduce(MPI_IN_PLACE, users.data(), to_count(users.size()), MPI_INT, MPI_SUM, node));
+  int ranks = 1;
+  check(MPI_Comm_size(node, &ranks));
+  return share_of_cores(users, ranks);
 }
 
-/// Collective.
-int share_of_cores(MPI_Comm node) {
-  const std::vector<int> mine = affinity();
-  std::vector<int> users(mine.size());
-  check(MPI_Allreduce(mine.data(), users.data(), to_count(mine.size()), MPI_INT, MPI_SUM, node));
-
-  double share = 1e-6;  // So that rounding cannot leave a whole share just short.
-  for (std::size_t core = 0; core < mine.size(); ++core) {
-    if (mine[core] != 0) share += 1.0 / users[core];
+/// Collective: allocates `bytes` on the node's first rank, and returns their address on this one.
+/// It returns null where the chosen MPI component has no shared windows, as with OMPI_MCA_osc=ucx:
+/// such a component refuses either the window or the address. `window` stays null in the first
+/// case.
+double* allocate_shared(MPI_Comm node, std::size_t bytes, MPI_Win& window) {
+  double* base = nullptr;
+  auto extent = static_cast<MPI_Aint>(bytes);
+  int unit = sizeof(double);
+  const int code = MPI_Win_allocate_shared(extent, unit, MPI_INFO_NULL, node, &base, &window);
+  if (!holds_on_all(code == MPI_SUCCESS, node)) {
+    window = MPI_WIN_NULL;  // Only all the ranks together could free it.
+    return nullptr;
   }
-  return std::max(1, static_cast<int>(share));
+  check(MPI_Win_set_errhandler(window, MPI_ERRORS_RETURN));
+  return MPI_Win_shared_query(window, 0, &extent, &unit, &base) == MPI_SUCCESS ? base : nullptr;
 }
 
 }  // namespace
-
-void Backoff::pause() {
-  using std::chrono::microseconds;
-  using Duration = std::chrono::steady_clock::duration;
-  const auto now = std::chrono::steady_clock::now();
-  const Duration waited = now - since_.value_or(now);
-  if (!since_) since_ = now;
-  if (waited < microseconds(100)) return std::this_thread::yield();  // No sleep is this short.
-  std::this_thread::sleep_for(std::min<Duration>(waited / 16, microseconds(5000)));
-}
-
-int available_cores() { return std::max(1, static_cast<int>(std::ranges::count(affinity(), 1))); }
 
 struct Network::Transfers {
   struct Transfer {
@@ -132,7 +116,11 @@ struct Network::Node {
 };
 
 std::unique_ptr<Network> Network::join() {
-  return std::unique_ptr<Network>(launched() ? new Network : nullptr);
+  const Launch launch = detect_launch();
+  std::unique_ptr<Network> network(launch.tasks != 1 && launch.has_pmi ? new Network : nullptr);
+  // Under a PMI that it does not speak, Open MPI 5 gives each task a world of its own.
+  require_connected(launch, network ? network->size() : 1);
+  return network;
 }
 
 Network::Network() : transfers_(std::make_unique<Transfers>()), node_(std::make_unique<Node>()) {
@@ -145,7 +133,7 @@ Network::Network() : transfers_(std::make_unique<Transfers>()), node_(std::make_
   int place = 0;
   check(MPI_Comm_rank(node_->ranks, &place));
   check(MPI_Comm_split(MPI_COMM_WORLD, place == 0 ? 0 : MPI_UNDEFINED, 0, &node_->leaders));
-  core_share_ = share_of_cores(node_->ranks);
+  core_share_ = share_of_node(node_->ranks);
 }
 
 Network::~Network() { MPI_Finalize(); }
@@ -170,16 +158,15 @@ const double* Network::house(Index number, std::size_t count,
                              const std::function<void(double*)>& fill) {
   const std::size_t size = count * sizeof(double);
   const bool leads = node_->leaders != MPI_COMM_NULL;
-  int room = !leads || node_has_room(size) ? 1 : 0;
-  check(MPI_Allreduce(MPI_IN_PLACE, &room, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD));
-  if (room == 0) return nullptr;
+  if (!holds_on_all(!leads || node_has_room(size), MPI_COMM_WORLD)) return nullptr;
 
-  double* base = nullptr;
-  MPI_Win& window = node_->windows[number];
-  MPI_Aint extent = leads ? static_cast<MPI_Aint>(size) : 0;
-  int unit = sizeof(double);
-  check(MPI_Win_allocate_shared(extent, unit, MPI_INFO_NULL, node_->ranks, &base, &window));
-  check(MPI_Win_shared_query(window, 0, &extent, &unit, &base));
+  MPI_Win window = MPI_WIN_NULL;
+  double* base = allocate_shared(node_->ranks, leads ? size : 0, window);
+  if (!holds_on_all(base != nullptr, MPI_COMM_WORLD)) {
+    if (window != MPI_WIN_NULL) check(MPI_Win_free(&window));
+    return nullptr;
+  }
+  node_->windows[number] = window;
   if (rank_ == 0) {
     fill(base);
     count_sent(size);

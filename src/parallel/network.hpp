@@ -1,25 +1,16 @@
 // The thin layer over MPI. Only the main thread may use it, and no wait in it spins.
 #pragma once
 
-#include <chrono>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 
+#include "core/backoff.hpp"
 #include "parallel/archive.hpp"
+#include "parallel/cores.hpp"
 
 namespace prospect {
-
-/// Paces a polling loop. It sleeps for a sixteenth of the time waited so far, so a wait is
-/// overshot by about 6% and a long one costs next to no CPU.
-class Backoff {
- public:
-  void pause();
-  void reset() { since_.reset(); }
-
- private:
-  std::optional<std::chrono::steady_clock::time_point> since_;
-};
 
 /// The ranks of this job, and the lifetime of MPI. Rank 0 is the master.
 class Network {
@@ -34,8 +25,8 @@ class Network {
     std::size_t messages = 0;
   };
 
-  /// Starts MPI if a launcher started this process; null if none did. Throws InputError under a
-  /// launcher that Open MPI cannot talk to, where every task would act as the master.
+  /// Starts MPI if a launcher started this process as one of several, and returns null if it is
+  /// alone. Throws InputError under a launcher that MPI cannot talk to: see parallel/launch.hpp.
   static std::unique_ptr<Network> join();
 
   Network(const Network&) = delete;
@@ -45,7 +36,7 @@ class Network {
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
 
-  /// The cores that this rank may use, each divided among the ranks that may use it too.
+  /// This rank's default thread count, as share_of_cores() gives it.
   [[nodiscard]] int core_share() const { return core_share_; }
 
   /// Collective: every rank gets the master's bytes.
@@ -56,7 +47,7 @@ class Network {
 
   /// Collective: puts `count` values, which the master's `fill` writes, in memory that the ranks of
   /// each node have in common, where they stay until vacate(). Null if some node has no room for
-  /// them.
+  /// them, or if MPI offers no shared memory there.
   const double* house(Index number, std::size_t count, const std::function<void(double*)>& fill);
 
   /// Collective: frees what was housed under any number but these, which ascend.
@@ -98,8 +89,5 @@ class Network {
   std::unique_ptr<Transfers> transfers_;
   std::unique_ptr<Node> node_;
 };
-
-/// The number of cores that this process may run on.
-int available_cores();
 
 }  // namespace prospect
