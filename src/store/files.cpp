@@ -1,7 +1,7 @@
 #include "store/files.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -9,8 +9,13 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <condition_variable>
+#include <csignal>
+#include <cstdint>
 #include <cstdio>
+#include <fstream>
 #include <memory>
+#include <mutex>
 #include <thread>
 
 #include "core/limits.hpp"
@@ -51,6 +56,34 @@ fs::path resolve(const std::string& path) {
   std::error_code error;
   const fs::path resolved = fs::weakly_canonical(fs::absolute(path), error);
   return error ? fs::absolute(path) : resolved;
+}
+
+fs::path draft_of(const fs::path& target, int number) {
+  return target.string() + ".partial" + (number > 1 ? std::to_string(number) : "");
+}
+
+/// Creates an empty draft under the first name that no other writer, live or killed, has taken.
+fs::path claim_draft(const fs::path& target) {
+  for (int number = 1;; ++number) {
+    fs::path draft = draft_of(target, number);
+    if (File(std::fopen(draft.c_str(), "wxe"))) return draft;
+    if (errno != EEXIST) fail_to_write(target);
+    if (std::error_code ignored; fs::is_directory(draft, ignored)) {
+      errno = EISDIR;
+      fail_to_write(draft);
+    }
+  }
+}
+
+/// Removes what killed writers left. Only the holder of a true lock knows that none of them lives.
+void remove_drafts(const fs::path& target) {
+  for (int number = 1; unlink(draft_of(target, number).c_str()) == 0; ++number) continue;
+}
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
 }
 
 }  // namespace
@@ -122,11 +155,11 @@ bool same_file(const std::string& a, const std::string& b) {
 std::string previous_of(const std::string& path) { return resolve(path).string() + ".previous"; }
 
 Replacement::Replacement(const std::string& path)
-    : target_(resolve(path)), draft_(target_.string() + ".partial") {}
+    : target_(resolve(path)), draft_(claim_draft(target_)) {}
 
 Replacement::~Replacement() {
   std::error_code ignored;
-  fs::remove(draft_, ignored);
+  if (!renamed_) fs::remove(draft_, ignored);  // After the rename, the name may be another's.
 }
 
 void Replacement::commit(bool keep_previous) {
@@ -139,9 +172,8 @@ void Replacement::commit(bool keep_previous) {
     fs::remove(previous_of(target_), absent);
     if (!fs::is_empty(target_, absent)) fs::create_hard_link(target_, previous_of(target_), absent);
   }
-  if (std::rename(draft_.c_str(), target_.c_str()) != 0 || !sync(target_.parent_path())) {
-    fail_to_write(target_);
-  }
+  renamed_ = std::rename(draft_.c_str(), target_.c_str()) == 0;
+  if (!renamed_ || !sync(target_.parent_path())) fail_to_write(target_);
 }
 
 void write_file(const std::string& path, std::initializer_list<std::string_view> pieces) {
@@ -160,6 +192,45 @@ void write_file(const std::string& path, std::initializer_list<std::string_view>
   replacement.commit();
 }
 
+/// Keeps "HOST PID" fresh in a lock file, from a thread of its own, until it is destroyed.
+class WriteLock::Heartbeat {
+ public:
+  explicit Heartbeat(int descriptor) : descriptor_(descriptor) {
+    beat();
+    thread_ = std::jthread([this](const std::stop_token& stop) {
+      std::mutex mutex;
+      std::unique_lock lock(mutex);
+      std::condition_variable_any timer;
+      while (!timer.wait_for(lock, stop, kPeriod, [&] { return stop.stop_requested(); })) beat();
+    });
+  }
+
+  /// Whether the file is fresh, and names a process that is not known to have ended.
+  static bool is_alive(const std::string& lock_path) {
+    std::string host;
+    pid_t process = 0;
+    if (!(std::ifstream(lock_path) >> host >> process)) return false;
+    std::error_code gone;
+    const fs::file_time_type written = fs::last_write_time(lock_path, gone);
+    if (gone || std::chrono::abs(fs::file_time_type::clock::now() - written) > kExpiry)
+      return false;
+    return host != host_name() || kill(process, 0) == 0 || errno == EPERM;
+  }
+
+ private:
+  static constexpr std::chrono::seconds kPeriod{5};
+  static constexpr std::chrono::seconds kExpiry{30};
+
+  /// A failure, as on a full disk, leaves the job unprotected and is no reason to end it.
+  void beat() const {
+    if (pwrite(descriptor_, record_.data(), record_.size(), 0) > 0) fdatasync(descriptor_);
+  }
+
+  int descriptor_;
+  std::string record_ = fmt::format("{} {}\n", host_name(), getpid());
+  std::jthread thread_;
+};
+
 WriteLock::WriteLock(const std::string& path) : lock_path_(resolve(path).string() + ".lock") {
   check_writable(path);
   if (is_special(path)) {
@@ -170,11 +241,15 @@ WriteLock::WriteLock(const std::string& path) : lock_path_(resolve(path).string(
   for (int tries = 0; tries < 60; ++tries) {
     descriptor_ = open(lock_path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (descriptor_ < 0) fail_to_write(lock_path_);
-    // Some cluster file systems have no locks; there the run goes on without one.
-    const bool held = flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+    const bool locked = flock(descriptor_, LOCK_EX | LOCK_NB) == 0;
+    const bool taken = (!locked && errno == EWOULDBLOCK) || Heartbeat::is_alive(lock_path_);
     struct stat status {};
     // A lock on a file that its last holder has since removed excludes nobody.
-    if (held && fstat(descriptor_, &status) == 0 && status.st_nlink > 0) return;
+    if (!taken && fstat(descriptor_, &status) == 0 && status.st_nlink > 0) {
+      if (locked) remove_drafts(resolve(path));
+      if (!locked) heartbeat_ = std::make_unique<Heartbeat>(descriptor_);
+      return;
+    }
     close(descriptor_);
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
@@ -183,11 +258,16 @@ WriteLock::WriteLock(const std::string& path) : lock_path_(resolve(path).string(
 }
 
 bool WriteLock::is_held(const std::string& path) {
-  const File file(std::fopen((resolve(path).string() + ".lock").c_str(), "rbe"));
-  return file && flock(fileno(file.get()), LOCK_SH | LOCK_NB) != 0;
+  const std::string lock_path = resolve(path).string() + ".lock";
+  const File file(std::fopen(lock_path.c_str(), "rbe"));
+  if (!file) return false;
+  // The holder's node may lack flock() although this one has it.
+  return (flock(fileno(file.get()), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
+         Heartbeat::is_alive(lock_path);
 }
 
 WriteLock::~WriteLock() {
+  heartbeat_.reset();
   unlink(lock_path_.c_str());
   close(descriptor_);
 }

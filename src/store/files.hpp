@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,7 +30,8 @@ bool same_file(const std::string& a, const std::string& b);
 std::string previous_of(const std::string& path);
 
 /// A new version of a file, written beside it. Until commit() returns the old one stays whole,
-/// whatever happens to this process or the machine.
+/// whatever happens to this process or the machine. The draft is `path`.partial, or if that exists
+/// `path`.partial2 and so on, so two writers never share one.
 class Replacement {
  public:
   explicit Replacement(const std::string& path);
@@ -47,12 +49,17 @@ class Replacement {
  private:
   std::filesystem::path target_;
   std::filesystem::path draft_;
+  bool renamed_ = false;
 };
 
 /// Replaces a regular file atomically; anything else, such as a pipe, is simply written to.
 void write_file(const std::string& path, std::initializer_list<std::string_view> pieces);
 
 /// The right to write `path`, held by way of `path`.lock until destruction or the process's end.
+///
+/// It is a flock() on that file. Some cluster file systems have none, and there the holder instead
+/// writes its host and process id into the file every few seconds. That is weaker: two jobs that
+/// start at the same moment both go on, and other hosts see a holder's death only after 30 s.
 class WriteLock {
  public:
   /// Throws InputError if another process keeps holding it.
@@ -65,8 +72,11 @@ class WriteLock {
   static bool is_held(const std::string& path);
 
  private:
+  class Heartbeat;
+
   std::string lock_path_;
   int descriptor_ = -1;
+  std::unique_ptr<Heartbeat> heartbeat_;  ///< Null where flock() works.
 };
 
 }  // namespace prospect
