@@ -23,9 +23,20 @@ std::string extension_of(const std::string& path) {
 
 bool is_npy(const std::string& path) { return peek_file(path, 6) == "\x93NUMPY"; }
 
-Matrix read_array(const std::string& path, const std::string& dataset) {
-  if (is_npy(path)) return read_npy(path);
-  if (auto values = read_dataset(path, dataset)) return std::move(*values);
+std::optional<ForeignArray> find_array(const std::string& path, const std::string& dataset,
+                                       const Reading& reading) {
+  std::optional<ForeignArray> array = read_dataset(path, dataset);
+  if (!array || array->missing_source.empty() || reading.rules == 1) return array;
+  throw InputError(
+      fmt::format("{}:/{} is a virtual dataset whose source {} cannot be read; copy that file too, "
+                  "into the same folder",
+                  printable(path), dataset, printable(array->missing_source)));
+}
+
+ForeignArray read_array(const std::string& path, const std::string& dataset,
+                        const Reading& reading) {
+  if (is_npy(path)) return {read_npy(path)};
+  if (auto array = find_array(path, dataset, reading)) return std::move(*array);
   throw InputError(fmt::format("{} has no dataset /{}; store the array under that name",
                                printable(path), printable(dataset)));
 }
@@ -124,18 +135,26 @@ Table read_array_table(const std::string& path, const TableOptions& options, con
   table.is_array = true;
   if (!options.categorical.empty())
     throw InputError(table.name + " is an array; for --categorical, save it as a CSV file");
-  table.features = read_array(path, "features");
-  const std::optional<Matrix> labels = is_npy(path) ? std::nullopt : read_dataset(path, "labels");
-  if (labels && labels->size() != table.features.rows() &&
-      labels->size() == table.features.cols()) {
-    notes(table.name +
-          ":/features is stored column by column, as its labels show, and is transposed");
+  ForeignArray stored = read_array(path, "features", options.reading);
+  table.features = std::move(stored.values);
+  const auto labels = is_npy(path) ? std::nullopt : find_array(path, "labels", options.reading);
+  const Index rows = table.features.rows();
+  const Index cols = table.features.cols();
+  if (labels && rows != cols) {
+    if (labels->values.size() == cols) {
+      notes(table.name +
+            ":/features is stored column by column, as its labels show, and is transposed");
+      table.features.transposeInPlace();
+    }
+  } else if (stored.from_matlab && options.reading.rules > 1) {
+    notes(fmt::format("{}:/features is read as MATLAB shows it, with {} rows of {} features",
+                      table.name, cols, rows));
     table.features.transposeInPlace();
   }
   kRowLimit.check(table.features.rows(), table.name);
   kFeatureLimit.check(table.features.cols(), table.name);
   table.labels.resize(table.features.rows());
-  if (labels) table.labels = label_texts(*labels, table.name + ":/labels", table);
+  if (labels) table.labels = label_texts(labels->values, table.name + ":/labels", table);
   for (Index i = 1; i <= table.features.cols(); ++i)
     table.columns.push_back({fmt::format("x{}", i)});
   assign_columns(table, options);
@@ -146,10 +165,10 @@ Table read_array_table(const std::string& path, const TableOptions& options, con
   return table;
 }
 
-LabelCells read_array_labels(const std::string& path, const Table& pool) {
+LabelCells read_array_labels(const std::string& path, const Table& pool, const Reading& reading) {
   Table labelled;
   labelled.name = printable(path);
-  labelled.labels = label_texts(read_array(path, "labels"), labelled.name, pool);
+  labelled.labels = label_texts(read_array(path, "labels", reading).values, labelled.name, pool);
   return labels_of(labelled);
 }
 

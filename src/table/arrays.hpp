@@ -18,7 +18,8 @@ bool names_array_file(const std::string& path);
 Table read_array_table(const std::string& path, const TableOptions& options, const Notes& notes);
 
 /// A label for each row of the pool.
-LabelCells read_array_labels(const std::string& path, const Table& pool);
+LabelCells read_array_labels(const std::string& path, const Table& pool,
+                             const Reading& reading = {});
 
 /// For labels that are numbers. Those of a .npy table go to `labels_path`.
 void write_array_table(const Table& table, const std::string& path, const std::string& labels_path);

@@ -99,7 +99,8 @@ Layout read_layout(std::istream& file, const std::string& name, double file_size
         fmt::format("{} holds no plain numbers; save array.astype(float), or a CSV file", name));
   }
   std::vector<double> sizes;
-  for (const std::string& size : split(shape.substr(1, shape.find(')') - 1), ',')) {
+  for (std::string size : split(shape.substr(1, shape.find(')') - 1), ',')) {
+    if (size.ends_with('L')) size.pop_back();  // Python 2 marks its long integers so.
     if (!size.empty()) sizes.push_back(parse_number(size).value_or(-1));
   }
   if (sizes.empty() || sizes.size() > 2) {

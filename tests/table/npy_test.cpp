@@ -21,6 +21,7 @@ TEST(Npy, ReadsEveryTypeByteOrderAndStorageOrder) {
   for (const std::string& file :
        {npy("|i1", "False", "2, 2", "\1\2\xFD\0"s),
         npy(">i2", "True", "2, 2", "\0\1\xFF\xFD\0\2\0\0"s),
+        npy("|i1", "False", "2L, 2L", "\1\2\xFD\0"s),
         npy("<f2", "False", "2, 2", "\0\x3C\0\x40\0\xC2\0\0"s),
         npy(">f4", "False", "2,2", "\x3F\x80\0\0\x40\0\0\0\xC0\x40\0\0\0\0\0\0"s)}) {
     EXPECT_EQ(largest_gap(read_npy(scratch.write("a.npy", file)), Matrix{{1, 2}, {-3, 0}}), 0)
