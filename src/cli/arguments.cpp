@@ -6,10 +6,12 @@
 #include <boost/program_options.hpp>
 #include <sstream>
 
+#include "cli/config_line.hpp"
 #include "core/text.hpp"
 #include "core/values.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
+#include "table/text_file.hpp"
 
 namespace prospect {
 namespace {
@@ -84,14 +86,16 @@ void Arguments::read_config(const std::string& path, const std::vector<OptionGro
                             const std::vector<std::string>& foreign) {
   decltype(values_) from_file;
   Index number = 0;
-  for (const std::string& line : read_lines(path)) {
+  const std::string contents = decode_text(printable(path), read_file(path));
+  for (std::string_view rest = contents; !rest.empty();) {
+    const std::string_view line = take_line(rest);
     const std::string place = fmt::format("{}:{}", printable(path), ++number);
-    if (line.empty() || line.starts_with('#')) continue;
+    if (line.empty() || line.starts_with('#') || line.starts_with(';')) continue;
     const std::size_t equals = line.find('=');
     if (equals == std::string::npos) {
       throw InputError(fmt::format("{}: {} is not of the form key = value", place, quote(line)));
     }
-    const std::string key(trim(line.substr(0, equals)));
+    const std::string key = config_key(line.substr(0, equals));
     const Option* option = find_option(groups, key);
     if (option == nullptr && std::ranges::count(foreign, key) > 0) continue;
     if (option == nullptr || key == "config") {
@@ -102,9 +106,23 @@ void Arguments::read_config(const std::string& path, const std::vector<OptionGro
     if (from_file.contains(key) && !option->repeatable) {
       throw InputError(fmt::format("{}: {} is set twice; keep one line", place, quote(key)));
     }
-    from_file[key].emplace_back(trim(line.substr(equals + 1)));
+    from_file[key].push_back(config_value(*option, line.substr(equals + 1)));
+    if (!values_.contains(key)) places_.emplace(key, place);
   }
   values_.merge(from_file);  // Keeps what the command line gave.
+}
+
+std::string Arguments::with_places(const std::string& message) const {
+  std::string located = message;
+  for (const auto& [name, place] : places_) {
+    const std::size_t at = message.find("--" + name);
+    if (at == std::string::npos) continue;
+    const char next = message[at + 2 + name.size()];
+    const std::string remark = fmt::format(" ({} sets {})", place, name);
+    if (next != '-' && (next < 'a' || next > 'z') && message.find(remark) == std::string::npos)
+      located += remark;
+  }
+  return located;
 }
 
 void Arguments::refuse(const std::string& fault) const {
@@ -120,9 +138,15 @@ const std::string& Arguments::operand(const std::string& name) const {
 }
 
 bool Arguments::flag(const std::string& name) const {
-  return one_of<bool>(
-      name, lowercase(text(name).value_or("false")),
-      {{"true", true}, {"false", false}, {"yes", true}, {"no", false}, {"1", true}, {"0", false}});
+  return locating([&] {
+    return one_of<bool>(name, lowercase(text(name).value_or("false")),
+                        {{"true", true},
+                         {"false", false},
+                         {"yes", true},
+                         {"no", false},
+                         {"1", true},
+                         {"0", false}});
+  });
 }
 
 std::vector<std::string> Arguments::all(const std::string& name) const {
@@ -143,12 +167,15 @@ std::string Arguments::required(const std::string& name) const {
 
 std::optional<double> Arguments::number(const std::string& name) const {
   const auto value = text(name);
-  return value ? std::optional(finite_number(name, *value)) : std::nullopt;
+  return locating(
+      [&] { return value ? std::optional(finite_number(name, *value)) : std::nullopt; });
 }
 
 std::optional<Index> Arguments::count(const std::string& name, Index least, Index most) const {
   const auto value = text(name);
-  return value ? std::optional(whole_number(name, *value, least, most)) : std::nullopt;
+  return locating([&] {
+    return value ? std::optional(whole_number(name, *value, least, most)) : std::nullopt;
+  });
 }
 
 std::vector<std::string> Arguments::files_besides(const std::string& name) const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/basics.hpp"
+#include "prospect/error.hpp"
 
 namespace prospect {
 
@@ -52,7 +53,19 @@ class Arguments {
   /// The paths that the operand and the other options may name.
   [[nodiscard]] std::vector<std::string> files_besides(const std::string& name) const;
 
+  /// Returns action(). If that throws an InputError which names an option from the --config file,
+  /// the message gains the file and the line.
+  template <class Action>
+  auto locating(const Action& action) const {
+    try {
+      return action();
+    } catch (const InputError& error) {
+      throw InputError(with_places(error.what()));
+    }
+  }
+
  private:
+  [[nodiscard]] std::string with_places(const std::string& message) const;
   void read_config(const std::string& path, const std::vector<OptionGroup>& groups,
                    const std::vector<std::string>& foreign);
   [[noreturn]] void refuse(const std::string& fault) const;
@@ -60,6 +73,7 @@ class Arguments {
   std::string command_;
   std::vector<std::string> operands_;
   std::map<std::string, std::vector<std::string>> values_;
+  std::multimap<std::string, std::string> places_;  ///< "file:line" of each value from --config.
   std::vector<std::string> file_options_;
 };
 
