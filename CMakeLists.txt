@@ -4,6 +4,7 @@ project(prospect VERSION 0.1.0 LANGUAGES C CXX # FindHDF5 needs C.
 
 option(PROSPECT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PROSPECT_INSTALL "Have install and package targets" ${PROJECT_IS_TOP_LEVEL})
+option(PROSPECT_WORKBOOKS "Read .xlsx workbooks, if liborcus is installed" ON)
 option(PROSPECT_WERROR "Treat compiler warnings as errors" OFF)
 option(PROSPECT_SANITIZE "Build with AddressSanitizer and UBSan, and only the unit tests" OFF)
 

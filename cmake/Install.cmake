@@ -39,5 +39,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # mpirun, and what a program needs to link the library.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openmpi-bin, libopenmpi-dev, libeigen3-dev, libhdf5-dev, \
-libboost-program-options-dev, libfmt-dev, libhwy-dev, libnlopt-dev, libsvm-dev, libutf8proc-dev, zlib1g-dev")
+libboost-iostreams-dev, libboost-locale-dev, libboost-program-options-dev, libfmt-dev, \
+libhwy-dev, libnlopt-dev, libsvm-dev, libutf8proc-dev, liborcus-dev")
 include(CPack)

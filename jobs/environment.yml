@@ -1,18 +1,18 @@
-# For a build without root: see docs/cluster.md.
+# For a build without root: see docs/cluster.md. conda-forge has no liborcus, so such a build does
+# not read .xlsx workbooks.
 name: prospect
 channels: [conda-forge]
 dependencies:
-  - gxx=12
-  - gcc=12
+  - gxx
+  - gcc
   - cmake
   - ninja
   - openmpi
   - hdf5=*=nompi*
-  - eigen=3.4
-  - libboost-devel
-  - fmt<11  # Later ones have moved format() and join() to other headers.
+  - eigen
+  - libboost-devel  # It includes Iostreams, Locale and Program_options.
+  - fmt
   - libhwy
   - nlopt
   - libsvm
   - libutf8proc
-  - zlib

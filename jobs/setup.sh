@@ -27,8 +27,9 @@ need() {
 
 need_libraries() {
   need g++ cmake ninja-build ccache libopenmpi-dev openmpi-bin libeigen3-dev libhdf5-dev \
-    libboost-dev libboost-program-options-dev libfmt-dev libhwy-dev libnlopt-dev libsvm-dev \
-    libutf8proc-dev zlib1g-dev libgtest-dev libgmock-dev python3
+    libboost-dev libboost-iostreams-dev libboost-locale-dev libboost-program-options-dev \
+    libfmt-dev libhwy-dev libnlopt-dev liborcus-dev libsvm-dev libutf8proc-dev \
+    libgtest-dev libgmock-dev python3
 }
 
 # build TARGET: in build/. Warnings are errors if PROSPECT_WERROR is ON.

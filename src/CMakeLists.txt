@@ -9,7 +9,13 @@ prospect_settings(prospect)
 target_compile_features(prospect PUBLIC cxx_std_20)
 target_include_directories(prospect PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(prospect PRIVATE MPI::MPI_CXX OpenMP::OpenMP_CXX HDF5::HDF5
-                      NLopt::nlopt plain::svm plain::utf8proc ZLIB::ZLIB Iconv::Iconv)
+                      NLopt::nlopt plain::svm plain::utf8proc Boost::iostreams Boost::locale)
+if(TARGET plain::orcus)
+  target_link_libraries(prospect PRIVATE plain::orcus)
+  set_source_files_properties(table/office_package.cpp PROPERTIES COMPILE_DEFINITIONS PROSPECT_HAS_ORCUS)
+elseif(PROSPECT_WORKBOOKS)
+  message(WARNING "liborcus 0.17 to 0.19 was not found, so .xlsx workbooks will be refused")
+endif()
 set_source_files_properties(core/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS PROSPECT_VERSION="${PROJECT_VERSION}")
 

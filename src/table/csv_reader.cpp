@@ -6,6 +6,7 @@
 #include "prospect/error.hpp"
 #include "store/files.hpp"
 #include "table/text_file.hpp"
+#include "table/workbook.hpp"
 
 namespace prospect {
 namespace {
@@ -13,6 +14,19 @@ namespace {
 bool all_empty(const std::vector<std::string_view>& cells, std::size_t from = 0) {
   return std::all_of(cells.begin() + static_cast<Index>(from), cells.end(),
                      [](std::string_view cell) { return cell.empty(); });
+}
+
+/// How many cells a line would have if quotes meant nothing. Unless the file pads its cells,
+/// a comma or semicolon before a space is punctuation.
+std::size_t unquoted_width(std::string_view line, char delimiter, bool padded) {
+  std::size_t width = 1;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const bool before_space = line.substr(i + 1).starts_with(' ');
+    if (line[i] == delimiter &&
+        (!before_space || delimiter == '\t' || (padded && delimiter != ' ')))
+      ++width;
+  }
+  return width;
 }
 
 }  // namespace
@@ -23,15 +37,23 @@ CsvReader::CsvReader(const std::string& path, const Reading& reading)
 
 CsvReader::CsvReader(std::string name, std::string bytes, std::string_view delimiters,
                      const Reading& reading)
-    : name_(std::move(name)), reading_(reading), text_(decode_text(name_, std::move(bytes))) {
+    : name_(std::move(name)), reading_(reading) {
+  if (is_workbook(bytes)) {
+    Worksheet sheet = read_workbook(name_, bytes);
+    if (!sheet.title.empty()) name_ += fmt::format("[{}]", printable(sheet.title));
+    text_ = std::move(sheet.csv);
+    read_header(find_layout(text_, ",", {.is_sheet = true}));
+    return;
+  }
+  text_ = decode_text(name_, std::move(bytes), reading_);
   std::optional<Translation> other = from_arff(name_, text_);
-  if (!other) other = from_libsvm(name_, text_);
+  if (!other) other = from_libsvm(name_, text_, reading_);
   if (other) {
     declared_ = std::move(other->declared);
     text_ = std::move(other->rows);
     index_names();
   } else {
-    read_header(find_layout(text_, delimiters));
+    read_header(find_layout(text_, delimiters, {.single_quotes = reading_.rules > 1}));
   }
 }
 
@@ -39,14 +61,15 @@ CsvReader::CsvReader(std::string name, std::string bytes, std::string_view delim
 CsvReader::CsvReader(std::string name, Source source, const Reading& reading)
     : name_(std::move(name)), reading_(reading), source_(std::move(source)) {
   for (std::string more; trim(text_).empty() && !(more = source_()).empty();)
-    text_ += decode_text(name_, more);
+    text_ += decode_text(name_, more, reading_);
   std::string_view start = text_;
   start.remove_prefix(std::min(start.find_first_not_of("\r\n"), start.size()));
-  read_header(find_layout(std::string(start.substr(0, start.find_first_of("\r\n"))), kDelimiters));
+  read_header(find_layout(std::string(start.substr(0, start.find_first_of("\r\n"))), kDelimiters,
+                          {.single_quotes = reading_.rules > 1}));
 }
 
 void CsvReader::read_header(const TextLayout& layout) {
-  scanner_ = Scanner(name_, text_, layout.delimiter);
+  scanner_ = Scanner(name_, text_, layout.syntax);
   std::vector<std::pair<std::size_t, Scanner>> above;  // The width of each line, and its start.
   do {
     has_title_ = has_title_ || !(all_empty(cells()) || cell(0).starts_with("sep="));
@@ -60,6 +83,7 @@ void CsvReader::read_header(const TextLayout& layout) {
   before_header_ =
       std::ranges::find(above, cells().size(), [](const auto& one) { return one.first; })->second;
   first_row_ = scanner_;
+  header_is_padded_ = scanner_.record().find(std::string{delimiter(), ' '}) != std::string::npos;
 
   std::vector<std::string>& names = declared_.names;
   for (const std::string_view name : cells()) names.emplace_back(unguarded(name));
@@ -69,6 +93,7 @@ void CsvReader::read_header(const TextLayout& layout) {
   if (names[0] == "#" && delimiter() == ' ' && names.size() > 1) names.erase(names.begin());
   if (layout.row_names) names.insert(names.begin(), "");
   index_names();
+  check_quotes();
 }
 
 void CsvReader::index_names() {
@@ -88,10 +113,11 @@ void CsvReader::drop_header() {
 bool CsvReader::next_record() {
   while (true) {
     if (source_ && scanner_.rest().empty()) {
-      text_ = decode_text(name_, source_());
-      scanner_ = Scanner(name_, text_, delimiter(), scanner_.next_line());
+      text_ = decode_text(name_, source_(), reading_);
+      scanner_ = Scanner(name_, text_, scanner_.syntax(), scanner_.next_line());
     }
-    if (!scanner_.next()) break;
+    if (!scanner_.next(header().size())) break;
+    check_quotes();
     if (!all_empty(cells())) return true;
     if (!hollow_line_ && cells().size() > 1) hollow_line_ = line();
   }
@@ -99,17 +125,62 @@ bool CsvReader::next_record() {
   return false;
 }
 
-void CsvReader::check_width() const {
+/// A stray quote at the start of one cell and another at the end of a later one make a single cell
+/// of all the rows between them. It shows in that each line of the record could be a row.
+void CsvReader::check_quotes() const {
+  if (scanner_.next_line() == line() + 1 || reading_.rules == 1) return;
+  for (std::string_view rest = scanner_.record(); !rest.empty();) {
+    std::string_view one = rest.substr(0, rest.find_first_of("\r\n"));
+    rest.remove_prefix(std::min(one.size() + 1, rest.size()));
+    if (delimiter() == ' ') one = trim(one);
+    const std::size_t width = unquoted_width(one, delimiter(), header_is_padded_);
+    if (!one.empty() && (width < std::max<std::size_t>(header().size(), 2) ||
+                         width > std::max(header().size(), cells().size())))
+      return;
+  }
+  throw InputError(fmt::format(
+      "{}: a quote opens on this line and closes on line {}, but each of these lines looks like a "
+      "row; remove the stray quotes, or put each such cell in quotes and double those inside it",
+      place(), scanner_.next_line() - 1));
+}
+
+/// The most common width among the first rows, and the narrower of two that tie. A stream's rows
+/// cannot be seen in advance, so its first row sets the width.
+std::size_t CsvReader::usual_width() {
+  if (usual_width_ > 0) return usual_width_;
+  if (source_) return usual_width_ = cells().size();
+  std::map<std::size_t, Index> counts = {{header().size(), 0}};
+  Scanner rows = first_row_;
+  for (int i = 0; i < 1000 && rows.next(header().size()); ++i) {
+    if (!all_empty(rows.cells())) ++counts[rows.cells().size()];
+  }
+  return usual_width_ = std::ranges::max_element(counts, {}, [](const auto& one) {
+                          return one.second;
+                        })->first;
+}
+
+// Some programs end every row with a delimiter. In a row that alone has an extra cell, even an
+// empty one, a cell has more likely been split in two, which moves those after it into the wrong
+// columns.
+void CsvReader::check_width() {
   const std::size_t width = cells().size();
-  if (width >= header().size() && all_empty(cells(), header().size())) return;
+  if (source_) usual_width();
+  if (width == header().size()) return;
+  if (width > header().size() && all_empty(cells(), header().size()) &&
+      (std::cmp_less_equal(width, header_width_) || reading_.rules == 1 || width <= usual_width()))
+    return;
+  if (scanner_.syntax().is_sheet)
+    throw InputError(place() +
+                     ": a cell lies beyond the last heading; name its column, or clear it");
   const char mark = delimiter();
   throw InputError(fmt::format(
       "{}: the row has {} cell{}, but the header has {}; {}", place(), width, width == 1 ? "" : "s",
       header().size(),
       width > header().size()
-          ? fmt::format("the first line must name every column, with no title above it, and a "
-                        "cell that holds {} needs quotes",
-                        quote({&mark, 1}))
+          ? fmt::format(
+                "remove the extra cells, name every column in the header, or put quotes round "
+                "a cell that holds {}",
+                quote({&mark, 1}))
       : mark == ' ' ? "between spaces an empty cell cannot be seen, so write NA there"
                     : "give every row a cell for each column, even an empty one"));
 }

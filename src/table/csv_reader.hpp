@@ -26,6 +26,7 @@ class CsvReader {
   CsvReader(const CsvReader&) = delete;
   CsvReader& operator=(const CsvReader&) = delete;
 
+  /// For messages. Of a workbook with several sheets it is "file[sheet]".
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Reading& reading() const { return reading_; }
   [[nodiscard]] const std::vector<std::string>& header() const { return declared_.names; }
@@ -49,7 +50,7 @@ class CsvReader {
 
   /// The two halves of that, for a reader that takes other lines too.
   bool next_record();
-  void check_width() const;
+  void check_width();
 
   /// Calls take() at each row, and puts the line before what it throws.
   void each_row(const std::function<void()>& take);
@@ -84,17 +85,21 @@ class CsvReader {
  private:
   void read_header(const TextLayout& layout);
   void index_names();
+  void check_quotes() const;
+  std::size_t usual_width();
 
   std::string name_;
   Reading reading_;
   std::string text_;
   Source source_;
-  Scanner scanner_{name_, text_, ','};
+  Scanner scanner_{name_, text_, {}};
   Scanner before_header_ = scanner_;
   Scanner first_row_ = scanner_;
   Declarations declared_;
   std::multimap<std::string, Index> by_name_;  ///< In lower case.
   Index header_width_ = 0;                     ///< With its empty cells.
+  std::size_t usual_width_ = 0;                ///< Of the rows; 0 until it is needed.
+  bool header_is_padded_ = false;              ///< A space follows one of its delimiters.
   bool has_title_ = false;
   bool is_bare_ = false;
   std::optional<Index> hollow_line_;

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "core/basics.hpp"
+#include "table/reading.hpp"
 
 namespace prospect {
 
@@ -24,6 +24,7 @@ struct Translation {
 
 // Each is empty if the text is not of its kind, and throws InputError if it is but has a fault.
 std::optional<Translation> from_arff(const std::string& name, std::string_view text);
-std::optional<Translation> from_libsvm(const std::string& name, std::string_view text);
+std::optional<Translation> from_libsvm(const std::string& name, std::string_view text,
+                                       const Reading& reading);
 
 }  // namespace prospect

@@ -4,7 +4,6 @@
 
 #include "core/text.hpp"
 #include "prospect/error.hpp"
-#include "table/scanner.hpp"
 
 namespace prospect {
 namespace {
@@ -40,7 +39,7 @@ struct Outline {
 /// The first records, as one delimiter splits them.
 class TrialSplit {
  public:
-  TrialSplit(const std::string& text, char delimiter) : delimiter_(delimiter) {
+  TrialSplit(const std::string& text, Syntax syntax) : syntax_(syntax) {
     scan(text);
     std::map<Index, Index> counts;
     for (const Outline& one : all_) {
@@ -54,14 +53,14 @@ class TrialSplit {
   }
 
   [[nodiscard]] TextLayout layout() const {
-    return {delimiter_, all_[header_].line, has_row_names(header_)};
+    return {syntax_, all_[header_].line, has_row_names(header_)};
   }
 
   /// Whether it beats one by a delimiter that is preferred.
   [[nodiscard]] bool beats(const TrialSplit& other) const {
     if (is_labelled() != other.is_labelled()) return is_labelled();
     // Spaces also stand within cells and after commas, so they are the last resort.
-    if (delimiter_ == ' ') return is_headed() && support() > 2 * other.support();
+    if (syntax_.delimiter == ' ') return is_headed() && support() > 2 * other.support();
     return support() > other.support();
   }
 
@@ -71,7 +70,7 @@ class TrialSplit {
   void scan(const std::string& text) try {
     constexpr std::size_t kRecords = 60;
     const std::string nameless;
-    for (Scanner scanner(nameless, text, delimiter_); all_.size() < kRecords && scanner.next();) {
+    for (Scanner scanner(nameless, text, syntax_); all_.size() < kRecords && scanner.next();) {
       if (const Outline one(scanner); one.filled > 0) all_.push_back(one);
     }
   } catch (const InputError&) {  // The wrong delimiter; or a fault, which the reader will meet too.
@@ -102,7 +101,7 @@ class TrialSplit {
     Index fullest = 0;
     for (std::size_t i = 0; i < all_.size(); ++i) {
       const Outline& one = all_[i];
-      const Index hash = one.comment && delimiter_ == ' ' ? 1 : 0;
+      const Index hash = one.comment && syntax_.delimiter == ' ' ? 1 : 0;
       if (one.names_labels && one.filled > fullest &&
           (one.reach - hash == reach_ || has_row_names(i)))
         return i;
@@ -126,12 +125,12 @@ class TrialSplit {
     const Outline& above = all_[i - 1];
     const bool commented =  // As numpy.savetxt writes a header.
         !all_[i].all_names() && above.comment &&
-        above.width == width_ + (delimiter_ == ' ' ? 1 : 0);
+        above.width == width_ + (syntax_.delimiter == ' ' ? 1 : 0);
     if (commented || has_row_names(i - 1)) return i - 1;
     return 2 * all_[i].numbers < all_[i].filled ? i : first_not(&Outline::comment);
   }
 
-  char delimiter_;
+  Syntax syntax_;
   std::vector<Outline> all_;
   Index width_ = 0;     ///< The most common, of those above 1.
   Index agreeing_ = 0;  ///< Records of that width,
@@ -141,14 +140,16 @@ class TrialSplit {
 
 }  // namespace
 
-TextLayout find_layout(const std::string& text, std::string_view delimiters) {
+TextLayout find_layout(const std::string& text, std::string_view delimiters, Syntax syntax) {
   const bool told = text.starts_with("sep=") && text.find_first_of("\r\n") == 5;  // By Excel.
-  TrialSplit best("", ',');
+  const TextLayout plain{.syntax = syntax};
+  TrialSplit best("", syntax);
   for (const char delimiter : told ? std::string_view(text).substr(4, 1) : delimiters) {
-    if (TrialSplit split(text, delimiter); split.beats(best)) best = std::move(split);
+    syntax.delimiter = delimiter;
+    if (TrialSplit split(text, syntax); split.beats(best)) best = std::move(split);
   }
-  TextLayout layout = best.support() > 0 ? best.layout() : TextLayout();
-  if (told) layout = {text[4], std::max<Index>(2, layout.header_line), layout.row_names};
+  TextLayout layout = best.support() > 0 ? best.layout() : plain;
+  if (told) layout = {syntax, std::max<Index>(2, layout.header_line), layout.row_names};
   return layout;
 }
 

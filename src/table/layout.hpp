@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/basics.hpp"
+#include "table/scanner.hpp"
 
 namespace prospect {
 
@@ -12,11 +12,12 @@ namespace prospect {
 constexpr std::string_view kDelimiters = "\t;, ";
 
 struct TextLayout {
-  char delimiter = ',';
+  Syntax syntax{};
   Index header_line = 1;   ///< What stands above is a title, or blank.
   bool row_names = false;  ///< The rows start with a cell that has no heading, as R writes them.
 };
 
-TextLayout find_layout(const std::string& text, std::string_view delimiters);
+/// Tries `syntax` with each of the delimiters.
+TextLayout find_layout(const std::string& text, std::string_view delimiters, Syntax syntax);
 
 }  // namespace prospect

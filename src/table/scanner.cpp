@@ -20,7 +20,14 @@ bool ends_record(char c) { return c == '\n' || c == '\r' || c == '\0'; }
 std::string Scanner::place() const { return fmt::format("{}:{}", *name_, line_); }
 
 void Scanner::skip_blanks() {
-  while (here() == ' ' || (delimiter_ == ' ' && here() == '\t')) ++position_;
+  while (here() == ' ' || (delimiter() == ' ' && here() == '\t')) ++position_;
+}
+
+/// Moves past the blanks after a closing quote, and returns whether the cell ends there.
+bool Scanner::ends_cell() {
+  const std::size_t end = position_;
+  skip_blanks();
+  return here() == delimiter() || ends_record(here()) || (delimiter() == ' ' && position_ > end);
 }
 
 std::string_view Scanner::read_quoted() {
@@ -29,15 +36,13 @@ std::string_view Scanner::read_quoted() {
   for (++position_; here() != '\0'; ++position_) {
     const char c = here();
     if (c == '"' && text[++position_] != '"') {
-      const std::size_t end = position_;
-      skip_blanks();
-      if (here() == delimiter_ || ends_record(here()) || (delimiter_ == ' ' && position_ > end))
-        return trim(cell);
+      if (ends_cell()) return trim(cell);
       throw InputError(fmt::format(
           "{}: text follows the closing quote of {}; double each quote inside a quoted cell",
           place(), quote(cell)));
     }
-    if (c == '\n' || (c == '\r' && text[position_ + 1] != '\n')) ++next_line_;
+    if (!syntax_.is_sheet && (c == '\n' || (c == '\r' && text[position_ + 1] != '\n')))
+      ++next_line_;
     cell += c;
     if (std::ssize(cell) > kCellLimit.most) kCellLimit.check(cell.size(), place());
   }
@@ -45,10 +50,41 @@ std::string_view Scanner::read_quoted() {
                                place(), quote(cell)));
 }
 
-bool Scanner::next() {
+/// Adds the cell if an apostrophe closes it, and otherwise stays in place. An apostrophe within the
+/// cell is doubled, as in SQL, or follows a backslash, as Weka writes it.
+bool Scanner::read_single_quoted(bool may_hold_delimiter) {
+  const std::size_t opening = position_;
+  std::string cell;
+  for (++position_; !ends_record(here()) && (may_hold_delimiter || here() != delimiter());
+       ++position_) {
+    if ((here() == '\'' || here() == '\\') && (*text_)[position_ + 1] == '\'') {
+      ++position_;
+    } else if (here() == '\'') {
+      ++position_;
+      if (!ends_cell()) break;
+      if (std::ssize(cell) > kCellLimit.most) kCellLimit.check(cell.size(), place());
+      cells_.push_back(trim(unquoted_.emplace_back(std::move(cell))));
+      return true;
+    }
+    cell += here();
+  }
+  position_ = opening;
+  return false;
+}
+
+bool Scanner::next(std::size_t width) {
   if (position_ >= text_->size()) return false;
-  const std::array<char, 5> stops = {delimiter_, '\n', '\r', delimiter_ == ' ' ? '\t' : '\0'};
-  line_ = next_line_++;
+  start_ = position_;
+  line_ = next_line_;
+  read_record(true);
+  if (cells_.size() < width && !unquoted_.empty()) read_record(false);
+  return true;
+}
+
+void Scanner::read_record(bool apostrophes_group) {
+  const std::array<char, 5> stops = {delimiter(), '\n', '\r', delimiter() == ' ' ? '\t' : '\0'};
+  position_ = start_;
+  next_line_ = line_ + 1;
   cells_.clear();
   unquoted_.clear();
   skip_blanks();
@@ -56,7 +92,7 @@ bool Scanner::next() {
   while (true) {
     if (here() == '"') {
       cells_.push_back(read_quoted());
-    } else {
+    } else if (here() != '\'' || !syntax_.single_quotes || !read_single_quoted(apostrophes_group)) {
       const char* const start = &(*text_)[position_];
       const std::size_t length = std::strcspn(start, stops.data());
       if (length > kCellLimit.most) kCellLimit.check(length, place());
@@ -64,13 +100,12 @@ bool Scanner::next() {
       cells_.push_back(trim({start, length}));
     }
     if (cells_.size() > 2 * kFeatureLimit.most) kFeatureLimit.check(cells_.size(), place());
-    if (delimiter_ == ' ') skip_blanks();
+    if (delimiter() == ' ') skip_blanks();
     if (ends_record(here())) break;
-    if (delimiter_ != ' ') ++position_;
+    if (delimiter() != ' ') ++position_;
     skip_blanks();
   }
   position_ += rest().starts_with("\r\n") ? 2 : 1;
-  return true;
 }
 
 }  // namespace prospect

@@ -1,70 +1,76 @@
 #include "table/text_file.hpp"
 
 #include <fmt/core.h>
-#include <iconv.h>
-#include <zlib.h>
 
 #include <array>
-#include <cerrno>
-#include <optional>
+#include <boost/iostreams/filter/gzip.hpp>
+#include <boost/locale/encoding.hpp>
+#include <functional>
 
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "prospect/error.hpp"
+#include "table/workbook.hpp"
 
 namespace prospect {
 namespace {
 
-/// Calls take() with each piece of the contents. Members may follow one another, as bgzip's do.
-void inflate_all(const std::string& name, std::string& packed,
-                 const std::function<void(std::string_view)>& take) {
-  z_stream stream{};
-  if (inflateInit2(&stream, 16 + MAX_WBITS) != Z_OK) throw std::bad_alloc();
-  const std::unique_ptr<z_stream, int (*)(z_stream*)> ender(&stream, inflateEnd);
-  std::string piece(262'144, '\0');
-  auto* const first = reinterpret_cast<Bytef*>(packed.data());
-  const auto left = [&] { return std::ssize(packed) - (stream.next_in - first); };
-  stream.next_in = first;
-  for (int status = Z_OK; status != Z_STREAM_END || left() > 0;) {
-    if (status == Z_STREAM_END) inflateReset(&stream);
-    stream.avail_in = static_cast<uInt>(std::min(left(), std::ssize(piece)));
-    stream.next_out = reinterpret_cast<Bytef*>(piece.data());
-    stream.avail_out = static_cast<uInt>(piece.size());
-    status = inflate(&stream, Z_NO_FLUSH);
-    if (status != Z_OK && status != Z_STREAM_END)
+/// A Boost.Iostreams sink that hands each piece to a function.
+struct PieceSink {
+  using char_type = char;
+  using category = boost::iostreams::sink_tag;
+
+  std::function<void(std::string_view)> take;
+
+  std::streamsize write(const char* piece, std::streamsize size) const {
+    take({piece, static_cast<std::size_t>(size)});
+    return size;
+  }
+};
+
+/// Members may follow one another, as bgzip's do, and zeros may follow the last, as on a tape.
+void inflate_all(const std::string& name, std::string_view packed, PieceSink sink) {
+  namespace io = boost::iostreams;
+  const std::string_view zeros = packed.substr(packed.find_last_not_of('\0') + 1);
+  io::gzip_decompressor unpacker(io::gzip::default_window_bits, 262'144);
+  bool only_zeros_left = false;
+  try {
+    unpacker.write(sink, packed.data(), std::ssize(packed) - std::ssize(zeros));
+    only_zeros_left = !zeros.empty();
+    unpacker.write(sink, zeros.data(), std::ssize(zeros));  // The first may end the last member.
+    unpacker.close(sink, std::ios::out);
+  } catch (const io::gzip_error& error) {
+    if (!only_zeros_left || error.error() != io::gzip::bad_header)
       throw InputError(name + " is a gzip file that is damaged or cut short; copy it again");
-    take({piece.data(), piece.size() - stream.avail_out});
   }
 }
 
-/// Twice over, so that the size is known before the memory is taken.
-std::string gunzip(const std::string& name, std::string packed) {
+/// Unpacks twice, so that the size is known before the memory is taken.
+std::string gunzip(const std::string& name, std::string_view packed) {
   std::size_t size = 0;
   inflate_all(name, packed,
-              [&](std::string_view piece) { kUnpackedLimit.check(size += piece.size(), name); });
+              {[&](std::string_view piece) { kUnpackedLimit.check(size += piece.size(), name); }});
   require_memory(static_cast<double>(size), name);
   std::string text;
   text.reserve(size);
-  inflate_all(name, packed, [&](std::string_view piece) { text += piece; });
+  inflate_all(name, packed, {[&](std::string_view piece) { text += piece; }});
   return text;
 }
 
-std::optional<std::string> to_utf8(const char* encoding, std::string bytes) {
-  iconv_t opened = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(opened) == -1) return {};
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
-  std::string text;
-  std::array<char, 65'536> piece{};
-  char* in = bytes.data();
-  for (std::size_t in_left = bytes.size(); in_left > 0;) {
-    char* out = piece.data();
-    std::size_t out_left = piece.size();
-    errno = 0;
-    iconv(opened, &in, &in_left, &out, &out_left);
-    if (in_left > 0 && errno != E2BIG) return {};
-    text.append(piece.data(), out);
+std::string to_utf8(const std::string& name, const std::string& bytes,
+                    const std::string& encoding) {
+  namespace conv = boost::locale::conv;
+  try {
+    return conv::between(bytes, "UTF-8", encoding, conv::stop);
+  } catch (const conv::invalid_charset_error&) {
+    throw InputError(fmt::format(
+        "--encoding is {}; give a name that `iconv -l` lists, such as ISO-8859-2 or SHIFT_JIS",
+        quote(encoding)));
+  } catch (const conv::conversion_error&) {
+    throw InputError(fmt::format(
+        "{} cannot be read as {}; save it as UTF-8, or name its encoding with --encoding", name,
+        printable(encoding)));
   }
-  return text;
 }
 
 bool is_utf8(std::string_view text) {
@@ -77,14 +83,14 @@ bool is_utf8(std::string_view text) {
   return true;
 }
 
-/// Null for UTF-8. Without a mark, UTF-16 shows in the zero halves of its first two letters.
-const char* encoding_of(std::string_view bytes) {
+/// Empty for UTF-8. Without a mark, UTF-16 shows in the zero halves of its first two letters.
+std::string encoding_of(std::string_view bytes) {
   const auto zeros_at = [&](std::size_t i) {
     return bytes.size() >= 4 && bytes[i] == 0 && bytes[i + 2] == 0 && bytes[1 - i] != 0;
   };
   if (bytes.starts_with("\xFF\xFE") || zeros_at(1)) return "UTF-16LE";
   if (bytes.starts_with("\xFE\xFF") || zeros_at(0)) return "UTF-16BE";
-  return is_utf8(bytes) ? nullptr : "WINDOWS-1252";
+  return is_utf8(bytes) ? "" : "WINDOWS-1252";
 }
 
 [[noreturn]] void refuse_kind(const std::string& name, std::string_view kind) {
@@ -93,10 +99,9 @@ const char* encoding_of(std::string_view bytes) {
 
 }  // namespace
 
-std::string decode_text(const std::string& name, std::string bytes) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kOthers = {{
-      {"PK\x03\x04", "a workbook or a zip archive"},
-      {"\xD0\xCF\x11\xE0", "an Excel workbook"},
+std::string decode_text(const std::string& name, std::string bytes, const Reading& reading) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kOthers = {{
+      {"\xD0\xCF\x11\xE0", "an Excel workbook in the old .xls format, or one with a password"},
       {"PAR1\x15", "a Parquet file"},
       {"BZh91AY", "packed by bzip2, and only gzip is read"},
       {"\xFD\x37zXZ", "packed by xz, and only gzip is read"},
@@ -104,15 +109,15 @@ std::string decode_text(const std::string& name, std::string bytes) {
       {"\x93NUMPY", "a NumPy array, which is read only as a pool and from a plain file"},
       {"\x89HDF", "an HDF5 file, which is read only as a pool and from a plain file"},
   }};
-  if (bytes.starts_with("\x1F\x8B")) bytes = gunzip(name, std::move(bytes));
+  if (bytes.starts_with("\x1F\x8B")) bytes = gunzip(name, bytes);
+  if (is_workbook(bytes)) return read_workbook(name, bytes).csv;
   for (const auto& [magic, kind] : kOthers) {
     if (bytes.starts_with(magic)) refuse_kind(name, kind);
   }
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
-  if (const char* encoding = encoding_of(bytes)) {
-    auto text = to_utf8(encoding, std::move(bytes));
-    if (!text) refuse_kind(name, fmt::format("text neither in UTF-8 nor in {}", encoding));
-    bytes = std::move(*text);
+  const std::string encoding = reading.encoding.empty() ? encoding_of(bytes) : reading.encoding;
+  if (!encoding.empty()) {
+    bytes = to_utf8(name, bytes, encoding);
     if (bytes.starts_with("\uFEFF")) bytes.erase(0, 3);
   }
   if (bytes.find('\0') != std::string::npos) refuse_kind(name, "not plain text");

@@ -177,7 +177,7 @@ TEST_F(Forms, AFaultIsNamedWithItsPlaceAndItsRemedy) {
       {arff, {"no @data"}},
       {arff + "@data\n1,2\n{2 1}\n", {"t:6", "counted from 0"}},
       {arff + "@data\n1,2,{5}\n", {"t:5", "weights"}},
-      {"1 1:2\n0 3:1 2:1\n", {"t:2", "'2:1'", "rising"}},
+      {"1 1:2\n0 3:1 2:\n", {"t:2", "'2:'", "LIBSVM"}},
   };
   for (const auto& [bytes, pieces] : cases) EXPECT_THAT(refused(bytes), says(pieces));
   EXPECT_THAT(refused("a,b\n1,2\n", {.id_column = "c"}),
