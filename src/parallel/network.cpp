@@ -113,6 +113,7 @@ struct Network::Node {
   MPI_Comm ranks = MPI_COMM_NULL;
   MPI_Comm leaders = MPI_COMM_NULL;  ///< The first rank of each node; null on the others.
   std::map<Index, MPI_Win> windows;
+  bool refused = false;  ///< Whether MPI has refused a window. It prints an error at each try.
 };
 
 std::unique_ptr<Network> Network::join() {
@@ -158,11 +159,13 @@ const double* Network::house(Index number, std::size_t count,
                              const std::function<void(double*)>& fill) {
   const std::size_t size = count * sizeof(double);
   const bool leads = node_->leaders != MPI_COMM_NULL;
-  if (!holds_on_all(!leads || node_has_room(size), MPI_COMM_WORLD)) return nullptr;
+  if (node_->refused || !holds_on_all(!leads || node_has_room(size), MPI_COMM_WORLD))
+    return nullptr;
 
   MPI_Win window = MPI_WIN_NULL;
   double* base = allocate_shared(node_->ranks, leads ? size : 0, window);
   if (!holds_on_all(base != nullptr, MPI_COMM_WORLD)) {
+    node_->refused = true;
     if (window != MPI_WIN_NULL) check(MPI_Win_free(&window));
     return nullptr;
   }
