@@ -10,9 +10,12 @@
 # Any command, on one rank for each node with threads inside:
 #
 #   sbatch --cpus-per-task=64 jobs/hybrid.sbatch suggest pool.h5 --batch 96 --output next.csv
+#
+# A command with a --checkpoint requeues itself. Any other must finish within the time limit.
 # shellcheck source=jobs/slurm.sh
 source "${PROSPECT_JOBS:-jobs}/slurm.sh"
 
-# srun does not inherit the job's CPUs for each task, and mpirun would pin each rank to one core.
-export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK OMPI_MCA_hwloc_base_binding_policy=none
+export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK # srun does not inherit the job's value.
+# mpirun would pin each rank to one core. Open MPI 4 reads the first name, and Open MPI 5 the second.
+export OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none
 resumable "$@" --threads "$SLURM_CPUS_PER_TASK"

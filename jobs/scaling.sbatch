@@ -8,4 +8,4 @@
 #   ROWS="50000 200000" sbatch --ntasks=256 jobs/scaling.sbatch [FOLDER [BENCH_OPTION...]]
 export PROSPECT=${PROSPECT:-$PWD/build/prospect}
 export LAUNCHER=${LAUNCHER:-srun --mpi=pmix --distribution=pack --ntasks}
-exec "${PROSPECT_JOBS:-jobs}/scaling.sh" "$@"
+"${PROSPECT_JOBS:-jobs}/scaling.sh" "$@"
