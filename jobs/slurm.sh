@@ -6,6 +6,8 @@ warned=''
 trap 'warned=yes' USR1 # SLURM's warning may come while no command is running.
 PROSPECT=${PROSPECT:-$(command -v prospect || echo "$PWD/build/prospect")}
 read -ra launcher <<<"${LAUNCHER:-srun --mpi=pmix}"
+# The ranks end together. If one crashes before MPI is up, srun must not let the rest wait for ever.
+export SLURM_WAIT=${SLURM_WAIT:-60}
 
 # One task of an array has the whole array's SLURM_JOB_ID, so tasks are named as JOB_TASK instead.
 this_job=${SLURM_JOB_ID:-}

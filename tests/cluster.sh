@@ -18,12 +18,14 @@ space=prospect-$$
 ip netns add "$space-h1" || skip "network namespaces cannot be made here"
 
 home=$(mktemp -d)
+# Open MPI 4.1, started by srun on a crowded machine, now and then fails inside MPI_Init. It cannot
+# attach its own segments, or its TCP layer jumps to address 0, which leaves a trace of one frame.
+mpi_failed_to_start() {
+  grep -qszP 'failed during shared memory init|address: \(nil\)\n.*\[ 0\].*\n.*End of error' "$home"/*.out
+}
 finish() {
   local status=$? host again=''
-  # Open MPI 4.1, started by srun on a crowded machine, now and then cannot attach its own segments.
-  if ((status != 0)) && [[ -z ${SECOND_TRY:-} ]] && grep -qs 'failed during shared memory init' "$home"/*.out; then
-    again=yes
-  fi
+  if ((status != 0)) && [[ -z ${SECOND_TRY:-} ]] && mpi_failed_to_start; then again=yes; fi
   ((status == 0)) || tail -n 40 "$home"/*.out "$home"/*.log || true
   for host in h1 h2; do # All that runs in these namespaces was started here.
     ip netns pids "$space-$host" | xargs -r kill -9 || true
@@ -86,6 +88,7 @@ await() {
   local deadline=$((SECONDS + 300))
   until "$@"; do
     ((SECONDS < deadline)) || { echo "Gave up waiting for: $*" && exit 1; }
+    if mpi_failed_to_start; then echo "Open MPI failed to start." && exit 1; fi
     sleep 0.2
   done
 }
@@ -226,12 +229,16 @@ study=(ripley --runs 5 --queries 5 --pool-size 40 --length-scale 1 --signal-vari
 density=(--model high-low --runs 4 --queries 4 --resolution 40)
 large=(suggest large.h5 --length-scale 4 --signal-variance 10 --search race)
 "$PROSPECT" generate waveform --rows 70000 --labelled 20 --output large.h5
+# shellcheck disable=SC2016 # The script expands it.
+printf '#!/bin/sh\n[ "$PMIX_RANK" = 0 ] && exec sleep 600\n' >crashing # Its second rank fails at once.
+chmod +x crashing
 parts=$(submit part --array=0-1 jobs/study_array.sbatch study "${study[@]}")
 others=(
   "$(submit study --dependency="afterany:$parts" jobs/study_array.sbatch study "${study[@]}")"
   "$(submit density -N2 -n3 jobs/density_study.sbatch density "${density[@]}")"
   "$(submit hybrid --cpus-per-task=2 jobs/hybrid.sbatch "${large[@]}" --output hybrid.csv)"
   "$(ROWS=2000 RACED_ROWS=4000 WEAK_ROWS=1000 RANKS="1 3" submit scaling -N2 -n4 --oversubscribe jobs/scaling.sbatch scaling --repeats 1)"
+  "$(SLURM_WAIT=1 PROSPECT=./crashing submit crashed -n2 jobs/campaign.sbatch)"
   "$(submit plain -n2 --wrap "srun $PROSPECT suggest pool.csv")"
 )
 await done_with "${others[@]}" "${campaigns[@]}"
@@ -249,4 +256,5 @@ check "the merged array is the whole study" cmp study.csv <("$PROSPECT" study "$
 check "the density study is as on one rank" cmp density.csv <("$PROSPECT" density study "${density[@]}")
 check "hybrid ranks pick as one does" cmp hybrid.csv <("$PROSPECT" "${large[@]}" --quiet)
 check "the scaling study is drawn" grep -q 'Weak scaling' scaling/scaling.html
+check "a rank that never starts ends its job" grep -q 'First task exited' crashed.out
 check "plain srun is told what to do" grep -q 'srun --mpi=pmix' plain.out
