@@ -59,7 +59,9 @@ Identity ClassifierSubject::identity() const {
   identity["options/threshold"] = options_.threshold ? fmt::format("{}", *options_.threshold) : "";
   identity["options/cost-matrix"] = identify(inputs_.costs, inputs_.options);
   // More may follow in mid-run: see restore().
-  identity["options/classes"] = label_key(classes_.names[0]) + ',' + label_key(classes_.names[1]);
+  identity["options/classes"] =
+      classes_.key(classes_.names[0]) + ',' + classes_.key(classes_.names[1]);
+  identity["options/match-case"] = inputs_.match_case ? "true" : "";
   Rows labels;
   for (const auto& [row, value] : inputs_.labels)
     labels.push_back(value == 0 ? -1 - row : row + (value - 1) * inputs_.table.rows());
@@ -78,8 +80,9 @@ void ClassifierSubject::start() {
 void ClassifierSubject::restore(const Document& stored, const History& history, Index /*learned*/) {
   for (const Entry& entry : history) stored.require(is_sound(entry.query), "history/rows");
   const auto& earlier = stored.get<Texts>("classes");
-  const auto [theirs, ours] =
-      std::ranges::mismatch(earlier, classes_.names, {}, label_key, label_key);
+  classes_.match_case = classes_.match_case || !case_variants(earlier).empty();
+  const auto key = key_function(classes_.matches_case());
+  const auto [theirs, ours] = std::ranges::mismatch(earlier, classes_.names, {}, key, key);
   if (theirs != earlier.end() && ours != classes_.names.end()) {
     if (count(history, Entry::State::kLabelled) == 0) return start();
     throw InputError(
@@ -93,6 +96,7 @@ void ClassifierSubject::restore(const Document& stored, const History& history, 
 
 void ClassifierSubject::store(Document& document, bool /*last*/) {
   document.set("source", inputs_.table.name);
+  record_reading_rules(inputs_.table.reading.rules, document);
   document.set("classes", classes_.names);
   document.set("costs", to_array(learner_.costs().values));
   store_model(learner_, makes_rows_, document);
@@ -126,7 +130,8 @@ Question ClassifierSubject::appraise(const Query& query, std::string name, std::
 
 std::optional<std::string> ClassifierSubject::understand(const Entry& /*entry*/,
                                                          const std::string& answer) const {
-  if (std::ranges::count(options_.skip_labels, label_key(answer), label_key) > 0) return {};
+  const auto key = key_function(classes_.matches_case());
+  if (std::ranges::count(options_.skip_labels, key(answer), key) > 0) return {};
   if (options_.threshold) {
     const double value = parse_number(answer).value_or(std::nan(""));
     if (!std::isnan(value)) return classes_.names[value >= *options_.threshold ? 1 : 0];

@@ -51,16 +51,18 @@ class NumberColumns {
 
 }  // namespace
 
-void read_records(const std::string& path, Posterior& posterior, Dispatcher& dispatcher) {
-  CsvReader csv(path);
+void read_records(const std::string& path, const Reading& reading, Posterior& posterior,
+                  Dispatcher& dispatcher) {
+  CsvReader csv(path, reading);
   const NumberColumns query(csv, posterior.setup().names.query);
   const NumberColumns x(csv, posterior.setup().names.inputs);
   const Index y = csv.require("y", "the label");
   csv.each_row([&] { posterior.observe({query(), x(), label_in(csv.cell(y))}, dispatcher); });
 }
 
-std::vector<Query> read_queries(const std::string& path, const Setup& setup) {
-  CsvReader csv(path);
+std::vector<Query> read_queries(const std::string& path, const Reading& reading,
+                                const Setup& setup) {
+  CsvReader csv(path, reading);
   const NumberColumns query(csv, setup.names.query);
   std::vector<Query> all;
   csv.require_rows();
@@ -68,8 +70,9 @@ std::vector<Query> read_queries(const std::string& path, const Setup& setup) {
   return all;
 }
 
-std::vector<double> read_inputs(const std::string& path, const Setup& setup, Rows& lines) {
-  CsvReader csv(path);
+std::vector<double> read_inputs(const std::string& path, const Reading& reading, const Setup& setup,
+                                Rows& lines) {
+  CsvReader csv(path, reading);
   const NumberColumns x(csv, setup.names.inputs);
   std::vector<double> all;
   csv.require_rows();

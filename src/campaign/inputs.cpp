@@ -8,9 +8,18 @@
 #include "gp/hyperprior.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
+#include "store/store.hpp"
 
 namespace prospect {
 namespace {
+
+constexpr const char* kRulesName = "reading_rules";
+
+/// Case tells labels apart on request, or where nothing else tells two named classes apart.
+bool labels_match_case(const Table& table, const Sources& sources) {
+  return sources.columns.match_case || !case_variants(table.declared_labels).empty() ||
+         (sources.classes && sources.classes->matches_case());
+}
 
 Classes settle_order(Classes classes, const std::string& file, const Options& options,
                      const Notes& notes) {
@@ -28,20 +37,30 @@ Classes settle_order(Classes classes, const std::string& file, const Options& op
   return classes;
 }
 
-Classes settle_classes(const std::vector<LabelCells>& labels, const Sources& sources,
-                       const Options& options, const Notes& notes) {
-  if (sources.classes) return *sources.classes;
-  if (sources.cost_matrix) {  // It names the classes that have no label yet too.
-    LabelCells named{printable(*sources.cost_matrix), {}};
-    for (const std::string& name : classes_of_cost_matrix(*sources.cost_matrix).names)
-      named.entries.push_back({0, name, 1});
-    return settle_order(Classes::infer({named}, [](const std::string&) {}), named.file, options,
-                        notes);
+Classes settle_classes(const std::vector<LabelCells>& labels, const Table& table,
+                       const Sources& sources, const Options& options, const Notes& notes) {
+  const bool match_case = labels_match_case(table, sources);
+  if (sources.classes) {
+    Classes classes = *sources.classes;
+    classes.match_case = match_case;
+    return classes;
   }
-  return settle_order(Classes::infer(labels, notes), labels.at(0).file, options, notes);
+  if (sources.cost_matrix) {  // It names the classes that have no label yet too.
+    const Classes listed =
+        classes_of_cost_matrix(*sources.cost_matrix, sources.columns.reading, labels);
+    LabelCells named{printable(*sources.cost_matrix), {}};
+    for (const std::string& name : listed.names) named.entries.push_back({0, name, 1});
+    return settle_order(Classes::infer(
+                            {named}, [](const std::string&) {}, match_case || listed.matches_case(),
+                            table.declared_labels),
+                        named.file, options, notes);
+  }
+  return settle_order(Classes::infer(labels, notes, match_case, table.declared_labels),
+                      labels.at(0).file, options, notes);
 }
 
-CostMatrix settle_costs(const Classes& classes, const Sources& sources, const Options& options) {
+CostMatrix settle_costs(const Classes& classes, const Sources& sources, const Options& options,
+                        const Notes& notes) {
   const bool given = options.costs.false_positive != 1 || options.costs.false_negative != 1;
   if (given && (sources.cost_matrix || classes.size() > 2)) {
     throw InputError(fmt::format(
@@ -49,7 +68,8 @@ CostMatrix settle_costs(const Classes& classes, const Sources& sources, const Op
         "classes; give all the costs in --cost-matrix",
         classes.size()));
   }
-  if (sources.cost_matrix) return read_cost_matrix(*sources.cost_matrix, classes);
+  if (sources.cost_matrix)
+    return read_cost_matrix(*sources.cost_matrix, classes, sources.columns.reading, notes);
   return classes.size() == 2 ? CostMatrix::of(options.costs) : CostMatrix::zero_one(classes.size());
 }
 
@@ -64,23 +84,20 @@ std::vector<LabelCells> gather_labels(const Sources& sources, const Table& table
           "{} is given twice, so its labels would count double; give it once", printable(path)));
     }
     read.push_back(path);
-    all.push_back(read_label_file(path, table, sources.columns));
+    all.push_back(read_label_file(path, table, sources.columns, notes));
     if (all.back().entries.empty()) notes(all.back().file + " holds no labels yet");
   }
   return all;
 }
 
-void note_blanks(const std::vector<LabelCells>& all, const Classes& classes, const Notes& notes) {
-  std::vector<std::string> blanks;
-  for (const LabelCells& labels : all) {
-    for (const LabelCells::Entry& entry : labels.entries) {
-      if (std::ranges::count(blanks, entry.text) == 0 && !classes.classify(entry.text))
-        blanks.push_back(entry.text);
-    }
-  }
-  if (blanks.empty()) return;
-  notes(fmt::format("rows marked {} count as unlabelled; if that is a class, name it in --classes",
-                    quote_all(blanks)));
+void level_constant_features(Table& table, const Notes& notes) {
+  const Rows levelled = level_rounding_noise(table.features, table.is_array);
+  if (levelled.empty() || table.columns.empty()) return;
+  const std::vector<std::string> all = table.feature_names();
+  std::vector<std::string> names;
+  for (const Index feature : levelled) names.push_back(all[feature]);
+  notes(fmt::format("{}: column {} varies only by rounding, and counts as constant", table.name,
+                    quote_all(names)));
 }
 
 Table read_within(const Bounds& bounds, const Sources& sources, const Notes& notes) {
@@ -88,6 +105,7 @@ Table read_within(const Bounds& bounds, const Sources& sources, const Notes& not
   constexpr Index kSobolPoints = 4096;
   Table table;
   table.name = "the bounds";
+  table.reading = sources.columns.reading;
   table.label_name = sources.columns.label_column.value_or("label");
   for (const std::string& name : bounds.names) table.columns.push_back({name});
   if (!sources.pool.empty()) {
@@ -96,7 +114,9 @@ Table read_within(const Bounds& bounds, const Sources& sources, const Notes& not
     table = read_table_like(sources.pool, table, columns, notes);
     bounds.check(table, notes);
   }
-  const auto unlabelled = std::ranges::count_if(table.labels, is_missing);
+  const auto unlabelled = std::ranges::count_if(table.labels, [&](const std::string& label) {
+    return is_missing(label) || sources.columns.marks_unlabelled(label);
+  });
   if (table.rows() > 0 && !sources.targets) {
     notes(fmt::format("{}: {} of its {} rows are labelled, and the targets are {}", table.name,
                       table.rows() - unlabelled, table.rows(),
@@ -112,6 +132,27 @@ Table read_within(const Bounds& bounds, const Sources& sources, const Notes& not
 }
 
 }  // namespace
+
+void record_reading_rules(Index rules, Document& checkpoint) { checkpoint.set(kRulesName, rules); }
+
+Index reading_rules_for(const std::string& checkpoint) {
+  for (const std::string& path : {checkpoint, previous_of(checkpoint)}) {
+    if (peek_file(path, 1).empty()) continue;
+    std::optional<Document> stored;
+    try {
+      stored = Document::read(path);
+    } catch (const InputError&) {
+      continue;  // Whoever opens the checkpoint says what is wrong with it.
+    }
+    const Index rules = stored->has(kRulesName) ? stored->get<Index>(kRulesName) : 1;
+    if (rules >= 1 && rules <= Reading::kLatestRules) return rules;
+    throw InputError(
+        fmt::format("{} was made by a later prospect, which reads tables by other "
+                    "rules; use that version",
+                    printable(path)));
+  }
+  return Reading::kLatestRules;
+}
 
 Learner Inputs::point_learner(Dispatcher& dispatcher, const Notes& notes) const {
   const Rows unlabelled = without(consecutive(pool->rows()), rows_of(labels));
@@ -152,27 +193,38 @@ Inputs load_inputs(Table pool, const Sources& sources, const Options& options,
                    Dispatcher& dispatcher, const Notes& notes) {
   options.costs.validate();
   Inputs inputs{std::move(pool), options};
+  inputs.match_case = sources.columns.match_case;
   const Table& table = inputs.table;
   options.model.validate(table.features.cols());
 
   std::vector<LabelCells> labels;
   if (sources.with_labels) labels = gather_labels(sources, table, notes);
+  const bool match_case = labels_match_case(table, sources);
+  take_marked(labels, sources.columns.unlabelled, match_case);
   for (const LabelCells& file : labels) {
     for (const auto& [row, text, line] : file.entries) {
-      if (table.labels[row].empty()) inputs.table.labels[row] = text;
+      if (table.labels[row].empty() || sources.columns.marks_unlabelled(table.labels[row]))
+        inputs.table.labels[row] = text;
     }
   }
-  inputs.excluded = united(take_skipped(labels, sources.skip_labels), {});
-  inputs.classes = settle_classes(labels, sources, options, notes);
-  inputs.costs = settle_costs(inputs.classes, sources, options);
+  inputs.excluded = united(take_marked(labels, sources.skip_labels, match_case), {});
+  inputs.classes = settle_classes(labels, table, sources, options, notes);
+  for (const std::string& mark : sources.columns.unlabelled) {
+    if (inputs.classes.presumed || !inputs.classes.classify(mark)) continue;
+    throw InputError(
+        fmt::format("--unlabelled is {}, but that is one of the classes; leave it out "
+                    "of one or the other",
+                    quote(mark)));
+  }
+  inputs.costs = settle_costs(inputs.classes, sources, options, notes);
   inputs.labels = inputs.classes.labels(labels);
-  note_blanks(labels, inputs.classes, notes);
+  inputs.classes.note_spellings(labels, notes);
 
   for (const std::string& path : sources.exclude) {
-    inputs.excluded = united(inputs.excluded, read_row_list(path, table, sources.columns));
+    inputs.excluded = united(inputs.excluded, read_row_list(path, table, sources.columns, notes));
   }
   for (const std::string& path : sources.pending) {
-    inputs.waiting = united(inputs.waiting, read_row_list(path, table, sources.columns));
+    inputs.waiting = united(inputs.waiting, read_row_list(path, table, sources.columns, notes));
   }
   const Rows labelled = rows_of(inputs.labels);
   inputs.waiting = without(inputs.waiting, united(labelled, inputs.excluded));
@@ -182,6 +234,7 @@ Inputs load_inputs(Table pool, const Sources& sources, const Options& options,
         repeats));
   }
 
+  if (sources.columns.reading.rules > 1) level_constant_features(inputs.table, notes);
   inputs.bounds = sources.bounds;
   if (sources.bounds && (options.model.pca > 0 ||
                          settle_kernel(options.model, table.features) == Kernel::kTanimoto)) {

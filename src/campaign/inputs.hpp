@@ -47,6 +47,7 @@ struct Inputs {
   Shared<Slab> pool{};                 ///< The table's features, scaled.
   Shared<Slab> targets{};              ///< Likewise, or null.
   std::string features_fingerprint{};  ///< Of the unscaled features, if that was asked for.
+  bool match_case = false;  ///< Whether --match-case was given, which a checkpoint records.
 
   [[nodiscard]] Setting setting() const { return {costs, targets}; }
   [[nodiscard]] Examples examples() const { return Examples::of(*pool, labels); }
@@ -54,6 +55,14 @@ struct Inputs {
   /// For a learner whose pool holds only the points that were asked about.
   [[nodiscard]] Learner point_learner(Dispatcher& dispatcher, const Notes& notes) const;
 };
+
+/// A checkpoint holds a fingerprint of the pool as it was read, so it records the edition of the
+/// rules that read it. See Reading::rules.
+void record_reading_rules(Index rules, Document& checkpoint);
+
+/// The rules for a command that is given this checkpoint: those that it records, rules 1 if it
+/// records none, and the latest if there is no such file yet.
+Index reading_rules_for(const std::string& checkpoint);
 
 /// Throws InputError, also if the classes had to be guessed and their order matters.
 Inputs load_inputs(const Sources& sources, const Options& options, Dispatcher& dispatcher,

@@ -32,6 +32,7 @@ std::vector<OptionGroup> density_options(std::vector<OptionGroup> own) {
         {"outcome-nodes", "K",
          "without a quadrature: answers imagined for each query (default 400)"},
         {"evaluation-nodes", "E", "and inputs at which decisions are judged (default 128)"}}});
+  own.push_back({"The files", {encoding_option()}});
   return own;
 }
 
@@ -81,13 +82,14 @@ density::Setup read_setup(const Arguments& arguments) {
 std::vector<density::Query> read_candidates(const Arguments& arguments,
                                             const density::Setup& setup) {
   const auto path = arguments.text("candidates");
-  return path ? density::read_queries(*path, setup) : std::vector<density::Query>();
+  return path ? density::read_queries(*path, read_encoding(arguments), setup)
+              : std::vector<density::Query>();
 }
 
 density::Posterior read_posterior(const Context& context) {
   density::Posterior posterior(read_setup(context.arguments));
   if (const auto path = context.arguments.text("records"))
-    density::read_records(*path, posterior, context.dispatcher);
+    density::read_records(*path, read_encoding(context.arguments), posterior, context.dispatcher);
   return posterior;
 }
 

@@ -5,18 +5,20 @@
 #include "campaign/density_subject.hpp"
 #include "cli/density_options.hpp"
 #include "cli/output.hpp"
+#include "cli/shared_options.hpp"
 #include "core/text.hpp"
 
 namespace prospect {
 namespace {
 
-void write_decisions(const density::Posterior& posterior, const std::string& path, CsvWriter& csv) {
+void write_decisions(const density::Posterior& posterior, const std::string& path,
+                     const Reading& reading, CsvWriter& csv) {
   const density::Setup& setup = posterior.setup();
   csv.headings({"row", "line", "p", "label"}).end_row();
   Index row = 0;
   Rows lines;
-  for (const auto& mass :
-       density::predict(setup, *posterior.cloud(), density::read_inputs(path, setup, lines))) {
+  for (const auto& mass : density::predict(setup, *posterior.cloud(),
+                                           density::read_inputs(path, reading, setup, lines))) {
     const double p = mass[1] / (mass[0] + mass[1]);  // NaN where the model allows no such input.
     csv << row << lines[row];
     ++row;
@@ -68,7 +70,7 @@ void execute_density_suggest(const Context& context) {
   summarise(posterior, step.lookahead(), context.console);
 
   if (const auto path = arguments.text("at")) {
-    write_decisions(posterior, *path, output.csv());
+    write_decisions(posterior, *path, read_encoding(arguments), output.csv());
   } else {
     const auto best =
         step.best(candidates, arguments.flag("all") ? std::numeric_limits<Index>::max() : 1,

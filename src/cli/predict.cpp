@@ -32,7 +32,10 @@ Inputs inputs_of_run(const Context& context, const Document& run, const std::str
     if (run.has(name) && !run.get<std::string>(name).empty())
       arguments.set_default(option.name, run.get<std::string>(name));
   }
+  if (run.has("options/match-case") && !run.get<std::string>("options/match-case").empty())
+    arguments.set_default("match-case", "true");
   Sources sources = anywhere ? Sources{.pool = "",
+                                       .columns = read_columns(arguments),
                                        .cost_matrix = arguments.text("cost-matrix"),
                                        .bounds = Bounds::load(run)}
                              : read_sources(arguments);

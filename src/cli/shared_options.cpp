@@ -22,6 +22,9 @@ OptionGroup table_options() {
        {"categorical", "A,B", "columns of categories, though they are written as numbers", true},
        {"missing", "HOW", "impute (default) a missing feature by its column's mean, or refuse"},
        {"no-header", "", "the first line is a row; the columns are x1, x2 and so on"},
+       {"match-case", "", "keep apart categories and labels that differ only in letter case"},
+       encoding_option(),
+       {"unlabelled", "TEXT", "a label that means none yet, such as -1; repeatable", true},
        {"classes", "A,B,...", "the labels; of two, the negative one first"},
        {"labels", "FILE", "more labels, joined on the id or else on `row`; repeatable", true},
        {"skip-label", "TEXT", "an answer that is no class, such as inconclusive; repeatable",
@@ -33,6 +36,14 @@ OptionGroup choice_options() {
           {{"exclude", "FILE", "rows that cannot be labelled; repeatable", true},
            {"targets", "FILE", "lower the cost on this table's rows instead of the pool's"},
            {"show", "A,B", "show these columns of each row, or all", true}}};
+}
+
+Option encoding_option() {
+  return {"encoding", "NAME", "of the text files, as iconv names it: latin1, shift_jis, ..."};
+}
+
+Reading read_encoding(const Arguments& arguments) {
+  return {.encoding = arguments.text("encoding").value_or("")};
 }
 
 TableOptions read_columns(const Arguments& arguments) {
@@ -53,7 +64,14 @@ TableOptions read_columns(const Arguments& arguments) {
       .use = names("use"),
       .no_header = arguments.flag("no-header"),
       .impute = one_of<bool>("missing", arguments.text("missing").value_or("impute"),
-                             {{"impute", true}, {"refuse", false}})};
+                             {{"impute", true}, {"refuse", false}}),
+      .reading = read_encoding(arguments),
+      .unlabelled = arguments.all("unlabelled"),
+      .match_case = arguments.flag("match-case"),
+      .keep_others =
+          arguments.text("labels") || arguments.text("pending") || arguments.text("exclude")};
+  if (const auto path = arguments.text("checkpoint"))
+    columns.reading.rules = reading_rules_for(*path);
   columns.keep_all = std::erase(columns.keep, "all") > 0;
   return columns;
 }
@@ -69,7 +87,7 @@ Sources read_sources(const Arguments& arguments) {
                   .targets = arguments.text("targets"),
                   .cost_matrix = arguments.text("cost-matrix")};
   if (bounds) {
-    sources.bounds = Bounds::read(*bounds);
+    sources.bounds = Bounds::read(*bounds, sources.columns.reading);
     sources.pending.clear();  // They hold points, not rows.
   }
   if (const auto classes = arguments.text("classes")) sources.classes = Classes::parse(*classes);

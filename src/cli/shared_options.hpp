@@ -14,6 +14,10 @@ OptionGroup table_options();
 /// For the commands that choose rows.
 OptionGroup choice_options();
 
+Option encoding_option();
+Reading read_encoding(const Arguments& arguments);
+
+/// With a --checkpoint that exists, the tables are read by the rules that it was made under.
 TableOptions read_columns(const Arguments& arguments);
 
 /// The operand, with the options of those two groups.

@@ -45,7 +45,8 @@ Design table_design(const Context& context) {
   if (const auto path = arguments.text("test")) {
     const Table test = read_other(*path, inputs, sources.columns, context.console.notes());
     std::vector<LabelCells> labels = {labels_of(test)};
-    take_skipped(labels, sources.skip_labels);
+    for (const auto& marks : {sources.skip_labels, sources.columns.unlabelled})
+      take_marked(labels, marks, inputs.classes.matches_case());
     design.test = Examples::of(test.features, inputs.classes.labels(labels));
     if (design.test.size() == 0) {
       throw InputError(fmt::format(

@@ -7,6 +7,7 @@
 #include "prospect/error.hpp"
 #include "strategy/cold_start.hpp"
 #include "strategy/registry.hpp"
+#include "table/row_check.hpp"
 
 namespace prospect {
 namespace {
@@ -17,21 +18,13 @@ void require_candidates(const Step& step, const Table& table) {
   throw InputError(
       unlabelled == 0
           ? fmt::format("{}: all {} rows are labelled, so no unlabelled row is left to suggest; "
-                        "add rows with an "
-                        "empty label, or try a strategy on these with `prospect run --replay`",
+                        "add rows with an empty label, name a mark for no label with --unlabelled "
+                        "(such as -1), or try a strategy on these with `prospect run --replay`",
                         table.name, table.rows())
           : fmt::format("{}: all {} unlabelled rows are pending, excluded or skipped; add rows, or "
-                        "list fewer",
+                        "list fewer. A mark for no label yet belongs in --unlabelled, not in "
+                        "--skip-label",
                         table.name, unlabelled));
-}
-
-/// A shown column may not take the name of one of ours: readers find columns by name.
-std::string heading_for(const std::string& name) {
-  const std::string lower = lowercase(name);
-  for (const char* ours : {"", "row", "line", "id", "p", "score", "risk", "present_risk"}) {
-    if (lower == ours) return "pool_" + name;
-  }
-  return name;
 }
 
 std::vector<std::string> pick_headings(const Suggestion& pick, const Classes& classes) {
@@ -51,7 +44,7 @@ void write_picks(const Inputs& inputs, const Step& step, const std::vector<Sugge
                  double present, Output& output) {
   const Table& table = inputs.table;
   CsvWriter& csv = output.row_headings(table).headings(pick_headings(picks[0], inputs.classes));
-  for (const std::string& name : table.kept_names) csv << heading_for(name);
+  for (const std::string& name : table.kept_names) csv << shown_heading(name);
   csv.end_row();
   for (const Suggestion& pick : picks) {
     write_pick(pick, present, class_probabilities(step.classifiers, pick.row),
@@ -66,7 +59,9 @@ Matrix pending_points(const Context& context, const Inputs& inputs) {
   Matrix all(0, inputs.bounds->size());
   const Matrix labelled = inputs.examples().inputs;
   for (const std::string& path : context.arguments.all("pending")) {
-    const Matrix points = read_other(path, inputs, {}, context.console.notes()).features;
+    const Matrix points =
+        read_other(path, inputs, {.reading = inputs.table.reading}, context.console.notes())
+            .features;
     const Matrix scaled = inputs.scaling.apply(points);
     for (Index i = 0; i < points.rows(); ++i) {
       // A spreadsheet may have rounded them.
@@ -142,7 +137,7 @@ Command suggest_command() {
       "POOL",
       "say which rows to label next",
       "POOL is a table of features and a column `label`, empty where unknown; or an\n"
-      "HDF5 or .npy array (see docs/formats.md).\n"
+      "HDF5 or .npy array (see docs/tables.md).\n"
       "Prints each row chosen, its probability p of being positive and its score, best first.\n"
       "present_risk is the mean expected cost now. For the lookahead, risk is what that should be\n"
       "once the row is labelled, and the score is the fall. With many classes, p is that of the\n"

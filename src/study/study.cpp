@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "campaign/inputs.hpp"
 #include "core/fingerprint.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
@@ -159,6 +160,7 @@ StudyResults run_study(const Design& design, Options options, StudyOptions study
   StudyResults results =
       ledger.resumed() ? StudyResults::load(document) : no_results(design, options, study);
   results.resize(study.runs.count);
+  if (!ledger.resumed()) record_reading_rules(Reading::kLatestRules, document);
   document.set("source", study.source);
   document.set("target_accuracy", study.target_accuracy.value_or(std::nan("")));
   if (study.hindsight) {

@@ -76,7 +76,11 @@ class ArffReader {
     zeros_.emplace_back("0");
     if (take_mark(rest, '{')) {
       declared_.nominal.push_back(std::ssize(zeros_) - 1);
-      zeros_.back() = take_value(rest, ",}");
+      std::vector<std::string>& values = declared_.values[declared_.nominal.back()];
+      do {
+        values.emplace_back(trim(take_value(rest, ",}")));
+      } while (take_mark(rest, ','));
+      zeros_.back() = values[0];
     } else if (lowercase(rest).starts_with("relational")) {
       throw InputError("relational attributes are not read; flatten the table");
     }

@@ -28,6 +28,23 @@ Scale scale_named(const std::string& text) {
       quote(text)));
 }
 
+/// The column `scale`; or else, whatever it is called, one with a word such as log or categorical.
+std::optional<Index> find_scales(CsvReader& csv, const Rows& taken) {
+  std::optional<Index> found = csv.find("scale");
+  const Rows others = without(consecutive(std::ssize(csv.header())), taken);
+  while (!found && csv.next()) {
+    for (const Index column : others) {
+      const std::string cell = lowercase(csv.cell(column));
+      for (const char* start : {"lin", "log", "ln", "int", "cat"}) {
+        if (!found && cell.starts_with(start) && cell.find(' ') == std::string::npos)
+          found = column;
+      }
+    }
+  }
+  csv.rewind();
+  return found;
+}
+
 void check_side(double lo, double hi, Scale scale) {
   if (!(-1e100 <= lo && lo < hi && hi <= 1e100))
     throw InputError(
@@ -40,19 +57,16 @@ void check_side(double lo, double hi, Scale scale) {
 
 }  // namespace
 
-Bounds Bounds::read(const std::string& path) {
+Bounds Bounds::read(const std::string& path, const Reading& reading) {
   constexpr Limit kParameterLimit{1000, "parameters", "fix some of them"};
-  CsvReader csv(path);
+  CsvReader csv(path, reading);
   Rows at = consecutive(std::ssize(csv.header()));
   if (at.size() >= 3 && is_numeral(csv.header()[1])) {
     csv.drop_header();
   } else {
     at = {csv.require("name", "of each parameter"), csv.require("lo", "its least value"),
           csv.require("hi", "its greatest value")};
-    if (csv.header().size() > 3) {  // A fourth column is the scale, whatever it is called.
-      at.push_back(csv.header().size() == 4 ? 6 - at[0] - at[1] - at[2]
-                                            : csv.require("scale", "linear, log or integer"));
-    }
+    if (const auto scale = find_scales(csv, at)) at.push_back(*scale);
   }
 
   Bounds bounds;
@@ -65,6 +79,9 @@ Bounds Bounds::read(const std::string& path) {
     const Scale scale = scale_named(at.size() > 3 ? lowercase(csv.cell(at[3])) : "");
     const Vector side{{csv.required_number(at[1]), csv.required_number(at[2])}};
     check_side(side[0], side[1], scale);
+    if (reading.rules > 1 && bounds.size() > 1 && lowercase(name).ends_with("total") &&
+        side.isApprox(bounds.corners.rowwise().sum()))
+      throw InputError(quote(name) + " is the sum of the lines above; remove or rename it");
     bounds.names.push_back(name);
     bounds.scales.push_back(scale);
     kParameterLimit.check(bounds.size(), "the file");

@@ -17,8 +17,9 @@ struct Bounds {
   Matrix corners;  ///< Two lines: lo and hi.
   std::vector<Scale> scales;
 
-  /// Columns name, lo, hi and, if wanted, scale. Throws InputError.
-  static Bounds read(const std::string& path);
+  /// Reads the columns name, lo, hi and, if wanted, scale, and passes others over. Throws
+  /// InputError.
+  static Bounds read(const std::string& path, const Reading& reading = {});
 
   /// As the group /bounds.
   void store(Document& document) const;

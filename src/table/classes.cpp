@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "prospect/error.hpp"
+#include "table/csv_writer.hpp"
 #include "table/table.hpp"
 
 namespace prospect {
@@ -41,7 +44,8 @@ std::string place_of(const std::string& file, const LabelCells::Entry& entry) {
 /// Numbers by size, and then words.
 bool sorts_before(const std::string& a, const std::string& b) {
   const auto place = [](const std::string& label) {
-    return std::pair(std::fmin(parse_number(label).value_or(HUGE_VAL), HUGE_VAL), label_key(label));
+    return std::tuple(std::fmin(parse_number(label).value_or(HUGE_VAL), HUGE_VAL), label_key(label),
+                      label);
   };
   return place(a) < place(b);
 }
@@ -82,7 +86,7 @@ Classes Classes::parse(std::string_view text) {
   bool sound = classes.size() >= 2;
   for (const std::string& name : classes.names)
     sound = sound && !name.empty() &&
-            std::ranges::count(classes.names, label_key(name), label_key) == 1;
+            std::ranges::count(classes.names, exact_key(name), exact_key) == 1;
   if (sound) return classes;
   throw InputError(fmt::format(
       "--classes is {}; give different labels, and of two the negative one first: benign,malignant",
@@ -99,12 +103,14 @@ LabelCells labels_of(const Table& table) {
   return labels;
 }
 
-Rows take_skipped(std::vector<LabelCells>& all, const std::vector<std::string>& skip_labels) {
+Rows take_marked(std::vector<LabelCells>& all, const std::vector<std::string>& marks,
+                 bool match_case) {
+  const auto key_of = key_function(match_case);
   Rows rows;
-  for (const std::string& skip : skip_labels) {
+  for (const std::string& mark : marks) {
     for (LabelCells& labels : all) {
-      std::erase_if(labels.entries, [&, key = label_key(skip)](const LabelCells::Entry& entry) {
-        if (label_key(entry.text) != key) return false;
+      std::erase_if(labels.entries, [&, key = key_of(mark)](const LabelCells::Entry& entry) {
+        if (key_of(entry.text) != key) return false;
         rows.push_back(entry.row);
         return true;
       });
@@ -113,13 +119,16 @@ Rows take_skipped(std::vector<LabelCells>& all, const std::vector<std::string>& 
   return rows;
 }
 
-Classes Classes::infer(const std::vector<LabelCells>& all, const Notes& notes) {
+Classes Classes::infer(const std::vector<LabelCells>& all, const Notes& notes, bool match_case,
+                       const std::vector<std::string>& declared) {
   std::vector<Spelling> spellings;
   for (const auto& [file, entries] : all) {
     for (const LabelCells::Entry& entry : entries) {
-      const std::string key = label_key(entry.text);
+      const std::string key = key_function(match_case)(entry.text);
       auto found = std::ranges::find(spellings, key, &Spelling::key);
-      if (found == spellings.end() && is_missing(key)) continue;
+      if (found == spellings.end() && is_missing(key) &&
+          std::ranges::count(declared, entry.text) == 0)
+        continue;
       if (found == spellings.end()) {
         kClassLimit.check(spellings.size() + 1, file);
         found = spellings.insert(found,
@@ -132,7 +141,7 @@ Classes Classes::infer(const std::vector<LabelCells>& all, const Notes& notes) {
   for (const Spelling& one : spellings) {
     seen.push_back(one.text);
     for (const Spelling& other : spellings) {
-      if (!looks_misspelt(one, other)) continue;
+      if (!looks_misspelt(one, other) || lowercase(one.key) == lowercase(other.key)) continue;
       notes(
           fmt::format("warning: {}: the label {} looks like a misspelling of {}, but counts as a "
                       "class of its own; correct it, or name both in --classes",
@@ -141,28 +150,56 @@ Classes Classes::infer(const std::vector<LabelCells>& all, const Notes& notes) {
   }
   if (seen.size() > 2) {
     std::ranges::sort(seen, sorts_before);
-    notes(fmt::format("there are {} classes: {}; --skip-label names an answer that is no class",
-                      seen.size(), quote_all(seen)));
-    return {seen};
+    notes(
+        fmt::format("there are {} classes: {}; --skip-label names an answer that is no class, "
+                    "and --unlabelled a mark for no label yet",
+                    seen.size(), quote_all(seen)));
+    return {seen, false, false, match_case};
   }
   const bool presumed = seen.size() < 2;
-  if (seen.empty()) return {.presumed = true};
+  if (seen.empty()) return {.presumed = true, .match_case = match_case};
   if (seen.size() == 1) {
     const Evident alone = evident(seen[0]);
-    if (alone.sign == 0) return {{"not " + seen[0], seen[0]}, true, true};
+    if (alone.sign == 0) return {{"not " + seen[0], seen[0]}, true, true, match_case};
     seen.emplace_back(alone.opposite);
   }
   const int first = evident(seen[0]).sign;
   const int second = evident(seen[1]).sign;
   const bool in_order = first != second ? first < second : sorts_before(seen[0], seen[1]);
   if (!in_order) std::swap(seen[0], seen[1]);
-  return {seen, first * second >= 0, presumed};
+  return {seen, first * second >= 0, presumed, match_case};
 }
 
 std::optional<Index> Classes::classify(std::string_view label) const {
   auto found = std::ranges::find(names, label);
-  if (found == names.end()) found = std::ranges::find(names, label_key(label), label_key);
+  if (found == names.end()) {
+    const auto key_of = key_function(matches_case());
+    found = std::ranges::find(names, key_of(label), key_of);
+  }
+  // The output escapes control characters.
+  if (found == names.end()) found = std::ranges::find(names, unguarded(label), escaped_cell);
   return found != names.end() ? std::optional(found - names.begin()) : std::nullopt;
+}
+
+void Classes::note_spellings(const std::vector<LabelCells>& all, const Notes& notes) const {
+  std::set<std::string> texts;
+  for (const LabelCells& labels : all) {
+    for (const LabelCells::Entry& entry : labels.entries) texts.insert(entry.text);
+  }
+  std::vector<std::string> blanks;
+  std::vector<std::string> known;
+  for (const std::string& text : texts) (classify(text) ? known : blanks).push_back(text);
+  if (!blanks.empty()) {
+    notes(
+        fmt::format("rows marked {} count as unlabelled; if that is a class, name it in --classes",
+                    quote_all(blanks)));
+  }
+  if (const std::string merged = case_variants(known); !matches_case() && !merged.empty()) {
+    notes(
+        fmt::format("warning: the labels {} differ only in case, and count as one class; "
+                    "--match-case keeps them apart, and so does naming each in --classes",
+                    merged));
+  }
 }
 
 std::string Classes::none_of_them() const {
@@ -172,14 +209,17 @@ std::string Classes::none_of_them() const {
 
 std::vector<Label> Classes::labels(const std::vector<LabelCells>& all) const {
   std::vector<Label> found;
+  std::map<std::string_view, std::optional<Index>> values;  // Each spelling is classified once.
   for (const auto& [file, entries] : all) {
     for (const LabelCells::Entry& entry : entries) {
-      if (const auto value = classify(entry.text)) {
+      const auto [known, is_new] = values.try_emplace(entry.text);
+      if (is_new) known->second = classify(entry.text);
+      if (const std::optional<Index> value = known->second) {
         found.push_back({entry.row, *value});
       } else if (!is_missing(entry.text)) {
         throw InputError(fmt::format(
             "{}: the label {} is {}; correct it, or name an answer that is no class with "
-            "--skip-label",
+            "--skip-label, or a mark for no label yet with --unlabelled",
             place_of(file, entry), quote(entry.text), none_of_them()));
       }
     }

@@ -11,6 +11,17 @@
 
 namespace prospect {
 
+std::string escaped_cell(std::string_view text) {
+  std::string escaped;
+  while (!text.empty()) {
+    const std::string_view character = text.substr(0, std::max<std::size_t>(utf8_length(text), 1));
+    escaped +=
+        character.find_first_of("\t\r\n") == 0 ? std::string(character) : printable(character);
+    text.remove_prefix(character.size());
+  }
+  return escaped;
+}
+
 void CsvWriter::start_cell() {
   if (std::exchange(in_row_, true)) text_ += delimiter_;
 }
@@ -18,16 +29,13 @@ void CsvWriter::start_cell() {
 CsvWriter& CsvWriter::operator<<(std::string_view text) {
   start_cell();
   // Semicolons are quoted too: some spreadsheets split on them, which would start a new cell.
-  const bool quoted = text.find_first_of(",;\t\"\r\n") != std::string_view::npos;
+  // So is a cell between apostrophes, which the reader would take for quotes.
+  const bool guarded = looks_like_formula(text);
+  const bool quoted = text.find_first_of(",;\t\"\r\n") != std::string_view::npos ||
+                      (text.ends_with('\'') && (guarded || text.starts_with('\'')));
   if (quoted) text_ += '"';
-  if (looks_like_formula(text)) text_ += '\'';
-  while (!text.empty()) {
-    const std::string_view character = text.substr(0, std::max<std::size_t>(utf8_length(text), 1));
-    const bool kept = character.find_first_of("\t\r\n") == 0;
-    if (character == "\"") text_ += '"';
-    text_ += kept ? std::string(character) : printable(character);
-    text.remove_prefix(character.size());
-  }
+  if (guarded) text_ += '\'';
+  for (const char c : escaped_cell(text)) text_.append(c == '"' ? 2 : 1, c);
   if (quoted) text_ += '"';
   return *this;
 }

@@ -7,6 +7,9 @@
 
 namespace prospect {
 
+/// The text with its control characters, other than tabs and line breaks, written as \xNN.
+std::string escaped_cell(std::string_view text);
+
 /// Builds delimited text a cell at a time.
 class CsvWriter {
  public:

@@ -2,6 +2,7 @@
 // messages give the file's own lines.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -14,7 +15,8 @@ struct Declarations {
   std::vector<std::string> names;
   Rows nominal{};  ///< Categories, even if they are written as numbers.
   std::optional<Index> label{};
-  bool sparse = false;  ///< A feature that it does not mention is 0.
+  bool sparse = false;                                 ///< A feature that it does not mention is 0.
+  std::map<Index, std::vector<std::string>> values{};  ///< Those of each nominal column.
 };
 
 struct Translation {

@@ -8,6 +8,7 @@
 
 #include "core/text.hpp"
 #include "prospect/error.hpp"
+#include "table/amounts.hpp"
 #include "table/keys.hpp"
 
 namespace prospect {
@@ -25,17 +26,34 @@ Rows find_columns(const CsvReader& csv, const Table& pool) {
         csv.name(), pool.name));
   }
   Rows at;
+  std::vector<std::string> absent;
   std::set<std::string_view> seen;
   for (const Column& column : pool.columns) {
     if (!seen.insert(column.name).second) {
       throw InputError(fmt::format("{}: several columns are named {}; give each its own name",
                                    pool.name, quote(column.name)));
     }
-    at.push_back(sparse && column.name.size() > 1 && is_numeral(column.name.substr(1))
-                     ? csv.find(column.name).value_or(-1)
-                     : csv.require(column.name, "a feature of " + pool.name));
+    at.push_back(csv.find(column.name).value_or(-1));
+    if (at.back() < 0 && !(sparse && column.name.size() > 1 && is_numeral(column.name.substr(1))))
+      absent.push_back(column.name);
   }
-  return at;
+  if (absent.empty()) return at;
+  throw InputError(fmt::format("{} has no column {} ({} of {}); its columns are {}", csv.name(),
+                               quote_all(absent), absent.size() == 1 ? "a feature" : "features",
+                               pool.name, quote_all(csv.header())));
+}
+
+/// What a cell that parse_notation() does not read should be.
+std::string notation_advice(const Column& column, std::string_view cell) {
+  if (column.kind == Column::Kind::kDate)
+    return "the column holds dates, so write it as 2024-03-01 or 2024-03-01T14:30";
+  if (column.kind == Column::Kind::kTimeOfDay)
+    return "the column holds times of day, so write it as 14:30";
+  if (column.unit == "%") return "the column holds percentages, so write it as 8.5%";
+  const std::optional<Amount> amount = parse_amount(cell);
+  return amount && !amount->value(column.decimal_mark)
+             ? "the mark may separate thousands or decimals, so write no thousands separators"
+             : fmt::format("the column holds sums in {}, so write one", quote(column.unit));
 }
 
 }  // namespace
@@ -44,11 +62,22 @@ bool is_bit_string(std::string_view cell) {
   return cell.size() >= 32 && cell.find_first_not_of("01") == std::string_view::npos;
 }
 
-void refuse_word(const std::string& place, const std::string& column, std::string_view cell) {
-  throw InputError(fmt::format(
-      "{}: column {} is {}, where a number is expected; write plain numbers with no units or "
-      "thousands separators, or name the column in --categorical or --ignore",
-      place, quote(column), quote(cell)));
+std::string describe_word(const std::string& place, const std::string& column,
+                          std::string_view cell, std::string_view expected) {
+  return fmt::format("{}: column {} is {}, where {} is expected", place, quote(column), quote(cell),
+                     expected);
+}
+
+std::optional<double> parse_notation(const Column& column, std::string_view cell) {
+  if (column.kind == Column::Kind::kDate) return parse_date(cell, column.date_order);
+  if (column.kind == Column::Kind::kTimeOfDay) return parse_time_of_day(cell);
+  const std::optional<Amount> amount = parse_amount(cell);
+  if (!amount) return {};
+  const std::optional<double> value = amount->value(column.decimal_mark);
+  // Among percentages, a bare number might be a fraction.
+  const bool bare = amount->unit.empty() && (column.unit != "%" || value == 0.0);
+  if (!value || (amount->unit != column.unit && !bare)) return {};
+  return column.unit == "%" ? *value / 100 : *value;  // A workbook, too, holds 12% as 0.12.
 }
 
 RowEncoder::RowEncoder(CsvReader& csv, std::vector<Column> columns, Rows at, bool impute)
@@ -70,8 +99,9 @@ void RowEncoder::encode(std::size_t i, double* out) {
     return InputError(fmt::format("{}: column {} is {}; {}", csv_.place(), quote(column.name),
                                   cell.empty() ? "empty" : quote(cell), advice));
   };
-  if (column.kind == Column::Kind::kNumber) {
-    const std::optional<double> value = csv_.number(at_[i]);
+  if (column.kind != Column::Kind::kBits && column.kind != Column::Kind::kCategory) {
+    const bool plain = column.kind == Column::Kind::kNumber;
+    const std::optional<double> value = plain ? csv_.number(at_[i]) : parse_notation(column, cell);
     *out = value.value_or(std::nan(""));
     if (std::abs(*out) <= 1e100) return;
     if (!std::isnan(*out)) {
@@ -79,7 +109,11 @@ void RowEncoder::encode(std::size_t i, double* out) {
           "features must be finite and at most 1e100 in size; correct it, or leave the "
           "column out with --ignore");
     }
-    if (!is_missing(cell)) refuse_word(csv_.place(), column.name, cell);
+    if (!is_missing(cell)) {
+      if (!plain) throw refusal(notation_advice(column, cell));
+      throw WordAmongNumbers(fmt::format("{}; {}", describe_word(csv_.place(), column.name, cell),
+                                         kPlainNumbersAdvice));
+    }
   } else if (column.kind == Column::Kind::kBits) {
     if (!is_bit_string(cell) || std::ssize(cell) != column.width)
       throw refusal(fmt::format("it needs {} zeros and ones, stored as text", column.width));
@@ -87,7 +121,7 @@ void RowEncoder::encode(std::size_t i, double* out) {
     return;
   } else {
     std::fill_n(out, column.width, 0);
-    const std::string key = label_key(cell);
+    const std::string key = key_function(column.match_case)(cell);
     const auto level = std::ranges::lower_bound(column.levels, key);
     if (level != column.levels.end() && *level == key) {
       if (const Index feature = column.width - (column.levels.end() - level); feature >= 0)

@@ -1,6 +1,7 @@
 // From the cells of a row to its features.
 #pragma once
 
+#include "prospect/error.hpp"
 #include "table/csv_reader.hpp"
 #include "table/table.hpp"
 
@@ -9,9 +10,20 @@ namespace prospect {
 /// 32 or more zeros and ones: no number is written so.
 bool is_bit_string(std::string_view cell);
 
-/// Throws InputError for a word among numbers.
-[[noreturn]] void refuse_word(const std::string& place, const std::string& column,
-                              std::string_view cell);
+/// What RowEncoder throws at a cell that is no number, in a column of numbers.
+struct WordAmongNumbers : InputError {
+  using InputError::InputError;
+};
+
+/// The two halves of the message for a word among numbers.
+std::string describe_word(const std::string& place, const std::string& column,
+                          std::string_view cell, std::string_view expected = "a number");
+constexpr std::string_view kPlainNumbersAdvice =
+    "write plain numbers with no units or thousands separators, or name the column in "
+    "--categorical or --ignore";
+
+/// The number for a cell in a column of dates, times of day or amounts, if the cell is one.
+std::optional<double> parse_notation(const Column& column, std::string_view cell);
 
 class RowEncoder {
  public:

@@ -23,6 +23,7 @@ void learn_fills(Table& table) {
   Index feature = 0;
   for (Column& column : table.columns) {
     if (counts[feature] > 0) column.fill = origin[feature] + sums[feature] / counts[feature];
+    column.has_gaps = counts[feature] < static_cast<double>(table.features.rows());
     feature += column.width;
   }
 }

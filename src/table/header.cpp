@@ -15,11 +15,11 @@ struct LastColumn {
   Index like_the_first = 0;
   std::string first;
 
-  explicit LastColumn(CsvReader& csv) {
+  LastColumn(CsvReader& csv, const TableOptions& options) {
     for (; csv.next(); ++rows) {
       const std::string_view cell = csv.cell(std::ssize(csv.header()) - 1);
       if (rows == 0) first = cell;
-      gaps += is_missing(cell) ? 1 : 0;
+      gaps += is_missing(cell) || options.marks_unlabelled(cell) ? 1 : 0;
       like_the_first += cell == first ? 1 : 0;
     }
     csv.rewind();
@@ -32,18 +32,47 @@ struct LastColumn {
   }
 };
 
+/// Whether most cells of the first line are numbers or recur in their own columns, as the cells of
+/// a row do and names do not.
+bool recurs_below(CsvReader& csv) {
+  constexpr Index kRowsSampled = 1000;
+  const std::vector<std::string>& first = csv.header();
+  std::vector<bool> recurs(first.size());
+  std::vector<bool> varies(first.size());
+  for (Index row = 0; row < kRowsSampled && csv.next_record(); ++row) {
+    const auto& cells = csv.cells();
+    const std::size_t width = std::min(cells.size(), first.size());
+    // Joined files repeat their header.
+    if (std::equal(cells.begin(), cells.begin() + static_cast<Index>(width), first.begin()))
+      continue;
+    for (std::size_t i = 0; i < width; ++i) {
+      if (!cells[i].empty()) (cells[i] == first[i] ? recurs : varies)[i] = true;
+    }
+  }
+  csv.rewind();
+  // A column of ticked boxes holds its own name or nothing, so it is no evidence.
+  Index words = 0;
+  Index numbers = 0;
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    numbers += is_numeral(first[i]) ? 1 : 0;
+    words += recurs[i] && varies[i] && !is_numeral(first[i]) ? 1 : 0;
+  }
+  return words > 0 && 2 * (words + numbers) > std::ssize(first) - std::ranges::count(first, "");
+}
+
 }  // namespace
 
 // Numbers may name the features (wavelengths, say) if some other column is known by its name.
-bool header_is_a_row(const CsvReader& csv, const TableOptions& options, const Notes& notes) {
+bool header_is_a_row(CsvReader& csv, const TableOptions& options, const Notes& notes) {
   if (csv.find(options.label_column.value_or("label")) ||
       (options.id_column && csv.find(*options.id_column)))
     return false;
   std::vector<std::string> names = csv.header();
   std::erase(names, "");
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (names[i] != std::to_string(i))
-      return 2 * std::ranges::count_if(names, is_numeral) >= std::ssize(names);
+    if (names[i] == std::to_string(i)) continue;
+    return 2 * std::ranges::count_if(names, is_numeral) >= std::ssize(names) ||
+           (csv.reading().rules > 1 && csv.declared().nominal.empty() && recurs_below(csv));
   }
   notes(csv.place() +
         " counts from 0, so it is taken as a header that pandas wrote, and not as a row");
@@ -60,14 +89,14 @@ std::optional<Index> settle_label(CsvReader& csv, const TableOptions& options, c
   if (options.no_header || header_is_a_row(csv, options, notes)) {
     const std::string place = csv.place();
     csv.drop_header();
-    const LastColumn column(csv);
+    const LastColumn column(csv, options);
     const bool named = options.label_column && csv.find(*options.label_column);
     const bool evident = !named && column.is_evidently_labels();
     if (!options.no_header && !named && !evident) {
       throw InputError(place +
-                       ": the first line holds numbers. If they are names, give --label-column; "
-                       "else add a header "
-                       "line, or give --no-header if the labels are in the last column");
+                       ": the first line holds numbers or values that recur below it. If they are "
+                       "names, give --label-column; else add a header line, or give --no-header if "
+                       "the labels are in the last column");
     }
     const bool last = !options.label_column && (evident || !options.labels_elsewhere);
     notes(fmt::format(

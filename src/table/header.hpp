@@ -6,8 +6,9 @@
 
 namespace prospect {
 
-/// Whether the first line holds numbers rather than names, whatever --no-header says.
-bool header_is_a_row(const CsvReader& csv, const TableOptions& options, const Notes& notes);
+/// Whether the first line holds values rather than names, whatever --no-header says. The reader
+/// must be before its first row, and is left there.
+bool header_is_a_row(CsvReader& csv, const TableOptions& options, const Notes& notes);
 
 std::optional<Index> find_label(const CsvReader& csv, const TableOptions& options);
 

@@ -1,20 +1,50 @@
 #include "table/keys.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "core/text.hpp"
 
 namespace prospect {
 
-std::string label_key(std::string_view cell) {
+namespace {
+
+/// The shortest spelling of a number. "1,000" is none, as its comma may separate thousands.
+std::optional<std::string> number_key(std::string_view cell) {
   const bool thousands = cell.size() > 4 && cell.end()[-4] == ',';
   const auto number = thousands ? std::nullopt : parse_numeral(cell);
   if (number && std::abs(*number) < 1e15) return fmt::format("{}", *number + 0.0);
-  return lowercase(unguarded(trim(cell)));
+  return {};
+}
+
+}  // namespace
+
+std::string label_key(std::string_view cell) {
+  const auto number = number_key(cell);
+  return number ? *number : lowercase(unguarded(trim(cell)));
+}
+
+std::string exact_key(std::string_view cell) {
+  const auto number = number_key(cell);
+  return number ? *number : composed(unguarded(trim(cell)));
+}
+
+std::string case_variants(const std::vector<std::string>& texts) {
+  constexpr std::size_t kMostListed = 4;
+  std::map<std::string, std::set<std::string>> groups;
+  for (const std::string& text : texts) groups[label_key(text)].insert(exact_key(text));
+  std::vector<std::string> lists;
+  for (const auto& [key, group] : groups) {
+    if (group.size() > 1 && lists.size() <= kMostListed)
+      lists.push_back(lists.size() < kMostListed ? quote_all({group.begin(), group.end()})
+                                                 : "and others");
+  }
+  return fmt::format("{}", fmt::join(lists, "; "));
 }
 
 bool is_missing(std::string_view cell) {

@@ -17,7 +17,8 @@ namespace {
 struct Roles {
   std::optional<Index> label;
   std::optional<Index> id;
-  Rows kept;
+  Rows kept{};
+  Rows others{};
 };
 
 bool is_summary(std::string_view cell) {
@@ -36,6 +37,9 @@ Table read_rows(CsvReader& csv, RowEncoder encode, const Roles& roles, const Not
   table.features.resize(most, encode.width());
   table.labels.reserve(most);
   for (const Index column : roles.kept) table.kept_names.push_back(csv.header()[column]);
+  for (const Index column : roles.others) table.other_names.push_back(csv.header()[column]);
+  if (roles.label) table.declared_labels = declared_values(csv, *roles.label);
+  table.reading = csv.reading();
   std::string first_cell;
   while (csv.next()) {
     encode(table.features.data() + table.rows() * encode.width());
@@ -43,6 +47,7 @@ Table read_rows(CsvReader& csv, RowEncoder encode, const Roles& roles, const Not
     if (roles.id) table.ids.emplace_back(csv.cell(*roles.id));
     table.lines.push_back(csv.line());
     for (const Index column : roles.kept) table.kept.add(csv.cell(column));
+    for (const Index column : roles.others) table.others.add(csv.cell(column));
     first_cell = csv.cell(roles.id.value_or(0));
   }
   table.features.conservativeResize(table.rows(), encode.width());
@@ -63,6 +68,15 @@ Table read_rows(CsvReader& csv, RowEncoder encode, const Roles& roles, const Not
   return table;
 }
 
+/// Whether a cell of the first line is one of the pool's categories.
+bool starts_with_category(const CsvReader& csv, const Table& pool) {
+  return std::ranges::any_of(pool.columns, [&](const Column& column) {
+    return std::ranges::any_of(csv.header(), [&](const std::string& cell) {
+      return std::ranges::binary_search(column.levels, key_function(column.match_case)(cell));
+    });
+  });
+}
+
 /// Of two tables with no header, the other may lack only the pool's last column of labels.
 void match_bare(CsvReader& csv, const Table& pool) {
   csv.drop_header();
@@ -80,18 +94,19 @@ void match_bare(CsvReader& csv, const Table& pool) {
 Table read_table(const std::string& path, const TableOptions& options, const Notes& notes) {
   if (is_array_file(path)) {
     Table table = read_array_table(path, options, notes);
+    table.reading = options.reading;
     learn_fills(table);
     fill_gaps(table.columns, table.features, table.name, notes);
     return table;
   }
-  CsvReader csv(path);
+  CsvReader csv(path, options.reading);
   return read_table(csv, options, notes);
 }
 
 Table read_table(CsvReader& csv, const TableOptions& options, const Notes& notes) {
   if (csv.has_title())
     notes(csv.place() + " is taken as the header, and what stands above it as a title");
-  Roles roles{settle_label(csv, options, notes), {}, {}};
+  Roles roles{settle_label(csv, options, notes), {}};
   for (const std::string& name : options.keep) roles.kept.push_back(csv.require(name, "--show"));
   if (options.keep_all) roles.kept = consecutive(std::ssize(csv.header()));
   if (options.id_column) roles.id = csv.require(*options.id_column, "--id-column");
@@ -101,7 +116,8 @@ Table read_table(CsvReader& csv, const TableOptions& options, const Notes& notes
   for (const std::string& name : options.ignore) others.push_back(csv.require(name, "--ignore"));
   csv.require_rows();
 
-  Rows at = without(consecutive(std::ssize(csv.header())), others);
+  const Rows all = consecutive(std::ssize(csv.header()));
+  Rows at = without(all, others);
   std::vector<Column> columns = survey(csv, at, options, notes);
   if (columns.empty() && !options.features_optional) {
     throw InputError(fmt::format(
@@ -109,7 +125,17 @@ Table read_table(CsvReader& csv, const TableOptions& options, const Notes& notes
         "tabs or spaces; --use keeps one that looks like an identifier",
         csv.name(), quote_all(csv.header())));
   }
-  Table table = read_rows(csv, {csv, std::move(columns), at, options.impute}, roles, notes);
+  if (options.keep_others) roles.others = without(without(all, at), {roles.label.value_or(-1)});
+  Table table;
+  try {
+    table = read_rows(csv, {csv, std::move(columns), at, options.impute}, roles, notes);
+  } catch (const WordAmongNumbers&) {
+    // The survey saw only the first rows. One of all rows lists every such column.
+    csv.rewind();
+    survey(
+        csv, at, options, [](const std::string&) {}, SurveyExtent::kAllRows);
+    throw;
+  }
   table.label_name =
       roles.label ? csv.header()[*roles.label] : options.label_column.value_or("label");
   learn_fills(table);
@@ -135,7 +161,8 @@ Table read_table_like(const std::string& path, const Table& pool, const TableOpt
     fill_gaps(pool.columns, other.features, other.name, notes);
     return other;
   };
-  TableOptions plain{.labels_elsewhere = true, .impute = options.impute};
+  TableOptions plain{
+      .labels_elsewhere = true, .impute = options.impute, .reading = options.reading};
   if (is_array_file(path)) {
     // It may have just the features, or all the columns that the pool had.
     Table other = read_array_table(path, plain, notes);
@@ -144,20 +171,21 @@ Table read_table_like(const std::string& path, const Table& pool, const TableOpt
                          : std::move(other));
   }
 
-  CsvReader csv(path);
+  CsvReader csv(path, options.reading);
   const auto is_there = [&](const Column& one) { return csv.find(one.name).has_value(); };
   if (!csv.declared().sparse && !std::ranges::all_of(pool.columns, is_there)) {
     if (pool.is_array) {
       plain.no_header = header_is_a_row(csv, options, [](const std::string&) {});
       return completed(read_table(csv, plain, notes));
     }
-    if (pool.bare_width > 0 && header_is_a_row(csv, options, notes)) match_bare(csv, pool);
+    if (pool.bare_width > 0 &&
+        (header_is_a_row(csv, options, notes) || starts_with_category(csv, pool)))
+      match_bare(csv, pool);
   }
   csv.require_rows();
   const Roles roles{
       csv.find(pool.label_name) ? csv.find(pool.label_name) : find_label(csv, options),
-      options.id_column ? csv.find(*options.id_column) : std::nullopt,
-      {}};
+      options.id_column ? csv.find(*options.id_column) : std::nullopt};
   Table other = read_rows(csv, {csv, pool, options.impute}, roles, notes);
   other.label_name = pool.label_name;
   return completed(std::move(other));

@@ -7,19 +7,22 @@
 
 namespace prospect {
 
-/// The rows listed, ascending. A bare column of ids or row numbers needs no header. Throws
-/// InputError at one that the pool does not have.
-Rows read_row_list(const std::string& path, const Table& pool, const TableOptions& options);
+/// Returns the rows listed, ascending. A bare column of ids or row numbers needs no header. Throws
+/// InputError at a row that the pool does not have, or that the rest of its line contradicts.
+Rows read_row_list(const std::string& path, const Table& pool, const TableOptions& options,
+                   const Notes& notes = {});
 
 /// Likewise, with the label that each line gives; or an array with a label for each row.
-LabelCells read_label_file(const std::string& path, const Table& pool, const TableOptions& options);
+LabelCells read_label_file(const std::string& path, const Table& pool, const TableOptions& options,
+                           const Notes& notes = {});
 
 struct Judgement {
   Index winner;
   Index loser;
 };
 
-/// The columns `winner` and `loser`: ids if the items have them, else row numbers.
+/// The columns `winner` and `loser`: ids if the items have them, else row numbers. Where the
+/// file also has the pair that `compare` printed, they must be its two items.
 std::vector<Judgement> read_judgements(const std::string& path, const Table& items);
 
 /// Likewise the pairs that `compare` printed, in no order of merit.

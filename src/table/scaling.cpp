@@ -47,6 +47,33 @@ Matrix with_logs(Matrix rows, const Rows& logged) {
 
 }  // namespace
 
+Rows level_rounding_noise(Matrix& features, bool may_be_single) {
+  // A spreadsheet keeps 15 digits, and a sum of a few floats is a few units off in the last place.
+  constexpr double kDoubleNoise = 2e-14;
+  constexpr double kSingleNoise = 5e-7;
+  const auto is_single = [&](double x) {
+    return may_be_single && std::abs(x) < 1e38 && x == static_cast<float>(x);
+  };
+  const auto is_exact = [](double x) { return std::abs(x) < 0x1p53 && x == std::floor(x); };
+  if (features.rows() == 0) return {};
+  // A column drops out at its first real difference, so on most tables this reads two rows.
+  Rows level = consecutive(features.cols());
+  std::vector<bool> noisy(level.size());
+  for (Index row = 1; row < features.rows() && !level.empty(); ++row) {
+    std::erase_if(level, [&](Index i) {
+      const double first = features(0, i);
+      const double x = features(row, i);
+      if (x == first) return false;
+      noisy[i] = true;
+      const double noise = is_single(x) && is_single(first) ? kSingleNoise : kDoubleNoise;
+      return std::abs(x - first) > noise * std::abs(first) || (is_exact(x) && is_exact(first));
+    });
+  }
+  std::erase_if(level, [&](Index i) { return !noisy[i]; });
+  for (const Index i : level) features.col(i).setConstant(double{features(0, i)});
+  return level;
+}
+
 Scaling Scaling::of(const MatrixView& pool, const ModelOptions& options, const Rows& logged) {
   Scaling scaling = logged.empty() ? by_columns(pool, options.standardise)
                                    : by_columns(with_logs(pool, logged), options.standardise);

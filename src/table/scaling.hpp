@@ -24,4 +24,9 @@ struct Scaling {
   [[nodiscard]] Matrix undo(Matrix rows) const;
 };
 
+/// Makes each column constant whose values differ only by rounding, as 0.3 and 0.1 + 0.2 do, and
+/// returns their numbers. Standardising would blow such differences up to variance 1.
+/// `may_be_single` says that the values may have been stored in single precision.
+Rows level_rounding_noise(Matrix& features, bool may_be_single);
+
 }  // namespace prospect

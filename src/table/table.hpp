@@ -6,6 +6,7 @@
 
 #include "core/types.hpp"
 #include "table/csv_writer.hpp"
+#include "table/dates.hpp"
 #include "table/reading.hpp"
 
 namespace prospect {
@@ -28,14 +29,20 @@ class Cells {
 
 /// A column of the file, and how it becomes features.
 struct Column {
-  enum class Kind { kNumber, kBits, kCategory };
+  enum class Kind { kNumber, kBits, kCategory, kAmount, kDate, kTimeOfDay };
 
   std::string name;
   Kind kind = Kind::kNumber;
   Index width = 1;  ///< How many features it gives.
   /// The keys of its categories, sorted. The last `width` each have a feature that is 1 or 0.
   std::vector<std::string> levels{};
-  double fill = 0;  ///< For a number that is missing: the pool's mean.
+  double fill = 0;        ///< For a number that is missing: the pool's mean.
+  bool has_gaps = false;  ///< Some of the pool's numbers were missing.
+
+  bool match_case = false;  ///< Categories that differ only in case are kept apart.
+  std::string unit{};       ///< The "%" or the currency of a column of amounts.
+  char decimal_mark = 0;    ///< It decides amounts such as "1.200 €"; it is 0 if it is unknown.
+  DateOrder date_order = DateOrder::kUnknown;
 };
 
 /// A user's table: finite features, in the user's units, and the texts that go with each row.
@@ -50,6 +57,12 @@ struct Table {
   std::vector<std::string> kept_names;  ///< The columns whose text was asked for.
   Cells kept;                           ///< Their cells, row by row.
 
+  /// The columns that give neither features nor labels. Files of rows are checked against them.
+  std::vector<std::string> other_names;
+  Cells others;  ///< Their cells, row by row.
+
+  std::vector<std::string> declared_labels;  ///< The labels that an ARFF file declares.
+  Reading reading;  ///< How it was read, and so how files that name its rows are read.
   std::string label_name = "label";  ///< Of the column of labels, or what it would be.
   bool decimal_commas = false;
   bool is_array = false;  ///< Its columns have no names of their own.
@@ -62,6 +75,10 @@ struct Table {
 
   [[nodiscard]] std::string_view kept_cell(Index row, std::size_t column) const {
     return kept[row * std::ssize(kept_names) + static_cast<Index>(column)];
+  }
+
+  [[nodiscard]] std::string_view other_cell(Index row, Index column) const {
+    return others[row * std::ssize(other_names) + column];
   }
 
   /// Its id, or else its number.
@@ -88,6 +105,8 @@ struct TableOptions {
   Reading reading{};
   /// Labels that mean "no label yet", as -1 does in scikit-learn.
   std::vector<std::string> unlabelled{};
+  bool match_case = false;  ///< Categories and labels that differ only in case are kept apart.
+  bool keep_others = true;  ///< Fill Table::others, which only files of rows need.
 
   /// Whether a label is one of `unlabelled`.
   [[nodiscard]] bool marks_unlabelled(std::string_view label) const;

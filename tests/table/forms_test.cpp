@@ -162,7 +162,7 @@ TEST_F(Forms, AFaultIsNamedWithItsPlaceAndItsRemedy) {
       {"a,b\n1,5mg\n2,10mg\n3,20mg\n", {"t:2", "'5mg'", "units"}},
       {"a;b\n950;1\n1.200;2\n", {"t:3", "'1.200'", "thousands"}},
       {"400,410,class\n1,2,1\n2,3,\n3,1,\n", {"t:1", "--label-column"}},
-      {"a,b\n1,12%\n2,15%\n", {"t:2", "'12%'", "units"}},
+      {"a,b\n1,12%\n2,15%\n3,0.2\n", {"t:4", "'0.2'", "percentage"}},
       {"a,b\n1,\"1,234\"\n2,\"5,678\"\n", {"t:2", "thousands"}},
       {"a,b\n1,2\n-inf,2\n", {"t:3", "'a'", "'-inf'", "finite"}},
       {"a;b\n1,5;1.500\n", {"t:2", "decimal mark"}},
