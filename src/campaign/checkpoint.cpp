@@ -44,6 +44,18 @@ std::string text_of(const std::optional<double>& value) {
                         printable(path), name.substr(kPool.size()), shown(stored), shown(given)));
 }
 
+/// A new start would buy every label again, and its second save would replace the spare.
+[[noreturn]] void refuse_missing(const std::string& path, const std::string& calls) {
+  std::error_code ignored;
+  throw InputError(fmt::format(
+      "{0} is missing, but its spare {1} is there{2}. Copy the spare to {0} to go on, or remove "
+      "the spare to start afresh",
+      printable(path), printable(previous_of(path)),
+      std::filesystem::is_directory(calls, ignored)
+          ? fmt::format(", and the call folders in {} hold the answers", printable(calls))
+          : ""));
+}
+
 }  // namespace
 
 Identity identify(const Options& options) {
@@ -74,7 +86,10 @@ void check_identity(const Document& document, const std::string& path, const Ide
   }
 }
 
-Document read_checkpoint(const std::string& path) {
+Document read_checkpoint(const std::string& path, const std::string& calls) {
+  if (std::error_code ignored; !std::filesystem::exists(path, ignored) && !path.empty() &&
+                               std::filesystem::exists(previous_of(path), ignored))
+    refuse_missing(path, calls.empty() ? calls_of(path) : calls);
   try {
     return Document::read(path);
   } catch (const Document::Damaged& error) {
@@ -101,7 +116,7 @@ Identity identity_of(const Document& document) {
 }
 
 Checkpoint::Checkpoint(std::string path, const std::string& kind, const Identity& identity,
-                       int ranks)
+                       int ranks, const std::string& calls)
     : path_(std::move(path)), lock_(path_), blank_(kind), stamp_(stamp_of(path_)) {
   blank_.set("ranks", Index{ranks});
   for (const auto& [name, value] : identity) blank_.set(name, value);
@@ -109,10 +124,10 @@ Checkpoint::Checkpoint(std::string path, const std::string& kind, const Identity
   // An empty file, as mktemp leaves one, holds nothing to lose; unless it once had a version.
   namespace fs = std::filesystem;
   std::error_code ignored;
-  if (!fs::exists(path_, ignored) ||
-      (fs::is_empty(path_, ignored) && !fs::exists(previous_of(path_), ignored)))
+  if ((!fs::exists(path_, ignored) || fs::is_empty(path_, ignored)) &&
+      !fs::exists(previous_of(path_), ignored))
     return;
-  stored_ = read_checkpoint(path_);
+  stored_ = read_checkpoint(path_, calls);
   if (stored_->kind() != kind) {
     throw InputError(fmt::format("{} holds a {}, not a {}; give another --checkpoint",
                                  printable(path_), printable(stored_->kind()), kind));

@@ -23,8 +23,12 @@ std::string identify(const CostMatrix& costs, const Options& options);
 /// Throws InputError, naming the difference, unless the document agrees with each entry.
 void check_identity(const Document& document, const std::string& path, const Identity& identity);
 
-/// Document::read(). If the file is damaged and its previous version is whole, the error says so.
-Document read_checkpoint(const std::string& path);
+/// Document::read(). If the file is damaged or missing and its previous version is there, the error
+/// says so. It also names the folder of the oracle's calls, which is `calls` or else the default.
+Document read_checkpoint(const std::string& path, const std::string& calls = {});
+
+/// The default folder of the calls of the run that is kept at `path`.
+inline std::string calls_of(const std::string& path) { return path + ".calls"; }
 
 /// The options and fingerprints that a file records.
 Identity identity_of(const Document& document);
@@ -32,8 +36,10 @@ Identity identity_of(const Document& document);
 /// A file that one job writes again and again. It holds the lock, and keeps the previous version.
 class Checkpoint {
  public:
-  /// Throws InputError, naming the difference, if there is a file of another kind or identity.
-  Checkpoint(std::string path, const std::string& kind, const Identity& identity, int ranks);
+  /// Throws InputError, naming the difference, if there is a file of another kind or identity,
+  /// or if only its previous version is left. `calls` is as for read_checkpoint().
+  Checkpoint(std::string path, const std::string& kind, const Identity& identity, int ranks,
+             const std::string& calls = {});
 
   /// What the file held at first, if there was one.
   [[nodiscard]] const std::optional<Document>& stored() const { return stored_; }

@@ -5,10 +5,50 @@
 #include <filesystem>
 #include <thread>
 
+#include "campaign/call_record.hpp"
 #include "campaign/keeper.hpp"
 #include "core/stop.hpp"
+#include "core/text.hpp"
 
 namespace prospect {
+namespace {
+
+/// Splits a command at blanks and shell operators outside quotes, and drops the quotes. Nothing is
+/// expanded, so a word with a variable in it simply names no file.
+std::vector<std::string> shell_words(std::string_view command) {
+  std::vector<std::string> words(1);
+  char open_quote = 0;
+  for (const char c : trim(command)) {
+    if (open_quote != 0 ? c == open_quote : c == '\'' || c == '"') {
+      open_quote = open_quote != 0 ? '\0' : c;
+    } else if (open_quote == 0 &&
+               std::string_view(" \t\n;|&<>()").find(c) != std::string_view::npos) {
+      words.emplace_back();
+    } else {
+      words.back() += c;
+    }
+  }
+  return words;
+}
+
+bool is_relative_file(const std::string& word) {
+  std::error_code ignored;
+  return !word.starts_with('/') && std::filesystem::is_regular_file(word, ignored);
+}
+
+}  // namespace
+
+std::string anchor_command(const std::string& command) {
+  const std::string program = shell_words(command)[0];
+  if (program.find('/') == std::string::npos || !is_relative_file(program)) return command;
+  return fmt::format(R"("$PROSPECT_START_DIR"/{})", trim(command));
+}
+
+std::vector<std::string> relative_files(const std::string& command) {
+  std::vector<std::string> words = shell_words(anchor_command(command));
+  std::erase_if(words, std::not_fn(is_relative_file));
+  return words;
+}
 
 /// The master's round of the ranks: one may start a call, and each says which of its calls have
 /// ended.
@@ -32,7 +72,7 @@ struct CommandOracle::Visit {
         ++entry;
         continue;
       }
-      ended.emplace_back(read_outcome(folder)).call = std::filesystem::path(folder).filename();
+      ended.emplace_back(keeper.outcome()).call = std::filesystem::path(folder).filename();
       entry = keepers.erase(entry);
     }
     if (dismiss) keepers.clear();
@@ -72,9 +112,14 @@ void CommandOracle::ask(const std::string& call, const Question& question) {
 
   std::vector<std::string> variables = question.variables;
   variables.push_back("PROSPECT_DIR=" + folder_of(call));
+  variables.push_back("PROSPECT_START_DIR=" + std::filesystem::current_path().string());
   variables.push_back(fmt::format("PROSPECT_STEP={}", question.step));
   variables.emplace_back("SLURM_OVERLAP=1");  // Or an srun step would wait for the ranks' own CPUs.
-  tend({rank, {folder_of(call), options_.command, options_.timeout, question.input, variables}});
+  const std::string command =
+      options_.isolated ? anchor_command(options_.command) : options_.command;
+  tend(
+      {rank,
+       {folder_of(call), command, options_.timeout, question.input, variables, options_.isolated}});
 }
 
 std::vector<Answer> CommandOracle::answers() {

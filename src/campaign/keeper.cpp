@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,6 +14,7 @@
 #include <map>
 #include <thread>
 
+#include "campaign/call_record.hpp"
 #include "core/process.hpp"
 #include "core/stop.hpp"
 #include "core/text.hpp"
@@ -21,8 +23,6 @@
 
 namespace prospect {
 namespace {
-
-constexpr std::string_view kSucceeded = "exit code 0";
 
 int open_or_throw(const std::string& path, int flags) {
   const int descriptor = open(path.c_str(), flags | O_CLOEXEC, 0666);
@@ -57,9 +57,15 @@ std::vector<pid_t> descendants() {
   return {found.begin() + 1, found.end()};
 }
 
-/// TERM first, so that a launcher can end its own ranks or cancel its job.
+/// Whether the rank has closed the lifeline, or a signal has asked the keeper to stop.
+bool is_dismissed() {
+  pollfd lifeline{STDIN_FILENO, POLLIN, 0};
+  return stop_requested() == Stop::kNow || poll(&lifeline, 1, 0) > 0;
+}
+
+/// Sends TERM first, so that a launcher can end its own ranks or cancel its job. KILL follows after
+/// 3 s, or after 1 s if the run is stopping, because a stop must take under two seconds.
 void end_descendants() {
-  constexpr double kGraceSeconds = 3;
   const auto any_left = [] {
     pid_t reaped = 0;
     while ((reaped = waitpid(-1, nullptr, WNOHANG)) > 0) continue;
@@ -67,15 +73,16 @@ void end_descendants() {
   };
   const double began = wall_seconds();
   for (bool first = true; any_left(); first = false) {
-    if (first || wall_seconds() - began > kGraceSeconds) {
+    if (first || wall_seconds() - began > (is_dismissed() ? 1 : 3)) {
       for (const pid_t process : descendants()) kill(process, first ? SIGTERM : SIGKILL);
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
 }
 
-/// How the command ended, in words; empty if the keeper was dismissed first.
-std::string watch(pid_t command, double timeout) {
+/// Records the command's output until it ends, and then its outcome. Returns the status, which is
+/// empty if the keeper was dismissed first.
+std::string watch(pid_t command, double timeout, CallRecorder& recorder) {
   struct sigaction wake {};
   wake.sa_handler = [](int) {};
   sigaction(SIGCHLD, &wake, nullptr);
@@ -86,24 +93,26 @@ std::string watch(pid_t command, double timeout) {
   sigprocmask(SIG_BLOCK, &held, &usual);
 
   const double began = wall_seconds();
-  for (bool dismissed = false;;) {
+  for (bool dismissed = false;; dismissed = is_dismissed()) {
     int status = 0;
     for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
       // A command that got the same TERM as we did may have printed half an answer.
       if (ended == command && stop_requested() != Stop::kNow)
-        return fmt::format("exit code {}", exit_code(status));
+        return recorder.exited(exit_code(status), wall_seconds() - began);
     }
-    if (dismissed || stop_requested() == Stop::kNow) return {};
-    if (wall_seconds() - began > timeout) return fmt::format("no answer within {:g} s", timeout);
-    pollfd lifeline{STDIN_FILENO, POLLIN, 0};
+    if (dismissed) return {};
+    if (wall_seconds() - began > timeout)
+      return recorder.timed_out(timeout, wall_seconds() - began);
+    recorder.read_output();
+    std::array<pollfd, 2> events{{{STDIN_FILENO, POLLIN, 0}, {recorder.read_end(), POLLIN, 0}}};
     const timespec nap{0, 100'000'000};
-    dismissed = ppoll(&lifeline, 1, &nap, &usual) > 0;
+    ppoll(events.data(), events.size(), &nap, &usual);
   }
 }
 
 }  // namespace
 
-Keeper::Keeper(const Call& call) {
+Keeper::Keeper(const Call& call) : folder_(call.folder) {
   std::filesystem::create_directories(call.folder);
   write_file(call.folder + "/input.csv", {call.input});
   const int errors = open_or_throw(call.folder + "/errors.txt", O_WRONLY | O_CREAT | O_APPEND);
@@ -113,14 +122,17 @@ Keeper::Keeper(const Call& call) {
     close(ends[0]);
   };
   try {
-    if (pipe2(ends.data(), O_CLOEXEC) != 0)
+    status_ = memfd_create("status", MFD_CLOEXEC);
+    if (status_ < 0 || pipe2(ends.data(), O_CLOEXEC) != 0)
       throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
-    process_ = spawn({"/proc/self/exe", std::string(kKeeperWord), call.folder,
-                      fmt::format("{}", call.timeout), call.command},
-                     call.variables, {ends[0], errors, errors}, Apart::kSession);
+    process_ = spawn(
+        {"/proc/self/exe", std::string(kKeeperWord), call.folder, fmt::format("{}", call.timeout),
+         call.command, call.isolated ? "isolated" : "shared"},
+        call.variables, {ends[0], status_, errors}, Apart::kSession);
   } catch (...) {
     close_theirs();
     close(ends[1]);
+    close(status_);
     throw;
   }
   close_theirs();
@@ -130,6 +142,7 @@ Keeper::Keeper(const Call& call) {
 Keeper::~Keeper() {
   dismiss();
   while (!has_ended()) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  close(status_);
 }
 
 void Keeper::dismiss() {
@@ -149,6 +162,12 @@ bool Keeper::has_ended() {
   return true;
 }
 
+Answer Keeper::outcome() const {
+  const std::string status = read_file(fmt::format("/proc/self/fd/{}", status_));
+  // A keeper that was killed may still have written the folder.
+  return status.empty() ? read_outcome(folder_) : parse_outcome(status, folder_);
+}
+
 int keep(const std::vector<std::string>& words) {
   const std::string& folder = words.at(0);
   prctl(PR_SET_NAME, "oracle-keeper");
@@ -156,36 +175,25 @@ int keep(const std::vector<std::string>& words) {
   catch_stop_signals(Stop::kNone);
   static_cast<void>(std::signal(SIGUSR1, SIG_IGN));  // The command inherits this.
 
-  const int output = open_or_throw(folder + "/output.txt", O_WRONLY | O_CREAT | O_TRUNC);
-  const double began = wall_seconds();
-  const pid_t command =
-      spawn({"/bin/sh", "-c", words.at(2)}, {},
-            {open_or_throw(folder + "/input.csv", O_RDONLY), output, STDERR_FILENO}, Apart::kGroup);
-  const std::string ending = watch(command, parse_number(words.at(1)).value_or(HUGE_VAL));
+  const bool isolated = words.at(3) == "isolated";
+  if (isolated) std::filesystem::current_path(folder);
+  CallRecorder recorder(folder, isolated);
+  std::string status = recorder.prepare();
   try {
-    if (!ending.empty() && fsync(output) == 0)
-      write_file(folder + "/status.txt", {fmt::format("{}\n{}\n", ending, wall_seconds() - began)});
+    if (status.empty()) {
+      const pid_t command = spawn(
+          {"/bin/sh", "-c", words.at(2)}, {},
+          {open_or_throw(folder + "/input.csv", O_RDONLY), recorder.write_end(), STDERR_FILENO},
+          Apart::kGroup);
+      status = watch(command, parse_number(words.at(1)).value_or(HUGE_VAL), recorder);
+    }
   } catch (...) {
     end_descendants();
     throw;
   }
+  const bool told = write(STDOUT_FILENO, status.data(), status.size()) == std::ssize(status);
   end_descendants();
-  return 0;
-}
-
-Answer read_outcome(const std::string& folder) {
-  const std::vector<std::string> status = split(read_tail(folder + "/status.txt", 200), '\n');
-  Answer answer{Answer::Kind::kFailure, status.size() < 2 ? "it was broken off" : status[0],
-                read_tail(folder + "/errors.txt", 1000)};
-  std::erase(answer.errors, '\0');
-  if (answer.text != kSucceeded) return answer;
-  answer.seconds = parse_number(status[1]).value_or(Entry::kUnknown);
-  std::string output = read_tail(folder + "/output.txt", 65'536);
-  std::ranges::replace(output, '\r', '\n');
-  const std::vector<std::string> lines = split(trim(output), '\n');
-  answer.text = lines.empty() ? "it printed no answer" : lines.back();
-  if (!lines.empty()) answer.kind = Answer::Kind::kLabel;
-  return answer;
+  return told ? 0 : 1;
 }
 
 }  // namespace prospect

@@ -1,8 +1,7 @@
 // Each call of an oracle command is watched by a process of its own, the keeper. It outlives a rank
 // that is killed, so it can end the command and all that the command started; and it puts the
 // outcome on disk at once, so an answer is safe before the run has heard of it.
-//
-// A call's folder holds input.csv, output.txt, errors.txt and at last status.txt.
+// campaign/call_record.hpp describes what it writes.
 #pragma once
 
 #include <sys/types.h>
@@ -17,8 +16,9 @@ struct Call {
   double timeout;  ///< In seconds.
   std::string input;
   std::vector<std::string> variables;
+  bool isolated = false;  ///< Whether the folder is the command's working directory.
 
-  void fields(auto& archive) { archive(folder, command, timeout, input, variables); }
+  void fields(auto& archive) { archive(folder, command, timeout, input, variables, isolated); }
 };
 
 /// The rank's end of a keeper, which is this same program started again with kKeeperWord.
@@ -36,8 +36,13 @@ class Keeper {
 
   [[nodiscard]] bool has_ended();
 
+  /// The call's outcome, once it has ended. It comes through memory, so a full disk cannot lose it.
+  [[nodiscard]] Answer outcome() const;
+
  private:
+  std::string folder_;
   pid_t process_ = 0;
+  int status_ = -1;    ///< A file in memory, which is the keeper's standard output.
   int lifeline_ = -1;  ///< The keeper reads the other end, and so learns when this one closes.
 };
 
@@ -45,8 +50,5 @@ constexpr std::string_view kKeeperWord = "--keep-oracle-call";
 
 /// The keeper's whole life, given the words after that one. Returns its exit code.
 int keep(const std::vector<std::string>& words);
-
-/// What a call's folder says. A call with no status has failed.
-Answer read_outcome(const std::string& folder);
 
 }  // namespace prospect

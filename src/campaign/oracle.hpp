@@ -35,8 +35,9 @@ struct Answer {
   std::string errors{};  ///< The end of a command's error output.
   std::string call{};
   double seconds = Entry::kUnknown;
+  bool disk_full = false;  ///< The call ran out of space, so a failure is not the query's fault.
 
-  void fields(auto& archive) { archive(kind, text, errors, call, seconds); }
+  void fields(auto& archive) { archive(kind, text, errors, call, seconds, disk_full); }
 };
 
 class Oracle {

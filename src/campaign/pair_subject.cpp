@@ -85,11 +85,22 @@ std::optional<std::string> PairSubject::understand(const Entry& entry,
   if (options().replay()) return answer;
   const auto name = [&](Index i) { return inputs().table.name_of(entry.query.rows[i]); };
   const std::string key = label_key(answer);
-  const bool first = key == "a" || key == label_key(name(0));
-  const bool second = key == "b" || key == label_key(name(1));
-  if (first != second) return first ? "a" : "b";
-  if (key == "first" || key == "second") return key == "first" ? "a" : "b";
+  // An id that is spelled exactly so comes before one that differs in case or number format.
+  const Texts& ids = inputs().table.ids;
+  const bool exact = std::ranges::count(ids, answer) > 0;
+  const auto is_named = [&](const std::string& id) {
+    return exact ? id == answer : label_key(id) == key;
+  };
+  const bool first = is_named(name(0));
+  if (first != is_named(name(1))) return first ? "a" : "b";
+  const bool is_id = std::ranges::any_of(ids, is_named);
+  if (!is_id && (key == "first" || key == "a")) return "a";
+  if (!is_id && (key == "second" || key == "b")) return "b";
   if (std::ranges::count(options().skip_labels, key, label_key) > 0) return {};
+  if (is_id && !first) {
+    throw InputError(fmt::format("its answer {} is the id of another item; print {} or {}",
+                                 quote(answer), quote(name(0)), quote(name(1))));
+  }
   throw InputError(fmt::format("its answer {} names no one winner; print first, second, {} or {}",
                                quote(answer), quote(name(0)), quote(name(1))));
 }

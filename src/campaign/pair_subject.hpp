@@ -21,7 +21,8 @@ class PairSubject : public ClassifierSubject {
   std::vector<Entry> choose(const History& history) override;
   Question pose(const Entry& entry) override;
 
-  /// The winner may also be given by its id, or without ids by its row.
+  /// The winner is given by its id, or without ids by its row. The words first, second, a and b
+  /// serve too, unless they are some item's id.
   [[nodiscard]] std::optional<std::string> understand(const Entry& entry,
                                                       const std::string& answer) const override;
 

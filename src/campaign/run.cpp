@@ -46,7 +46,8 @@ class Loop {
        const RunObserver& observer)
       : subject_(subject), oracle_(oracle), options_(options), notes_(notes), observer_(observer) {
     if (!options.checkpoint.empty())
-      checkpoint_.emplace(options.checkpoint, subject.kind(), subject.identity(), options.ranks);
+      checkpoint_.emplace(options.checkpoint, subject.kind(), subject.identity(), options.ranks,
+                          options.calls);
   }
 
   RunSummary go() {
@@ -63,7 +64,8 @@ class Loop {
       save();
       end = reason;
       if (stop_requested() == Stop::kNone) {
-        if (reason != End::kOracleBroken && reason != End::kOutOfTime) subject_.finish();
+        if (reason != End::kOracleBroken && reason != End::kOutOfTime && reason != End::kDiskFull)
+          subject_.finish();
         save(true);
       }
     } catch (const Stopped&) {
@@ -81,6 +83,7 @@ class Loop {
   void begin() {
     subject_.set_saver([this] { save(); });
     if (!checkpoint_ || !checkpoint_->stored()) {
+      if (options_.retry_failed) notes_("--retry-failed has no effect on a new run");
       subject_.start();
       return save();
     }
@@ -96,6 +99,7 @@ class Loop {
       const auto answer = is_running(entry) ? oracle_.recover(entry.call) : std::nullopt;
       if (answer) take(*answer);
     }
+    disk_full_ = false;  // That was in an earlier start.
     for (Entry& entry : history_) {
       if (entry.state == State::kWaiting) entry.call.clear();
     }
@@ -103,6 +107,8 @@ class Loop {
       if (options_.retry_failed && entry.state == State::kFailed && entry.failed_calls > 0)
         to_revive_.push_back(entry.call);
     }
+    if (options_.retry_failed && to_revive_.empty())
+      notes_("--retry-failed has no effect, as no query is set aside for a failed call");
     if (!to_revive_.empty() && bought() >= options_.budget)
       notes_("--retry-failed asks for nothing until --budget is raised");
   }
@@ -139,6 +145,7 @@ class Loop {
   }
 
   [[nodiscard]] std::optional<End> held_back() const {
+    if (disk_full_) return End::kDiskFull;
     if (seconds_left() <= likely_seconds(history_)) return End::kOutOfTime;
     if (stop_requested() != Stop::kNone) return End::kSignalled;
     return quit_ ? std::optional(End::kQuit) : std::nullopt;
@@ -195,8 +202,13 @@ class Loop {
     }
     unsaved_ = true;
     quit_ = answer.kind == kQuit;
-    // A signal that stops the run may well have ended the call too.
-    const bool blameless = answer.kind == kFailure && stop_requested() != Stop::kNone;
+    // A full disk, or a signal that stops the run, may well be what ended the call.
+    const bool blameless =
+        answer.kind == kFailure && (answer.disk_full || stop_requested() != Stop::kNone);
+    if (blameless && answer.disk_full) {
+      disk_full_ = true;
+      notes_(fmt::format("call {} ran out of disk space: {}", entry->call, answer.text));
+    }
     if (answer.kind == kQuit || answer.kind == kUndo || blameless ||
         (answer.kind == kFailure && will_retry(*entry, answer))) {
       entry->call.clear();
@@ -276,6 +288,7 @@ class Loop {
   std::vector<std::string> to_revive_;  ///< The last calls of queries that are to be asked again.
   bool unsaved_ = false;
   bool quit_ = false;
+  bool disk_full_ = false;  ///< Whether a call of this start has failed for want of space.
 };
 
 }  // namespace

@@ -9,6 +9,7 @@ namespace prospect {
 struct RunOptions {
   Index budget = 0;        ///< Labels to buy in all, those of earlier starts included.
   std::string checkpoint;  ///< If empty, nothing is kept.
+  std::string calls;       ///< The folder of the oracle's calls, for messages.
   StoppingRules stopping;
   Index batch = 1;
   Index retries = 2;  ///< Of a failed call, before its query is set aside.
@@ -28,6 +29,7 @@ struct RunSummary {
     kSignalled,
     kOutOfTime,
     kOracleBroken,
+    kDiskFull,
   };
 
   End end;

@@ -45,6 +45,8 @@ Inputs read_items(const Context& context) {
   if (table.columns.empty()) {  // Far apart on a line, the items have independent utilities.
     context.console.note(
         "the items have no features, so each is known only by its own comparisons");
+    note_unused(context, {"scale", "pca", "kernel", "length-scale", "relevance"},
+                "on items with no features");
     table.features = Vector::LinSpaced(table.rows(), 1, static_cast<double>(table.rows()));
     options.model = {false, {0.05}, options.model.signal_variance.value_or(2), {}};
   }
@@ -107,6 +109,13 @@ void execute_compare(const Context& context) {
     throw InputError(
         "--rank and --pending are not for a run; give its output as --pairs. Its own command "
         "prints that again");
+  if (!arguments.text("oracle")) note_unused(context, {"skip-label"}, "without --oracle");
+  if (arguments.flag("rank")) note_unused(context, {"pending", "batch", "strategy"}, "with --rank");
+  if (!loop) {
+    note_unused(context, {"label-cost", "target-risk"}, "without --oracle or --replay");
+    note_unused_loop_options(context);
+    start_clock(arguments);
+  }
   const Inputs items = read_items(context);
   std::vector<Judgement> known;
   for (const std::string& path : arguments.all("pairs"))

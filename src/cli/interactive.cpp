@@ -1,8 +1,10 @@
 #include "cli/interactive.hpp"
 
 #include <fmt/format.h>
+#include <poll.h>
+#include <unistd.h>
 
-#include <iostream>
+#include <cerrno>
 
 #include "core/stop.hpp"
 #include "core/text.hpp"
@@ -10,7 +12,24 @@
 namespace prospect {
 namespace {
 
-std::string introduce(const Inputs& inputs, const std::vector<std::string>& shown,
+/// The next line of standard input; empty at its end, or once the run is asked to stop. It polls,
+/// because a signal may reach another thread, or come just before a read would begin to wait.
+std::optional<std::string> read_reply() {
+  std::string line;
+  while (stop_requested() == Stop::kNone) {
+    pollfd input{STDIN_FILENO, POLLIN, 0};
+    if (poll(&input, 1, 100) <= 0) continue;
+    char c = 0;
+    const ssize_t count = read(STDIN_FILENO, &c, 1);
+    if (count < 0 && (errno == EINTR || errno == EAGAIN)) continue;
+    if (count <= 0 && line.empty()) break;
+    if (count <= 0 || c == '\n') return line;
+    line += c;
+  }
+  return {};
+}
+
+std::string introduce(const Inputs& inputs, const std::vector<std::size_t>& shown,
                       const Question& question) {
   constexpr std::size_t kMostShown = 20;
   const Table& table = inputs.table;
@@ -21,10 +40,7 @@ std::string introduce(const Inputs& inputs, const std::vector<std::string>& show
   std::size_t count = 0;
   for (std::size_t i = 0; i < table.kept_names.size(); ++i) {
     const std::string& name = table.kept_names[i];
-    const auto is_this = [&](const std::string& asked) {
-      return lowercase(asked) == lowercase(name);
-    };
-    if (shown.empty() ? table.kept_cell(row, i).empty() : std::ranges::none_of(shown, is_this))
+    if (shown.empty() ? table.kept_cell(row, i).empty() : std::ranges::count(shown, i) == 0)
       continue;
     if (shown.empty() && ++count > kMostShown) {
       text += "\n  ... (--show chooses the columns)";
@@ -57,19 +73,20 @@ std::optional<Answer> understand(const Classes& classes, std::string_view line, 
 
 }  // namespace
 
-DirectOracle interactive_oracle(const Inputs& inputs, const Sources& sources, Console& console) {
-  catch_stop_signals(Stop::kSoon, true);
-  const auto ask = [&inputs, sources, &console](const Question& question) {
+DirectOracle interactive_oracle(const Inputs& inputs, const std::vector<std::size_t>& shown,
+                                const std::vector<std::string>& skip_labels, Console& console) {
+  const auto ask = [&inputs, shown, skip_labels, &console](const Question& question) {
     const Classes& classes = inputs.classes;
-    console.show(introduce(inputs, sources.columns.keep, question));
+    console.show(introduce(inputs, shown, question));
     while (true) {
       console.show(fmt::format("{}, skip, {}or quit? ",
                                printable(fmt::format("{}", fmt::join(classes.names, ", "))),
                                question.can_undo ? "undo " : ""));
-      std::string line;
-      if (!std::getline(std::cin, line)) return Answer{Answer::Kind::kQuit};
-      if (std::ranges::count(sources.skip_labels, label_key(line), label_key) > 0)
-        return Answer{Answer::Kind::kSkip};
+      const std::optional<std::string> reply = read_reply();
+      if (!reply) return Answer{Answer::Kind::kQuit};
+      const std::string& line = *reply;
+      if (std::ranges::count(skip_labels, label_key(line), label_key) > 0)
+        return Answer{Answer::Kind::kSkip, std::string(trim(line))};
       if (const auto answer = understand(classes, trim(line), question.can_undo)) return *answer;
       console.show(
           fmt::format("{} is none of these. (--classes names the labels.)\n", quote(trim(line))));

@@ -31,11 +31,51 @@ std::optional<double> read_seconds(const Arguments& arguments, const std::string
       fmt::format("--{} is {}; give a time such as 45, 90m, 2h or 1:30:00", option, quote(*text)));
 }
 
+/// Says what may go wrong with the working directory that the calls will have.
+void note_working_directory(const Context& context, const CommandOptions& options) {
+  if (!options.isolated && options.parallel > 1) {
+    context.console.note(
+        "warning: parallel calls share one working directory, so a file that the command writes "
+        "under a fixed name may give one call another's answer; --isolate-calls gives each its "
+        "own");
+  }
+  if (!options.isolated) return;
+  for (const std::string& file : relative_files(options.command)) {
+    context.console.note(
+        fmt::format("with --isolate-calls, {0} means a file in the call's own folder; for the one "
+                    "that is here, "
+                    "write \"$PROSPECT_START_DIR\"/{0}",
+                    printable(file)));
+  }
+}
+
+}  // namespace
+
 void start_clock(const Arguments& arguments) {
   if (const auto seconds = read_seconds(arguments, "time-limit")) stop_after(*seconds);
 }
 
-}  // namespace
+void note_unused(const Context& context, std::initializer_list<const char*> options,
+                 std::string_view when) {
+  for (const char* option : options) {
+    if (context.arguments.text(option))
+      context.console.note(fmt::format("--{} has no effect {}", option, when));
+  }
+}
+
+void note_unused_loop_options(const Context& context) {
+  const auto given = [&](const char* option) { return context.arguments.text(option).has_value(); };
+  if (!given("oracle")) {
+    note_unused(context,
+                {"parallel-oracles", "isolate-calls", "oracle-timeout", "oracle-retries",
+                 "max-failures", "retry-failed", "calls"},
+                "without --oracle");
+  }
+  if (given("label-cost")) return;
+  note_unused(context, {"population"}, "without --label-cost");
+  if (!given("target-risk"))
+    note_unused(context, {"patience"}, "without --label-cost or --target-risk");
+}
 
 std::vector<OptionGroup> loop_options(std::vector<Option> own) {
   own.insert(own.begin(), {{"budget", "N", "how many labels to buy in all"},
@@ -46,6 +86,8 @@ std::vector<OptionGroup> loop_options(std::vector<Option> own) {
        {{"oracle", "COMMAND",
          "gets the query as two lines of CSV; the last line it prints is the answer"},
         {"parallel-oracles", "N", "how many calls may run at once, over all ranks (default 1)"},
+        {"isolate-calls", "",
+         "run each call in its own folder; $PROSPECT_START_DIR is then the present one"},
         {"oracle-timeout", "TIME", "a call that takes longer has failed"},
         {"oracle-retries", "N", "of a failed call, before its query is set aside (default 2)"},
         {"max-failures", "N", "give up once this many queries in a row are set aside (default 5)"},
@@ -84,8 +126,14 @@ RunOptions read_run_options(const Context& context) {
   options.batch = arguments.count("batch", 1).value_or(1);
   options.retries = arguments.count("oracle-retries", 0).value_or(options.retries);
   options.most_failures = arguments.count("max-failures", 1).value_or(options.most_failures);
-  options.retry_failed = arguments.flag("retry-failed");
+  options.retry_failed = arguments.flag("retry-failed") && arguments.text("oracle");
   options.ranks = context.dispatcher.ranks();
+  note_unused_loop_options(context);
+  if (arguments.text("oracle")) {
+    const CommandOptions command = read_command_options(arguments);
+    options.calls = command.folder;
+    note_working_directory(context, command);
+  }
   return options;
 }
 
@@ -119,9 +167,10 @@ AnswerOptions read_answer_options(const Arguments& arguments,
 CommandOptions read_command_options(const Arguments& arguments) {
   CommandOptions options{
       arguments.required("oracle"),
-      arguments.text("calls").value_or(arguments.required("checkpoint") + ".calls"),
+      arguments.text("calls").value_or(calls_of(arguments.required("checkpoint"))),
       arguments.count("parallel-oracles", 1, 100'000).value_or(1),
-      read_seconds(arguments, "oracle-timeout").value_or(HUGE_VAL)};
+      read_seconds(arguments, "oracle-timeout").value_or(HUGE_VAL),
+      arguments.flag("isolate-calls")};
   if (std::error_code ignored; std::filesystem::is_regular_file(options.folder, ignored)) {
     throw InputError(
         fmt::format("{} is a file; give --calls the name of a folder", printable(options.folder)));
@@ -194,9 +243,14 @@ void conclude(const Context& context, const RunSummary& summary, const RunOption
       throw std::runtime_error(fmt::format(
           "the oracle keeps failing, so the run stops, and its last queries are not set aside; see "
           "errors.txt under {}, then mend the command or raise --max-failures",
-          printable(read_command_options(context.arguments).folder)));
+          printable(options.calls)));
+    case kDiskFull:
+      throw std::runtime_error(
+          fmt::format("a call ran out of space under {}, so the run stops, and its query is not "
+                      "set aside; make "
+                      "room or raise `ulimit -f`, and the same command goes on",
+                      printable(options.calls)));
     case kOutOfTime:
-
     case kSignalled:
       throw Stopped();
   }

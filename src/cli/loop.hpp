@@ -13,7 +13,17 @@ namespace prospect {
 /// For a run: the budget, the checkpoint, the oracle's command and stopping.
 std::vector<OptionGroup> loop_options(std::vector<Option> own);
 
-/// Also starts the clock of --time-limit.
+/// Starts the clock of --time-limit, if that is given.
+void start_clock(const Arguments& arguments);
+
+/// Notes of each of these options that is given that it "has no effect", and then `when`.
+void note_unused(const Context& context, std::initializer_list<const char*> options,
+                 std::string_view when);
+
+/// Notes the options of loop_options() that the others leave without effect.
+void note_unused_loop_options(const Context& context);
+
+/// Also starts the clock of --time-limit, and gives the notes on how calls will run.
 RunOptions read_run_options(const Context& context);
 
 /// `others` are the flags that may stand for --oracle; one source of labels must be given.

@@ -10,13 +10,15 @@
 #include "cli/loop.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
+#include "core/text.hpp"
 #include "core/values.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect {
 namespace {
 
-/// The labels known at the end: with --replay, only those bought.
+/// The labels known at the end, answers of --skip-label included. With --replay, only the labels
+/// that were bought are known.
 std::vector<std::string> final_labels(const Inputs& inputs, bool replay, const History& history) {
   std::vector<std::string> labels = inputs.table.labels;
   for (const Label& known : inputs.labels) {
@@ -24,17 +26,38 @@ std::vector<std::string> final_labels(const Inputs& inputs, bool replay, const H
   }
   for (const Entry& entry : history) {
     if (entry.state == Entry::State::kLabelled) labels[entry.query.rows[0]] = entry.label;
+    // A query that is set aside with no failed call was skipped, and its detail is the answer.
+    if (entry.state == Entry::State::kFailed && entry.failed_calls == 0 && !entry.detail.empty())
+      labels[entry.query.rows[0]] = entry.detail;
   }
   return labels;
 }
 
+/// The kept columns that --show names.
+std::vector<std::size_t> shown_columns(const Table& table, const TableOptions& asked) {
+  std::vector<std::size_t> columns;
+  for (std::size_t i = 0; i < table.kept_names.size(); ++i) {
+    if (asked.keep_all ||
+        std::ranges::count(asked.keep, lowercase(table.kept_names[i]), lowercase) > 0)
+      columns.push_back(i);
+  }
+  return columns;
+}
+
+/// If a shown column has the same name as a column of the history, it is printed as pool_NAME.
+std::string shown_heading(const std::string& name) {
+  const Texts taken = {"", "step", "row", "line", "id", "label", "risk", "accuracy", "saving"};
+  return std::ranges::count(taken, lowercase(name)) > 0 ? "pool_" + name : name;
+}
+
 std::unique_ptr<Oracle> make_oracle(const Context& context, const AnswerOptions& pool,
-                                    const Inputs& inputs, const Sources& sources) {
+                                    const Inputs& inputs, const std::vector<std::size_t>& shown) {
   if (pool.oracle == "command")
     return std::make_unique<CommandOracle>(read_command_options(context.arguments),
                                            context.dispatcher);
   return std::make_unique<DirectOracle>(
-      pool.replay() ? replay_oracle(inputs) : interactive_oracle(inputs, sources, context.console));
+      pool.replay() ? replay_oracle(inputs)
+                    : interactive_oracle(inputs, shown, pool.skip_labels, context.console));
 }
 
 void run_anywhere(const Context& context, const Inputs& inputs, const AnswerOptions& answers,
@@ -61,6 +84,7 @@ void execute_run(const Context& context) {
   if (arguments.text("write-table")) written.emplace(arguments, "write-table");
 
   Sources sources = read_sources(arguments);
+  const TableOptions asked = sources.columns;
   sources.columns.keep_all = sources.columns.keep_all || written ||
                              (!pool.replay() && (!interactive || sources.columns.keep.empty()));
   sources.fingerprinted = true;
@@ -68,13 +92,19 @@ void execute_run(const Context& context) {
       load_inputs(sources, read_options(arguments), context.dispatcher, context.console.notes());
   if (anywhere) return run_anywhere(context, inputs, pool, options, output);
   PoolSubject subject(inputs, pool, context.dispatcher, context.console.notes());
-  const std::unique_ptr<Oracle> oracle = make_oracle(context, pool, inputs, sources);
+  std::vector<std::size_t> shown = shown_columns(inputs.table, asked);
+  const std::unique_ptr<Oracle> oracle = make_oracle(context, pool, inputs, shown);
+  if (interactive) shown.clear();  // The prompt shows them.
 
   output.csv() << "step";
-  output.row_headings(inputs.table).headings({"label", "risk", "accuracy", "saving"}).end_row();
-  const auto write = [&](const Entry& entry, CsvWriter& /*csv*/) {
-    output.row_cells(inputs.table, entry.query.rows[0])
+  output.row_headings(inputs.table).headings({"label", "risk", "accuracy", "saving"});
+  for (const std::size_t i : shown) output.csv() << shown_heading(inputs.table.kept_names[i]);
+  output.csv().end_row();
+  const auto write = [&](const Entry& entry, CsvWriter& csv) {
+    const Index row = entry.query.rows[0];
+    output.row_cells(inputs.table, row)
         << entry.label << entry.risk << entry.accuracy << entry.saving;
+    for (const std::size_t i : shown) csv << inputs.table.kept_cell(row, i);
   };
   // A typed answer may yet be undone, so that history is printed at the end.
   const RunSummary summary = drive(context, subject, *oracle, options, output, write, interactive);
@@ -104,7 +134,8 @@ Command run_command() {
       "Prints the whole history. risk is the mean expected cost over the unlabelled rows after\n"
       "each label, saving is what the label was expected to take off it, and accuracy is measured\n"
       "on the labels that --replay still hides. The same command resumes a run that was stopped;\n"
-      "a larger budget extends it.\n\n" +
+      "a larger budget extends it. A solver that writes files runs side by side with\n"
+      "--oracle ./solve.sh --parallel-oracles 4 --isolate-calls.\n\n" +
           describe_strategies(),
       "mpirun -np 2 prospect run data/ionosphere.csv --replay --budget 40 --checkpoint run.h5",
       options,

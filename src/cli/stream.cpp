@@ -39,7 +39,11 @@ void execute_stream(const Context& context) {
 
   VerdictOutput verdicts(arguments);
   Arrivals arrivals(live_input([&] { verdicts.flush(); }), inputs.table, sources.columns);
-  if (arrivals.has_ids()) verdicts.show_ids();
+  if (arrivals.has_ids()) {
+    verdicts.show_ids();
+  } else {
+    note_unused(context, {"id-column"}, "on the verdicts, as the stream has no such column");
+  }
   StreamSubject subject(inputs, arrivals, pace, verdicts, answers, context.dispatcher, notes);
   std::optional<CommandOracle> command;
   if (answers.oracle == "command")

@@ -57,7 +57,7 @@ CsvReader::Source live_input(std::function<void()> idle) {
 }
 
 Arrivals::Arrivals(CsvReader::Source source, const Table& pool, const TableOptions& options)
-    : csv_("standard input", std::move(source)),
+    : csv_("standard input", std::move(source), options.reading),
       encode_(csv_, pool, options.impute),
       label_(csv_.find(pool.label_name)),
       id_(options.id_column ? csv_.find(*options.id_column) : std::nullopt) {}
