@@ -63,11 +63,15 @@ void Census::add(const CsvReader& csv) {
   rises = rises && (filled == 0 || x > previous);
   previous = x;
   ++filled;
+  if (value && !counts_numbers) {  // A numeric table takes only this path.
+    ++numbers.count;
+    return;
+  }
 
   const std::optional<double> number = value ? value : parse_numeral(cell);
   if (!number) add_word(cell);
   numbers.add(number.has_value(), cell, csv.line());
-  // A column with a word in it is counted a second time, in full. A numeric one is spared this.
+  // A column with a word in it is counted a second time, in full.
   if (counts_numbers && !as_category) add_notations(cell, number, csv.line());
   if ((number && !counts_numbers) || std::ssize(keys) > kCategoryLimit.most) return;
   ++keyed;

@@ -32,6 +32,16 @@ struct LastColumn {
   }
 };
 
+/// Counts the words that stand above a number. Where they are half of the first line it is a
+/// header, and a wide numeric table need not be scanned any further.
+Index names_over_numbers(const std::vector<std::string>& first,
+                         const std::vector<std::string_view>& second) {
+  Index count = 0;
+  for (std::size_t i = 0; i < std::min(first.size(), second.size()); ++i)
+    count += is_numeral(second[i]) && !is_numeral(first[i]) && !is_missing(first[i]) ? 1 : 0;
+  return count;
+}
+
 /// Whether most cells of the first line are numbers or recur in their own columns, as the cells of
 /// a row do and names do not.
 bool recurs_below(CsvReader& csv) {
@@ -42,6 +52,7 @@ bool recurs_below(CsvReader& csv) {
   for (Index row = 0; row < kRowsSampled && csv.next_record(); ++row) {
     const auto& cells = csv.cells();
     const std::size_t width = std::min(cells.size(), first.size());
+    if (row == 0 && 2 * names_over_numbers(first, cells) >= std::ssize(first)) break;
     // Joined files repeat their header.
     if (std::equal(cells.begin(), cells.begin() + static_cast<Index>(width), first.begin()))
       continue;

@@ -86,9 +86,9 @@ class ColumnJudge {
   void finish(const std::vector<Column>& columns, bool features_optional) {
     if (!misfits_.empty()) {
       faults_.insert(faults_.begin(),
-                     fmt::format("{}; {}", fmt::join(misfits_, "\n"), kPlainNumbersAdvice));
+                     fmt::format("{}; {}", fmt::join(misfits_, "; "), kPlainNumbersAdvice));
     }
-    if (!faults_.empty()) throw InputError(fmt::format("{}", fmt::join(faults_, "\n")));
+    if (!faults_.empty()) throw InputError(fmt::format("{}", fmt::join(faults_, ". ")));
     if (columns.empty() && !free_text_.empty() && !features_optional) {
       throw InputError(
           fmt::format("{} has no feature column: {}", csv_.name(), fmt::join(free_text_, "; ")));

@@ -111,6 +111,7 @@ TEST_F(Columns, BandsAreCategoriesAndScatteredCodesAreLeftOut) {
 
 TEST_F(Columns, EveryColumnAtFaultIsListedAtOnce) {
   EXPECT_THAT(refused("a,b,c\n1,2,3 kg\nx,2,4 kg\n"), says({"t:3: column 'a'", "t:2: column 'c'"}));
+  EXPECT_THAT(refused("a,b\n1,2\nx,y\n"), Not(HasSubstr("\n")));
   // These lie beyond the rows that are sampled.
   EXPECT_THAT(refused(lines("a,b", 70'000, [](int) { return "1,2"; }) + "x,2\n1,y\n"),
               says({"t:70002: column 'a'", "t:70003: column 'b'"}));
