@@ -1,5 +1,6 @@
 # A folder may use those listed before it, and no other: see docs/architecture.md.
-set(layers core parallel store table gp lookahead strategy density campaign study report)
+set(layers base numerics parallel gp model lookahead strategy space learner density store table run
+           study report)
 list(TRANSFORM layers APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 
@@ -16,7 +17,7 @@ if(TARGET plain::orcus)
 elseif(PROSPECT_WORKBOOKS)
   message(WARNING "liborcus 0.17 to 0.19 was not found, so .xlsx workbooks will be refused")
 endif()
-set_source_files_properties(core/version.cpp PROPERTIES
+set_source_files_properties(base/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS PROSPECT_VERSION="${PROJECT_VERSION}")
 
 # The command line is apart, so that the library itself never prints or exits.

@@ -6,9 +6,9 @@
 #include <boost/program_options.hpp>
 #include <sstream>
 
+#include "base/option_values.hpp"
+#include "base/text.hpp"
 #include "cli/config_line.hpp"
-#include "core/text.hpp"
-#include "core/values.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
 #include "table/text_file.hpp"

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect {

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
-#include "campaign/checkpoint.hpp"
+#include "base/option_values.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
-#include "core/values.hpp"
 #include "prospect/error.hpp"
+#include "store/checkpoint.hpp"
 #include "store/files.hpp"
 #include "study/timing.hpp"
 #include "table/generate.hpp"

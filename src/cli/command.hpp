@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/stop.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
-#include "core/stop.hpp"
 #include "parallel/dispatcher.hpp"
 
 namespace prospect {

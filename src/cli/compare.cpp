@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "campaign/pair_subject.hpp"
+#include "base/text.hpp"
 #include "cli/loop.hpp"
 #include "cli/shared_options.hpp"
-#include "core/text.hpp"
+#include "run/pair_experiment.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {
@@ -72,9 +72,9 @@ void run_comparisons(const Context& context, const Inputs& items,
   const AnswerOptions answers = read_answer_options(arguments, {"replay"});
   const auto column =
       answers.replay() ? arguments.required("utility-column") : arguments.text("utility-column");
-  PairSubject subject(items, known, column ? read_utilities(table, *column) : Vector(), answers,
-                      context.dispatcher, context.console.notes());
-  std::unique_ptr<Oracle> oracle = std::make_unique<DirectOracle>(subject.replay_oracle());
+  PairExperiment experiment(items, known, column ? read_utilities(table, *column) : Vector(),
+                            answers, context.dispatcher, context.console.notes());
+  std::unique_ptr<Oracle> oracle = std::make_unique<DirectOracle>(experiment.replay_oracle());
   if (!answers.replay())
     oracle = std::make_unique<CommandOracle>(read_command_options(arguments), context.dispatcher);
 
@@ -88,7 +88,7 @@ void run_comparisons(const Context& context, const Inputs& items,
     for (const Index row : rows) csv << table.name_of(row);
     csv << entry.risk << entry.accuracy;
   };
-  conclude(context, drive(context, subject, *oracle, options, output, write), options);
+  conclude(context, drive(context, experiment, *oracle, options, output, write), options);
 }
 
 void write_standings(const Inputs& items, const Learner& learner, Output& output) {

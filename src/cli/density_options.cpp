@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "campaign/density_files.hpp"
+#include "base/option_values.hpp"
+#include "base/text.hpp"
 #include "cli/shared_options.hpp"
-#include "core/text.hpp"
-#include "core/values.hpp"
 #include "density/rule.hpp"
 #include "prospect/error.hpp"
+#include "table/density_files.hpp"
 
 namespace prospect {
 

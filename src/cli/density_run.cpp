@@ -1,7 +1,7 @@
-#include "campaign/density_files.hpp"
-#include "campaign/density_subject.hpp"
 #include "cli/density_options.hpp"
 #include "cli/loop.hpp"
+#include "run/density_experiment.hpp"
+#include "table/density_files.hpp"
 
 namespace prospect {
 namespace {
@@ -16,8 +16,8 @@ void execute_density_run(const Context& context) {
   Output output(context.arguments);
   const density::Posterior start = read_posterior(context);
   const density::Setup& setup = start.setup();
-  density::DensitySubject subject(start, read_candidates(context.arguments, setup),
-                                  context.dispatcher);
+  density::DensityExperiment experiment(start, read_candidates(context.arguments, setup),
+                                        context.dispatcher);
 
   (output.csv() << "step")
       .headings(setup.names.query)
@@ -25,13 +25,14 @@ void execute_density_run(const Context& context) {
       .headings({"y", "risk", "saving"})
       .end_row();
   const auto write = [&](const Entry& entry, CsvWriter& csv) {
-    const auto [query, x, y] = density::parse_answer(entry.query.parameters, entry.label, setup);
+    const auto [query, x, y] = density::parse_answer(entry.query.point, entry.label, setup);
     for (const double value : query) csv << value;
     for (const double value : x) csv << value;
     csv << (y ? static_cast<double>(*y) : Entry::kUnknown) << entry.risk << entry.saving;
   };
-  conclude(context, drive(context, subject, oracle, options, output, write), options);
-  summarise(subject.posterior(), density::Step(subject.posterior()).lookahead(), context.console);
+  conclude(context, drive(context, experiment, oracle, options, output, write), options);
+  summarise(experiment.posterior(), density::Step(experiment.posterior()).lookahead(),
+            context.console);
 }
 
 }  // namespace

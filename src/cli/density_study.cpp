@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "base/option_values.hpp"
+#include "base/text.hpp"
 #include "cli/density_options.hpp"
 #include "cli/loop.hpp"
-#include "core/text.hpp"
-#include "core/values.hpp"
 #include "study/metrics.hpp"
 
 namespace prospect {

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
-#include "campaign/density_files.hpp"
-#include "campaign/density_picture.hpp"
-#include "campaign/density_subject.hpp"
+#include "base/text.hpp"
 #include "cli/density_options.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
-#include "core/text.hpp"
+#include "run/density_experiment.hpp"
+#include "run/density_picture.hpp"
+#include "table/density_files.hpp"
 
 namespace prospect {
 namespace {

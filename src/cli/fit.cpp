@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "campaign/learner.hpp"
+#include "base/text.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
-#include "core/text.hpp"
-#include "gp/relevance.hpp"
+#include "learner/learner.hpp"
+#include "model/relevance.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect {

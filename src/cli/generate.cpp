@@ -4,9 +4,9 @@
 
 #include <filesystem>
 
+#include "base/text.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
-#include "core/text.hpp"
 #include "prospect/error.hpp"
 #include "table/arrays.hpp"
 

@@ -6,8 +6,8 @@
 
 #include <cerrno>
 
-#include "core/stop.hpp"
-#include "core/text.hpp"
+#include "base/stop.hpp"
+#include "base/text.hpp"
 
 namespace prospect {
 namespace {
@@ -55,9 +55,9 @@ std::string introduce(const Inputs& inputs, const std::vector<std::size_t>& show
                     printable(question.shown_class), question.p, question.risk, question.saving);
 }
 
-std::optional<Answer> understand(const Classes& classes, std::string_view line, bool can_undo) {
-  using enum Answer::Kind;
-  if (const auto value = classes.classify(line)) return Answer{kLabel, classes.names[*value]};
+std::optional<Reply> understand(const Classes& classes, std::string_view line, bool can_undo) {
+  using enum Reply::Kind;
+  if (const auto value = classes.classify(line)) return Reply{kLabel, classes.names[*value]};
   const std::string word = lowercase(line);
   const auto is = [&](std::string_view command) {
     // A first letter may be the start of a class's name instead.
@@ -65,9 +65,9 @@ std::optional<Answer> understand(const Classes& classes, std::string_view line, 
     return word == command ||
            (word == command.substr(0, 1) && std::ranges::none_of(classes.names, rival));
   };
-  if (is("skip")) return Answer{kSkip};
-  if (is("undo") && can_undo) return Answer{kUndo};
-  if (is("quit")) return Answer{kQuit};
+  if (is("skip")) return Reply{kSkip};
+  if (is("undo") && can_undo) return Reply{kUndo};
+  if (is("quit")) return Reply{kQuit};
   return std::nullopt;
 }
 
@@ -83,10 +83,10 @@ DirectOracle interactive_oracle(const Inputs& inputs, const std::vector<std::siz
                                printable(fmt::format("{}", fmt::join(classes.names, ", "))),
                                question.can_undo ? "undo " : ""));
       const std::optional<std::string> reply = read_reply();
-      if (!reply) return Answer{Answer::Kind::kQuit};
+      if (!reply) return Reply{Reply::Kind::kQuit};
       const std::string& line = *reply;
       if (std::ranges::count(skip_labels, label_key(line), label_key) > 0)
-        return Answer{Answer::Kind::kSkip, std::string(trim(line))};
+        return Reply{Reply::Kind::kSkip, std::string(trim(line))};
       if (const auto answer = understand(classes, trim(line), question.can_undo)) return *answer;
       console.show(
           fmt::format("{} is none of these. (--classes names the labels.)\n", quote(trim(line))));

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "campaign/inputs.hpp"
-#include "campaign/oracle.hpp"
 #include "cli/console.hpp"
+#include "run/oracle.hpp"
+#include "table/inputs.hpp"
 
 namespace prospect {
 

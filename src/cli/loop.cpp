@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/text.hpp"
-#include "core/values.hpp"
+#include "base/option_values.hpp"
+#include "base/text.hpp"
 
 namespace prospect {
 namespace {
@@ -180,7 +180,7 @@ CommandOptions read_command_options(const Arguments& arguments) {
   return options;
 }
 
-RunSummary drive(const Context& context, Subject& subject, Oracle& oracle,
+RunSummary drive(const Context& context, Experiment& experiment, Oracle& oracle,
                  const RunOptions& options, Output& output, const EntryWriter& write, bool at_end) {
   Console& console = context.console;
   Index printed = 0;
@@ -207,7 +207,7 @@ RunSummary drive(const Context& context, Subject& subject, Oracle& oracle,
                      true);
   };
   if (!at_end) context.dispatcher.set_progress({});  // The run's own bar counts labels.
-  RunSummary summary = run(subject, oracle, options, console.notes(), observe);
+  RunSummary summary = run(experiment, oracle, options, console.notes(), observe);
   print_new(summary.history);
   output.finish();
   return summary;
@@ -252,7 +252,7 @@ void conclude(const Context& context, const RunSummary& summary, const RunOption
                       printable(options.calls)));
     case kOutOfTime:
     case kSignalled:
-      throw Stopped();
+      throw Cancelled();
   }
 }
 

@@ -1,12 +1,12 @@
 // What the commands that can be stopped and resumed have in common.
 #pragma once
 
-#include "campaign/classifier_subject.hpp"
-#include "campaign/command_oracle.hpp"
-#include "campaign/run.hpp"
 #include "cli/command.hpp"
 #include "cli/output.hpp"
-#include "study/ledger.hpp"
+#include "run/command_oracle.hpp"
+#include "run/label_loop.hpp"
+#include "run/learner_experiment.hpp"
+#include "study/study_checkpoint.hpp"
 
 namespace prospect {
 
@@ -40,7 +40,7 @@ using EntryWriter = std::function<void(const Entry& entry, CsvWriter& csv)>;
 
 /// Runs the loop and prints the history, whose header the caller has written: as it grows, or
 /// `at_end`.
-RunSummary drive(const Context& context, Subject& subject, Oracle& oracle,
+RunSummary drive(const Context& context, Experiment& experiment, Oracle& oracle,
                  const RunOptions& options, Output& output, const EntryWriter& write,
                  bool at_end = false);
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/command.hpp"
-#include "study/ledger.hpp"
+#include "study/study_checkpoint.hpp"
 
 namespace prospect {
 namespace {

@@ -5,7 +5,7 @@
 #include <cerrno>
 #include <cstdio>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
 #include "table/table.hpp"

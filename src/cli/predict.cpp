@@ -1,21 +1,21 @@
 #include <fmt/core.h>
 
-#include "campaign/anywhere.hpp"
-#include "campaign/stored_model.hpp"
-#include "campaign/stream_subject.hpp"
+#include "base/text.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
-#include "core/text.hpp"
 #include "prospect/error.hpp"
+#include "run/box_experiment.hpp"
+#include "run/stream_experiment.hpp"
 #include "store/matrices.hpp"
+#include "store/snapshot.hpp"
 
 namespace prospect {
 namespace {
 
 /// The inputs as the run saw them. Of its options, only the costs may be overruled.
 Inputs inputs_of_run(const Context& context, const Document& run, const std::string& path) {
-  const bool anywhere = run.kind() == AnywhereSubject::kKind;
-  if (run.kind() != "run" && run.kind() != StreamSubject::kKind && !anywhere) {
+  const bool anywhere = run.kind() == BoxExperiment::kKind;
+  if (run.kind() != "run" && run.kind() != StreamExperiment::kKind && !anywhere) {
     throw InputError(fmt::format("{} holds a {}; give the --checkpoint of a run or a stream",
                                  printable(path), quote(run.kind())));
   }

@@ -7,14 +7,14 @@
 #include <algorithm>
 #include <csignal>
 
-#include "campaign/keeper.hpp"
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/manual.hpp"
 #include "cli/output.hpp"
-#include "core/text.hpp"
 #include "parallel/network.hpp"
 #include "prospect/error.hpp"
 #include "prospect/version.hpp"
+#include "run/call_supervisor.hpp"
 
 namespace prospect {
 namespace {
@@ -110,7 +110,7 @@ int run_program(int argc, const char* const* argv) {
   Console console;
   std::unique_ptr<Network> network;
   try {
-    if (argc > 1 && argv[1] == kKeeperWord) return keep({argv + 2, argv + argc});
+    if (argc > 1 && argv[1] == kSupervisorArgument) return keep({argv + 2, argv + argc});
     const std::vector<std::string> words = join_name({argv + 1, argv + argc});
     const std::vector<Command> all = commands();
     const auto command = std::ranges::find(all, words.empty() ? "" : words[0], &Command::name);

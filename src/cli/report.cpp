@@ -2,14 +2,14 @@
 
 #include <fmt/core.h>
 
-#include "campaign/anywhere.hpp"
-#include "campaign/checkpoint.hpp"
-#include "campaign/pair_subject.hpp"
-#include "campaign/stream_subject.hpp"
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/output.hpp"
-#include "core/text.hpp"
 #include "prospect/error.hpp"
+#include "run/box_experiment.hpp"
+#include "run/pair_experiment.hpp"
+#include "run/stream_experiment.hpp"
+#include "store/checkpoint.hpp"
 
 namespace prospect {
 namespace {
@@ -20,9 +20,9 @@ void execute_report(const Context& context) {
   const Document document = read_checkpoint(path);
   const std::map<std::string, std::string (*)(const Document&)> pages = {
       {"run", run_page},
-      {AnywhereSubject::kKind, run_page},
-      {PairSubject::kKind, run_page},
-      {StreamSubject::kKind, run_page},
+      {BoxExperiment::kKind, run_page},
+      {PairExperiment::kKind, run_page},
+      {StreamExperiment::kKind, run_page},
       {"study", study_page},
       {"scaling", scaling_page},
       {"density suggestion", density_page},

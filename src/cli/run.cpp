@@ -1,18 +1,18 @@
-#include "campaign/run.hpp"
+#include "run/label_loop.hpp"
 
 #include <fmt/core.h>
 
 #include <cmath>
 
-#include "campaign/anywhere.hpp"
-#include "campaign/pool_subject.hpp"
+#include "base/option_values.hpp"
+#include "base/text.hpp"
 #include "cli/interactive.hpp"
 #include "cli/loop.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
-#include "core/text.hpp"
-#include "core/values.hpp"
 #include "prospect/error.hpp"
+#include "run/box_experiment.hpp"
+#include "run/pool_experiment.hpp"
 
 namespace prospect {
 namespace {
@@ -62,15 +62,15 @@ std::unique_ptr<Oracle> make_oracle(const Context& context, const AnswerOptions&
 
 void run_anywhere(const Context& context, const Inputs& inputs, const AnswerOptions& answers,
                   const RunOptions& options, Output& output) {
-  AnywhereSubject subject(inputs, answers, context.dispatcher, context.console.notes());
+  BoxExperiment experiment(inputs, answers, context.dispatcher, context.console.notes());
   CommandOracle oracle(read_command_options(context.arguments), context.dispatcher);
   output.csv() << "step";
   output.point_headings(inputs.bounds->names, {"label", "risk", "saving"}).end_row();
   const auto write = [&](const Entry& entry, CsvWriter& csv) {
-    for (const double value : entry.query.parameters) csv << value;
+    for (const double value : entry.query.point) csv << value;
     csv << entry.label << entry.risk << entry.saving;
   };
-  conclude(context, drive(context, subject, oracle, options, output, write), options);
+  conclude(context, drive(context, experiment, oracle, options, output, write), options);
 }
 
 void execute_run(const Context& context) {
@@ -91,7 +91,7 @@ void execute_run(const Context& context) {
   const Inputs inputs =
       load_inputs(sources, read_options(arguments), context.dispatcher, context.console.notes());
   if (anywhere) return run_anywhere(context, inputs, pool, options, output);
-  PoolSubject subject(inputs, pool, context.dispatcher, context.console.notes());
+  PoolExperiment experiment(inputs, pool, context.dispatcher, context.console.notes());
   std::vector<std::size_t> shown = shown_columns(inputs.table, asked);
   const std::unique_ptr<Oracle> oracle = make_oracle(context, pool, inputs, shown);
   if (interactive) shown.clear();  // The prompt shows them.
@@ -107,7 +107,8 @@ void execute_run(const Context& context) {
     for (const std::size_t i : shown) csv << inputs.table.kept_cell(row, i);
   };
   // A typed answer may yet be undone, so that history is printed at the end.
-  const RunSummary summary = drive(context, subject, *oracle, options, output, write, interactive);
+  const RunSummary summary =
+      drive(context, experiment, *oracle, options, output, write, interactive);
   if (written) {
     if (inputs.table.decimal_commas)
       written->csv() = CsvWriter(';');  // Its decimal commas stay readable.

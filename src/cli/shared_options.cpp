@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
-#include "core/values.hpp"
+#include "base/option_values.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "strategy/registry.hpp"
 

@@ -1,11 +1,11 @@
 // The groups of options that several commands have, each with its reader.
 #pragma once
 
-#include "campaign/inputs.hpp"
+#include "base/catalogue.hpp"
 #include "cli/command.hpp"
-#include "core/spec.hpp"
-#include "gp/tune.hpp"
+#include "model/tune.hpp"
 #include "prospect/strategy.hpp"
+#include "table/inputs.hpp"
 
 namespace prospect {
 

@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
-#include "campaign/history.hpp"
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/output.hpp"
-#include "core/text.hpp"
-#include "study/ledger.hpp"
+#include "run/history.hpp"
+#include "study/study_checkpoint.hpp"
 
 namespace prospect {
 namespace {
@@ -20,7 +20,7 @@ void write_entries(const History& history, CsvWriter& csv) {
     const char* waiting = entry.call.empty() ? "waiting" : "asked";
     csv << (labelled ? std::to_string(++step) : "")
         << fmt::format("{}", fmt::join(entry.query.rows, " "))
-        << fmt::format("{}", fmt::join(entry.query.parameters, " "))
+        << fmt::format("{}", fmt::join(entry.query.point, " "))
         << (labelled                               ? "labelled"
             : entry.state == Entry::State::kFailed ? "failed"
                                                    : waiting)

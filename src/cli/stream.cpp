@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
-#include "campaign/stream_subject.hpp"
+#include "base/option_values.hpp"
 #include "cli/loop.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/verdict_output.hpp"
-#include "core/values.hpp"
+#include "run/stream_experiment.hpp"
 
 namespace prospect {
 namespace {
@@ -38,13 +38,13 @@ void execute_stream(const Context& context) {
   }
 
   VerdictOutput verdicts(arguments);
-  Arrivals arrivals(live_input([&] { verdicts.flush(); }), inputs.table, sources.columns);
-  if (arrivals.has_ids()) {
+  StreamReader reader(live_input([&] { verdicts.flush(); }), inputs.table, sources.columns);
+  if (reader.has_ids()) {
     verdicts.show_ids();
   } else {
     note_unused(context, {"id-column"}, "on the verdicts, as the stream has no such column");
   }
-  StreamSubject subject(inputs, arrivals, pace, verdicts, answers, context.dispatcher, notes);
+  StreamExperiment experiment(inputs, reader, pace, verdicts, answers, context.dispatcher, notes);
   std::optional<CommandOracle> command;
   if (answers.oracle == "command")
     command.emplace(read_command_options(arguments), context.dispatcher);
@@ -52,14 +52,14 @@ void execute_stream(const Context& context) {
   context.dispatcher.set_progress({});
   RunSummary summary{};
   try {
-    summary = run(subject, command ? static_cast<Oracle&>(*command) : subject, options, notes,
+    summary = run(experiment, command ? static_cast<Oracle&>(*command) : experiment, options, notes,
                   [](const History&) {});
   } catch (const InputError&) {
     verdicts.flush();
     throw;
   }
   verdicts.flush();
-  arrivals.note_repairs(notes);
+  reader.note_repairs(notes);
   using enum RunSummary::End;
   if (summary.end == kExhausted || summary.end == kQuit) summary.end = kBudgetSpent;
   if (stop_requested() != Stop::kNone) summary.end = kSignalled;

@@ -4,12 +4,12 @@
 
 #include <filesystem>
 
+#include "base/option_values.hpp"
+#include "base/text.hpp"
 #include "cli/loop.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/study_tables.hpp"
-#include "core/text.hpp"
-#include "core/values.hpp"
 #include "prospect/error.hpp"
 #include "strategy/registry.hpp"
 #include "table/generate.hpp"

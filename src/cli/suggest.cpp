@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
-#include "campaign/anywhere.hpp"
+#include "base/text.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
-#include "core/text.hpp"
 #include "prospect/error.hpp"
+#include "run/box_experiment.hpp"
 #include "strategy/cold_start.hpp"
 #include "strategy/registry.hpp"
 #include "table/row_check.hpp"

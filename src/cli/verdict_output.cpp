@@ -6,12 +6,12 @@
 #include <cstdio>
 #include <fstream>
 
+#include "base/stop.hpp"
+#include "base/text.hpp"
 #include "cli/output.hpp"
-#include "core/stop.hpp"
-#include "core/text.hpp"
 #include "prospect/error.hpp"
 #include "store/store.hpp"
-#include "table/arrivals.hpp"
+#include "table/stream_reader.hpp"
 
 namespace prospect {
 

@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
-#include "campaign/verdicts.hpp"
 #include "cli/arguments.hpp"
+#include "run/verdicts.hpp"
 #include "store/files.hpp"
 #include "table/csv_writer.hpp"
 

@@ -1,7 +1,7 @@
 #include "density/channel.hpp"
 
-#include "core/product.hpp"
-#include "core/sobol.hpp"
+#include "numerics/product.hpp"
+#include "numerics/sobol.hpp"
 
 namespace prospect::density {
 namespace {
@@ -9,9 +9,9 @@ namespace {
 /// Sets rows 2 k + y to p(x_k, y | theta_i) / divisor_i, and each pair to a peak of 1. Then calls
 /// scale(k, log peak, pair), while they are in cache, and multiplies them by what it returns.
 template <class Scale>
-Grid<double> tabulate(const Setup& setup, const Cloud& cloud, Values inputs,
-                      const Vector& log_divisors, Scale scale) {
-  Grid<double> grid(2 * std::ssize(inputs) / setup.inputs(), cloud.size());
+PaddedMatrix<double> tabulate(const Setup& setup, const Cloud& cloud, Values inputs,
+                              const Vector& log_divisors, Scale scale) {
+  PaddedMatrix<double> grid(2 * std::ssize(inputs) / setup.inputs(), cloud.size());
   for (Index k = 0; 2 * k < grid.rows(); ++k) {
     auto pair = grid.view().middleRows(2 * k, 2);
     for (const Index y : {0, 1}) {
@@ -81,7 +81,7 @@ void Channel::normalise() {
   for (Index row = 0; row < masses.rows(); ++row) masses.view().row(row).array() *= sums.array();
 }
 
-Grid<double> joints_at(const Setup& setup, const Cloud& cloud, Values inputs) {
+PaddedMatrix<double> joints_at(const Setup& setup, const Cloud& cloud, Values inputs) {
   return tabulate(setup, cloud, inputs, {}, [](Index, double, const auto&) { return 1.0; });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/grid.hpp"
 #include "density/cloud.hpp"
+#include "numerics/padded_matrix.hpp"
 
 namespace prospect::density {
 
@@ -10,8 +10,8 @@ constexpr double kEnoughMass = 0.99;
 
 /// What a query might answer, at some inputs x_k and both labels y, under each theta_i.
 struct Channel {
-  Nodes nodes;          ///< Drawn ones are discrete, with weights of 0 here.
-  Grid<double> masses;  ///< [2 k + y][i]: L(x_k, y | theta_i) times the weight of x_k.
+  Nodes nodes;                  ///< Drawn ones are discrete, with weights of 0 here.
+  PaddedMatrix<double> masses;  ///< [2 k + y][i]: L(x_k, y | theta_i) times the weight of x_k.
 
   [[nodiscard]] Index size() const { return masses.rows() / 2; }
 
@@ -27,6 +27,6 @@ Channel open_channel(const Setup& setup, const Cloud& cloud, const Query& query,
                      std::uint64_t seed);
 
 /// [2 k + y][i]: p(x_k, y | theta_i), up to a factor for each k.
-Grid<double> joints_at(const Setup& setup, const Cloud& cloud, Values inputs);
+PaddedMatrix<double> joints_at(const Setup& setup, const Cloud& cloud, Values inputs);
 
 }  // namespace prospect::density

@@ -2,14 +2,14 @@
 
 #include <Eigen/Cholesky>
 
-#include "core/product.hpp"
-#include "core/sobol.hpp"
+#include "numerics/product.hpp"
+#include "numerics/sobol.hpp"
 
 namespace prospect::density {
 
 Matrix Cloud::covariance() const {
-  const Grid<double> spread =
-      to_grid(weights.cwiseSqrt().asDiagonal() * (thetas.rowwise() - mean().transpose()));
+  const PaddedMatrix<double> spread =
+      to_padded(weights.cwiseSqrt().asDiagonal() * (thetas.rowwise() - mean().transpose()));
   return product(spread, spread).view();
 }
 
@@ -34,7 +34,7 @@ Vector Cloud::map(const std::function<double(Values)>& f) const {
 double Cloud::reweight(const Vector& logs) {
   const double most = logs.maxCoeff();
   if (!std::isfinite(most)) return kLogZero;
-  Grid<double> factors = to_grid(logs.transpose());
+  PaddedMatrix<double> factors = to_padded(logs.transpose());
   exponentiate(factors, 0, most);
   weights.array() *= factors.view().row(0).transpose().array();
   const double total = weights.sum();
@@ -43,7 +43,7 @@ double Cloud::reweight(const Vector& logs) {
 
   Rows live = consecutive(size());
   if (std::erase_if(live, [&](Index i) { return weights[i] < 1e-250; }) > 0) {
-    *this = {thetas(live, Eigen::all), weights(live), log_density(live)};
+    *this = {thetas(live, kAll), weights(live), log_density(live)};
   }
   return most + std::log(total);
 }

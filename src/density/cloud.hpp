@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/types.hpp"
+#include "base/matrix.hpp"
 #include "density/setup.hpp"
 
 namespace prospect::density {

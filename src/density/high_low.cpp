@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/values.hpp"
+#include "base/option_values.hpp"
 #include "density/high_low_sums.hpp"
 #include "prospect/error.hpp"
 

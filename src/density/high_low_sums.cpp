@@ -5,7 +5,7 @@
 
 #include <mutex>
 
-#include "core/types.hpp"
+#include "base/matrix.hpp"
 
 namespace prospect::density {
 namespace {

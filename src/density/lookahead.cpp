@@ -1,15 +1,15 @@
 #include "density/lookahead.hpp"
 
-#include "core/product.hpp"
-#include "core/random.hpp"
-#include "core/subnormals.hpp"
+#include "base/random.hpp"
+#include "numerics/product.hpp"
+#include "numerics/subnormals.hpp"
 
 namespace prospect::density {
 namespace {
 
 /// The label-average reading keeps each theta's share of the labels at x_k, but gives all of them
 /// the mean density of x_k.
-void average_labels(const Cloud& cloud, Grid<double>& joints) {
+void average_labels(const Cloud& cloud, PaddedMatrix<double>& joints) {
   for (Index k = 0; 2 * k < joints.rows(); ++k) {
     auto pair = joints.view().middleRows(2 * k, 2);
     const Eigen::RowVectorXd either = pair.row(0) + pair.row(1);
@@ -19,14 +19,14 @@ void average_labels(const Cloud& cloud, Grid<double>& joints) {
   }
 }
 
-Masses weigh(const Cloud& cloud, const Grid<double>& joints) {
+Masses weigh(const Cloud& cloud, const PaddedMatrix<double>& joints) {
   Masses masses(joints.rows() / 2);
   for (Index row = 0; row < joints.rows(); ++row)
     masses[row / 2][row % 2] = joints.view().row(row).dot(cloud.weights);
   return masses;
 }
 
-double dominance_in(const Cloud& cloud, const Grid<double>& joints) {
+double dominance_in(const Cloud& cloud, const PaddedMatrix<double>& joints) {
   double sum = 0;
   for (Index k = 0; 2 * k < joints.rows(); ++k) {
     const Vector shares = (joints.view().row(2 * k) + joints.view().row(2 * k + 1))
@@ -54,7 +54,7 @@ double information(const Cloud& cloud, const Channel& channel) {
 Masses predict(const Setup& setup, const Cloud& cloud, Values inputs) {
   Masses masses;
   for (Index first = 0; first < std::ssize(inputs); first += 2 * setup.inputs()) {
-    Grid<double> joints =
+    PaddedMatrix<double> joints =
         joints_at(setup, cloud,
                   inputs.subspan(first, std::min(2 * setup.inputs(), std::ssize(inputs) - first)));
     if (setup.options.risk == Risk::kLabelAverage) average_labels(cloud, joints);
@@ -83,7 +83,7 @@ Lookahead::Lookahead(Setup setup, Shared<Cloud> cloud, std::uint64_t seed)
     if (options.risk == Risk::kLabelAverage) average_labels(*cloud_, judged.masses);
     nodes_ = judged.nodes;
     masses_ = weigh(*cloud_, judged.masses);
-    stakes_ = Grid<double>(cloud_->size(), judged.size());
+    stakes_ = PaddedMatrix<double>(cloud_->size(), judged.size());
     totals_.setZero(cloud_->size());
     for (Index i = 0; i < cloud_->size(); ++i) {
       for (Index e = 0; e < judged.size(); ++e) {
@@ -106,7 +106,7 @@ Lookahead::Lookahead(Setup setup, Shared<Cloud> cloud, std::uint64_t seed)
 }
 
 double Lookahead::gain(const Channel& channel) const {
-  const Grid<double> g = multiply(channel.masses, stakes_);
+  const PaddedMatrix<double> g = multiply(channel.masses, stakes_);
   const Vector before = g.view().colwise().sum();
   double spread = -absolute_mass(before.data(), nodes_);
   for (Index k = 0; k < g.rows(); ++k) spread += absolute_mass(g[k], nodes_);
@@ -118,8 +118,8 @@ double Lookahead::gain(const Channel& channel) const {
 double Lookahead::plug_in_risk(const Channel& channel) const {
   Rows likely = consecutive(channel.masses.rows());
   std::erase_if(likely, [&](Index k) { return channel.masses[k][mode_] < 1e-6; });
-  const Grid<double> a = to_grid(channel.masses.view()(likely, Eigen::all));
-  const Grid<double> g = multiply(a, stakes_);
+  const PaddedMatrix<double> a = to_padded(channel.masses.view()(likely, kAll));
+  const PaddedMatrix<double> g = multiply(a, stakes_);
   double sum = 0;
   double total = 0;
   for (Index k = 0; k < a.rows(); ++k) {

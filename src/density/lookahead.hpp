@@ -54,8 +54,8 @@ class Lookahead {
   Masses masses_;
   double risk_ = 0;
   double dominance_ = 0;
-  Grid<double> stakes_;  ///< D.
-  Vector totals_;        ///< Each row of D with its two terms added instead.
+  PaddedMatrix<double> stakes_;  ///< D.
+  Vector totals_;                ///< Each row of D with its two terms added instead.
   Index mode_ = 0;
 };
 

@@ -1,5 +1,5 @@
 // What a model has unless it says otherwise.
-#include "core/normal.hpp"
+#include "numerics/normal.hpp"
 #include "prospect/density.hpp"
 
 namespace prospect::density {

@@ -2,7 +2,7 @@
 // query is uniform on the slices from lo to hi, both included, going round past the last.
 #include <cmath>
 
-#include "core/values.hpp"
+#include "base/option_values.hpp"
 #include "density/setup.hpp"
 
 namespace prospect::density {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/random.hpp"
+#include "base/random.hpp"
 #include "density/parametric.hpp"
 #include "density/rejuvenate.hpp"
 #include "prospect/error.hpp"

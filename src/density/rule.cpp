@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/random.hpp"
+#include "base/random.hpp"
 
 namespace prospect::density {
 namespace {

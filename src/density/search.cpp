@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/optimise.hpp"
-#include "core/ranking.hpp"
+#include "numerics/optimise.hpp"
+#include "numerics/ranking.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect::density {

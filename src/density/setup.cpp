@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "core/text.hpp"
-#include "core/types.hpp"
-#include "core/values.hpp"
+#include "base/matrix.hpp"
+#include "base/option_values.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect::density {

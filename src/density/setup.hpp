@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include "core/basics.hpp"
-#include "core/spec.hpp"
+#include "base/basics.hpp"
+#include "base/catalogue.hpp"
 #include "prospect/density.hpp"
 
 namespace prospect::density {

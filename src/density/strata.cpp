@@ -4,10 +4,10 @@
 
 #include <numbers>
 
-#include "core/normal.hpp"
-#include "core/product.hpp"
-#include "core/values.hpp"
+#include "base/option_values.hpp"
 #include "density/setup.hpp"
+#include "numerics/normal.hpp"
+#include "numerics/product.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect::density {

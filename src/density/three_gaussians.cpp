@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/values.hpp"
+#include "base/option_values.hpp"
 #include "density/setup.hpp"
 
 namespace prospect::density {

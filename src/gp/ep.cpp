@@ -5,8 +5,8 @@
 #include <cmath>
 #include <limits>
 
-#include "core/normal.hpp"
-#include "core/product.hpp"
+#include "numerics/normal.hpp"
+#include "numerics/product.hpp"
 
 namespace prospect {
 namespace {
@@ -16,11 +16,11 @@ namespace {
 class RunningCovariance {
  public:
   RunningCovariance(const Matrix& k, const Vector& tau)
-      : sigma_(to_grid(k)), columns_(kHeld, k.rows()), scaled_(kHeld, k.rows()) {
+      : sigma_(to_padded(k)), columns_(kHeld, k.rows()), scaled_(kHeld, k.rows()) {
     if (tau.isZero(0)) return;
-    const Grid<double> v =
-        product(to_grid(factorise(k, tau).whitener.transpose()), sigma_, Fill::kUpperTriangle);
-    add_product(to_grid(-v.view()), v, v.rows(), sigma_);
+    const PaddedMatrix<double> v =
+        product(to_padded(factorise(k, tau).whitener.transpose()), sigma_, Fill::kUpperTriangle);
+    add_product(to_padded(-v.view()), v, v.rows(), sigma_);
   }
 
   void column(Index i, Vector& out) const {
@@ -40,9 +40,9 @@ class RunningCovariance {
  private:
   static constexpr Index kHeld = 16;
 
-  Grid<double> sigma_;
-  Grid<double> columns_;
-  Grid<double> scaled_;
+  PaddedMatrix<double> sigma_;
+  PaddedMatrix<double> columns_;
+  PaddedMatrix<double> scaled_;
   Index held_ = 0;
 };
 

@@ -2,7 +2,7 @@
 // Notation follows Rasmussen and Williams (2006), section 3.6. All moments here are of f - mean.
 #pragma once
 
-#include "core/types.hpp"
+#include "base/matrix.hpp"
 
 namespace prospect {
 

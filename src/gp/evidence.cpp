@@ -1,13 +1,13 @@
 #include "gp/evidence.hpp"
 
-#include "core/product.hpp"
+#include "numerics/product.hpp"
 
 namespace prospect {
 
 EvidenceGradient evidence_gradient(const Posterior& posterior) {
   const Prior& prior = posterior.prior;
   Points<double> inputs = posterior.inputs;
-  const Grid<double> w = to_grid(posterior.whitener.view().transpose());
+  const PaddedMatrix<double> w = to_padded(posterior.whitener.view().transpose());
   Matrix f = -product(w, w).view();
   f.noalias() += posterior.alpha * posterior.alpha.transpose();
   if (inputs.first) {  // Each pair is two items, with opposite signs.
@@ -29,7 +29,8 @@ EvidenceGradient evidence_gradient(const Posterior& posterior) {
   // sum_ab G_ab (x_a - x_b)^2 / 2 = sum_a x_a ((sum_b G_ab) x_a - (G x)_a).
   const Matrix g = f.cwiseProduct(covariance_slope(prior, inputs, inputs).view());
   const Matrix x = inputs.scaled.view().topRows(prior.length_scale.size()).transpose();
-  const Matrix pulled = g.rowwise().sum().asDiagonal() * x - product(to_grid(g), to_grid(x)).view();
+  const Matrix pulled =
+      g.rowwise().sum().asDiagonal() * x - product(to_padded(g), to_padded(x)).view();
   gradient.log_length_scale = x.cwiseProduct(pulled).colwise().sum();
   return gradient;
 }

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/normal.hpp"
+#include "numerics/normal.hpp"
 
 namespace prospect {
 

@@ -27,7 +27,7 @@ struct Marginals {
   Vector not_p;  ///< 1 - p, with its own digits where p is near 1.
   Vector mean;   ///< Of f under the mixture.
   Vector variance;
-  Shared<Slab> moments;  ///< Of f under each component: see mean_of() and variance_of().
+  SharedMatrix moments;  ///< Of f under each component: see mean_of() and variance_of().
 
   [[nodiscard]] Gaussian under(Index component, Index row) const {
     return {(*moments)(row, mean_of(component)), (*moments)(row, variance_of(component))};
@@ -43,7 +43,7 @@ Marginals combine(const Mixture& model, Matrix moments);
 /// with_site() has added the rest. Null if there was no such time.
 struct Earlier {
   Index labels = 0;
-  Shared<Slab> moments{};
+  SharedMatrix moments{};
 
   void fields(auto& archive) { archive(labels, moments); }
 };

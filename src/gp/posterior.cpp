@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "core/normal.hpp"
-#include "core/product.hpp"
+#include "numerics/normal.hpp"
+#include "numerics/product.hpp"
 
 namespace prospect {
 namespace {
@@ -29,11 +29,11 @@ Matrix prepare(Posterior& p, Prior prior, Labelled data, Sites sites) {
 void complete(Posterior& p, const Matrix& k) {
   const auto& [tau, nu] = p.sites;
   const auto [w, half_log_det] = factorise(k, tau);
-  p.whitener = to_grid(w.transpose());
+  p.whitener = to_padded(w.transpose());
   p.alpha = nu - w.transpose() * (w * (k * nu));
 
   const Vector mu = k * p.alpha;
-  const Grid<double> whitened = product(p.whitener, to_grid(k), Fill::kUpperTriangle);
+  const PaddedMatrix<double> whitened = product(p.whitener, to_padded(k), Fill::kUpperTriangle);
   p.log_evidence = 0.5 * nu.dot(mu) - half_log_det;
   for (Index i = 0; i < p.data.size(); ++i) {
     const double variance = std::max(k(i, i) - whitened.view().col(i).squaredNorm(), 0.0);
@@ -50,9 +50,7 @@ bool Labelled::has_both_classes() const {
   return (signs.array() > 0).any() && (signs.array() < 0).any();
 }
 
-Labelled Labelled::subset(const Rows& rows) const {
-  return {inputs(rows, Eigen::all), signs(rows)};
-}
+Labelled Labelled::subset(const Rows& rows) const { return {inputs(rows, kAll), signs(rows)}; }
 
 void Labelled::append(const MatrixView& table, Index row, double sign) {
   const Index n = size();
@@ -63,7 +61,7 @@ void Labelled::append(const MatrixView& table, Index row, double sign) {
 }
 
 Examples Examples::of(const MatrixView& table, const std::vector<Label>& labels) {
-  Examples all{table(rows_of(labels), Eigen::all), {}};
+  Examples all{table(rows_of(labels), kAll), {}};
   for (const Label& label : labels) all.classes.push_back(label.value);
   return all;
 }
@@ -71,7 +69,7 @@ Examples Examples::of(const MatrixView& table, const std::vector<Label>& labels)
 Index Examples::distinct_classes() const { return std::ssize(without(united(classes, {}), {-1})); }
 
 Examples Examples::subset(const Rows& rows) const {
-  Examples some{inputs(rows, Eigen::all), {}};
+  Examples some{inputs(rows, kAll), {}};
   for (const Index row : rows) some.classes.push_back(classes[row]);
   return some;
 }
@@ -119,23 +117,23 @@ Posterior with_site(const Posterior& posterior, const MatrixView& table, Index r
   p.sites.nu[n] = nu;
   p.alpha.conservativeResizeLike(Vector::Zero(n + 1));
   p.alpha += sign * probit_slopes(z).ratio / spread * direction;
-  p.whitener = Grid<double>(n + 1, n + 1);
+  p.whitener = PaddedMatrix<double>(n + 1, n + 1);
   p.whitener.view().topLeftCorner(n, n) = posterior.whitener.view();
   p.whitener.view().col(n) = std::sqrt(tau / (1 + tau * at.variance[0])) * direction;
   p.log_evidence += log_normal_cdf(z);
   return p;
 }
 
-Grid<double> cross_covariance(const Posterior& posterior, const MatrixView& table,
-                              std::span<const Index> rows) {
+PaddedMatrix<double> cross_covariance(const Posterior& posterior, const MatrixView& table,
+                                      std::span<const Index> rows) {
   return covariance(posterior.prior, posterior.inputs,
                     to_points(posterior.prior, posterior.centre, table, rows));
 }
 
-Projection project(const Posterior& posterior, const Grid<double>& k, Index known,
+Projection project(const Posterior& posterior, const PaddedMatrix<double>& k, Index known,
                    Vector variance) {
   const Index n = posterior.data.size();
-  Grid<double> whitened(n, k.cols());
+  PaddedMatrix<double> whitened(n, k.cols());
   add_product(posterior.whitener, k, n, whitened, Fill::kUpperTriangle, known);
   Vector mean = Vector::Constant(k.cols(), posterior.prior.mean);
   for (Index i = 0; i < n; ++i) {
@@ -150,12 +148,12 @@ Panel<double> make_panel(const Posterior& posterior, const MatrixView& table,
   Panel<double> panel{to_points(posterior.prior, posterior.centre, table, rows),
                       {},
                       {PanelTerm::kTerms, std::ssize(rows)}};
-  Grid<double>& factors = panel.factors;
+  PaddedMatrix<double>& factors = panel.factors;
   factors = covariance(posterior.prior, posterior.inputs, panel.inputs);
   if (form != Form::kCovariance)
     factors = product(posterior.whitener, factors, Fill::kUpperTriangle);
   if (form == Form::kSolved)
-    factors = product(to_grid(posterior.whitener.view().transpose()), factors);
+    factors = product(to_padded(posterior.whitener.view().transpose()), factors);
 
   auto terms = panel.terms.view();
   terms.row(PanelTerm::kScale) = (1 + variance.array()).sqrt().inverse();

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/classes.hpp"
+#include "base/labels.hpp"
 #include "gp/ep.hpp"
 #include "gp/prior.hpp"
 #include "gp/tiles.hpp"
@@ -48,10 +48,10 @@ struct Posterior {
   Prior prior;
   Labelled data;
   Sites sites;
-  Vector alpha;           ///< mu_x = mean + K(x, labelled) alpha.
-  Grid<double> whitener;  ///< W^T, see Factor.
-  Vector centre;          ///< Of the labelled rows. Distances are taken from here.
-  Points<double> inputs;  ///< The labelled rows.
+  Vector alpha;                   ///< mu_x = mean + K(x, labelled) alpha.
+  PaddedMatrix<double> whitener;  ///< W^T, see Factor.
+  Vector centre;                  ///< Of the labelled rows. Distances are taken from here.
+  Points<double> inputs;          ///< The labelled rows.
   double log_evidence = 0;
   EpSummary summary;
 
@@ -77,12 +77,13 @@ struct Projection {
 
 /// k between the labelled rows (down) and some rows of `table` (across). O(n d) a row; a few
 /// hundred rows at a time stay in cache.
-Grid<double> cross_covariance(const Posterior& posterior, const MatrixView& table,
-                              std::span<const Index> rows);
+PaddedMatrix<double> cross_covariance(const Posterior& posterior, const MatrixView& table,
+                                      std::span<const Index> rows);
 
 /// The latent moments of some rows from the first n lines of that, given their variances under the
 /// first `known` sites, which are unchanged. O(n (n - known)) a row.
-Projection project(const Posterior& posterior, const Grid<double>& k, Index known, Vector variance);
+Projection project(const Posterior& posterior, const PaddedMatrix<double>& k, Index known,
+                   Vector variance);
 
 inline Projection project(const Posterior& posterior, const MatrixView& table,
                           std::span<const Index> rows) {

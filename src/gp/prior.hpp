@@ -19,7 +19,7 @@
 #include <string_view>
 
 #include <span>
-#include "core/types.hpp"
+#include "base/matrix.hpp"
 #include "prospect/options.hpp"
 
 namespace prospect {

@@ -2,20 +2,20 @@
 
 #include <cmath>
 
-#include "core/product.hpp"
+#include "numerics/product.hpp"
 
 namespace prospect {
 
-Grid<double> sample_functions(const Posterior& posterior, const MatrixView& table,
-                              std::span<const Index> rows, Index count, Rng& rng) {
+PaddedMatrix<double> sample_functions(const Posterior& posterior, const MatrixView& table,
+                                      std::span<const Index> rows, Index count, Rng& rng) {
   constexpr Index kMostRank = 100;
   const Index size = std::ssize(rows);
   const Projection all = project(posterior, table, rows);
   const Panel<double> panel = make_panel(posterior, table, rows, all.variance, Form::kCovariance);
   const Vector spread = (1 + all.variance.array()).sqrt();
 
-  Grid<double> factor(std::min(kMostRank, size), size);
-  Grid<double> rho(1, size);
+  PaddedMatrix<double> factor(std::min(kMostRank, size), size);
+  PaddedMatrix<double> rho(1, size);
   Vector left = all.variance;
   for (Index k = 0; k < factor.rows(); ++k) {
     Index pivot = 0;
@@ -32,11 +32,11 @@ Grid<double> sample_functions(const Posterior& posterior, const MatrixView& tabl
 
   // Swapping the classes so mirrors every draw.
   const double sign = posterior.data.size() > 0 ? -posterior.data.signs[0] : 1;
-  Grid<double> weights(factor.rows(), count);
+  PaddedMatrix<double> weights(factor.rows(), count);
   for (Index k = 0; k < weights.rows(); ++k) {
     for (Index i = 0; i < count; ++i) weights[k][i] = sign * rng.normal();
   }
-  Grid<double> draws = product(weights, factor);
+  PaddedMatrix<double> draws = product(weights, factor);
   left = sign * left.cwiseSqrt();
   for (Index i = 0; i < count; ++i) {
     for (Index x = 0; x < size; ++x) draws[i][x] += all.mean[x] + left[x] * rng.normal();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/random.hpp"
+#include "base/random.hpp"
 #include "gp/posterior.hpp"
 
 namespace prospect {
@@ -10,7 +10,7 @@ namespace prospect {
 /// No m x m matrix is formed. The covariance is a pivoted Cholesky factor of rank up to 100, plus
 /// independent noise for what that leaves of each variance. Every marginal is so exact, and for up
 /// to 100 rows the whole draw is. O(100 m (n + d + 100 + count)).
-Grid<double> sample_functions(const Posterior& posterior, const MatrixView& table,
-                              std::span<const Index> rows, Index count, Rng& rng);
+PaddedMatrix<double> sample_functions(const Posterior& posterior, const MatrixView& table,
+                                      std::span<const Index> rows, Index count, Rng& rng);
 
 }  // namespace prospect

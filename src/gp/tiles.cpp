@@ -3,7 +3,7 @@
 #include <array>
 #include <numbers>
 
-#include "core/product.hpp"
+#include "numerics/product.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gp/tiles.cpp"
@@ -11,7 +11,7 @@
 // Only after that:
 #include <hwy/contrib/math/math-inl.h>
 
-#include "core/block-inl.hpp"
+#include "numerics/block-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace prospect::HWY_NAMESPACE {
@@ -161,7 +161,7 @@ HWY_INLINE void prior_block(Block<T>& block, const Prior& prior, const Corner<T>
 }
 
 void fill_covariance(const Prior& prior, const Points<double>& a, const Points<double>& b,
-                     bool slope, Grid<double>& k) {
+                     bool slope, PaddedMatrix<double>& k) {
   using B = Block<double>;
   for (Index column = 0; column < b.size(); column += B::kColumns) {
     for (Index row = 0; row < a.size(); row += B::kRows) {
@@ -195,7 +195,7 @@ HWY_NOINLINE void pair_block(Block<double>& block, const Prior& prior, const Cor
 
 template <bool kPairs, class T>
 void fill_correlation(const Prior& prior, const Panel<T>& a, Index first, Index count,
-                      const Panel<T>& b, Grid<T>& tile) {
+                      const Panel<T>& b, PaddedMatrix<T>& tile) {
   using B = Block<T>;
   using V = typename B::V;
   const typename B::Tag tag;
@@ -243,12 +243,12 @@ Index find_ones(const double* x, Index count, Index* places) {
 }
 
 void fill_float(const Prior& prior, const Panel<float>& a, Index first, Index count,
-                const Panel<float>& b, Grid<float>& tile) {
+                const Panel<float>& b, PaddedMatrix<float>& tile) {
   fill_correlation<false>(prior, a, first, count, b, tile);
 }
 
 void fill_double(const Prior& prior, const Panel<double>& a, Index first, Index count,
-                 const Panel<double>& b, Grid<double>& tile) {
+                 const Panel<double>& b, PaddedMatrix<double>& tile) {
   (a.inputs.first ? fill_correlation<true, double>
                   : fill_correlation<false, double>)(prior, a, first, count, b, tile);
 }
@@ -287,7 +287,7 @@ Points<double> to_items(const Prior& prior, const Vector& centre, const MatrixVi
   const Index count = std::ssize(rows);
   const Index features = table.cols();
   const Vector inverse = prior.length_scale.cwiseInverse();
-  Grid<double> scaled(features + prior.axes.rows(), count);
+  PaddedMatrix<double> scaled(features + prior.axes.rows(), count);
   constexpr Index kLine = 8;  // Columns are written a cache line at a time.
   for (Index first = 0; first < count; first += kLine) {
     std::array<const double*, kLine> from{};
@@ -300,8 +300,8 @@ Points<double> to_items(const Prior& prior, const Vector& centre, const MatrixVi
     }
   }
   if (const Matrix& axes = prior.axes; axes.rows() > 0) {
-    Grid<double> along(axes.rows(), count);
-    add_product(to_grid(prior.length_scale.asDiagonal() * axes.transpose()), scaled, features,
+    PaddedMatrix<double> along(axes.rows(), count);
+    add_product(to_padded(prior.length_scale.asDiagonal() * axes.transpose()), scaled, features,
                 along);
     scaled.view().bottomRows(axes.rows()) = along.view();
   }
@@ -319,13 +319,14 @@ Points<double> to_points(const Prior& prior, const Vector& centre, const MatrixV
           .second = share(to_items(prior, centre, table.rightCols(d), rows))};
 }
 
-Grid<double> covariance(const Prior& prior, const Points<double>& a, const Points<double>& b) {
-  Grid<double> k(a.size(), b.size());
+PaddedMatrix<double> covariance(const Prior& prior, const Points<double>& a,
+                                const Points<double>& b) {
+  PaddedMatrix<double> k(a.size(), b.size());
   if (!a.first && !b.first) {
     HWY_DYNAMIC_DISPATCH(fill_covariance)(prior, a, b, false, k);
     return k;
   }
-  Grid<double> term = k;
+  PaddedMatrix<double> term = k;
   for (const auto& [of_a, a_sign] : items_of(a)) {
     for (const auto& [of_b, b_sign] : items_of(b)) {
       HWY_DYNAMIC_DISPATCH(fill_covariance)(prior, *of_a, *of_b, false, term);
@@ -335,20 +336,20 @@ Grid<double> covariance(const Prior& prior, const Points<double>& a, const Point
   return k;
 }
 
-Grid<double> covariance_slope(const Prior& prior, const Points<double>& a,
-                              const Points<double>& b) {
-  Grid<double> slope(a.size(), b.size());
+PaddedMatrix<double> covariance_slope(const Prior& prior, const Points<double>& a,
+                                      const Points<double>& b) {
+  PaddedMatrix<double> slope(a.size(), b.size());
   HWY_DYNAMIC_DISPATCH(fill_covariance)(prior, a, b, true, slope);
   return slope;
 }
 
 void correlation_tile(const Prior& prior, const Panel<float>& a, Index first, Index count,
-                      const Panel<float>& b, Grid<float>& tile) {
+                      const Panel<float>& b, PaddedMatrix<float>& tile) {
   HWY_DYNAMIC_DISPATCH(fill_float)(prior, a, first, count, b, tile);
 }
 
 void correlation_tile(const Prior& prior, const Panel<double>& a, Index first, Index count,
-                      const Panel<double>& b, Grid<double>& tile) {
+                      const Panel<double>& b, PaddedMatrix<double>& tile) {
   HWY_DYNAMIC_DISPATCH(fill_double)(prior, a, first, count, b, tile);
 }
 

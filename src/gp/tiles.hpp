@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "core/grid.hpp"
 #include "gp/prior.hpp"
+#include "numerics/padded_matrix.hpp"
 
 namespace prospect {
 
@@ -12,12 +12,12 @@ namespace prospect {
 template <class T>
 struct Points {
   /// A column each: the features, centred and divided by their length scales; then A x.
-  Grid<T> scaled;
+  PaddedMatrix<T> scaled;
   /// For the Tanimoto kernel instead, twice over: the bits that each point has set, one point after
   /// another from `starts`; and a row for each bit, which is 1 at the points that have it.
   std::vector<std::int32_t> set_bits{};
   std::vector<std::int32_t> starts{};
-  Grid<std::uint8_t> planes{};
+  PaddedMatrix<std::uint8_t> planes{};
   /// For pairs, instead of all that: their first items, and their second.
   Shared<Points> first{};
   Shared<Points> second{};
@@ -42,8 +42,8 @@ inline std::vector<std::pair<const Points<double>*, double>> items_of(
 template <class T>
 struct Panel {
   Points<T> inputs;
-  Grid<T> factors;  ///< n rows: F, in a Form.
-  Grid<T> terms;    ///< A row for each PanelTerm.
+  PaddedMatrix<T> factors;  ///< n rows: F, in a Form.
+  PaddedMatrix<T> terms;    ///< A row for each PanelTerm.
 };
 
 /// With k_x = K(labelled, x), F_x . F_q is k_x^T W^T W k_q, split in one of two ways.
@@ -64,18 +64,20 @@ Points<double> to_points(const Prior& prior, const Vector& centre, const MatrixV
                          std::span<const Index> rows);
 
 /// k between each point of `a` (down) and each point of `b` (across).
-Grid<double> covariance(const Prior& prior, const Points<double>& a, const Points<double>& b);
+PaddedMatrix<double> covariance(const Prior& prior, const Points<double>& a,
+                                const Points<double>& b);
 
 /// -2 dk / d(r^2) likewise, so that dk / dlog l_i is this times (x_i - x'_i)^2 / l_i^2. Not for
 /// pairs.
-Grid<double> covariance_slope(const Prior& prior, const Points<double>& a, const Points<double>& b);
+PaddedMatrix<double> covariance_slope(const Prior& prior, const Points<double>& a,
+                                      const Points<double>& b);
 
 /// tile[i][j] = rho between column first + i of `a` and column j of `b`, for i below `count`.
 /// `first` is a multiple of 4. O(n + d) an entry, without leaving the registers.
 void correlation_tile(const Prior& prior, const Panel<float>& a, Index first, Index count,
-                      const Panel<float>& b, Grid<float>& tile);
+                      const Panel<float>& b, PaddedMatrix<float>& tile);
 void correlation_tile(const Prior& prior, const Panel<double>& a, Index first, Index count,
-                      const Panel<double>& b, Grid<double>& tile);
+                      const Panel<double>& b, PaddedMatrix<double>& tile);
 
 /// The panel in single precision. Not for pairs.
 Panel<float> narrow(Panel<double> panel);

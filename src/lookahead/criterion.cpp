@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/normal.hpp"
+#include "numerics/normal.hpp"
 
 namespace prospect {
 

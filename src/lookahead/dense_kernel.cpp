@@ -4,8 +4,8 @@
 //   gain(x, q) = risk(1 - P_x) - sum over s of P_s risk(J_s / P_s).
 //
 // The updates differ only in J_s.
-#include "core/normal.hpp"
 #include "lookahead/pair_kernel.hpp"
+#include "numerics/normal.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lookahead/dense_kernel.cpp"
@@ -18,7 +18,7 @@ namespace prospect::HWY_NAMESPACE {
 
 class DenseKernel {
  public:
-  DenseKernel(const Criterion& criterion, const Tile<Side>& tile)
+  DenseKernel(const Criterion& criterion, const Tile<RowTerms>& tile)
       : criterion_(criterion), q_side_(tile.candidates), x_side_(tile.targets) {}
 
   double gain(Index q, const double* const* rho, Index self) {
@@ -38,7 +38,7 @@ class DenseKernel {
   }
 
  private:
-  using S = Side;
+  using S = RowTerms;
   using V = Lanes<double>;
   static constexpr hn::ScalableTag<double> kTag{};
 
@@ -129,7 +129,7 @@ class DenseKernel {
   std::vector<Outcome> outcomes_;
 };
 
-void run_dense(const Criterion& criterion, const Tile<Side>& tile, std::span<double> gains) {
+void run_dense(const Criterion& criterion, const Tile<RowTerms>& tile, std::span<double> gains) {
   DenseKernel kernel(criterion, tile);
   tile.for_each_candidate([&](Index q, const double* const* rho)
                               HWY_ATTR { gains[q] = kernel.gain(q, rho, tile.self[q]); });
@@ -143,7 +143,7 @@ namespace prospect {
 
 HWY_EXPORT(run_dense);
 
-void dense_gains(const Criterion& criterion, const Tile<Side>& tile, std::span<double> gains) {
+void dense_gains(const Criterion& criterion, const Tile<RowTerms>& tile, std::span<double> gains) {
   HWY_DYNAMIC_DISPATCH(run_dense)(criterion, tile, gains);
 }
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/normal.hpp"
+#include "numerics/normal.hpp"
 
 namespace prospect {
 

@@ -1,5 +1,5 @@
 // What a label tells, in bits (Houlsby, Huszar, Ghahramani and Lengyel 2011): h(p) - sum w_i H_i,
-// where H_i is what is left of its entropy under component i once the subject is known.
+// where H_i is what is left of its entropy under component i once the experiment is known.
 #pragma once
 
 #include "gp/ep.hpp"

@@ -1,8 +1,8 @@
 #include "lookahead/local.hpp"
 
 #include "lookahead/pair_sums.hpp"
-#include "lookahead/predict.hpp"
 #include "lookahead/refit.hpp"
+#include "model/predict.hpp"
 
 namespace prospect {
 namespace {
@@ -31,7 +31,7 @@ struct LocalJob {
   }
 
   [[nodiscard]] Rows near(const Points<double>& candidate, const Points<double>& others) const {
-    const Grid<double> correlations = covariance(nearness, candidate, others);
+    const PaddedMatrix<double> correlations = covariance(nearness, candidate, others);
     Rows positions;
     for (Index x = 0; x < others.size(); ++x) {
       if (correlations[0][x] >= problem.criterion.locality) positions.push_back(x);
@@ -55,9 +55,9 @@ struct LocalJob {
         without(near(candidate, targets), problem.targets.find(problem.candidates, row));
     if (counted.empty()) return 0;
 
-    const Shared<Slab> asked = freeze((*problem.candidates.table)(row, Eigen::all));
-    const Shared<Slab> around =
-        freeze((*problem.targets.table)(*problem.targets.subset(counted).rows, Eigen::all));
+    const SharedMatrix asked = freeze((*problem.candidates.table)(row, kAll));
+    const SharedMatrix around =
+        freeze((*problem.targets.table)(*problem.targets.subset(counted).rows, kAll));
     Dispatcher& here = Dispatcher::in_place();
     const Belief belief = believe(share(model_of(near(candidate, labels))), asked, around, here);
     Lookahead local = Outlook(belief, all_rows(asked), all_rows(around), problem.criterion).problem;

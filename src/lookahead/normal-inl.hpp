@@ -1,4 +1,4 @@
-// Normal and bivariate normal functions on vectors. Their plain twins are in core/normal.hpp.
+// Normal and bivariate normal functions on vectors. Their plain twins are in numerics/normal.hpp.
 #if defined(PROSPECT_LOOKAHEAD_NORMAL_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef PROSPECT_LOOKAHEAD_NORMAL_INL
 #undef PROSPECT_LOOKAHEAD_NORMAL_INL
@@ -67,8 +67,8 @@ HWY_INLINE Lanes<double> indicator_covariance(const std::vector<Rule>& rules, La
 
   const double longest = hn::GetLane(hn::MaxOfLanes(tag, length));
   const Rule* rule = rules.data();
-  while (rule->reach < longest && rule != &rules.back()) ++rule;
-  const int pieces = 1 + static_cast<int>(longest / rules.back().reach);
+  while (rule->max_length < longest && rule != &rules.back()) ++rule;
+  const int pieces = 1 + static_cast<int>(longest / rules.back().max_length);
   const V step = length * splat<double>(1.0 / pieces);
 
   V sum = hn::Zero(tag);

@@ -16,7 +16,8 @@ struct Tile {
 
   /// Writes rho under one component for `count` candidates from `first` on, a row each. The kernel
   /// knows nothing else of covariance functions.
-  using Provider = std::function<void(Index component, Index first, Index count, Grid<T>& rho)>;
+  using Provider =
+      std::function<void(Index component, Index first, Index count, PaddedMatrix<T>& rho)>;
 
   const S& candidates;
   const S& targets;
@@ -29,7 +30,7 @@ struct Tile {
   void for_each_candidate(Visit visit) const {
     constexpr Index kBand = 32;
     const Index rows = std::min(kBand, candidates.size());
-    std::vector<Grid<T>> bands(targets.components(), Grid<T>(rows, targets.size()));
+    std::vector<PaddedMatrix<T>> bands(targets.components(), PaddedMatrix<T>(rows, targets.size()));
     std::vector<const T*> rho(bands.size());
     for (Index first = 0; first < candidates.size(); first += kBand) {
       const Index count = std::min(kBand, candidates.size() - first);
@@ -43,7 +44,7 @@ struct Tile {
 };
 
 /// The joint update with the cost loss, where most pairs gain nothing and are screened out.
-void screened_gains(const Tile<Side>& tile, std::span<double> gains);
+void screened_gains(const Tile<RowTerms>& tile, std::span<double> gains);
 
 /// The joint update in single precision: a bound that the gain cannot exceed, or for the log loss
 /// an estimate. Unless `mirrored` is empty, it gets the same for the targets against the weighted
@@ -52,6 +53,6 @@ void series_gains(Loss loss, const Tile<Series>& tile, std::span<double> gains,
                   std::span<double> mirrored);
 
 /// The site update, or the joint one with a smooth loss: every pair counts.
-void dense_gains(const Criterion& criterion, const Tile<Side>& tile, std::span<double> gains);
+void dense_gains(const Criterion& criterion, const Tile<RowTerms>& tile, std::span<double> gains);
 
 }  // namespace prospect

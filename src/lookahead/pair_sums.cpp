@@ -3,9 +3,9 @@
 #include <array>
 #include <optional>
 
-#include "core/subnormals.hpp"
 #include "lookahead/pair_kernel.hpp"
 #include "lookahead/panels.hpp"
+#include "numerics/subnormals.hpp"
 
 namespace prospect {
 namespace {
@@ -21,7 +21,7 @@ enum class Pass { kExact, kBounds, kEstimates };
 /// serves both directions. The rows may then be in any order.
 template <Pass kPass>
 struct TileJob {
-  using S = std::conditional_t<kPass == Pass::kExact, Side, Series>;
+  using S = std::conditional_t<kPass == Pass::kExact, RowTerms, Series>;
 
   static constexpr std::string_view kName =
       std::array{"scoring", "bounding", "racing"}[static_cast<int>(kPass)];
@@ -109,14 +109,15 @@ struct TileJob {
                 std::span<double> gains, std::span<double> mirrored) const {
     const Criterion& criterion = problem.criterion;
     const auto correlations = [&](Index i, Index first, Index count,
-                                  Grid<typename S::Number>& rho) {
+                                  PaddedMatrix<typename S::Number>& rho) {
       correlation_tile((*problem.model)[i].posterior.prior, q.panels[i], first, count, x.panels[i],
                        rho);
     };
     const Tile<S> tile{q.side, x.side, correlations, self};
     if constexpr (kPass != Pass::kExact) {
-      const bool none_flips = q.side.reach * x.side.frailty < 1 &&
-                              (mirrored.empty() || x.side.reach * q.side.frailty < 1);
+      const bool none_flips =
+          q.side.sigma_over_tail * x.side.sigma_over_margin < 1 &&
+          (mirrored.empty() || x.side.sigma_over_tail * q.side.sigma_over_margin < 1);
       if (criterion.loss != Loss::kCost || !none_flips)
         series_gains(criterion.loss, tile, gains, mirrored);
     } else if (criterion.sparse()) {

@@ -8,7 +8,7 @@ Prepared<S> PanelCache<S>::prepare(Index index) const {
   const Mixture& model = *problem_.model;
   const RowSet& set = of_targets_ ? problem_.targets : problem_.candidates;
   const std::span<const Index> rows = set.panel(index);
-  const Matrix moments = (*set.moments)(rows, Eigen::all);
+  const Matrix moments = (*set.moments)(rows, kAll);
 
   Prepared<S> prepared;
   Matrix errors(kSeries && form_ == Form::kWhitened ? model.size() : 0, rows.size());
@@ -27,7 +27,7 @@ Prepared<S> PanelCache<S>::prepare(Index index) const {
   std::vector<double> weights(of_targets_ ? rows.size() : 0);
   for (Index x = 0; x < std::ssize(weights); ++x)
     weights[x] = problem_.weight(index * RowSet::kPanel + x);
-  Side side = make_side(model, moments, problem_.criterion.costs, weights);
+  RowTerms side = make_row_terms(model, moments, problem_.criterion.costs, weights);
   if constexpr (kSeries) {
     prepared.side = expand(side, errors);
   } else {
@@ -48,7 +48,7 @@ Shared<Prepared<S>> PanelCache<S>::get(Index index, bool keep) const {
   return slot.panel;
 }
 
-template class PanelCache<Side>;
+template class PanelCache<RowTerms>;
 template class PanelCache<Series>;
 
 }  // namespace prospect

@@ -26,7 +26,7 @@ Rows RowSet::find(const RowSet& other, std::span<const Index> sought) const {
   return positions;
 }
 
-RowSet all_rows(Shared<Slab> table) {
+RowSet all_rows(SharedMatrix table) {
   Shared<Rows> rows = share(consecutive(table->rows()));
   return {std::move(table), std::move(rows)};
 }

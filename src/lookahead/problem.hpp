@@ -19,9 +19,9 @@ struct RowSet {
   /// Rows are worked on this many at a time, so that what a tile needs stays in cache.
   static constexpr Index kPanel = 256;
 
-  Shared<Slab> table;
+  SharedMatrix table;
   Shared<Rows> rows;
-  Shared<Slab> moments{};  ///< Of the whole table, under the model of the lookahead that it is in.
+  SharedMatrix moments{};  ///< Of the whole table, under the model of the lookahead that it is in.
 
   [[nodiscard]] Index size() const { return std::ssize(*rows); }
   [[nodiscard]] Index panels() const { return divide_up(size(), kPanel); }
@@ -38,7 +38,7 @@ struct RowSet {
   void fields(auto& archive) { archive(table, rows, moments); }
 };
 
-RowSet all_rows(Shared<Slab> table);
+RowSet all_rows(SharedMatrix table);
 
 struct Lookahead {
   Shared<Mixture> model;

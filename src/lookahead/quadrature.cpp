@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/normal.hpp"
+#include "numerics/normal.hpp"
 
 namespace prospect {
 namespace {
@@ -14,7 +14,7 @@ using std::numbers::pi;
 // For a function bounded by M in the Bernstein ellipse of parameter R, n nodes on an interval of
 // length w are off by at most (32 / 15) w M R^-2n / (1 - R^-2) (Gauss quadrature's classical
 // bound). The ellipse fits the strip while (R - 1 / R) / 2 <= (pi / 4) / (w / 2).
-double reach(int n, double error) {
+double max_length(int n, double error) {
   double r = 2;
   for (int i = 0; i < 20; ++i) {
     r = std::pow(32.0 / 15 * std::numbers::sqrt2 / (error * (1 - 1 / (r * r))), 0.5 / n);
@@ -23,7 +23,7 @@ double reach(int n, double error) {
 }
 
 Rule gauss_rule(int n) {
-  Rule rule{{}, {}, reach(n, kQuadratureError)};
+  Rule rule{{}, {}, max_length(n, kQuadratureError)};
   for (const double zero : boost::math::legendre_p_zeros<double>(n)) {  // Those from 0 up.
     const double slope = boost::math::legendre_p_prime(n, zero);
     for (const double side : {1, -1}) {

@@ -9,14 +9,14 @@ namespace prospect {
 struct Rule {
   std::vector<double> nodes;
   std::vector<double> weights;
-  double reach;  ///< The longest interval on which it meets kQuadratureError.
+  double max_length;  ///< The longest interval on which it meets kQuadratureError.
 };
 
 /// For a function that is analytic and at most sqrt(2) in size where |Im t| <= pi / 4, a rule is
 /// off by no more than this times the length of the interval.
 constexpr double kQuadratureError = 1e-12;
 
-/// In order of size and so of reach.
+/// In order of size and so of max_length.
 const std::vector<Rule>& gauss_rules();
 
 /// Phi(-z) = exp(-z^2 / 2) g(t) / (z + kShift) for z >= 0, t = (z - kShift) / (z + kShift). g is

@@ -1,8 +1,8 @@
 #include "lookahead/race.hpp"
 
-#include "core/random.hpp"
-#include "core/ranking.hpp"
+#include "base/random.hpp"
 #include "lookahead/pair_sums.hpp"
+#include "numerics/ranking.hpp"
 
 namespace prospect {
 namespace {

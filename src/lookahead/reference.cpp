@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/normal.hpp"
+#include "numerics/normal.hpp"
 
 namespace prospect {
 namespace {
 
-Matrix features_of(const RowSet& set) { return (*set.table)(*set.rows, Eigen::all); }
+Matrix features_of(const RowSet& set) { return (*set.table)(*set.rows, kAll); }
 
 Vector z_of(const PlainProjection& at) {
   return at.mean().array() / (1 + at.variance().array()).sqrt();

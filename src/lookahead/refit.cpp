@@ -1,6 +1,6 @@
 #include "lookahead/refit.hpp"
 
-#include "core/subnormals.hpp"
+#include "numerics/subnormals.hpp"
 
 namespace prospect {
 namespace {
@@ -37,9 +37,9 @@ struct RefitJob {
     for (Index i = 0; i < std::ssize(model); ++i) {
       const Posterior& old = model[i].posterior;
       const Points<double> targets = to_points(old.prior, old.centre, *problem.targets.table, rows);
-      const Grid<double> own = covariance(
+      const PaddedMatrix<double> own = covariance(
           old.prior, to_points(old.prior, old.centre, *problem.candidates.table, asked), targets);
-      Grid<double> k(old.data.size() + 1, targets.size());
+      PaddedMatrix<double> k(old.data.size() + 1, targets.size());
       k.view().topRows(old.data.size()) = covariance(old.prior, old.inputs, targets).view();
       const Vector variances = prior_variances(old.prior, *problem.targets.table, rows);
       for (std::size_t j = 0; j < outcomes.size(); ++j) {
@@ -51,7 +51,7 @@ struct RefitJob {
     }
 
     const Rows selves = problem.targets.find(problem.candidates, asked);
-    const Vector present = risks(model, (*problem.targets.moments)(rows, Eigen::all));
+    const Vector present = risks(model, (*problem.targets.moments)(rows, kAll));
     for (std::size_t j = 0; j < outcomes.size(); ++j) {
       const auto& [q, probability, refitted] = outcomes[j];
       const Vector after = risks(refitted, std::move(moments[j]));
@@ -65,7 +65,7 @@ struct RefitJob {
 
   [[nodiscard]] Vector run(Index task) const {
     const FlushSubnormals flush;
-    const Slab& pool = *problem.candidates.table;
+    const MappedMatrix& pool = *problem.candidates.table;
     const Index first = task * kTogether;
     const auto asked = std::span(*problem.candidates.rows)
                            .subspan(first, std::min(kTogether, problem.candidates.size() - first));

@@ -1,11 +1,11 @@
 #include "lookahead/search.hpp"
 
-#include "core/ranking.hpp"
 #include "lookahead/local.hpp"
 #include "lookahead/pair_sums.hpp"
 #include "lookahead/race.hpp"
 #include "lookahead/reference.hpp"
 #include "lookahead/refit.hpp"
+#include "numerics/ranking.hpp"
 
 namespace prospect {
 namespace {

@@ -8,11 +8,11 @@
 // pair two operations a term, and neither a branch nor an exponential.
 #pragma once
 
-#include "lookahead/side.hpp"
+#include "lookahead/row_terms.hpp"
 
 namespace prospect {
 
-/// What the series kernel knows of a panel, a column for each row. See Side.
+/// What the series kernel knows of a panel, a column for each row. See RowTerms.
 struct Series {
   using Number = float;
 
@@ -28,12 +28,12 @@ struct Series {
     kComponentTerms
   };
 
-  Grid<float> terms;
+  PaddedMatrix<float> terms;
 
   // With sigma^2 the variance of a row's probability given f, |D| <= sigma_x sigma_q. No decision
   // can flip in a tile where the product of these two is under 1.
-  double reach = 0;    ///< The largest sigma / min(P, 1 - P), for the rows as candidates.
-  double frailty = 0;  ///< The largest sigma / e, for them as targets.
+  double sigma_over_tail = 0;    ///< The largest sigma / min(P, 1 - P), for the rows as candidates.
+  double sigma_over_margin = 0;  ///< The largest sigma / e, for them as targets.
 
   [[nodiscard]] Index size() const { return terms.cols(); }
   [[nodiscard]] Index components() const { return (terms.rows() - kTerms) / kComponentTerms; }
@@ -48,6 +48,6 @@ struct Series {
 
 /// `errors` has a line for each component, of u such that rho_xq is known to within u_x u_q. If it
 /// is empty, rounding is ignored.
-Series expand(const Side& side, const Matrix& errors);
+Series expand(const RowTerms& side, const Matrix& errors);
 
 }  // namespace prospect

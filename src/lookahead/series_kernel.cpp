@@ -122,7 +122,7 @@ class SeriesKernel {
 
   const Series& q_side_;
   const Series& x_side_;
-  Grid<float> work_;
+  PaddedMatrix<float> work_;
 };
 
 template <Loss kLoss, bool kMirror>

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/normal.hpp"
+#include "numerics/normal.hpp"
 
 namespace prospect {
 namespace {
@@ -62,7 +62,7 @@ SmoothScore::SmoothScore(Lookahead problem, std::optional<About> about)
   if (about_) return;
   const Mixture& model = *problem_.model;
   const RowSet& targets = problem_.targets;
-  const Matrix moments = (*targets.moments)(*targets.rows, Eigen::all);
+  const Matrix moments = (*targets.moments)(*targets.rows, kAll);
   z_.resize(std::ssize(model), targets.size());
   for (Index i = 0; i < z_.rows(); ++i) {
     const Vector variances = moments.col(variance_of(i));

@@ -16,8 +16,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "core/basics.hpp"
-#include "core/types.hpp"
+#include "base/basics.hpp"
+#include "base/matrix.hpp"
 
 namespace prospect {
 
@@ -142,7 +142,7 @@ class Unpacker : public Archive<Unpacker> {
     const auto number = get<Index>();
     if (number == 0) return value.reset();
     if (!received_.contains(number)) {
-      if constexpr (std::is_same_v<T, Slab>) {
+      if constexpr (std::is_same_v<T, MappedMatrix>) {
         received_[number] = freeze(get<Matrix>());
       } else {
         received_[number] = share(get<T>());

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "core/cgroup.hpp"
+#include "base/cgroup.hpp"
 
 namespace prospect {
 namespace {

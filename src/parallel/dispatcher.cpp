@@ -6,7 +6,7 @@
 #include <array>
 #include <map>
 
-#include "core/stop.hpp"
+#include "base/stop.hpp"
 #include "parallel/network.hpp"
 #include "parallel/protocol.hpp"
 
@@ -14,7 +14,7 @@ namespace prospect {
 
 /// What the workers are to do next. A job's context follows it.
 struct Dispatcher::Announcement {
-  enum class Kind { kJob, kVisit, kHouse, kReadMeter, kRelease };
+  enum class Kind { kJob, kVisit, kPublish, kReadMeter, kRelease };
 
   Kind kind = Kind::kJob;
   std::string name{};
@@ -43,7 +43,7 @@ int resolve_threads(int wanted, const Network* network) {
 }
 
 /// A rank that cannot start a job still goes through the protocol, so that nobody waits for it.
-Crew make_crew(const std::function<Task()>& start, Index sums, Meter& meter) {
+TaskPool make_task_pool(const std::function<Task()>& start, Index sums, Meter& meter) {
   try {
     Task task;
     meter.aside([&] { task = start(); });
@@ -54,12 +54,12 @@ Crew make_crew(const std::function<Task()>& start, Index sums, Meter& meter) {
 }
 
 /// One rank's part of a gather.
-struct Reply {
+struct RankResult {
   Bytes bytes;
   std::optional<Failure> failure;
   Stop stop = stop_requested();
 
-  static Reply to(const std::function<Bytes()>& make) {
+  static RankResult to(const std::function<Bytes()>& make) {
     try {
       return {make(), {}};
     } catch (...) {
@@ -71,16 +71,16 @@ struct Reply {
 };
 
 /// Collective. Null if there is no room.
-Shared<Slab> house(Network& network, const std::array<Index, 3>& slab,
-                   const std::function<void(double*)>& fill) {
+SharedMatrix share_on_nodes(Network& network, const std::array<Index, 3>& slab,
+                            const std::function<void(double*)>& fill) {
   const auto [number, rows, cols] = slab;
-  const double* data = network.house(number, rows * cols, fill);
-  return data != nullptr ? share(Slab(data, rows, cols, nullptr)) : nullptr;
+  const double* data = network.share_on_nodes(number, rows * cols, fill);
+  return data != nullptr ? share(MappedMatrix(data, rows, cols, nullptr)) : nullptr;
 }
 
 }  // namespace
 
-std::string_view Dispatcher::enrol(std::string_view name, Loader loader) noexcept {
+std::string_view Dispatcher::register_job(std::string_view name, Loader loader) noexcept {
   const auto [entry, is_new] = loaders().try_emplace(name, loader);
   if (!is_new && entry->second != loader) entry->second = nullptr;
   return name;
@@ -120,39 +120,40 @@ void Dispatcher::announce(Announcement announcement, const std::function<void(Pa
   Bytes bytes = context.take();
   network_->set_in_step(false);
   network_->broadcast(bytes);
-  network_->vacate(announcement.kept);
+  network_->free_shared(announcement.kept);
   sent_ = std::move(sent);
   if (announcement.kind == Announcement::Kind::kRelease) network_->set_in_step(true);
 }
 
-Shared<Slab> Dispatcher::publish(Matrix values) {
+SharedMatrix Dispatcher::publish(Matrix values) {
   constexpr Index kFewest = Index{1} << 17U;  // For less, a copy on each rank is quicker.
-  if (ranks() == 1 || Crew::in_task() || values.size() < kFewest) return freeze(std::move(values));
+  if (ranks() == 1 || TaskPool::in_task() || values.size() < kFewest)
+    return freeze(std::move(values));
   const std::array slab = {++sent_.count, values.rows(), values.cols()};
-  Shared<Slab> housed;
+  SharedMatrix published;
   meter_.measure(kPublishing, 0, network_, [&] {
-    announce({.kind = Announcement::Kind::kHouse, .slab = slab});
-    housed = house(*network_, slab, [&](double* place) {
+    announce({.kind = Announcement::Kind::kPublish, .slab = slab});
+    published = share_on_nodes(*network_, slab, [&](double* place) {
       meter_.aside([&] { std::copy_n(values.data(), values.size(), place); });
     });
     network_->set_in_step(true);
   });
-  if (!housed) return freeze(std::move(values));
-  sent_.numbers[housed] = housed_.emplace_back(slab[0]);
-  return housed;
+  if (!published) return freeze(std::move(values));
+  sent_.numbers[published] = published_.emplace_back(slab[0]);
+  return published;
 }
 
 std::vector<Bytes> Dispatcher::gather(const std::function<Bytes()>& own) {
-  std::vector<Reply> replies(ranks());
-  replies[0] = Reply::to(own);
+  std::vector<RankResult> replies(ranks());
+  replies[0] = RankResult::to(own);
   Backoff backoff;
   for (int missing = ranks() - 1; missing > 0; backoff.pause()) {
     for (; const auto message = network_->receive(); --missing)
-      replies[message->source] = unpack<Reply>(message->bytes);
+      replies[message->source] = unpack<RankResult>(message->bytes);
   }
   if (ranks() > 1) network_->set_in_step(true);
   std::vector<Bytes> all;
-  for (Reply& reply : replies) {
+  for (RankResult& reply : replies) {
     request_stop(reply.stop);
     if (reply.failure) reply.failure->raise();
     all.push_back(std::move(reply.bytes));
@@ -180,21 +181,21 @@ std::vector<double> Dispatcher::dispatch(const Plan& plan, const Deliver& delive
     throw std::logic_error(fmt::format("two jobs are named '{}'", plan.name));
   }
   Meter off;
-  Meter& meter = Crew::in_task() ? off : meter_;
+  Meter& meter = TaskPool::in_task() ? off : meter_;
   std::vector<double> sums;
   meter.measure(plan.name, plan.pairs, network_, [&] { sums = lead_job(plan, deliver, meter); });
   return sums;
 }
 
 std::vector<double> Dispatcher::lead_job(const Plan& plan, const Deliver& deliver, Meter& meter) {
-  const bool nested = Crew::in_task();
+  const bool nested = TaskPool::in_task();
   const bool alone = nested || plan.tasks < 2;
   Network* network = alone || ranks() == 1 ? nullptr : network_;
   const auto threads = alone ? 1 : std::min<Index>(resolve_threads(threads_, network_), plan.tasks);
   if (network != nullptr) announce({.name = std::string(plan.name), .sums = plan.sums}, plan.pack);
 
-  Crew crew = make_crew(plan.start, plan.sums, meter);
-  crew.add({0, plan.tasks});
+  TaskPool task_pool = make_task_pool(plan.start, plan.sums, meter);
+  task_pool.add({0, plan.tasks});
   Index done = 0;
   const auto record = [&](const Report& report) {
     if (!report.results.empty()) {
@@ -205,11 +206,11 @@ std::vector<double> Dispatcher::lead_job(const Plan& plan, const Deliver& delive
     done += report.finished;
     if (progress_ && !nested && report.finished > 0) progress_(plan.name, done, plan.tasks);
   };
-  const auto failure = lead(crew, static_cast<int>(threads), network, record);
+  const auto failure = run_master(task_pool, static_cast<int>(threads), network, record);
   if (network != nullptr) network->set_in_step(true);
   if (failure && network != nullptr) {  // A worker may have failed before it held every value.
     std::erase_if(sent_.numbers, [&](const auto& entry) {
-      return !std::ranges::binary_search(housed_, entry.second);
+      return !std::ranges::binary_search(published_, entry.second);
     });
   }
   if (failure) failure->raise();
@@ -217,7 +218,8 @@ std::vector<double> Dispatcher::lead_job(const Plan& plan, const Deliver& delive
   std::vector<double> sums;
   meter.aside([&] {
     sums.reserve(plan.sums);
-    for (const auto sum : crew.sums()) sums.push_back(static_cast<double>(sum) * Sums::kQuantum);
+    for (const auto sum : task_pool.sums())
+      sums.push_back(static_cast<double>(sum) * Sums::kQuantum);
   });
   return sums;
 }
@@ -226,7 +228,7 @@ void Dispatcher::serve(Network& network) {
   ReceivedValues received;
   Meter meter;
   const auto reply = [&](const std::function<Bytes()>& make) {
-    network.send(0, pack(Reply::to(make)));
+    network.send(0, pack(RankResult::to(make)));
     network.flush();
   };
   while (true) {
@@ -237,19 +239,20 @@ void Dispatcher::serve(Network& network) {
     std::erase_if(received, [&](const auto& entry) {
       return !std::ranges::binary_search(next.kept, entry.first);
     });
-    network.vacate(next.kept);
+    network.free_shared(next.kept);
     meter.set_on(next.metered);
     const int threads = resolve_threads(next.threads, &network);
     switch (next.kind) {
       case Announcement::Kind::kJob:
         meter.measure(next.name, 0, &network, [&] {
-          Crew crew = make_crew([&] { return loaders().at(next.name)(context); }, next.sums, meter);
+          TaskPool task_pool =
+              make_task_pool([&] { return loaders().at(next.name)(context); }, next.sums, meter);
           bytes = Bytes();
-          follow(crew, threads, network);
+          run_worker(task_pool, threads, network);
         });
         break;
-      case Announcement::Kind::kHouse:
-        received[next.slab[0]] = house(network, next.slab, {});
+      case Announcement::Kind::kPublish:
+        received[next.slab[0]] = share_on_nodes(network, next.slab, {});
         break;
       case Announcement::Kind::kReadMeter:
         reply([&] { return pack(meter.take(threads)); });

@@ -20,8 +20,8 @@
 #include <string_view>
 
 #include "parallel/archive.hpp"
-#include "parallel/crew.hpp"
 #include "parallel/meter.hpp"
+#include "parallel/task_pool.hpp"
 
 namespace prospect {
 
@@ -65,7 +65,7 @@ class Dispatcher {
 
   /// The values, kept once on each node in memory that its ranks have in common, if they are many.
   /// Jobs use them like any Shared value. They must not outlive the dispatcher.
-  Shared<Slab> publish(Matrix values);
+  SharedMatrix publish(Matrix values);
 
   /// Starts to book each dispatch on every rank.
   void start_meter() { meter_.set_on(true); }
@@ -149,15 +149,15 @@ class Dispatcher {
   }
 
   /// Naming this for a job, as plan() does, enrols it before main() on every rank.
-  static std::string_view enrol(std::string_view name, Loader loader) noexcept;
+  static std::string_view register_job(std::string_view name, Loader loader) noexcept;
   template <class Job>
-  static inline const std::string_view kEnrolled = enrol(Job::kName, &load<Job>);
+  static inline const std::string_view kRegistered = register_job(Job::kName, &load<Job>);
 
   template <class Job>
   static Plan plan(Job& job, Index tasks, Index sums) {
     Index pairs = 0;
     if constexpr (requires { job.pairs(); }) pairs = job.pairs();
-    return {kEnrolled<Job>,
+    return {kRegistered<Job>,
             tasks,
             sums,
             pairs,
@@ -174,7 +174,7 @@ class Dispatcher {
   int threads_;
   Network* network_;
   SentValues sent_;
-  std::vector<Index> housed_;  ///< The numbers of those that were published.
+  std::vector<Index> published_;  ///< The numbers of those that were published.
   Meter meter_;
   Progress progress_;
 };

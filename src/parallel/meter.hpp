@@ -3,7 +3,7 @@
 
 #include <mutex>
 
-#include "parallel/crew.hpp"
+#include "parallel/task_pool.hpp"
 
 namespace prospect {
 

@@ -155,8 +155,8 @@ void Network::broadcast(Bytes& bytes) {
   if (rank_ == 0) count_sent(size);
 }
 
-const double* Network::house(Index number, std::size_t count,
-                             const std::function<void(double*)>& fill) {
+const double* Network::share_on_nodes(Index number, std::size_t count,
+                                      const std::function<void(double*)>& fill) {
   const std::size_t size = count * sizeof(double);
   const bool leads = node_->leaders != MPI_COMM_NULL;
   if (node_->refused || !holds_on_all(!leads || node_has_room(size), MPI_COMM_WORLD))
@@ -180,7 +180,7 @@ const double* Network::house(Index number, std::size_t count,
   return base;
 }
 
-void Network::vacate(const std::vector<Index>& kept) {
+void Network::free_shared(const std::vector<Index>& kept) {
   for (auto entry = node_->windows.begin(); entry != node_->windows.end();) {
     if (std::ranges::binary_search(kept, entry->first)) {
       ++entry;

@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "core/backoff.hpp"
+#include "base/backoff.hpp"
 #include "parallel/archive.hpp"
 #include "parallel/cores.hpp"
 
@@ -46,12 +46,13 @@ class Network {
   void sum_on_master(std::span<std::int64_t> values);
 
   /// Collective: puts `count` values, which the master's `fill` writes, in memory that the ranks of
-  /// each node have in common, where they stay until vacate(). Null if some node has no room for
-  /// them, or if MPI offers no shared memory there.
-  const double* house(Index number, std::size_t count, const std::function<void(double*)>& fill);
+  /// each node have in common, where they stay until free_shared(). Null if some node has no room
+  /// for them, or if MPI offers no shared memory there.
+  const double* share_on_nodes(Index number, std::size_t count,
+                               const std::function<void(double*)>& fill);
 
-  /// Collective: frees what was housed under any number but these, which ascend.
-  void vacate(const std::vector<Index>& kept);
+  /// Collective: frees what was published under any number but these, which ascend.
+  void free_shared(const std::vector<Index>& kept);
 
   /// What this rank has sent.
   [[nodiscard]] Traffic traffic() const { return traffic_; }

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cmath>
 
-#include "core/stop.hpp"
+#include "base/stop.hpp"
 
 namespace prospect {
 namespace {
@@ -30,34 +30,34 @@ double grant_seconds(int ranks) { return std::max(4e-3, 1e-4 * ranks); }
 
 }  // namespace
 
-std::optional<Failure> lead(Crew& crew, int threads, Network* network,
-                            const std::function<void(const Report&)>& record) {
+std::optional<Failure> run_master(TaskPool& task_pool, int threads, Network* network,
+                                  const std::function<void(const Report&)>& record) {
   const int ranks = network != nullptr ? network->size() : 1;
-  Index unreported = crew.queued();
+  Index unreported = task_pool.queued();
   int asking = ranks - 1;  // Workers that will send another request.
   const auto absorb = [&](const Report& report) {
     unreported -= report.finished;
-    if (report.failure) crew.fail(*report.failure);
+    if (report.failure) task_pool.fail(*report.failure);
     try {
       record(report);
     } catch (...) {
-      crew.fail(Failure::current(-1));
+      task_pool.fail(Failure::current(-1));
     }
   };
 
   Backoff backoff;
-  crew.work(threads, [&](bool idle) {
+  task_pool.work(threads, [&](bool idle) {
     const Index before = unreported;
-    absorb(crew.take_report());
+    absorb(task_pool.take_report());
     while (const auto message = ranks > 1 ? network->receive() : std::nullopt) {
       const auto request = unpack<Request>(message->bytes);
       if (request.wanted > 0) {
         // Grants shrink towards the end, so that all ranks finish together.
-        const Index fair = std::max(request.threads, crew.queued() / (Index{3} * ranks));
+        const Index fair = std::max(request.threads, task_pool.queued() / (Index{3} * ranks));
         // Neighbouring tasks share what a rank has prepared, and sums need no early report.
-        const Index most = (crew.sums().empty() ? 1 : kLongestRun) * request.wanted;
+        const Index most = (task_pool.sums().empty() ? 1 : kLongestRun) * request.wanted;
         const Index wanted = std::clamp(fair / 2, request.wanted, most);
-        network->send(message->source, pack(crew.remove(std::min(wanted, fair))));
+        network->send(message->source, pack(task_pool.remove(std::min(wanted, fair))));
       }
       if (request.last) --asking;
       request_stop(request.stop);
@@ -75,12 +75,12 @@ std::optional<Failure> lead(Crew& crew, int threads, Network* network,
   for (int rank = 1; rank < ranks; ++rank) network->send(rank, pack(kFinished));
   if (ranks > 1) {
     network->flush();
-    network->sum_on_master(crew.sums());
+    network->sum_on_master(task_pool.sums());
   }
-  return crew.take_report().failure;
+  return task_pool.take_report().failure;
 }
 
-void follow(Crew& crew, int threads, Network& network) {
+void run_worker(TaskPool& task_pool, int threads, Network& network) {
   const auto began = std::chrono::steady_clock::now();
   Index granted = 0;
   Index reported = 0;
@@ -90,18 +90,18 @@ void follow(Crew& crew, int threads, Network& network) {
   bool retired = false;    // The last report has been sent.
   Backoff backoff;
 
-  crew.work(threads, [&](bool idle) {
+  task_pool.work(threads, [&](bool idle) {
     if (const auto message = network.receive()) {
       const auto range = unpack<TaskRange>(message->bytes);
       if (range.first == kFinished.first) return false;
-      crew.add(range);
+      task_pool.add(range);
       granted += last_grant = range.count;
       exhausted = range.count == 0;
       waiting = idle = false;
       backoff.reset();
     }
-    if (!waiting && !retired && crew.queued() <= last_grant) {
-      Request request{crew.take_report()};
+    if (!waiting && !retired && task_pool.queued() <= last_grant) {
+      Request request{task_pool.take_report()};
       reported += request.report.finished;
       retired = exhausted && reported == granted;
       waiting = !exhausted;
@@ -121,7 +121,7 @@ void follow(Crew& crew, int threads, Network& network) {
   });
 
   network.flush();
-  network.sum_on_master(crew.sums());
+  network.sum_on_master(task_pool.sums());
 }
 
 }  // namespace prospect

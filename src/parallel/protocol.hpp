@@ -10,17 +10,17 @@
 // A worker asks while it still holds work, so a master that is inside a task starves nobody.
 #pragma once
 
-#include "parallel/crew.hpp"
 #include "parallel/network.hpp"
+#include "parallel/task_pool.hpp"
 
 namespace prospect {
 
-/// Hands out the tasks in the crew's queue, and runs its share of them. `record` gets every report,
-/// on this thread. Returns the first failure, if any. `network` may be null.
-std::optional<Failure> lead(Crew& crew, int threads, Network* network,
-                            const std::function<void(const Report&)>& record);
+/// Hands out the tasks in the task_pool's queue, and runs its share of them. `record` gets every
+/// report, on this thread. Returns the first failure, if any. `network` may be null.
+std::optional<Failure> run_master(TaskPool& task_pool, int threads, Network* network,
+                                  const std::function<void(const Report&)>& record);
 
 /// Asks for tasks and runs them until the master says that the job is finished.
-void follow(Crew& crew, int threads, Network& network);
+void run_worker(TaskPool& task_pool, int threads, Network& network);
 
 }  // namespace prospect

@@ -2,7 +2,7 @@
 // print and colour blindness.
 #pragma once
 
-#include "campaign/contour.hpp"
+#include "report/contour.hpp"
 #include "report/html.hpp"
 
 namespace prospect {

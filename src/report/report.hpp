@@ -1,8 +1,8 @@
 // One self-contained HTML page from a results file, which holds all that is drawn.
 #pragma once
 
-#include "campaign/history.hpp"
 #include "report/html.hpp"
+#include "run/history.hpp"
 #include "store/store.hpp"
 
 namespace prospect {

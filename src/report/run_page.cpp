@@ -2,12 +2,12 @@
 
 #include <cmath>
 
-#include "campaign/anywhere.hpp"
-#include "campaign/history.hpp"
-#include "campaign/pair_subject.hpp"
-#include "campaign/picture.hpp"
+#include "report/picture.hpp"
 #include "report/plot.hpp"
 #include "report/report.hpp"
+#include "run/box_experiment.hpp"
+#include "run/history.hpp"
+#include "run/pair_experiment.hpp"
 
 namespace prospect {
 namespace {
@@ -69,7 +69,7 @@ Markup picture_section(const Picture& picture, const History& history, const Tex
 }
 
 std::string describe(const Query& query) {
-  return query.rows.empty() ? fmt::format("{:.4g}", fmt::join(query.parameters, ", "))
+  return query.rows.empty() ? fmt::format("{:.4g}", fmt::join(query.point, ", "))
                             : fmt::format("{}", fmt::join(query.rows, ", "));
 }
 
@@ -122,12 +122,12 @@ std::string run_page(const Document& document) {
   Markup body = element(
       "p", fmt::format("{} labels bought, chosen by {}.", count(history, Entry::State::kLabelled),
                        document.get<std::string>("options/strategy")));
-  const bool pairs = document.kind() == PairSubject::kKind;
+  const bool pairs = document.kind() == PairExperiment::kKind;
   Markup charts = pairs ? history_chart(history, &Entry::risk, "Share of the pairs",
                                         "Misordered pairs that the model expects")
                         : history_chart(history, &Entry::risk, "Expected cost of a row",
                                         "Risk that the model expects on the unlabelled rows");
-  const bool anywhere = document.kind() == AnywhereSubject::kKind;
+  const bool anywhere = document.kind() == BoxExperiment::kKind;
   const std::string accuracy = pairs ? "Rank correlation" : "Accuracy";
   charts += history_chart(history, &Entry::accuracy, accuracy,
                           pairs ? "Rank correlation with the true utilities"

@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
-#include "campaign/anywhere.hpp"
-#include "campaign/picture.hpp"
-#include "campaign/stored_model.hpp"
-#include "core/ranking.hpp"
+#include "numerics/ranking.hpp"
+#include "report/picture.hpp"
 #include "report/plot.hpp"
 #include "report/report.hpp"
+#include "run/box_experiment.hpp"
 #include "store/matrices.hpp"
+#include "store/snapshot.hpp"
 
 namespace prospect {
 namespace {

@@ -18,8 +18,8 @@
 #include <mutex>
 #include <thread>
 
-#include "core/limits.hpp"
-#include "core/text.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "core/types.hpp"
+#include "base/matrix.hpp"
 
 namespace prospect {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cerrno>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "store/hdf5.hpp"
 #include "store/store.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "prospect/version.hpp"
 #include "store/files.hpp"
 #include "store/hdf5.hpp"

@@ -1,7 +1,7 @@
 // The row whose label tells most about f, or about the hyperparameters: see information.hpp.
-#include "core/normal.hpp"
-#include "core/values.hpp"
-#include "strategy/internals.hpp"
+#include "base/option_values.hpp"
+#include "numerics/normal.hpp"
+#include "strategy/acquisition.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/random.hpp"
-#include "core/ranking.hpp"
+#include "base/random.hpp"
+#include "numerics/ranking.hpp"
 #include "strategy/cold_start.hpp"
-#include "strategy/imagination.hpp"
+#include "strategy/fantasies.hpp"
 
 namespace prospect {
 namespace {
@@ -23,7 +23,7 @@ class Chooser {
       : strategy_(strategy),
         step_(step),
         dispatcher_(dispatcher),
-        imagination_(step),
+        fantasies_(step),
         labelled_(rows_of(step.labels)),
         targets_(target_rows(step)),
         candidates_(without(step.targets ? unlabelled_rows(step) : *targets_.rows, step.excluded)) {
@@ -45,12 +45,12 @@ class Chooser {
   }
 
   void await(Index row) {
-    const Slab& pool = *step_.pool;
+    const MappedMatrix& pool = *step_.pool;
     if (waiting_.empty()) distinct_ = candidates_;
     std::erase(candidates_, row);
     std::erase_if(distinct_, [&](Index other) { return pool.row(other) == pool.row(row); });
     if (!step_.targets) targets_.rows = share(without(*targets_.rows, {row}));
-    if (dynamic_cast<const ModelFreeStrategy*>(&strategy_) == nullptr) imagination_.await(row);
+    if (dynamic_cast<const ModelFreeStrategy*>(&strategy_) == nullptr) fantasies_.await(row);
     if (distances_) distances_->take(row);
     waiting_.push_back(row);
   }
@@ -59,7 +59,7 @@ class Chooser {
   [[nodiscard]] std::vector<Suggestion> best(const Rows& rows, Index wanted) const {
     if (rows.empty()) return {};
     const RowSet candidates{step_.pool, rows == *targets_.rows ? targets_.rows : share(rows)};
-    const Classifiers classifiers = imagination_.classifiers(dispatcher_);
+    const Classifiers classifiers = fantasies_.classifiers(dispatcher_);
     std::vector<Internals> internals;
     std::vector<std::vector<int>> labels(classifiers.size());
     std::vector<Situation> situations;
@@ -78,7 +78,7 @@ class Chooser {
     double present = 0;
     for (const Situation& one : situations) {
       if (minimiser != nullptr)
-        present += minimiser->present_risk(one) / static_cast<double>(imagination_.histories());
+        present += minimiser->present_risk(one) / static_cast<double>(fantasies_.histories());
     }
     std::vector<Suggestion> chosen;
     for (const Index i : rank(scores, wanted)) {
@@ -129,7 +129,7 @@ class Chooser {
   const Strategy& strategy_;
   const Step& step_;
   Dispatcher& dispatcher_;
-  Imagination imagination_;
+  Fantasies fantasies_;
   Rows labelled_;
   RowSet targets_;
   Rows candidates_;

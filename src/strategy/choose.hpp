@@ -2,8 +2,8 @@
 // classifiers, and the mean over the answers imagined for the waiting rows.
 #pragma once
 
+#include "model/pool_state.hpp"
 #include "prospect/learn.hpp"
-#include "strategy/step.hpp"
 
 namespace prospect {
 

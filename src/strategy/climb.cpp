@@ -1,10 +1,10 @@
 #include "strategy/climb.hpp"
 
-#include "core/random.hpp"
-#include "core/subnormals.hpp"
+#include "base/random.hpp"
 #include "lookahead/race.hpp"
 #include "lookahead/smooth.hpp"
-#include "strategy/imagination.hpp"
+#include "numerics/subnormals.hpp"
+#include "strategy/fantasies.hpp"
 
 namespace prospect {
 namespace {
@@ -61,15 +61,15 @@ Matrix climb(const Smooth& strategy, const Step& step, const Rows& starts, const
              Dispatcher& dispatcher) {
   constexpr Index kTargets = 512;  // For each classifier, over all histories.
   const auto [about, loss] = strategy.aim();
-  Imagination imagination(step);
-  for (const Index row : step.waiting) imagination.await(row);
+  Fantasies fantasies(step);
+  for (const Index row : step.waiting) fantasies.await(row);
 
-  ClimbJob job{{}, about, (*step.pool)(starts, Eigen::all), box};
+  ClimbJob job{{}, about, (*step.pool)(starts, kAll), box};
   Rng rng(stream_seed(step.seed, "climb", 0, std::ssize(step.waiting)));
-  for (const auto& [positive, costs, belief] : imagination.classifiers(dispatcher)) {
+  for (const auto& [positive, costs, belief] : fantasies.classifiers(dispatcher)) {
     const Outlook outlook(belief, {}, target_rows(step), {costs, loss});
     job.problems.push_back(TargetSampler(outlook).draw(
-        outlook.problem, kTargets / imagination.histories(), rng.uniform()));
+        outlook.problem, kTargets / fantasies.histories(), rng.uniform()));
   }
   Matrix ends(starts.size(), step.pool->cols());
   dispatcher.each(std::move(job), ends.rows(),

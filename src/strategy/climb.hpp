@@ -1,8 +1,8 @@
 // From the best candidates to better points nearby, by gradient ascent on the workers.
 #pragma once
 
-#include "core/optimise.hpp"
-#include "strategy/step.hpp"
+#include "model/pool_state.hpp"
+#include "numerics/optimise.hpp"
 
 namespace prospect {
 

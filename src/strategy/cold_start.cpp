@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/ranking.hpp"
+#include "numerics/ranking.hpp"
 
 namespace prospect {
 
@@ -16,7 +16,7 @@ bool seeks_second_class(const Strategy& strategy, const Step& step) {
          !prior.takes_as_pairs(*step.pool);
 }
 
-Distances::Distances(Shared<Slab> pool)
+Distances::Distances(SharedMatrix pool)
     : pool_(std::move(pool)), squared_(Vector::Constant(pool_->rows(), HUGE_VAL)) {}
 
 void Distances::take(Index row) {

@@ -3,7 +3,7 @@
 // all those taken finds it several times sooner.
 #pragma once
 
-#include "strategy/step.hpp"
+#include "model/pool_state.hpp"
 
 namespace prospect {
 
@@ -14,7 +14,7 @@ bool seeks_second_class(const Strategy& strategy, const Step& step);
 /// Each row's distance to the nearest of those taken so far.
 class Distances {
  public:
-  explicit Distances(Shared<Slab> pool);
+  explicit Distances(SharedMatrix pool);
 
   /// O(m d).
   void take(Index row);
@@ -22,7 +22,7 @@ class Distances {
   [[nodiscard]] Index farthest(const Rows& rows) const;
 
  private:
-  Shared<Slab> pool_;
+  SharedMatrix pool_;
   Vector squared_;
 };
 

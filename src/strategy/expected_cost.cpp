@@ -1,10 +1,10 @@
 // The row whose label is expected to lower the targets' risk most (Fredlund 2011, chapter 4).
 #include <fmt/core.h>
 
-#include "core/values.hpp"
+#include "base/option_values.hpp"
 #include "lookahead/search.hpp"
 #include "prospect/error.hpp"
-#include "strategy/internals.hpp"
+#include "strategy/acquisition.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {

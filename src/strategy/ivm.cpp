@@ -6,8 +6,8 @@
 // The original sees the label s. Here it is averaged out, as are a mixture's components.
 #include <cmath>
 
-#include "core/normal.hpp"
-#include "strategy/internals.hpp"
+#include "numerics/normal.hpp"
+#include "strategy/acquisition.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {

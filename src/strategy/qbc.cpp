@@ -4,9 +4,9 @@
 #include <boost/math/special_functions/erf.hpp>
 #include <numbers>
 
-#include "core/values.hpp"
+#include "base/option_values.hpp"
 #include "gp/sampler.hpp"
-#include "strategy/internals.hpp"
+#include "strategy/acquisition.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {
@@ -18,7 +18,7 @@ class Committee : public Strategy {
 
   [[nodiscard]] std::vector<double> score(const Situation& situation) const override {
     const Mixture& model = *situation.internals->belief.model;
-    const Slab& pool = *situation.internals->candidates.table;
+    const MappedMatrix& pool = *situation.internals->candidates.table;
     // A member votes "positive" where Phi(f) reaches the costs' threshold.
     const double threshold = std::clamp(situation.costs.threshold(), 1e-15, 1 - 1e-15);
     const double least = -std::numbers::sqrt2 * boost::math::erfc_inv(2 * threshold);
@@ -35,7 +35,7 @@ class Committee : public Strategy {
     std::vector<double> votes(situation.candidates.size());
     for (std::size_t i = 0; i < model.size(); ++i) {
       if (members[i] == 0) continue;
-      const Grid<double> f =
+      const PaddedMatrix<double> f =
           sample_functions(model[i].posterior, pool, situation.candidates, members[i], rng);
       for (Index member = 0; member < f.rows(); ++member) {
         for (Index q = 0; q < f.cols(); ++q) votes[q] += f[member][q] >= least ? 1 : 0;

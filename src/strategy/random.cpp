@@ -1,6 +1,6 @@
 // Passive learning, the yardstick.
-#include "core/random.hpp"
-#include "strategy/internals.hpp"
+#include "base/random.hpp"
+#include "strategy/acquisition.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {

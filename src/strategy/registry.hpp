@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/spec.hpp"
+#include "base/catalogue.hpp"
 #include "prospect/strategy.hpp"
 
 namespace prospect {

@@ -23,7 +23,7 @@ struct SelfConfJob {
   RowSet targets;
   Matrix gram{};
   Svm present{};
-  Grid<double> to_targets{};
+  PaddedMatrix<double> to_targets{};
   Points<double> target_inputs{};
 
   void fields(auto& archive) { archive(problem, candidates, targets); }
@@ -39,7 +39,7 @@ struct SelfConfJob {
   [[nodiscard]] double run(Index q) const {
     const std::span row(&(*candidates.rows)[q], 1);
     const Index n = problem.data.size();
-    const Grid<double> to_labelled =
+    const PaddedMatrix<double> to_labelled =
         problem.kernel_between(problem.data.inputs, *candidates.table, row);
     const Vector own =
         covariance(problem.kernel, problem.scaled(*candidates.table, row), target_inputs)

@@ -5,8 +5,8 @@
 #include <array>
 #include <mutex>
 
-#include "core/random.hpp"
-#include "core/values.hpp"
+#include "base/option_values.hpp"
+#include "base/random.hpp"
 
 namespace prospect {
 
@@ -14,8 +14,8 @@ Points<double> SvmProblem::scaled(const MatrixView& table, std::span<const Index
   return to_points(kernel, data.inputs.row(0), table, rows);
 }
 
-Grid<double> SvmProblem::kernel_between(const Matrix& rows, const MatrixView& table,
-                                        std::span<const Index> of_table) const {
+PaddedMatrix<double> SvmProblem::kernel_between(const Matrix& rows, const MatrixView& table,
+                                                std::span<const Index> of_table) const {
   return covariance(kernel, scaled(rows, consecutive(rows.rows())), scaled(table, of_table));
 }
 
@@ -58,7 +58,7 @@ Svm Svm::train(const SvmProblem& problem, const Matrix& gram, const Vector& sign
   return svm;
 }
 
-Vector Svm::decide(const Grid<double>& k) const {
+Vector Svm::decide(const PaddedMatrix<double>& k) const {
   Vector values = Vector::Constant(k.cols(), bias);
   for (Index i = 0; i < k.rows(); ++i) {
     if (coefficients[i] != 0) values += coefficients[i] * k.view().row(i).transpose();

@@ -1,8 +1,8 @@
 // The RBF support vector machine of the two SVM baselines. LIBSVM trains it.
 #pragma once
 
-#include "core/grid.hpp"
-#include "strategy/internals.hpp"
+#include "numerics/padded_matrix.hpp"
+#include "strategy/acquisition.hpp"
 
 namespace prospect {
 
@@ -18,8 +18,8 @@ struct SvmProblem {
   [[nodiscard]] Points<double> scaled(const MatrixView& table, std::span<const Index> rows) const;
 
   /// The kernel between each of `rows` (down) and the given rows of `table` (across).
-  [[nodiscard]] Grid<double> kernel_between(const Matrix& rows, const MatrixView& table,
-                                            std::span<const Index> of_table) const;
+  [[nodiscard]] PaddedMatrix<double> kernel_between(const Matrix& rows, const MatrixView& table,
+                                                    std::span<const Index> of_table) const;
 
   void fields(auto& archive) { archive(kernel, data, positive_penalty, negative_penalty); }
 };
@@ -33,7 +33,7 @@ struct Svm {
   static Svm train(const SvmProblem& problem, const Matrix& gram, const Vector& signs);
 
   /// `k` has a row for each labelled row.
-  [[nodiscard]] Vector decide(const Grid<double>& k) const;
+  [[nodiscard]] Vector decide(const PaddedMatrix<double>& k) const;
 };
 
 /// Picks at random until both classes are seen, and is judged by its own SVM.

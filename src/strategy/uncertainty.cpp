@@ -1,7 +1,7 @@
 // Margin sampling: the score is -|p - T|. At equal costs that is the row of greatest entropy.
 #include <cmath>
 
-#include "strategy/internals.hpp"
+#include "strategy/acquisition.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "campaign/density_picture.hpp"
-#include "campaign/density_subject.hpp"
-#include "core/random.hpp"
-#include "core/text.hpp"
+#include "base/random.hpp"
+#include "base/text.hpp"
 #include "density/rule.hpp"
+#include "run/density_experiment.hpp"
+#include "run/density_picture.hpp"
 #include "store/matrices.hpp"
 
 namespace prospect::density {
@@ -127,11 +127,11 @@ StudyResults run_study(const Setup& setup, const StudyOptions& study, Dispatcher
   identity["options/queries"] = fmt::to_string(study.queries);
   identity["options/strategies"] = fmt::format("{}", fmt::join(study.strategies, ","));
   identity["options/truth"] = fmt::format("{}", fmt::join(study.truth, ","));
-  Ledger ledger(study.runs, "density study", identity, dispatcher.ranks());
-  Document& document = ledger.document();
+  StudyCheckpoint checkpoint(study.runs, "density study", identity, dispatcher.ranks());
+  Document& document = checkpoint.document();
 
   StudyResults results =
-      ledger.resumed()
+      checkpoint.resumed()
           ? StudyResults::load(document)
           : StudyResults{study.strategies, std::vector<Curves>(study.strategies.size()), {}};
   const auto extend = [&](Matrix& values, Index columns) {
@@ -155,10 +155,10 @@ StudyResults run_study(const Setup& setup, const StudyOptions& study, Dispatcher
       (results.curves[strategy].*kCurves.at(i).second).row(run) =
           outcome.figures.row(static_cast<Index>(i));
   };
-  ledger.fill(dispatcher, job, std::ssize(job.work), take, [&] { results.store(document); });
+  checkpoint.fill(dispatcher, job, std::ssize(job.work), take, [&] { results.store(document); });
 
   if (study.runs.part == 0 && !document.has("density/rule")) {  // The report shows the first run.
-    ledger.save([&] {
+    checkpoint.save([&] {
       SimulateJob::Outcome ignored;
       store_picture(job.simulate({0, 0}, ignored), study.candidates, dispatcher, document);
     });

@@ -3,7 +3,7 @@
 
 #include "density/setup.hpp"
 #include "parallel/dispatcher.hpp"
-#include "study/ledger.hpp"
+#include "study/study_checkpoint.hpp"
 
 namespace prospect::density {
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
+#include "model/scaling.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
 #include "table/generate.hpp"
-#include "table/scaling.hpp"
 
 namespace prospect {
 namespace {

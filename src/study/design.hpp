@@ -30,10 +30,10 @@ struct Design {
 /// One run's data, scaled by its pool alone. Every strategy gets the same, so differences are
 /// paired.
 struct Trial {
-  Shared<Slab> pool;
+  SharedMatrix pool;
   std::vector<Label> truth;  ///< The label of each row of the pool, by row.
   std::vector<Label> start;  ///< One random label of each class, or none.
-  Shared<Slab> test;
+  SharedMatrix test;
   Rows test_classes;
   CostMatrix costs;
   Vector bayes;  ///< The true probability of each test row, where the generator gives it.

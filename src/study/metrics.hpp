@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include "core/classes.hpp"
+#include "base/labels.hpp"
 
 namespace prospect {
 

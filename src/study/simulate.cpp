@@ -1,7 +1,7 @@
 #include "study/simulate.hpp"
 
-#include "campaign/learner.hpp"
-#include "lookahead/predict.hpp"
+#include "learner/learner.hpp"
+#include "model/predict.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {

@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "campaign/inputs.hpp"
-#include "core/fingerprint.hpp"
-#include "core/random.hpp"
-#include "core/text.hpp"
-#include "core/values.hpp"
+#include "base/fingerprint.hpp"
+#include "base/option_values.hpp"
+#include "base/random.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
 #include "study/simulate.hpp"
+#include "table/inputs.hpp"
 
 namespace prospect {
 namespace {
@@ -155,12 +155,13 @@ StudyResults run_study(const Design& design, Options options, StudyOptions study
                        Dispatcher& dispatcher, const Notes& notes) {
   if (std::ranges::count(study.strategies, "random") == 0) study.strategies.emplace_back("random");
   validate(design, options, study);
-  Ledger ledger(study.runs, "study", identify(design, options, study), dispatcher.ranks());
-  Document& document = ledger.document();
+  StudyCheckpoint checkpoint(study.runs, "study", identify(design, options, study),
+                             dispatcher.ranks());
+  Document& document = checkpoint.document();
   StudyResults results =
-      ledger.resumed() ? StudyResults::load(document) : no_results(design, options, study);
+      checkpoint.resumed() ? StudyResults::load(document) : no_results(design, options, study);
   results.resize(study.runs.count);
-  if (!ledger.resumed()) record_reading_rules(Reading::kLatestRules, document);
+  if (!checkpoint.resumed()) record_reading_rules(Reading::kLatestRules, document);
   document.set("source", study.source);
   document.set("target_accuracy", study.target_accuracy.value_or(std::nan("")));
   if (study.hindsight) {
@@ -179,8 +180,9 @@ StudyResults run_study(const Design& design, Options options, StudyOptions study
         curves.metrics[metric](run, step) = steps[step][metric];
     }
   };
-  ledger.fill(dispatcher, StudyJob{share(design), options, study.strategies, results.queries, work},
-              std::ssize(work), record, [&] { results.store(document); });
+  checkpoint.fill(dispatcher,
+                  StudyJob{share(design), options, study.strategies, results.queries, work},
+                  std::ssize(work), record, [&] { results.store(document); });
   return results;
 }
 

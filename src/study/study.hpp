@@ -1,12 +1,12 @@
 // Paired runs of several strategies, spread over ranks and threads.
 #pragma once
 
-#include "campaign/checkpoint.hpp"
-#include "gp/tune.hpp"
+#include "model/tune.hpp"
 #include "parallel/dispatcher.hpp"
+#include "store/checkpoint.hpp"
 #include "study/design.hpp"
-#include "study/ledger.hpp"
 #include "study/results.hpp"
+#include "study/study_checkpoint.hpp"
 
 namespace prospect {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "campaign/learner.hpp"
+#include "learner/learner.hpp"
 #include "prospect/error.hpp"
 #include "strategy/registry.hpp"
 

@@ -1,8 +1,8 @@
 // One query, timed phase by phase on every rank. A scaling study is a list of these.
 #pragma once
 
-#include "campaign/inputs.hpp"
 #include "store/store.hpp"
+#include "table/inputs.hpp"
 
 namespace prospect {
 

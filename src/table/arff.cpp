@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "core/limits.hpp"
-#include "core/text.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "table/csv_writer.hpp"
 #include "table/dialects.hpp"

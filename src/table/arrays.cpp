@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <span>
 
-#include "core/limits.hpp"
-#include "core/text.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
 #include "store/foreign.hpp"
@@ -92,7 +92,7 @@ void assign_columns(Table& table, const TableOptions& options) {
     table.labels = take(*options.label_column, "--label-column");
   if (others.empty()) return;
   const Rows features = without(consecutive(table.features.cols()), others);
-  table.features = table.features(Eigen::all, features).eval();
+  table.features = table.features(kAll, features).eval();
   for (std::size_t i = 0; i < features.size(); ++i) table.columns[i] = table.columns[features[i]];
   table.columns.resize(features.size());
 }

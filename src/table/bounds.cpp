@@ -4,10 +4,10 @@
 
 #include <cmath>
 
-#include "core/limits.hpp"
-#include "core/sobol.hpp"
-#include "core/text.hpp"
-#include "core/values.hpp"
+#include "base/limits.hpp"
+#include "base/option_values.hpp"
+#include "base/text.hpp"
+#include "numerics/sobol.hpp"
 #include "store/matrices.hpp"
 #include "table/csv_reader.hpp"
 

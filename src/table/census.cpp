@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "core/limits.hpp"
-#include "core/text.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "table/amounts.hpp"
 #include "table/encoder.hpp"
 #include "table/keys.hpp"

@@ -8,8 +8,8 @@
 #include <map>
 #include <set>
 
-#include "core/limits.hpp"
-#include "core/text.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "table/csv_writer.hpp"
 #include "table/table.hpp"

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/classes.hpp"
+#include "base/labels.hpp"
 #include "table/keys.hpp"
 #include "table/reading.hpp"
 

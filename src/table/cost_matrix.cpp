@@ -3,8 +3,8 @@
 #include <cmath>
 #include <set>
 
-#include "core/limits.hpp"
-#include "core/text.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "table/classes.hpp"
 #include "table/csv_reader.hpp"

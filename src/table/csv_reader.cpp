@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
 #include "table/text_file.hpp"

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <iterator>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect {

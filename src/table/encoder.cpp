@@ -6,7 +6,7 @@
 #include <numeric>
 #include <set>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "table/amounts.hpp"
 #include "table/keys.hpp"

@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
-#include "core/limits.hpp"
-#include "core/normal.hpp"
+#include "base/limits.hpp"
+#include "numerics/normal.hpp"
 
 namespace prospect {
 namespace {

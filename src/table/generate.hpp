@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "core/random.hpp"
+#include "base/random.hpp"
 #include "table/table.hpp"
 
 namespace prospect {

@@ -8,7 +8,7 @@
 #include <map>
 #include <set>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 namespace prospect {
 

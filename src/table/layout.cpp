@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect {

@@ -8,8 +8,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "core/limits.hpp"
-#include "core/text.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
 

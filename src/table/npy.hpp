@@ -1,7 +1,7 @@
 // NumPy's .npy files.
 #pragma once
 
-#include "core/types.hpp"
+#include "base/matrix.hpp"
 
 namespace prospect {
 

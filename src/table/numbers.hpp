@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace prospect {
 

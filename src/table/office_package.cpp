@@ -12,7 +12,7 @@
 #include <orcus/zip_archive_stream.hpp>
 #include <utility>
 
-#include "core/limits.hpp"
+#include "base/limits.hpp"
 #endif
 
 namespace prospect {

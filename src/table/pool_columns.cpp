@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "table/amounts.hpp"
 #include "table/encoder.hpp"
 #include "table/keys.hpp"

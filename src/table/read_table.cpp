@@ -1,15 +1,15 @@
 // From a file to a Table: which column is what.
 #include <fmt/core.h>
 
-#include "core/limits.hpp"
-#include "core/text.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "table/arrays.hpp"
 #include "table/encoder.hpp"
 #include "table/gaps.hpp"
 #include "table/header.hpp"
+#include "table/infer_columns.hpp"
 #include "table/keys.hpp"
-#include "table/survey.hpp"
 
 namespace prospect {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace prospect {
 

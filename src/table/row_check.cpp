@@ -5,7 +5,7 @@
 #include <array>
 #include <set>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "table/amounts.hpp"
 #include "table/keys.hpp"
 

@@ -7,7 +7,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
 #include "table/arrays.hpp"

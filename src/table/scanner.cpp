@@ -5,8 +5,8 @@
 #include <array>
 #include <cstring>
 
-#include "core/limits.hpp"
-#include "core/text.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect {

@@ -4,7 +4,7 @@
 #include <deque>
 #include <string_view>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace prospect {
 

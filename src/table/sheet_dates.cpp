@@ -5,7 +5,7 @@
 #include <chrono>
 #include <cmath>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 namespace prospect {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "table/keys.hpp"
 
 namespace prospect {

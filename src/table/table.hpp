@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/types.hpp"
+#include "base/matrix.hpp"
 #include "table/csv_writer.hpp"
 #include "table/dates.hpp"
 #include "table/reading.hpp"

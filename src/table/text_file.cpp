@@ -7,8 +7,8 @@
 #include <boost/locale/encoding.hpp>
 #include <functional>
 
-#include "core/limits.hpp"
-#include "core/text.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "table/workbook.hpp"
 

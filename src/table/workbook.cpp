@@ -9,8 +9,8 @@
 #include <filesystem>
 #include <map>
 
-#include "core/limits.hpp"
-#include "core/text.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "table/office_package.hpp"
 #include "table/sheet_dates.hpp"

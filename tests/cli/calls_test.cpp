@@ -2,7 +2,7 @@
 // that write files side by side.
 #include <fmt/format.h>
 
-#include "campaign/call_record.hpp"
+#include "run/call_record.hpp"
 #include "support/campaign.hpp"
 
 namespace prospect::test {
@@ -79,8 +79,8 @@ TEST_F(Calls, WhatIsPrintedAfterTheCommandHasExitedIsNoAnswer) {
 TEST_F(Calls, AFolderOfVersion1StillGivesItsAnswer) {
   scratch.write("status.txt", "exit code 0\n1.5\n");
   scratch.write("output.txt", "chatter\nyes\n");
-  const Answer answer = read_outcome(scratch.path(""));
-  EXPECT_EQ(answer.kind, Answer::Kind::kLabel);
+  const Reply answer = read_outcome(scratch.path(""));
+  EXPECT_EQ(answer.kind, Reply::Kind::kLabel);
   EXPECT_EQ(answer.text, "yes");
 }
 

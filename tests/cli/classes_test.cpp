@@ -1,7 +1,7 @@
 // More than two classes, and what no renaming may change.
 #include <fmt/core.h>
 
-#include "core/random.hpp"
+#include "base/random.hpp"
 #include "support/program.hpp"
 
 namespace prospect::test {

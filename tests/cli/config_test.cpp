@@ -1,5 +1,5 @@
+#include "base/option_values.hpp"
 #include "cli/arguments.hpp"
-#include "core/values.hpp"
 #include "support/files.hpp"
 
 namespace prospect::test {

@@ -3,9 +3,9 @@
 #include <iostream>
 #include <thread>
 
-#include "campaign/history.hpp"
-#include "core/random.hpp"
+#include "base/random.hpp"
 #include "parallel/archive.hpp"
+#include "run/history.hpp"
 #include "store/store.hpp"
 #include "support/campaign.hpp"
 

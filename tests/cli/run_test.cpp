@@ -1,7 +1,7 @@
 #include <filesystem>
 #include <thread>
 
-#include "core/random.hpp"
+#include "base/random.hpp"
 #include "store/files.hpp"
 #include "support/program.hpp"
 

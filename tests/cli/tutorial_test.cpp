@@ -1,6 +1,6 @@
 #include <filesystem>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "store/files.hpp"
 #include "support/program.hpp"
 

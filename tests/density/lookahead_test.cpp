@@ -1,7 +1,7 @@
 // The framework against its plain twins, and against sampling.
 #include <numbers>
 
-#include "core/random.hpp"
+#include "base/random.hpp"
 #include "density/rule.hpp"
 #include "support/densities.hpp"
 #include "support/problems.hpp"

@@ -6,13 +6,13 @@
 
 #include <map>
 
+#include "base/catalogue.hpp"
+#include "base/text.hpp"
 #include "cli/arguments.hpp"
-#include "core/spec.hpp"
-#include "core/text.hpp"
 #include "prospect/error.hpp"
-#include "table/arrivals.hpp"
 #include "table/bounds.hpp"
 #include "table/row_files.hpp"
+#include "table/stream_reader.hpp"
 
 namespace prospect::test {
 namespace {
@@ -82,8 +82,8 @@ void parse_stream(const std::string& bytes) {
     rest.remove_prefix(lines.size());
     return lines;
   };
-  for (Arrivals arrivals(next_lines, known_pool(), {}); !arrivals.ahead().empty();)
-    insist(arrivals.take().features.allFinite(), "a row is not finite");
+  for (StreamReader reader(next_lines, known_pool(), {}); !reader.ahead().empty();)
+    insist(reader.take().features.allFinite(), "a row is not finite");
 }
 
 void parse_options(const std::string& bytes) {

@@ -1,11 +1,11 @@
 #include "gp/posterior.hpp"
 
-#include "core/normal.hpp"
-#include "core/random.hpp"
-#include "core/text.hpp"
+#include "base/random.hpp"
+#include "base/text.hpp"
 #include "gp/evidence.hpp"
-#include "gp/online.hpp"
-#include "gp/tune.hpp"
+#include "model/selection.hpp"
+#include "model/tune.hpp"
+#include "numerics/normal.hpp"
 #include "support/files.hpp"
 #include "support/problems.hpp"
 #include "table/classes.hpp"
@@ -145,8 +145,8 @@ TEST_P(EveryKernel, ProjectionMatchesItsPlainTwin) {
       EXPECT_LT(largest_gap(mean, plain.mean()), 1e-12);
       EXPECT_LT(largest_gap(variance, plain.variance()), 1e-12);
 
-      Grid<double> exact(size, size);
-      Grid<float> rough(size, size);
+      PaddedMatrix<double> exact(size, size);
+      PaddedMatrix<float> rough(size, size);
       correlation_tile(posterior.prior, in_form(Form::kSolved), 0, size, in_form(Form::kCovariance),
                        exact);
       correlation_tile(posterior.prior, narrow(panel), 0, size, narrow(panel), rough);

@@ -3,22 +3,23 @@
 
 #include <gtest/gtest.h>
 
-#include "core/normal.hpp"
+#include "numerics/normal.hpp"
 #include "support/problems.hpp"
 
 namespace prospect::test {
 namespace {
 
 /// One row with this z, of weight 1.
-Side side_at(double z, const Costs& costs) {
-  return make_side(Mixture(1), Matrix{{z, 0}}, costs, std::vector{1.0});
+RowTerms side_at(double z, const Costs& costs) {
+  return make_row_terms(Mixture(1), Matrix{{z, 0}}, costs, std::vector{1.0});
 }
 
 template <class S>
 Tile<S> tile_of(const S& q, const S& x, double rho) {
   using T = typename S::Number;
   static const Rows no_self = {-1};
-  return {q, x, [rho](Index, Index, Index, Grid<T>& out) { out[0][0] = static_cast<T>(rho); },
+  return {q, x,
+          [rho](Index, Index, Index, PaddedMatrix<T>& out) { out[0][0] = static_cast<T>(rho); },
           no_self};
 }
 
@@ -29,8 +30,8 @@ double expected_gain(double target, double asked, double rho, const Costs& costs
 }
 
 void check_pair(double z_x, double z_q, double rho, const Costs& costs) {
-  const Side x = side_at(z_x, costs);
-  const Side q = side_at(z_q, costs);
+  const RowTerms x = side_at(z_x, costs);
+  const RowTerms q = side_at(z_q, costs);
   const double expected = expected_gain(z_x, z_q, rho, costs);
   // At |rho| = 1, D moves by the square root of rho's last bit.
   const double tolerance = std::abs(rho) == 1 ? 1e-8 : 2e-12;

@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include "core/ranking.hpp"
 #include "lookahead/pair_sums.hpp"
 #include "lookahead/search.hpp"
+#include "numerics/ranking.hpp"
 #include "support/problems.hpp"
 
 namespace prospect::test {

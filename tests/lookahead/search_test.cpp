@@ -3,13 +3,13 @@
 
 #include <gtest/gtest.h>
 
-#include "core/random.hpp"
-#include "core/ranking.hpp"
+#include "base/random.hpp"
 #include "lookahead/local.hpp"
 #include "lookahead/pair_sums.hpp"
 #include "lookahead/panels.hpp"
 #include "lookahead/reference.hpp"
 #include "lookahead/refit.hpp"
+#include "numerics/ranking.hpp"
 #include "support/problems.hpp"
 
 namespace prospect::test {
@@ -84,7 +84,7 @@ TEST(Search, TakesCandidatesAndWeightedTargetsAsSeparateSets) {
     outlook.problem.weights = weights;
     expect_as_reference(outlook);
   }
-  const Shared<Slab> others = random_step({.unlabelled = 290, .seed = 9}).pool;
+  const SharedMatrix others = random_step({.unlabelled = 290, .seed = 9}).pool;
   expect_as_reference({believe(step.classifiers[0].belief.model, step.pool, others, here()),
                        target_rows(step),
                        all_rows(others),
@@ -116,9 +116,9 @@ TEST(Search, BoundsHoldWhereTilesAreSkippedAndPanelsOutnumberTheCache) {
   Lookahead among_sure = outlook.problem.only(sure);
   among_sure.targets = among_sure.candidates;
   const Series side = PanelCache<Series>(among_sure, true, Form::kWhitened, 0).get(0)->side;
-  EXPECT_LT(side.reach * side.frailty, 1);
+  EXPECT_LT(side.sigma_over_tail * side.sigma_over_margin, 1);
   EXPECT_LT(reference_gains(among_sure, here()).maxCoeff(), 1e-16);
-  EXPECT_GT(panels.get(0)->side.reach * panels.get(0)->side.frailty, 1);
+  EXPECT_GT(panels.get(0)->side.sigma_over_tail * panels.get(0)->side.sigma_over_margin, 1);
 }
 
 TEST(Search, TheLocalLookaheadIsTheWholeOneOnTheRowsNearEachCandidate) {

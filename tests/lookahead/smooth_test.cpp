@@ -1,6 +1,6 @@
 #include "lookahead/smooth.hpp"
 
-#include "core/random.hpp"
+#include "base/random.hpp"
 #include "lookahead/search.hpp"
 #include "strategy/climb.hpp"
 #include "strategy/registry.hpp"

@@ -20,14 +20,14 @@ void pause(int milliseconds) {
 }
 
 bool on_worker = false;
-std::atomic<int> arrivals = 0;
+std::atomic<int> reader = 0;
 
 struct Numbers {
   std::vector<double> values;
 
   void fields(auto& archive) {
     archive(values);
-    if (archive.kUnpacking) ++arrivals;
+    if (archive.kUnpacking) ++reader;
   }
 };
 
@@ -54,14 +54,14 @@ struct Witness {
   static constexpr std::string_view kName = "witness";
   struct Account {
     pid_t process;
-    int arrivals;
+    int reader;
     double cpu_seconds;
   };
   Shared<Numbers> numbers;
   void fields(auto& archive) { archive(numbers); }
   [[nodiscard]] static Account run(Index /*task*/) {
     pause(10);
-    return {getpid(), arrivals, static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
+    return {getpid(), reader, static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
   }
 };
 
@@ -83,7 +83,7 @@ struct Fail {
 /// Reads a row of a slab, and says what memory it lies in.
 struct Peek {
   static constexpr std::string_view kName = "peek";
-  Shared<Slab> slab;
+  SharedMatrix slab;
   void fields(auto& archive) { archive(slab); }
   [[nodiscard]] std::array<double, 2> run(Index task) const {
     pause(2);
@@ -103,7 +103,7 @@ void show_slabs(Dispatcher& dispatcher) {
   dispatcher.start_meter();
   fmt::print("sum,common,bytes,tasks\n");
   for (const double value : {1, 2, 3}) {  // Each is vacated once the next has come.
-    const Shared<Slab> slab = dispatcher.publish(Matrix::Constant(100, 2000, value));
+    const SharedMatrix slab = dispatcher.publish(Matrix::Constant(100, 2000, value));
     try {
       if (value == 2) dispatcher.map(Fail{Fail::Where::kFromTask7}, 20);
     } catch (const InputError&) {
@@ -148,10 +148,10 @@ void show_workers(Dispatcher& dispatcher, const Shared<Numbers>& numbers) {
   int most_arrivals = 0;
   double most_cpu = 0;
   for (const auto& seen : dispatcher.map(Witness{numbers}, 100)) {
-    most_arrivals = std::max(most_arrivals, seen.arrivals);
+    most_arrivals = std::max(most_arrivals, seen.reader);
     most_cpu = std::max(most_cpu, seen.cpu_seconds - before[seen.process]);
   }
-  fmt::print("processes,arrivals,cpu\n{},{},{}\n", before.size(), most_arrivals, most_cpu);
+  fmt::print("processes,reader,cpu\n{},{},{}\n", before.size(), most_arrivals, most_cpu);
 }
 
 void probe(std::string_view what, int threads) {

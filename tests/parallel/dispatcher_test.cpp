@@ -37,7 +37,7 @@ TEST(Dispatcher, AFailureAnywhereReachesTheMasterAndLeavesTheRanksUsable) {
 TEST(Dispatcher, EveryRankWorksGetsSharedValuesOnceAndSleepsWhenIdle) {
   const std::string seen = probe("workers", 3, 1);
   EXPECT_EQ(numbers(seen, "processes")[0], 3);
-  EXPECT_EQ(numbers(seen, "arrivals")[0], 1);
+  EXPECT_EQ(numbers(seen, "reader")[0], 1);
   EXPECT_LT(numbers(seen, "cpu")[0], 0.3);  // Spinning through the idle second would take 0.5 to 1.
 }
 

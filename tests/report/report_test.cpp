@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "campaign/picture.hpp"
+#include "report/picture.hpp"
 #include "support/program.hpp"
 
 namespace prospect::test {

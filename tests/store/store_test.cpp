@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "core/random.hpp"
+#include "base/random.hpp"
 #include "store/files.hpp"
 #include "support/files.hpp"
 

@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "core/normal.hpp"
 #include "gp/sampler.hpp"
+#include "numerics/normal.hpp"
 #include "strategy/registry.hpp"
 #include "strategy/svm.hpp"
 #include "support/files.hpp"

@@ -1,12 +1,12 @@
 // What a column's cells become: dates, amounts, bands, categories or no feature at all.
 #include <fmt/core.h>
 
+#include "model/scaling.hpp"
 #include "support/files.hpp"
 #include "support/problems.hpp"
 #include "table/amounts.hpp"
 #include "table/bounds.hpp"
 #include "table/classes.hpp"
-#include "table/scaling.hpp"
 #include "table/table.hpp"
 
 namespace prospect::test {

@@ -1,5 +1,5 @@
 // Tables as they are really saved.
-#include "core/limits.hpp"
+#include "base/limits.hpp"
 #include "support/problems.hpp"
 #include "support/program.hpp"
 #include "table/classes.hpp"

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "core/fingerprint.hpp"
+#include "base/fingerprint.hpp"
+#include "model/scaling.hpp"
 #include "support/files.hpp"
 #include "support/problems.hpp"
 #include "table/classes.hpp"
 #include "table/generate.hpp"
-#include "table/scaling.hpp"
 
 namespace prospect::test {
 namespace {

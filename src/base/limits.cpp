@@ -1,0 +1,79 @@
+#include "base/limits.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+
+#include "prospect/error.hpp"
+
+namespace prospect {
+namespace {
+
+/// In bytes, from a line "Key: N kB".
+double listed_bytes(const char* path, std::string_view key, double otherwise) {
+  std::ifstream file(path);
+  double kilobytes = 0;
+  for (std::string word; file >> word;) {
+    if (word == key && file >> kilobytes) return 1024 * kilobytes;
+  }
+  return otherwise;
+}
+
+/// The tightest on this process's control group or any above it, as SLURM and containers set them.
+double group_limit() {
+  namespace fs = std::filesystem;
+  double least = HUGE_VAL;
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const bool unified = line.starts_with("0::/");
+    if (!unified && line.find(":memory:/") == std::string::npos) continue;
+    const fs::path root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
+    for (fs::path group = line.substr(line.find('/') + 1);; group = group.parent_path()) {
+      std::ifstream file(root / group / (unified ? "memory.max" : "memory.limit_in_bytes"));
+      if (double bytes = 0; file >> bytes) least = std::min(least, bytes);
+      if (!group.has_relative_path()) break;
+    }
+  }
+  return least;
+}
+
+double free_memory() {
+  rlimit own{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &own);
+  return std::min(
+      {listed_bytes("/proc/meminfo", "MemAvailable:", HUGE_VAL) +
+           listed_bytes("/proc/meminfo", "SwapFree:", 0),
+       group_limit() - listed_bytes("/proc/self/status", "RssAnon:", 0),
+       static_cast<double>(own.rlim_cur) - listed_bytes("/proc/self/status", "VmSize:", 0)});
+}
+
+}  // namespace
+
+void Limit::check(double count, std::string_view place) const {
+  if (count <= static_cast<double>(most)) return;
+  throw InputError(
+      fmt::format("{} has more than {} {}, which is the limit; {}", place, most, noun, remedy));
+}
+
+void require_memory(double bytes, std::string_view what) {
+  constexpr double kTrifle = 5e7;
+  if (bytes < kTrifle) return;
+  const double left = std::max(free_memory(), 0.0);
+  if (bytes <= left) return;
+  throw InputError(fmt::format(
+      "{} needs {:.3g} GB of memory, and {:.3g} GB are free; ask for more, or make it smaller",
+      what, bytes / 1e9, left / 1e9));
+}
+
+void require_room(double rows, double features, std::string_view table) {
+  constexpr double kBytesBesideARow = 40;  // Its label and its line.
+  kRowLimit.check(rows, table);
+  kFeatureLimit.check(features, table);
+  kValueLimit.check(rows * features, table);
+  require_memory(rows * (sizeof(double) * features + kBytesBesideARow), table);
+}
+
+}  // namespace prospect

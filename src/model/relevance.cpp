@@ -1,0 +1,115 @@
+#include "model/relevance.hpp"
+
+#include <boost/math/special_functions/gamma.hpp>
+#include <cmath>
+#include <set>
+
+#include "base/limits.hpp"
+#include "numerics/ranking.hpp"
+
+namespace prospect {
+namespace {
+
+class SubsetSearch {
+ public:
+  /// Which of the hyperprior's candidates, and which features.
+  using State = std::pair<std::size_t, std::vector<bool>>;
+
+  SubsetSearch(const Hyperprior& hyperprior, const Labelled& data)
+      : hyperprior_(hyperprior), data_(data) {}
+
+  void visit(const State& state, const Sites& start = {}) {
+    const auto& [shape, used] = state;
+    const auto size = static_cast<double>(std::ranges::count(used, true));
+    if (size == 0 || !visited_.insert(state).second) return;
+    Prior prior = hyperprior_.candidates[shape].prior;
+    for (Index i = 0; i < prior.length_scale.size(); ++i)
+      prior.length_scale[i] *= used[i] ? std::sqrt(size) : HUGE_VAL;  // Distances grow likewise.
+    const double log_prior =  // 1 / (d choose size), up to a constant.
+        boost::math::lgamma(size + 1) +
+        boost::math::lgamma(static_cast<double>(used.size()) - size + 1);
+    const Posterior posterior = fit(prior, data_, start, kRoughEp);
+    log_weights_.push_back(log_prior + posterior.log_evidence);
+    seen_.push_back({state, {std::move(prior), log_prior}, posterior.sites});
+  }
+
+  /// Visits the neighbours of the heaviest state that has not had its turn.
+  void expand() {
+    const Rows order = rank(log_weights_, std::ssize(seen_));
+    const auto next = std::ranges::find_if(order, [&](Index i) { return !seen_[i].expanded; });
+    if (next == order.end()) return;
+    seen_[*next].expanded = true;
+    const Seen from = seen_[*next];
+    for (std::size_t shape = 0; shape < hyperprior_.candidates.size(); ++shape)
+      visit({shape, from.state.second}, from.sites);
+    for (std::size_t i = 0; i < from.state.second.size(); ++i) {
+      State neighbour = from.state;
+      neighbour.second[i].flip();
+      visit(neighbour, from.sites);
+    }
+  }
+
+  [[nodiscard]] std::vector<Hyperprior::Candidate> heaviest(Index count) const {
+    std::vector<Hyperprior::Candidate> all;
+    for (const Index i : rank(log_weights_, count)) all.push_back(seen_[i].candidate);
+    return all;
+  }
+
+ private:
+  struct Seen {
+    State state;
+    Hyperprior::Candidate candidate;
+    Sites sites;
+    bool expanded = false;
+  };
+
+  const Hyperprior& hyperprior_;
+  const Labelled& data_;
+  std::set<State> visited_;
+  std::vector<Seen> seen_;
+  std::vector<double> log_weights_;
+};
+
+}  // namespace
+
+Hyperprior subset_hyperprior(Prior given, const MatrixView& pool) {
+  constexpr Limit kSubsetLimit{200, "features", "leave some out, or use --pca"};
+  kSubsetLimit.check(pool.cols(), "for --relevance or --about hyperparameters, the table");
+  if (given.signal_variance == 0) given.signal_variance = 10;
+  Hyperprior all{{}, 0, true};
+  for (const double length : {0.6, 1.5}) {  // In standard deviations, for one feature.
+    for (Index i = 0; i < pool.cols(); ++i) {
+      const double sd = std::sqrt((pool.col(i).array() - pool.col(i).mean()).square().mean());
+      given.length_scale[i] = length * (sd > 0 ? sd : 1);
+    }
+    all.candidates.push_back({given});
+  }
+  return all;
+}
+
+std::vector<Hyperprior::Candidate> likely_subsets(const Hyperprior& hyperprior,
+                                                  const Labelled& data) {
+  constexpr int kExpansions = 10;
+  constexpr Index kKept = 32;
+  const Index features = hyperprior.candidates[0].prior.length_scale.size();
+  SubsetSearch search(hyperprior, data);
+  for (std::size_t shape = 0; shape < hyperprior.candidates.size(); ++shape) {
+    search.visit({shape, std::vector(features, true)});
+    for (Index i = 0; i < features; ++i) {
+      std::vector alone(features, false);
+      alone[i] = true;
+      search.visit({shape, alone});
+    }
+  }
+  for (int i = 0; i < kExpansions; ++i) search.expand();
+  return search.heaviest(kKept);
+}
+
+Vector relevance(const Mixture& model) {
+  Vector shares = Vector::Zero(model[0].posterior.prior.length_scale.size());
+  for (const auto& [weight, posterior] : model)
+    shares.array() += weight * posterior.prior.length_scale.array().isFinite().cast<double>();
+  return shares.cwiseMin(1);
+}
+
+}  // namespace prospect

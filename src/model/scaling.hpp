@@ -1,0 +1,32 @@
+#pragma once
+
+#include "base/matrix.hpp"
+#include "prospect/options.hpp"
+
+namespace prospect {
+
+/// From the user's features to the model's: any logarithms, (x - offset) / unit for each column,
+/// then any projection.
+struct Scaling {
+  Vector offset;
+  Vector unit;
+  Matrix axes;  ///< The principal axes, a column each; empty without them.
+  Rows logged{};
+
+  /// When standardised, each column of the pool gets mean 0 and population variance 1; but one of
+  /// two values becomes 0 and 1, and a constant one 0.
+  static Scaling of(const MatrixView& pool, const ModelOptions& options, const Rows& logged = {});
+
+  /// Throws InputError at a value that has no logarithm.
+  [[nodiscard]] Matrix apply(Matrix rows) const;
+
+  /// The inverse, where there is no projection.
+  [[nodiscard]] Matrix undo(Matrix rows) const;
+};
+
+/// Makes each column constant whose values differ only by rounding, as 0.3 and 0.1 + 0.2 do, and
+/// returns their numbers. Standardising would blow such differences up to variance 1.
+/// `may_be_single` says that the values may have been stored in single precision.
+Rows level_rounding_noise(Matrix& features, bool may_be_single);
+
+}  // namespace prospect

@@ -1,0 +1,40 @@
+// Hyperparameters by maximum EP evidence.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "gp/posterior.hpp"
+#include "numerics/optimise.hpp"
+#include "prospect/options.hpp"
+
+namespace prospect {
+
+enum class Lengths {
+  kAuto,  ///< One for each feature up to 50 features, else shared.
+  kShared,
+  kPerFeature,
+};
+
+constexpr std::array<std::string_view, 3> kLengthsNames = {"auto", "shared", "per-feature"};
+
+struct TuneOptions {
+  Lengths lengths = Lengths::kAuto;
+  Index most_labels = 500;     ///< The cost is cubic in them; beyond this a random sample is used.
+  int most_evaluations = 100;  ///< For each stage.
+};
+
+struct TuneSummary {
+  ModelOptions model;  ///< With every hyperparameter set: the best that was seen, whatever the end.
+  double log_evidence = 0;
+  Index labels = 0;  ///< How many were used.
+  Maximum::End end = Maximum::End::kConverged;
+};
+
+/// Fits those of the length scales, signal variance and mean that `given` leaves open, by L-BFGS on
+/// the analytic gradient. Per-feature lengths start from the best shared one. Notes say what was
+/// sampled or did not converge. Many classes share one set, and their evidences are summed.
+TuneSummary tune(const Examples& all, Index classes, const ModelOptions& given,
+                 const TuneOptions& options, std::uint64_t seed, const Notes& notes);
+
+}  // namespace prospect

@@ -1,0 +1,41 @@
+// Matrix products on the widest vectors that this CPU has. Eigen's own are fixed when compiled,
+// which for a portable build means SSE2; they are the plain twin.
+#pragma once
+
+#include <span>
+
+#include "numerics/padded_matrix.hpp"
+
+namespace prospect {
+
+enum class Fill {
+  kFull,
+  kUpperTriangle,  ///< a[k][i] is zero for k > i, so half of the work is skipped.
+};
+
+/// c += a^T b, over the first `depth` rows of a and b. The rows of c above `from` may be left out.
+void add_product(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b, Index depth,
+                 PaddedMatrix<double>& c, Fill fill = Fill::kFull, Index from = 0);
+
+/// a^T b.
+PaddedMatrix<double> product(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b,
+                             Fill fill = Fill::kFull);
+
+/// a b.
+PaddedMatrix<double> multiply(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b);
+
+/// Each x of a row becomes exp(x - shift), which must not overflow.
+void exponentiate(PaddedMatrix<double>& grid, Index row, double shift);
+
+/// out[i] = peak - |x - y_i|^2 / 2, where coordinate j of y_i is points[j * out.size() + i].
+void gaussian_logs(std::span<const double> x, const double* points, double peak,
+                   std::span<double> out);
+
+template <class Derived>
+PaddedMatrix<double> to_padded(const Eigen::MatrixBase<Derived>& matrix) {
+  PaddedMatrix<double> grid(matrix.rows(), matrix.cols());
+  grid.view() = matrix;
+  return grid;
+}
+
+}  // namespace prospect

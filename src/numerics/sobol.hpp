@@ -1,0 +1,32 @@
+#pragma once
+
+#include "base/random.hpp"
+
+namespace prospect {
+
+/// Points that fill the unit cube more evenly than random ones: Sobol's, with a random digital
+/// shift.
+class Sobol {
+ public:
+  Sobol(Index dimensions, std::uint64_t seed);
+  Sobol(const Sobol&) = delete;
+  Sobol& operator=(const Sobol&) = delete;
+  ~Sobol();
+
+  /// Moves to the next point, and must come before the first.
+  void advance();
+
+  /// The point's next coordinate, on (0, 1). Past its last, they are random.
+  double uniform();
+
+ private:
+  struct Engine;
+
+  std::unique_ptr<Engine> engine_;
+  Rng rng_;
+  std::vector<std::uint32_t> shifts_;
+  std::vector<std::uint32_t> point_;
+  std::size_t used_ = 0;
+};
+
+}  // namespace prospect

@@ -1,0 +1,102 @@
+// The threads of one rank, working through the tasks that the rank has been given.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "parallel/archive.hpp"
+
+namespace prospect {
+
+/// A job with its type erased: runs one task, which may return bytes and may add to the sums.
+using Task = std::function<Bytes(Index task, std::span<std::int64_t> sums)>;
+
+struct TaskRange {
+  Index first = 0;
+  Index count = 0;
+};
+
+/// An exception, in a form that can travel to the master.
+struct Failure {
+  static constexpr int kBadInput = 2;
+  static constexpr int kStopped = 75;
+
+  Index task = 0;
+  int status = 1;  ///< The exit code that it calls for.
+  std::string message;
+
+  /// From the exception being handled.
+  static Failure current(Index task);
+  [[noreturn]] void raise() const;
+
+  void fields(auto& archive) { archive(task, status, message); }
+};
+
+/// What has happened since the last report.
+struct Report {
+  struct Result {
+    Index task = 0;
+    Bytes bytes;
+    void fields(auto& archive) { archive(task, bytes); }
+  };
+
+  Index finished = 0;  ///< Tasks that ran, failed or were passed over after a failure.
+  std::vector<Result> results;
+  std::optional<Failure> failure;
+
+  void fields(auto& archive) { archive(finished, results, failure); }
+};
+
+class TaskPool {
+ public:
+  TaskPool(Task task, Index sum_count) : task_(std::move(task)), sums_(sum_count) {}
+  /// A task_pool that could not start its job, and so passes over every task.
+  TaskPool(Failure failure, Index sum_count) : sums_(sum_count), failure_(std::move(failure)) {}
+
+  /// Runs tasks on `threads` threads until `attend` returns false. The calling thread is one of
+  /// them: it calls `attend` between its tasks, saying whether the queue is empty.
+  void work(int threads, const std::function<bool(bool idle)>& attend);
+
+  /// The sums over this rank's threads, after work().
+  std::vector<std::int64_t>& sums() { return sums_; }
+
+  void add(TaskRange range);
+
+  /// Takes up to `most` consecutive tasks off the queue, for another rank to run. None
+  /// that would be passed over.
+  TaskRange remove(Index most);
+
+  [[nodiscard]] Index queued() const;
+
+  /// Records a failure, here or elsewhere. Later tasks are passed over, but earlier ones still run,
+  /// so the failure that is finally reported is the first by number, at any rank count.
+  void fail(const Failure& failure);
+
+  Report take_report();
+
+  /// True on a thread that is inside a task.
+  static bool in_task();
+
+ private:
+  TaskRange pop(Index most);
+  bool run_next(std::span<std::int64_t> sums, bool wait);
+
+  Task task_;
+  std::vector<std::int64_t> sums_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<TaskRange> queue_;
+  Index queued_ = 0;
+  Index finished_ = 0;
+  std::vector<Report::Result> results_;
+  std::optional<Failure> failure_;
+  bool closed_ = false;
+};
+
+}  // namespace prospect

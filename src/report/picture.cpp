@@ -1,0 +1,196 @@
+#include "report/picture.hpp"
+
+#include <cmath>
+
+#include "base/random.hpp"
+#include "model/predict.hpp"
+
+namespace prospect {
+namespace {
+
+constexpr Index kGridSide = 56;
+
+Point point_of(const Table& table, Index row) {
+  return {table.features(row, 0), table.features(row, 1)};
+}
+
+/// From grid coordinates to the user's units.
+Point on_grid(const Picture& picture, Point at) {
+  for (const int axis : {0, 1}) {
+    at[axis] = std::lerp(picture.least[axis], picture.most[axis], at[axis] / (kGridSide - 1));
+  }
+  return at;
+}
+
+std::vector<Polyline> boundary(const Picture& picture, const Inputs& inputs,
+                               const CostMatrix& costs, Classifiers classifiers) {
+  Matrix grid(kGridSide * kGridSide, 2);
+  for (Index i = 0; i < kGridSide; ++i) {
+    for (Index j = 0; j < kGridSide; ++j) {
+      const Point at = on_grid(picture, {static_cast<double>(i), static_cast<double>(j)});
+      grid.row(i * kGridSide + j) << at[0], at[1];
+    }
+  }
+  const SharedMatrix table = freeze(inputs.scaling.apply(grid));
+  for (Classifier& one : classifiers)
+    one.belief = believe(one.belief.model, table, {}, Dispatcher::in_place());
+  std::vector<Polyline> lines = decision_boundary(classifiers, costs, kGridSide);
+  for (Polyline& line : lines) {
+    for (Point& point : line) point = on_grid(picture, point);
+  }
+  return lines;
+}
+
+/// Builds a matrix a row at a time.
+struct Lines : Array<double> {
+  explicit Lines(Index width) : Array<double>{{}, 0, width} {}
+
+  template <class... Number>
+  void add(Number... numbers) {
+    (values.push_back(static_cast<double>(numbers)), ...);
+    ++rows;
+  }
+};
+
+/// Calls visit(row) for each row of a matrix of that width.
+template <class Visit>
+void each_line(const Document& document, const std::string& name, Index width, Visit visit) {
+  const auto& array = document.matrix<double>(name, width);
+  for (Index i = 0; i < array.rows; ++i) visit(array.row(i));
+}
+
+}  // namespace
+
+std::vector<Polyline> decision_boundary(const Classifiers& on_grid, const CostMatrix& costs,
+                                        Index side) {
+  std::vector<Polyline> lines;
+  for (const Classifier& one : on_grid) {
+    const Matrix lead = Matrix::NullaryExpr(side, side, [&](Index i, Index j) {
+      Vector expected = costs.expected(class_probabilities(on_grid, i * side + j));
+      const double own = std::exchange(expected[one.positive], HUGE_VAL);
+      return expected.minCoeff() - own;
+    });
+    std::ranges::move(zero_contours(lead), std::back_inserter(lines));
+  }
+  return lines;
+}
+
+std::optional<Picture> Picture::of(const Inputs& inputs) {
+  const Table& table = inputs.table;
+  if (table.features.cols() != 2) return {};
+  Picture picture;
+  picture.axes = table.feature_names();
+  for (const int axis : {0, 1}) {
+    const double least = table.features.col(axis).minCoeff();
+    const double most = table.features.col(axis).maxCoeff();
+    const double border = most > least ? (most - least) / 25 : 1 + std::abs(most);
+    picture.least[axis] = least - border;
+    picture.most[axis] = most + border;
+  }
+  picture.rows =
+      Rng(stream_seed(0, "picture")).sample(table.rows(), std::min(kMostPoints, table.rows()));
+  std::ranges::sort(picture.rows);
+  for (const Index row : picture.rows) picture.points.push_back(point_of(table, row));
+  return picture;
+}
+
+void Picture::add_frame(const Inputs& inputs, const Strategy& strategy, Step step, Index number,
+                        const std::vector<Suggestion>& batch, Dispatcher& dispatcher) {
+  if (batch.empty() || std::ssize(frames) == kMostFrames) return;
+  marks.clear();
+  for (const auto& [row, value] : step.labels)
+    marks.push_back({point_of(inputs.table, row), value});
+  Frame frame{number, std::ssize(marks), std::vector(rows.size(), std::nan("")), {},
+              {},     batch[0].row};
+  for (const Suggestion& pick : batch) frame.queries.push_back(point_of(inputs.table, pick.row));
+
+  frame.boundaries[kPresent] = boundary(*this, inputs, step.costs, step.classifiers);
+  for (const Boundary kind : {kIfNegative, kIfPositive}) {
+    if (step.classifiers.size() > 1) break;
+    Classifier after = step.classifiers[0];
+    after.belief.model = share(
+        refit_with(*after.belief.model, *step.pool, batch[0].row, kind == kIfPositive ? 1 : -1));
+    frame.boundaries[kind] = boundary(*this, inputs, step.costs, {after});
+  }
+  step.waiting.clear();  // Imagining their answers again would double the cost of choosing.
+  step.excluded = without(consecutive(step.pool->rows()), without(rows, step.excluded));
+  for (const Suggestion& scored : score_all(strategy, step, dispatcher)) {
+    frame.scores[std::ranges::lower_bound(rows, scored.row) - rows.begin()] = scored.score;
+  }
+  frames.push_back(std::move(frame));
+}
+
+void Picture::store(Document& document) const {
+  Lines shown(3);
+  Lines known(3);
+  Lines moments(2);
+  Lines queries(3);
+  Lines vertices(5);
+  Rows asked;
+  Array<double> scores{{}, std::ssize(frames), std::ssize(points)};
+  for (std::size_t i = 0; i < points.size(); ++i) shown.add(rows[i], points[i][0], points[i][1]);
+  for (const auto& [at, value] : marks) known.add(value, at[0], at[1]);
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    const Frame& frame = frames[i];
+    moments.add(frame.step, frame.labels);
+    asked.push_back(frame.row);
+    scores.values.insert(scores.values.end(), frame.scores.begin(), frame.scores.end());
+    for (const Point& at : frame.queries) queries.add(i, at[0], at[1]);
+    for (int kind = 0; kind < kBoundaries; ++kind) {
+      for (const Polyline& line : frame.boundaries[kind]) {
+        for (const Point& at : line) vertices.add(i, kind, &at == line.data(), at[0], at[1]);
+      }
+    }
+  }
+  document.set("picture/axes", axes);
+  document.set("picture/box", Array<double>{{least[0], least[1], most[0], most[1]}});
+  document.set("picture/points", shown);
+  document.set("picture/labels", known);
+  document.set("picture/frames", moments);
+  document.set("picture/asked", Array<Index>{asked});
+  document.set("picture/scores", scores);
+  document.set("picture/queries", queries);
+  document.set("picture/boundaries", vertices);
+}
+
+std::optional<Picture> Picture::load(const Document& document) {
+  if (!document.has("picture/axes")) return {};
+  const auto below = [&](double value, std::size_t count) {
+    document.require(value >= 0 && value < static_cast<double>(count), "picture");
+    return static_cast<Index>(value);
+  };
+  const auto& box = document.array<double>("picture/box", 4).values;
+  Picture picture{
+      document.get<Texts>("picture/axes"), {box[0], box[1]}, {box[2], box[3]}, {}, {}, {}, {}};
+  document.require(picture.axes.size() == 2, "picture/axes");
+  std::vector<Frame>& frames = picture.frames;
+
+  each_line(document, "picture/points", 3, [&](const double* line) {
+    picture.rows.push_back(std::llround(line[0]));
+    picture.points.push_back({line[1], line[2]});
+  });
+  each_line(document, "picture/labels", 3, [&](const double* line) {
+    picture.marks.push_back(
+        {{line[1], line[2]}, below(line[0], document.get<Texts>("classes").size())});
+  });
+  each_line(document, "picture/frames", 2, [&](const double* line) {
+    frames.push_back({std::llround(line[0]), below(line[1], picture.marks.size() + 1), {}, {}, {}});
+  });
+  const auto& scores =
+      document.array<double>("picture/scores", std::ssize(frames), std::ssize(picture.points));
+  for (Index i = 0; i < scores.rows; ++i) frames[i].scores.assign(scores.row(i), scores.row(i + 1));
+  for (Index i = 0; i < scores.rows && document.has("picture/asked"); ++i) {
+    frames[i].row = document.array<Index>("picture/asked", scores.rows).values[i];
+  }
+  each_line(document, "picture/queries", 3, [&](const double* line) {
+    frames[below(line[0], frames.size())].queries.push_back({line[1], line[2]});
+  });
+  each_line(document, "picture/boundaries", 5, [&](const double* line) {
+    auto& lines = frames[below(line[0], frames.size())].boundaries[below(line[1], kBoundaries)];
+    if (line[2] != 0 || lines.empty()) lines.emplace_back();
+    lines.back().push_back({line[3], line[4]});
+  });
+  return picture;
+}
+
+}  // namespace prospect

@@ -1,0 +1,58 @@
+// What a report draws of a run on two features. It is kept in the checkpoint, in the user's units.
+#pragma once
+
+#include "report/contour.hpp"
+#include "store/store.hpp"
+#include "strategy/choose.hpp"
+#include "table/inputs.hpp"
+
+namespace prospect {
+
+struct Picture {
+  // Every label rewrites the checkpoint, so its picture must stay small.
+  static constexpr Index kMostPoints = 600;
+  static constexpr Index kMostFrames = 50;
+
+  enum Boundary { kPresent, kIfNegative, kIfPositive, kBoundaries };
+
+  struct Mark {
+    Point at;
+    Index value;  ///< The class.
+  };
+
+  /// The moment at which a batch was chosen.
+  struct Frame {
+    Index step = 0;              ///< Of the batch's first query, from 1.
+    Index labels = 0;            ///< How many of `marks` were known.
+    std::vector<double> scores;  ///< For each point; NaN where it was no candidate.
+    std::vector<Point> queries;
+    /// The decision boundary now, and of two classes after each answer to the first query.
+    std::array<std::vector<Polyline>, kBoundaries> boundaries;
+    Index row = -1;  ///< Of that query.
+  };
+
+  Texts axes;
+  Point least{};
+  Point most{};
+  Rows rows;  ///< The pool's rows that are shown: all, or a sample.
+  std::vector<Point> points;
+  std::vector<Mark> marks;  ///< The labels, in the order in which they became known.
+  std::vector<Frame> frames;
+
+  /// Empty unless the pool has two features.
+  static std::optional<Picture> of(const Inputs& inputs);
+
+  /// Records the choice of `batch` at `step`, unless there are frames enough.
+  void add_frame(const Inputs& inputs, const Strategy& strategy, Step step, Index number,
+                 const std::vector<Suggestion>& batch, Dispatcher& dispatcher);
+
+  /// As the group /picture.
+  void store(Document& document) const;
+  static std::optional<Picture> load(const Document& document);
+};
+
+/// Where the decision changes over a square grid of `side` x `side` rows, in grid coordinates.
+std::vector<Polyline> decision_boundary(const Classifiers& on_grid, const CostMatrix& costs,
+                                        Index side);
+
+}  // namespace prospect

@@ -1,0 +1,114 @@
+#include "run/density_experiment.hpp"
+
+#include <fmt/format.h>
+
+#include "base/fingerprint.hpp"
+#include "run/density_picture.hpp"
+#include "table/density_files.hpp"
+#include "table/table.hpp"
+
+namespace prospect::density {
+namespace {
+
+/// Two answers that come together may each be possible, and yet not both.
+constexpr std::string_view kConflict = "left out: impossible given the answers that came with it";
+
+std::string fingerprint_of(const std::vector<double>& values) {
+  return values.empty()
+             ? ""
+             : fingerprint(Eigen::Map<const Matrix>(values.data(), std::ssize(values), 1));
+}
+
+}  // namespace
+
+Identity identify(const Setup& setup, const std::vector<Query>& candidates) {
+  const Options& options = setup.options;
+  const auto named = [](const auto& names, auto value) {
+    return std::string(names.at(static_cast<std::size_t>(value)));
+  };
+  std::vector<double> listed;
+  for (const Query& query : candidates) listed.insert(listed.end(), query.begin(), query.end());
+  return {{"options/model", options.model},
+          {"options/cost-fp", fmt::to_string(setup.costs().false_positive)},
+          {"options/cost-fn", fmt::to_string(setup.costs().false_negative)},
+          {"options/risk", named(kRiskNames, options.risk)},
+          {"options/criterion", named(kCriterionNames, options.criterion)},
+          {"options/posterior", named(kPosteriorNames, options.posterior)},
+          {"options/search", named(kSearchNames, options.search)},
+          {"options/plug-in", options.plug_in ? "true" : ""},
+          {"options/plain", options.plain ? "true" : ""},
+          {"options/resolution", fmt::to_string(options.resolution)},
+          {"options/particles", fmt::to_string(options.particles)},
+          {"options/outcome-nodes", fmt::to_string(options.outcome_nodes)},
+          {"options/evaluation-nodes", fmt::to_string(options.evaluation_nodes)},
+          {"options/seed", fmt::to_string(options.seed)},
+          {"pool/candidates", fingerprint_of(listed)}};
+}
+
+Identity DensityExperiment::identity() const {
+  Identity identity = identify(posterior_.setup(), candidates_);
+  Document records("records");
+  store_records(posterior_, records);
+  identity["pool/records"] = fingerprint_of(records.get<Array<double>>("density/records").values);
+  return identity;
+}
+
+void DensityExperiment::restore(const Document& stored, const History& history, Index learned) {
+  for (const Entry& entry : history)
+    stored.require(entry.query.point.size() == posterior_.setup().names.query.size(),
+                   "history/parameters");
+  for (const Entry& entry : std::span(history).first(learned)) {
+    if (entry.state == Entry::State::kLabelled && entry.detail != kConflict) {
+      posterior_.observe(parse_answer(entry.query.point, entry.label, posterior_.setup()),
+                         dispatcher_);
+    }
+  }
+}
+
+void DensityExperiment::store(Document& document, bool last) {
+  if (last) return store_picture(posterior_, candidates_, dispatcher_, document);
+  store_records(posterior_, document);
+}
+
+const Step& DensityExperiment::step() { return step_ ? *step_ : step_.emplace(posterior_); }
+
+// A density may well be asked again while its first answer is awaited, so those are not imagined.
+std::vector<Entry> DensityExperiment::choose(const History& history) {
+  const auto ranked =
+      step().best(candidates_, count(history, Entry::State::kFailed) + 1, dispatcher_);
+  const auto found = std::ranges::find_if(ranked, [&](const Suggestion& one) {
+    return std::ranges::none_of(history, [&](const Entry& entry) {
+      return entry.state == Entry::State::kFailed && entry.query.point == one.query;
+    });
+  });
+  const Suggestion& best = found != ranked.end() ? *found : ranked[0];
+  return {{{{}, best.query}, merit(best)}};
+}
+
+Question DensityExperiment::pose(const Entry& entry) {
+  const Query& query = entry.query.point;
+  return {.query = entry.query,
+          .name = fmt::format("after-{}", posterior_.records().size()),
+          .input = fmt::format("{}\n{}\n", fmt::join(posterior_.setup().names.query, ","),
+                               fmt::join(query, ",")),
+          .saving = step().lookahead().assess(query).gain};
+}
+
+std::optional<std::string> DensityExperiment::understand(const Entry& entry,
+                                                         const std::string& answer) const {
+  posterior_.check(parse_answer(entry.query.point, answer, posterior_.setup()));
+  return answer;
+}
+
+void DensityExperiment::learn(Entry& entry) {
+  try {
+    posterior_.observe(parse_answer(entry.query.point, entry.label, posterior_.setup()),
+                       dispatcher_);
+  } catch (const InputError&) {
+    entry.detail = kConflict;
+  }
+  step_.reset();
+  entry.risk = step().lookahead().present_risk();
+}
+
+}  // namespace prospect::density

@@ -1,0 +1,103 @@
+#include "run/density_picture.hpp"
+
+#include <set>
+
+#include "density/rule.hpp"
+#include "numerics/normal.hpp"
+#include "store/matrices.hpp"
+
+namespace prospect::density {
+namespace {
+
+/// For each of the first parameters a line of values, then a line of densities. A narrow kernel
+/// smooths the cells or particles.
+Matrix marginal_curves(const Cloud& cloud, const Vector& spreads) {
+  constexpr Index kMostShown = 6;
+  constexpr Index kPoints = 80;
+  Matrix curves(2 * std::min(kMostShown, spreads.size()), kPoints);
+  for (Index j = 0; 2 * j < curves.rows(); ++j) {
+    const auto values = cloud.thetas.col(j).array();
+    const double mean = values.matrix().dot(cloud.weights);
+    const double width = std::max(spreads[j] / 8, 1e-9);
+    curves.row(2 * j) =
+        Vector::LinSpaced(kPoints, std::max(values.minCoeff() - 2 * width, mean - 32 * width),
+                          std::min(values.maxCoeff() + 2 * width, mean + 32 * width));
+    for (Index i = 0; i < kPoints; ++i) {
+      curves(2 * j + 1, i) =
+          ((values - curves(2 * j, i)) / width).unaryExpr(&normal_pdf).matrix().dot(cloud.weights) /
+          width;
+    }
+  }
+  return curves;
+}
+
+/// Every valid pair of some 21 of the values that the candidates' two parameters take.
+std::vector<Query> surface_queries(const Setup& setup, const std::vector<Query>& candidates) {
+  std::set<double> taken;
+  for (const Query& query : candidates) taken.insert(query.begin(), query.end());
+  std::erase_if(taken, [](double value) { return std::isinf(value); });
+  const std::vector<double> ends(taken.begin(), taken.end());
+  const Index stride = std::max<Index>(1, divide_up(std::ssize(ends) - 1, 20));
+  std::vector<Query> all;
+  for (Index i = 0; setup.names.query.size() == 2 && i < std::ssize(ends); i += stride) {
+    for (Index j = 0; j < std::ssize(ends); j += stride) {
+      if (const Query query = {ends[i], ends[j]}; setup.model->fault(query).empty())
+        all.push_back(query);
+    }
+  }
+  return all;
+}
+
+/// A line for each: the query, then its risk.
+Array<double> risks(const Step& step, const std::vector<Query>& queries, Index width,
+                    Dispatcher& dispatcher) {
+  Array<double> lines{{}, std::ssize(queries), width + 1};
+  for (const Suggestion& one : step.assess(queries, dispatcher)) {
+    lines.values.insert(lines.values.end(), one.query.begin(), one.query.end());
+    lines.values.push_back(one.risk);
+  }
+  return lines;
+}
+
+}  // namespace
+
+void store_records(const Posterior& posterior, Document& document) {
+  const Model::Names& names = posterior.setup().names;
+  document.set("density/parameter_names", names.parameters);
+  document.set("density/input_names", names.inputs);
+  document.set("density/query_names", names.query);
+  Array<double> lines{
+      {}, std::ssize(posterior.records()), std::ssize(names.query) + std::ssize(names.inputs) + 1};
+  for (const auto& [query, x, y] : posterior.records()) {
+    for (const auto* part : {&query, &x})
+      lines.values.insert(lines.values.end(), part->begin(), part->end());
+    lines.values.push_back(y ? static_cast<double>(*y) : std::nan(""));
+  }
+  document.set("density/records", lines);
+}
+
+void store_picture(const Posterior& posterior, std::vector<Query> candidates,
+                   Dispatcher& dispatcher, Document& document) {
+  constexpr Index kSample = 600;
+  const Setup& setup = posterior.setup();
+  const Cloud& cloud = *posterior.cloud();
+  const Step step(posterior);
+  if (candidates.empty()) candidates = setup.model->candidates(setup.options.resolution);
+  const Index width = std::ssize(setup.names.query);
+  document.set("density/candidates", risks(step, candidates, width, dispatcher));
+  document.set("density/surface",
+               risks(step, surface_queries(setup, candidates), width, dispatcher));
+  document.set("density/present_risk", step.lookahead().present_risk());
+  document.set("density/rule", describe_rule(setup, step.lookahead()));
+
+  Matrix moments(setup.parameters(), 2);
+  moments << cloud.mean(), cloud.covariance().diagonal().cwiseSqrt();
+  document.set("density/moments", to_array(moments));
+  document.set("density/marginals", to_array(marginal_curves(cloud, moments.col(1))));
+  document.set("density/sample",
+               to_array(cloud.thetas(cloud.resample(kSample, 0.5),
+                                     Eigen::seqN(0, std::min<Index>(2, setup.parameters())))));
+  store_records(posterior, document);
+}
+
+}  // namespace prospect::density

@@ -1,0 +1,306 @@
+#include "run/label_loop.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <span>
+
+#include "base/stop.hpp"
+#include "base/text.hpp"
+
+namespace prospect {
+namespace {
+
+using State = Entry::State;
+using End = RunSummary::End;
+
+bool is_running(const Entry& entry) {
+  return entry.state == State::kWaiting && !entry.call.empty();
+}
+
+/// The upper quartile of the latest calls' times; 0 if there are none.
+double likely_seconds(const History& history) {
+  std::vector<double> times;
+  for (auto entry = history.rbegin(); entry != history.rend() && times.size() < 20; ++entry) {
+    if (entry->state == State::kLabelled && !std::isnan(entry->seconds))
+      times.push_back(entry->seconds);
+  }
+  std::ranges::sort(times);
+  return times.empty() ? 0 : times[times.size() * 3 / 4];
+}
+
+/// How many queries in a row have been set aside for failed calls since the last answer. One that
+/// had failed before is no news about the oracle.
+Index failures_in_a_row(const History& history) {
+  Index first = settled(history);
+  const auto counts = [](const Entry& entry) {
+    return entry.state == State::kFailed && entry.failed_calls > 0 && entry.revivals == 0;
+  };
+  while (first > 0 && counts(history[first - 1])) --first;
+  return settled(history) - first;
+}
+
+class Loop {
+ public:
+  Loop(Experiment& experiment, Oracle& oracle, const RunOptions& options, const Notes& notes,
+       const RunObserver& observer)
+      : experiment_(experiment),
+        oracle_(oracle),
+        options_(options),
+        notes_(notes),
+        observer_(observer) {
+    if (!options.checkpoint.empty())
+      checkpoint_.emplace(options.checkpoint, experiment.kind(), experiment.identity(),
+                          options.ranks, options.calls);
+  }
+
+  RunSummary go() {
+    std::optional<End> end;
+    try {
+      begin();
+      const End reason = loop();
+      if (reason == End::kOracleBroken)
+        reopen(settled(history_) - failures_in_a_row(history_));  // The fault is not theirs.
+      if (reason == End::kOutOfTime && seconds_left() > 0) {
+        notes_(fmt::format("a call takes about {:.3g} s, and {:.3g} s of --time-limit are left",
+                           likely_seconds(history_), seconds_left()));
+      }
+      save();
+      end = reason;
+      if (stop_requested() == Stop::kNone) {
+        if (reason != End::kOracleBroken && reason != End::kOutOfTime && reason != End::kDiskFull)
+          experiment_.finish();
+        save(true);
+      }
+    } catch (const Cancelled&) {
+      if (running() > 0 && !oracle_.free())
+        notes_(fmt::format("{} running call(s) are ended, to be repeated", running()));
+      end = end.value_or(seconds_left() > 0 ? End::kSignalled : End::kOutOfTime);
+    }
+    return {*end, saved_};
+  }
+
+ private:
+  [[nodiscard]] Index bought() const { return count(history_, State::kLabelled); }
+  [[nodiscard]] Index running() const { return std::ranges::count_if(history_, is_running); }
+
+  void begin() {
+    experiment_.set_saver([this] { save(); });
+    if (!checkpoint_ || !checkpoint_->stored()) {
+      if (options_.retry_failed) notes_("--retry-failed has no effect on a new run");
+      experiment_.start();
+      return save();
+    }
+    const std::optional<Document>& stored = checkpoint_->stored();
+    history_ = load_history(*stored);
+    learned_ = learned(*stored, history_);
+    experiment_.restore(*stored, history_, learned_);
+    notes_(fmt::format("resuming after {} labels{}", bought(),
+                       bought() > options_.budget ? ", more than the budget; all are kept" : ""));
+    publish();
+
+    for (const Entry& entry : History(history_)) {
+      const auto answer = is_running(entry) ? oracle_.recover(entry.call) : std::nullopt;
+      if (answer) take(*answer);
+    }
+    disk_full_ = false;  // That was in an earlier start.
+    for (Entry& entry : history_) {
+      if (entry.state == State::kWaiting) entry.call.clear();
+    }
+    for (const Entry& entry : history_) {
+      if (options_.retry_failed && entry.state == State::kFailed && entry.failed_calls > 0)
+        to_revive_.push_back(entry.call);
+    }
+    if (options_.retry_failed && to_revive_.empty())
+      notes_("--retry-failed has no effect, as no query is set aside for a failed call");
+    if (!to_revive_.empty() && bought() >= options_.budget)
+      notes_("--retry-failed asks for nothing until --budget is raised");
+  }
+
+  /// One query that was set aside becomes the first to wait.
+  void revive() {
+    const auto entry = std::ranges::find_if(history_, [&](const Entry& one) {
+      return one.state == State::kFailed && one.call == to_revive_.front();
+    });
+    const auto end = history_.begin() + settled(history_);
+    to_revive_.erase(to_revive_.begin());
+    *entry = {.query = entry->query, .score = entry->score, .revivals = entry->revivals + 1};
+    std::rotate(entry, entry + 1, end);
+    --learned_;
+  }
+
+  End loop() {
+    while (true) {
+      learn();
+      const std::optional<End> refusal = ask();
+      if (!refusal) continue;
+      if (running() == 0) return *refusal;
+      if (unsaved_) save();
+      for (const Reply& answer : oracle_.answers()) take(answer);
+      if (!oracle_.free()) save();
+    }
+  }
+
+  void learn() {
+    for (; learned_ < settled(history_); ++learned_) {
+      if (history_[learned_].state == State::kLabelled) experiment_.learn(history_[learned_]);
+      unsaved_ = true;
+    }
+  }
+
+  [[nodiscard]] std::optional<End> held_back() const {
+    if (disk_full_) return End::kDiskFull;
+    if (seconds_left() <= likely_seconds(history_)) return End::kOutOfTime;
+    if (stop_requested() != Stop::kNone) return End::kSignalled;
+    return quit_ ? std::optional(End::kQuit) : std::nullopt;
+  }
+
+  /// Starts one more call, or says why not. With calls still open the reason may yet pass.
+  std::optional<End> ask() {
+    if (bought() + running() >= options_.budget || running() >= oracle_.capacity())
+      return End::kBudgetSpent;
+    const Index failures = failures_in_a_row(history_);
+    if (failures >= options_.most_failures && to_revive_.empty()) return End::kOracleBroken;
+    if (experiment_.may_stop() && options_.stopping.risk_reached(history_))
+      return End::kRiskReached;
+    if (const auto end = held_back()) return end;
+
+    if (!to_revive_.empty()) revive();
+    // Always a whole batch: the part beyond the budget waits, so a larger budget finds it there.
+    if (count(history_, State::kWaiting) == running())
+      std::ranges::copy(experiment_.choose(history_), std::back_inserter(history_));
+    const auto entry = std::ranges::find_if(history_, [](const Entry& one) {
+      return one.state == State::kWaiting && one.call.empty();
+    });
+    if (entry == history_.end())
+      return failures > 0 && bought() == 0 ? End::kOracleBroken : End::kExhausted;
+
+    Question question = experiment_.pose(*entry);
+    question.step = bought() + running() + 1;
+    question.can_undo = settled(history_) > 0;
+    entry->saving = question.saving;
+    if (experiment_.may_stop() &&
+        options_.stopping.not_worth(history_, entry->saving, experiment_.population()))
+      return End::kNotWorthALabel;
+    if (const auto end = held_back()) return end;  // Choosing took time.
+
+    entry->call = oracle_.reserve(question);
+    save();
+    if (!oracle_.free()) save();  // So that the previous checkpoint, too, names every call made.
+    oracle_.ask(entry->call, question);
+    return std::nullopt;
+  }
+
+  void take(Reply answer) {
+    using enum Reply::Kind;
+    const auto entry = std::ranges::find_if(
+        history_, [&](const Entry& one) { return is_running(one) && one.call == answer.call; });
+    if (answer.kind == kLabel) {
+      try {
+        const std::optional<std::string> label = experiment_.understand(*entry, answer.text);
+        entry->label = label.value_or("");
+        answer.kind = label ? kLabel : kSkip;
+      } catch (const InputError& error) {
+        answer.kind = kFailure;
+        answer.text = error.what();
+      }
+    }
+    unsaved_ = true;
+    quit_ = answer.kind == kQuit;
+    // A full disk, or a signal that stops the run, may well be what ended the call.
+    const bool blameless =
+        answer.kind == kFailure && (answer.disk_full || stop_requested() != Stop::kNone);
+    if (blameless && answer.disk_full) {
+      disk_full_ = true;
+      notes_(fmt::format("call {} ran out of disk space: {}", entry->call, answer.text));
+    }
+    if (answer.kind == kQuit || answer.kind == kUndo || blameless ||
+        (answer.kind == kFailure && will_retry(*entry, answer))) {
+      entry->call.clear();
+      if (answer.kind == kUndo) reopen(settled(history_) - 1);
+      return;
+    }
+    const auto place = history_.begin() + settled(history_);
+    entry->state = answer.kind == kLabel ? State::kLabelled : State::kFailed;
+    entry->seconds = answer.seconds;
+    entry->detail = answer.kind == kFailure && !answer.errors.empty()
+                        ? answer.text + '\n' + answer.errors
+                        : answer.text;
+    if (answer.kind == kSkip) entry->failed_calls = 0;
+    std::rotate(place, entry, entry + 1);
+  }
+
+  bool will_retry(Entry& entry, const Reply& answer) {
+    const bool again = entry.failed_calls++ < options_.retries;
+    const std::vector<std::string> lines = split(trim(answer.errors), '\n');
+    notes_(fmt::format("call {} failed: {}{}; {}", entry.call, answer.text,
+                       lines.empty() ? "" : " (" + quote(lines.back()) + ")",
+                       again ? "trying again" : "it is set aside"));
+    return again;
+  }
+
+  /// The entries from here on wait again. A later batch was chosen in the light of their answers,
+  /// and is dropped. Only the first may have a label.
+  void reopen(Index position) {
+    const bool label = history_.at(position).state == State::kLabelled;
+    const Index batch = std::min(options_.batch, std::ssize(history_));
+    history_.resize(std::min(std::ssize(history_), (position / batch + 1) * batch));
+    for (Entry& entry : std::span(history_).subspan(position)) entry = {entry.query, entry.score};
+    learned_ = position;
+    experiment_.rewind(history_, label);
+  }
+
+  void save(bool last = false) {
+    if (checkpoint_) write(last);
+    unsaved_ = false;
+    publish();
+  }
+
+  void write(bool last) {
+    Document document = checkpoint_->blank();
+    document.set("budget", options_.budget);
+    document.set("history/learned", learned_);
+    store_history(history_, document);
+
+    experiment_.store(document, last);
+    try {
+      checkpoint_->save(document);
+    } catch (const std::runtime_error&) {
+      for (const Entry& entry :
+           std::span(history_).subspan(std::min(saved_.size(), history_.size()))) {
+        if (entry.state == State::kLabelled && !oracle_.free())
+          notes_(fmt::format("the answer to call {} was {}", entry.call, quote(entry.label)));
+      }
+      throw;
+    }
+  }
+
+  void publish() {
+    saved_.assign(history_.begin(), history_.begin() + learned_);
+    experiment_.saved();
+    observer_(saved_);
+  }
+
+  Experiment& experiment_;
+  Oracle& oracle_;
+  const RunOptions& options_;
+  const Notes& notes_;
+  const RunObserver& observer_;
+  std::optional<Checkpoint> checkpoint_;
+  History history_;
+  History saved_;                       ///< The learned entries that are on disk.
+  Index learned_ = 0;                   ///< Entries that the experiment has taken in.
+  std::vector<std::string> to_revive_;  ///< The last calls of queries that are to be asked again.
+  bool unsaved_ = false;
+  bool quit_ = false;
+  bool disk_full_ = false;  ///< Whether a call of this start has failed for want of space.
+};
+
+}  // namespace
+
+RunSummary run(Experiment& experiment, Oracle& oracle, const RunOptions& options,
+               const Notes& notes, const RunObserver& observer) {
+  return Loop(experiment, oracle, options, notes, observer).go();
+}
+
+}  // namespace prospect

@@ -1,0 +1,124 @@
+#include "run/pair_experiment.hpp"
+
+#include <fmt/core.h>
+
+#include "base/fingerprint.hpp"
+#include "base/random.hpp"
+#include "base/text.hpp"
+#include "numerics/ranking.hpp"
+
+namespace prospect {
+
+PairExperiment::PairExperiment(const Inputs& items, std::vector<Judgement> known, Vector utilities,
+                               const AnswerOptions& options, Dispatcher& dispatcher,
+                               const Notes& notes)
+    : LearnerExperiment(items, pair_learner(items, dispatcher, notes), options, dispatcher, notes),
+      known_(std::move(known)),
+      utilities_(std::move(utilities)) {}
+
+Identity PairExperiment::identity() const {
+  Identity identity = LearnerExperiment::identity();
+  Rows rows;
+  for (const auto& [winner, loser] : known_) rows.insert(rows.end(), {winner, loser});
+  identity["pool/judgements"] = fingerprint(rows);
+  identity["pool/utilities"] = options().replay() ? fingerprint(utilities_) : "";
+  return identity;
+}
+
+void PairExperiment::start() { learner().observe_new(examples_of(*inputs().pool, known_)); }
+
+void PairExperiment::store(Document& document, bool last) {
+  constexpr Index kLeaders = 20;
+  LearnerExperiment::store(document, last);
+  if (!last) return;
+  const Vector utility = estimated_utilities();
+  Texts names;
+  std::vector<double> values;
+  for (const Index row :
+       rank({utility.data(), static_cast<std::size_t>(utility.size())}, kLeaders)) {
+    names.push_back(inputs().table.name_of(row));
+    values.push_back(utility[row]);
+  }
+  document.set("leaders/names", names);
+  document.set("leaders/utility", Array<double>{values});
+}
+
+Vector PairExperiment::estimated_utilities() {
+  return learner().predict(inputs().pool)[0].belief.pool->mean;
+}
+
+Index PairExperiment::place(const Query& query, Learner& learner) const {
+  return learner.add_rows(pair_rows(*inputs().pool, {{query.rows[0], query.rows[1]}}))[0];
+}
+
+bool PairExperiment::is_sound(const Query& query) const {
+  const Rows& rows = query.rows;
+  return rows.size() == 2 && 0 <= rows[0] && rows[0] < rows[1] && rows[1] < inputs().table.rows();
+}
+
+std::vector<Entry> PairExperiment::choose(const History& history) {
+  using enum Entry::State;
+  PairsSoFar so_far;
+  for (const Judgement& one : known_) so_far.judged.push_back(pair_of(one));
+  for (const Entry& entry : history) {
+    auto& list = entry.state == kLabelled  ? so_far.judged
+                 : entry.state == kWaiting ? so_far.waiting
+                                           : so_far.set_aside;
+    list.push_back({entry.query.rows[0], entry.query.rows[1]});
+  }
+  learner().step();
+  std::vector<Entry> entries;
+  for (const auto& [pair, pick] :
+       choose_pairs(inputs(), strategy(), learner(), so_far, dispatcher()))
+    entries.push_back({{{pair[0], pair[1]}}, pick.score});
+  return entries;
+}
+
+Question PairExperiment::pose(const Entry& entry) {
+  const Rows& rows = entry.query.rows;
+  return appraise(
+      entry.query, fmt::format("rows-{}-{}", rows[0], rows[1]), rows_as_csv(inputs().table, rows),
+      {fmt::format("PROSPECT_ROW_A={}", rows[0]), fmt::format("PROSPECT_ROW_B={}", rows[1])});
+}
+
+std::optional<std::string> PairExperiment::understand(const Entry& entry,
+                                                      const std::string& answer) const {
+  if (options().replay()) return answer;
+  const auto name = [&](Index i) { return inputs().table.name_of(entry.query.rows[i]); };
+  const std::string key = label_key(answer);
+  // An id that is spelled exactly so comes before one that differs in case or number format.
+  const Texts& ids = inputs().table.ids;
+  const bool exact = std::ranges::count(ids, answer) > 0;
+  const auto is_named = [&](const std::string& id) {
+    return exact ? id == answer : label_key(id) == key;
+  };
+  const bool first = is_named(name(0));
+  if (first != is_named(name(1))) return first ? "a" : "b";
+  const bool is_id = std::ranges::any_of(ids, is_named);
+  if (!is_id && (key == "first" || key == "a")) return "a";
+  if (!is_id && (key == "second" || key == "b")) return "b";
+  if (std::ranges::count(options().skip_labels, key, label_key) > 0) return {};
+  if (is_id && !first) {
+    throw InputError(fmt::format("its answer {} is the id of another item; print {} or {}",
+                                 quote(answer), quote(name(0)), quote(name(1))));
+  }
+  throw InputError(fmt::format("its answer {} names no one winner; print first, second, {} or {}",
+                               quote(answer), quote(name(0)), quote(name(1))));
+}
+
+void PairExperiment::learn(Entry& entry) {
+  LearnerExperiment::learn(entry);
+  if (utilities_.size() == 0) return;
+  entry.accuracy = rank_correlation(estimated_utilities(), utilities_);
+}
+
+DirectOracle PairExperiment::replay_oracle() const {
+  const auto answer = [this](const Question& question) {
+    double lead = utilities_[question.query.rows[0]] - utilities_[question.query.rows[1]];
+    if (lead == 0) lead = Rng(stream_seed(inputs().options.seed, "tie", 0, question.step)).normal();
+    return Reply{Reply::Kind::kLabel, lead > 0 ? "a" : "b"};
+  };
+  return {answer, true};
+}
+
+}  // namespace prospect

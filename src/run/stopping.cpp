@@ -1,0 +1,33 @@
+#include "run/stopping.hpp"
+
+namespace prospect {
+namespace {
+
+/// Whether there are `count` labels, of which the last `count` all pass.
+template <class Test>
+bool last_labels_all(const History& history, Index count, Test test) {
+  for (auto entry = history.rbegin(); entry != history.rend() && count > 0; ++entry) {
+    if (entry->state != Entry::State::kLabelled) continue;
+    if (!test(*entry)) return false;
+    --count;
+  }
+  return count == 0;
+}
+
+}  // namespace
+
+bool StoppingRules::not_worth(const History& history, double next_saving, Index targets) const {
+  if (!label_cost) return false;
+  const double least = *label_cost / population.value_or(static_cast<double>(targets));
+  return next_saving < least && last_labels_all(history, patience - 1, [&](const Entry& entry) {
+           return entry.saving < least;
+         });
+}
+
+bool StoppingRules::risk_reached(const History& history) const {
+  return target_risk && last_labels_all(history, patience, [&](const Entry& entry) {
+           return entry.risk <= *target_risk;
+         });
+}
+
+}  // namespace prospect

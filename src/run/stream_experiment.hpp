@@ -1,0 +1,91 @@
+// A run whose queries are rows that pass by once. A query has the row's number and its features.
+#pragma once
+
+#include <map>
+
+#include "run/learner_experiment.hpp"
+#include "run/stream_numbering.hpp"
+#include "run/verdicts.hpp"
+#include "space/stream_selector.hpp"
+#include "table/stream_reader.hpp"
+
+namespace prospect {
+
+/// It is also the oracle for labels that come in the stream: on a row, or on a later line.
+class StreamExperiment : public LearnerExperiment, public Oracle {
+ public:
+  static constexpr const char* kKind = "stream";
+
+  /// Each row's verdict is written as soon as a kill could neither reuse its number nor, if it is
+  /// accepted, forget the row. The reader and the sink must outlive the experiment.
+  StreamExperiment(const Inputs& inputs, StreamReader& reader, const Pace& pace,
+                   VerdictSink& verdicts, const AnswerOptions& options, Dispatcher& dispatcher,
+                   const Notes& notes);
+
+  [[nodiscard]] std::string kind() const override { return kKind; }
+  [[nodiscard]] Identity identity() const override;
+  void start() override;
+
+  /// If an input begins with the same row as an earlier one, it is a replay, and the rows that were
+  /// decided get their verdicts again. Any other input goes on after the last row decided.
+  void restore(const Document& stored, const History& history, Index learned) override;
+  void store(Document& document, bool last) override;
+  void saved() override;
+  void set_saver(const std::function<void()>& save) override { save_ = save; }
+
+  /// Reads on until a row is accepted. Empty if an answer or the end comes first.
+  std::vector<Entry> choose(const History& history) override;
+  Question pose(const Entry& entry) override;
+  void learn(Entry& entry) override;
+
+  /// Drops the rest of the stream.
+  void finish() override;
+
+  [[nodiscard]] Index capacity() const override { return pace_.budget; }
+  void ask(const std::string& call, const Question& question) override;
+  std::vector<Reply> answers() override;
+
+ private:
+  /// What is kept of an accepted row until its label is learned.
+  struct Held {
+    std::string text;
+    std::string label;
+  };
+
+  /// Waits for the next line, and is false at the end. If a signal or a faulty line ends the input,
+  /// the run is saved before that is thrown.
+  bool has_next();
+
+  /// Saves the run, and reserves the numbers of the rows to come.
+  void save_and_reserve();
+
+  /// Deals with the next line, and accepts it only if there are `waiting` rows to rank it with.
+  std::optional<Entry> advance(const std::optional<Matrix>& waiting);
+  void take_label(Index row, const StreamLine& arrival);
+  Index position_of(const StreamLine& arrival);
+  void check_repeat(Index position, const StreamLine& arrival) const;
+  void check_label(const StreamLine& arrival) const;
+  std::optional<Entry> consider(const StreamLine& next, const Matrix& waiting);
+  [[nodiscard]] Vector scaled(const StreamLine& arrival) const;
+  Matrix rows_ahead();
+
+  StreamReader& reader_;
+  Pace pace_;
+  VerdictSink& verdicts_;
+  Notes remarks_;
+  StreamSelector selector_;
+  StreamNumbering numbering_;
+  std::function<void()> save_;
+  std::optional<Verdict> unsaved_;  ///< The verdict that is written after the next save.
+  bool reserving_ = false;          ///< Whether the save in progress reserves numbers.
+  bool resumed_ = false;
+  bool opened_ = false;        ///< Whether the sink has been opened.
+  std::optional<Index> next_;  ///< The position of the next row, once the first has come.
+  bool repeats_ = false;       ///< Whether the latest row had been decided before.
+  std::map<Index, std::vector<double>> accepted_;  ///< Their features, by row.
+  std::map<Index, Held> held_;                     ///< By row.
+  std::map<Index, std::string> calls_;             ///< Those that are open, by row.
+  std::vector<Reply> ready_;
+};
+
+}  // namespace prospect

@@ -1,0 +1,154 @@
+#include "store/checkpoint.hpp"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <filesystem>
+
+#include "base/fingerprint.hpp"
+#include "base/text.hpp"
+#include "gp/prior.hpp"
+#include "prospect/error.hpp"
+#include "run/history.hpp"
+
+namespace prospect {
+namespace {
+
+constexpr std::string_view kOptions = "options/";
+constexpr std::string_view kPool = "pool/";
+
+/// Differs from one version of a file to the next, as each is a new file. Empty if there is none.
+std::string stamp_of(const std::string& path) {
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 ? fmt::format("{} {}", status.st_ino, status.st_size)
+                                          : "";
+}
+
+std::string text_of(const std::optional<double>& value) {
+  return value ? fmt::format("{}", *value) : "";
+}
+
+[[noreturn]] void refuse_difference(const std::string& path, const std::string& name,
+                                    const std::string& stored, const std::string& given) {
+  const auto shown = [](const std::string& value) {
+    return value.empty() ? "unset" : quote(value);
+  };
+  throw InputError(
+      name.starts_with(kOptions)
+          ? fmt::format(
+                "{} was made with --{} {}, but it is now {}; go back to that value, or give "
+                "another --checkpoint",
+                printable(path), name.substr(kOptions.size()), shown(stored), shown(given))
+          : fmt::format("{} was made from a table with other {} ({}; now {}); give that table and "
+                        "the same column options, or another --checkpoint",
+                        printable(path), name.substr(kPool.size()), shown(stored), shown(given)));
+}
+
+/// A new start would buy every label again, and its second save would replace the spare.
+[[noreturn]] void refuse_missing(const std::string& path, const std::string& calls) {
+  std::error_code ignored;
+  throw InputError(fmt::format(
+      "{0} is missing, but its spare {1} is there{2}. Copy the spare to {0} to go on, or remove "
+      "the spare to start afresh",
+      printable(path), printable(previous_of(path)),
+      std::filesystem::is_directory(calls, ignored)
+          ? fmt::format(", and the call folders in {} hold the answers", printable(calls))
+          : ""));
+}
+
+}  // namespace
+
+Identity identify(const Options& options) {
+  const ModelOptions& model = options.model;
+  return {{"options/scale", model.standardise ? "standard" : "none"},
+          {"options/length-scale", fmt::format("{}", fmt::join(model.length_scale, ","))},
+          {"options/signal-variance", text_of(model.signal_variance)},
+          {"options/mean", text_of(model.mean == 0.0 ? std::nullopt : model.mean)},
+          {"options/kernel", name_of(model.kernel)},
+          {"options/pca", model.pca > 0 ? std::to_string(model.pca) : ""},
+          {"options/relevance", model.relevance ? "true" : ""},
+          {"options/cost-fp", text_of(options.costs.false_positive)},
+          {"options/cost-fn", text_of(options.costs.false_negative)},
+          {"options/batch", std::to_string(options.batch)},
+          {"options/seed", std::to_string(options.seed)}};
+}
+
+std::string identify(const CostMatrix& costs, const Options& options) {
+  const CostMatrix plain =
+      costs.classes() == 2 ? CostMatrix::of(options.costs) : CostMatrix::zero_one(costs.classes());
+  return costs.values == plain.values ? "" : fingerprint(costs.values);
+}
+
+void check_identity(const Document& document, const std::string& path, const Identity& identity) {
+  for (const auto& [name, given] : identity) {
+    const std::string stored = document.has(name) ? document.get<std::string>(name) : "";
+    if (stored != given) refuse_difference(path, name, stored, given);
+  }
+}
+
+Document read_checkpoint(const std::string& path, const std::string& calls) {
+  if (std::error_code ignored; !std::filesystem::exists(path, ignored) && !path.empty() &&
+                               std::filesystem::exists(previous_of(path), ignored))
+    refuse_missing(path, calls.empty() ? calls_of(path) : calls);
+  try {
+    return Document::read(path);
+  } catch (const Document::Damaged& error) {
+    const std::string previous = previous_of(path);
+    try {
+      Document::read(previous);
+    } catch (const InputError&) {
+      throw InputError(error.what());
+    }
+    throw InputError(
+        fmt::format("{} is damaged, and was left as it is. The checkpoint before it, {}, is whole; "
+                    "copy that over it to go on",
+                    printable(path), printable(previous)));
+  }
+}
+
+Identity identity_of(const Document& document) {
+  Identity identity;
+  for (const auto& [name, value] : document.values()) {
+    if (name.starts_with(kOptions) || name.starts_with(kPool))
+      identity[name] = document.get<std::string>(name);
+  }
+  return identity;
+}
+
+Checkpoint::Checkpoint(std::string path, const std::string& kind, const Identity& identity,
+                       int ranks, const std::string& calls)
+    : path_(std::move(path)), lock_(path_), blank_(kind), stamp_(stamp_of(path_)) {
+  blank_.set("ranks", Index{ranks});
+  for (const auto& [name, value] : identity) blank_.set(name, value);
+
+  // An empty file, as mktemp leaves one, holds nothing to lose; unless it once had a version.
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  if ((!fs::exists(path_, ignored) || fs::is_empty(path_, ignored)) &&
+      !fs::exists(previous_of(path_), ignored))
+    return;
+  stored_ = read_checkpoint(path_, calls);
+  if (stored_->kind() != kind) {
+    throw InputError(fmt::format("{} holds a {}, not a {}; give another --checkpoint",
+                                 printable(path_), printable(stored_->kind()), kind));
+  }
+  Identity both = identity;
+  for (const auto& entry : identity_of(*stored_)) both.try_emplace(entry.first);
+  if (stored_->has("history/state") &&
+      count(load_history(*stored_), Entry::State::kLabelled) == 0) {
+    for (const char* name : {"options/threshold", "options/classes"})
+      both.erase(name);  // No answer has been read by them yet.
+  }
+  check_identity(*stored_, path_, both);
+}
+
+void Checkpoint::save(const Document& document) {
+  if (const std::string now = stamp_of(path_); now != stamp_ && !now.empty()) {
+    throw std::runtime_error(fmt::format(
+        "another job has written {} since this one did; run one at a time", printable(path_)));
+  }
+  document.write(path_, true);
+  stamp_ = stamp_of(path_);
+}
+
+}  // namespace prospect

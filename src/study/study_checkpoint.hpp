@@ -1,0 +1,66 @@
+// The file of a study of any kind, while its runs are made: resumed, saved now and then, and
+// merged.
+#pragma once
+
+#include "parallel/dispatcher.hpp"
+#include "store/checkpoint.hpp"
+
+namespace prospect {
+
+/// Which runs to make, and where to keep them.
+struct Runs {
+  Index count = 20;
+  Index part = 0;   ///< Only the runs whose number is this,
+  Index parts = 1;  ///< modulo this.
+  std::optional<std::string> checkpoint;
+};
+
+/// Under curves/ and top/ a study's file has matrices with a row for each run, NaN until it is
+/// made.
+class StudyCheckpoint {
+ public:
+  /// Throws InputError if the file is of another study, or has more runs.
+  StudyCheckpoint(const Runs& runs, const std::string& kind, const Identity& identity, int ranks);
+
+  [[nodiscard]] bool resumed() const { return checkpoint_ && checkpoint_->stored(); }
+  Document& document() { return document_; }
+
+  /// Runs the job's tasks, and gives each result to `take`. About once a second, and however it
+  /// ends, `store` brings the document up to date and it is saved.
+  template <class Job, class Take>
+  void fill(Dispatcher& dispatcher, Job job, Index tasks, Take take,
+            const std::function<void()>& store) {
+    save(store);
+    try {
+      dispatcher.each(std::move(job), tasks, [&](Index task, const auto& result) {
+        take(task, result);
+        if (wall_seconds() - saved_ > 1) save(store);
+      });
+    } catch (...) {
+      save(store);
+      throw;
+    }
+    save(store);
+  }
+
+  void save(const std::function<void()>& store);
+
+ private:
+  std::optional<Checkpoint> checkpoint_;
+  Document document_;
+  double saved_ = 0;
+};
+
+struct Tally {
+  Index made;
+  Index runs;
+};
+
+/// A run is made once each strategy has a cost for it.
+Tally tally(const Document& study);
+
+/// Adds the runs of the parts to the file at `path`, which need not exist. Throws InputError unless
+/// all are of one study.
+Tally merge_studies(const std::vector<std::string>& parts, const std::string& path);
+
+}  // namespace prospect

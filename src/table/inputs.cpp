@@ -1,0 +1,257 @@
+#include "table/inputs.hpp"
+
+#include <fmt/core.h>
+
+#include "base/fingerprint.hpp"
+#include "base/random.hpp"
+#include "base/text.hpp"
+#include "model/hyperprior.hpp"
+#include "prospect/error.hpp"
+#include "store/files.hpp"
+#include "store/store.hpp"
+
+namespace prospect {
+namespace {
+
+constexpr const char* kRulesName = "reading_rules";
+
+/// Case tells labels apart on request, or where nothing else tells two named classes apart.
+bool labels_match_case(const Table& table, const Sources& sources) {
+  return sources.columns.match_case || !case_variants(table.declared_labels).empty() ||
+         (sources.classes && sources.classes->matches_case());
+}
+
+Classes settle_order(Classes classes, const std::string& file, const Options& options,
+                     const Notes& notes) {
+  if (!classes.guessed) return classes;
+  if (options.costs.false_positive != options.costs.false_negative ||
+      options.model.mean.value_or(0) != 0) {
+    throw InputError(fmt::format(
+        "{}: with unequal costs or a mean it matters whether {} or {} is the positive class; say "
+        "which with --classes NEGATIVE,POSITIVE",
+        file, quote(classes.names[0]), quote(classes.names[1])));
+  }
+  notes(fmt::format(
+      "p is the probability of {} rather than {}; --classes NEGATIVE,POSITIVE sets this",
+      quote(classes.names[1]), quote(classes.names[0])));
+  return classes;
+}
+
+Classes settle_classes(const std::vector<LabelCells>& labels, const Table& table,
+                       const Sources& sources, const Options& options, const Notes& notes) {
+  const bool match_case = labels_match_case(table, sources);
+  if (sources.classes) {
+    Classes classes = *sources.classes;
+    classes.match_case = match_case;
+    return classes;
+  }
+  if (sources.cost_matrix) {  // It names the classes that have no label yet too.
+    const Classes listed =
+        classes_of_cost_matrix(*sources.cost_matrix, sources.columns.reading, labels);
+    LabelCells named{printable(*sources.cost_matrix), {}};
+    for (const std::string& name : listed.names) named.entries.push_back({0, name, 1});
+    return settle_order(Classes::infer(
+                            {named}, [](const std::string&) {}, match_case || listed.matches_case(),
+                            table.declared_labels),
+                        named.file, options, notes);
+  }
+  return settle_order(Classes::infer(labels, notes, match_case, table.declared_labels),
+                      labels.at(0).file, options, notes);
+}
+
+CostMatrix settle_costs(const Classes& classes, const Sources& sources, const Options& options,
+                        const Notes& notes) {
+  const bool given = options.costs.false_positive != 1 || options.costs.false_negative != 1;
+  if (given && (sources.cost_matrix || classes.size() > 2)) {
+    throw InputError(fmt::format(
+        "--cost-fp and --cost-fn are for two classes with no --cost-matrix, and there are {} "
+        "classes; give all the costs in --cost-matrix",
+        classes.size()));
+  }
+  if (sources.cost_matrix)
+    return read_cost_matrix(*sources.cost_matrix, classes, sources.columns.reading, notes);
+  return classes.size() == 2 ? CostMatrix::of(options.costs) : CostMatrix::zero_one(classes.size());
+}
+
+std::vector<LabelCells> gather_labels(const Sources& sources, const Table& table,
+                                      const Notes& notes) {
+  std::vector<LabelCells> all = {labels_of(table)};
+  std::vector<std::string> read = {sources.pool};
+  for (const std::string& path : sources.label_files) {
+    if (std::ranges::any_of(read,
+                            [&](const std::string& other) { return same_file(path, other); })) {
+      throw InputError(fmt::format(
+          "{} is given twice, so its labels would count double; give it once", printable(path)));
+    }
+    read.push_back(path);
+    all.push_back(read_label_file(path, table, sources.columns, notes));
+    if (all.back().entries.empty()) notes(all.back().file + " holds no labels yet");
+  }
+  return all;
+}
+
+void level_constant_features(Table& table, const Notes& notes) {
+  const Rows levelled = level_rounding_noise(table.features, table.is_array);
+  if (levelled.empty() || table.columns.empty()) return;
+  const std::vector<std::string> all = table.feature_names();
+  std::vector<std::string> names;
+  for (const Index feature : levelled) names.push_back(all[feature]);
+  notes(fmt::format("{}: column {} varies only by rounding, and counts as constant", table.name,
+                    quote_all(names)));
+}
+
+Table read_within(const Bounds& bounds, const Sources& sources, const Notes& notes) {
+  constexpr Index kFewestTargets = 30;
+  constexpr Index kSobolPoints = 4096;
+  Table table;
+  table.name = "the bounds";
+  table.reading = sources.columns.reading;
+  table.label_name = sources.columns.label_column.value_or("label");
+  for (const std::string& name : bounds.names) table.columns.push_back({name});
+  if (!sources.pool.empty()) {
+    TableOptions columns = sources.columns;
+    columns.impute = false;
+    table = read_table_like(sources.pool, table, columns, notes);
+    bounds.check(table, notes);
+  }
+  const auto unlabelled = std::ranges::count_if(table.labels, [&](const std::string& label) {
+    return is_missing(label) || sources.columns.marks_unlabelled(label);
+  });
+  if (table.rows() > 0 && !sources.targets) {
+    notes(fmt::format("{}: {} of its {} rows are labelled, and the targets are {}", table.name,
+                      table.rows() - unlabelled, table.rows(),
+                      unlabelled >= kFewestTargets ? "the others" : "a Sobol sample of the box"));
+  }
+  if (unlabelled >= kFewestTargets) return table;
+  table.labels.resize(table.rows() + kSobolPoints);
+  if (!table.lines.empty()) table.lines.resize(table.rows());
+  if (!table.ids.empty()) table.ids.resize(table.rows());
+  table.features.conservativeResize(table.rows(), bounds.size());
+  table.features.bottomRows(kSobolPoints) = bounds.sample(kSobolPoints, stream_seed(0, "box"));
+  return table;
+}
+
+}  // namespace
+
+void record_reading_rules(Index rules, Document& checkpoint) { checkpoint.set(kRulesName, rules); }
+
+Index reading_rules_for(const std::string& checkpoint) {
+  for (const std::string& path : {checkpoint, previous_of(checkpoint)}) {
+    if (peek_file(path, 1).empty()) continue;
+    std::optional<Document> stored;
+    try {
+      stored = Document::read(path);
+    } catch (const InputError&) {
+      continue;  // Whoever opens the checkpoint says what is wrong with it.
+    }
+    const Index rules = stored->has(kRulesName) ? stored->get<Index>(kRulesName) : 1;
+    if (rules >= 1 && rules <= Reading::kLatestRules) return rules;
+    throw InputError(
+        fmt::format("{} was made by a later prospect, which reads tables by other "
+                    "rules; use that version",
+                    printable(path)));
+  }
+  return Reading::kLatestRules;
+}
+
+Learner Inputs::point_learner(Dispatcher& dispatcher, const Notes& notes) const {
+  const Rows unlabelled = without(consecutive(pool->rows()), rows_of(labels));
+  const SharedMatrix others = unlabelled.empty() ? pool : freeze((*pool)(unlabelled, kAll));
+  return {freeze(Matrix(0, pool->cols())),
+          options,
+          dispatcher,
+          notes,
+          {costs, targets ? targets : others, pool}};
+}
+
+Table read_other(const std::string& path, const Inputs& inputs, const TableOptions& columns,
+                 const Notes& notes) {
+  Table other = read_table_like(path, inputs.table, columns, notes);
+  if (inputs.bounds) inputs.bounds->check(other, notes);
+  if (settle_kernel(inputs.options.model, *inputs.pool) != Kernel::kTanimoto) return other;
+  const Matrix scaled = inputs.scaling.apply(other.features);
+  for (Index row = 0; row < other.rows(); ++row) {
+    const auto bit = [&](const Matrix& m) {
+      return (m.row(row).array() == 0 || m.row(row).array() == 1).eval();
+    };
+    if ((bit(other.features) || bit(scaled)).all()) continue;
+    throw InputError(fmt::format(
+        "{}: a feature is neither 0 nor 1; the Tanimoto kernel needs bits, as the pool has",
+        other.place(row)));
+  }
+  return other;
+}
+
+Inputs load_inputs(const Sources& sources, const Options& options, Dispatcher& dispatcher,
+                   const Notes& notes) {
+  return load_inputs(sources.bounds ? read_within(*sources.bounds, sources, notes)
+                                    : read_table(sources.pool, sources.columns, notes),
+                     sources, options, dispatcher, notes);
+}
+
+Inputs load_inputs(Table pool, const Sources& sources, const Options& options,
+                   Dispatcher& dispatcher, const Notes& notes) {
+  options.costs.validate();
+  Inputs inputs{std::move(pool), options};
+  inputs.match_case = sources.columns.match_case;
+  const Table& table = inputs.table;
+  options.model.validate(table.features.cols());
+
+  std::vector<LabelCells> labels;
+  if (sources.with_labels) labels = gather_labels(sources, table, notes);
+  const bool match_case = labels_match_case(table, sources);
+  take_marked(labels, sources.columns.unlabelled, match_case);
+  for (const LabelCells& file : labels) {
+    for (const auto& [row, text, line] : file.entries) {
+      if (table.labels[row].empty() || sources.columns.marks_unlabelled(table.labels[row]))
+        inputs.table.labels[row] = text;
+    }
+  }
+  inputs.excluded = united(take_marked(labels, sources.skip_labels, match_case), {});
+  inputs.classes = settle_classes(labels, table, sources, options, notes);
+  for (const std::string& mark : sources.columns.unlabelled) {
+    if (inputs.classes.presumed || !inputs.classes.classify(mark)) continue;
+    throw InputError(
+        fmt::format("--unlabelled is {}, but that is one of the classes; leave it out "
+                    "of one or the other",
+                    quote(mark)));
+  }
+  inputs.costs = settle_costs(inputs.classes, sources, options, notes);
+  inputs.labels = inputs.classes.labels(labels);
+  inputs.classes.note_spellings(labels, notes);
+
+  for (const std::string& path : sources.exclude) {
+    inputs.excluded = united(inputs.excluded, read_row_list(path, table, sources.columns, notes));
+  }
+  for (const std::string& path : sources.pending) {
+    inputs.waiting = united(inputs.waiting, read_row_list(path, table, sources.columns, notes));
+  }
+  const Rows labelled = rows_of(inputs.labels);
+  inputs.waiting = without(inputs.waiting, united(labelled, inputs.excluded));
+  if (const auto repeats = labelled.size() - united(labelled, {}).size(); repeats > 0) {
+    notes(fmt::format(
+        "{} labels are of rows that have one already; each counts as another observation",
+        repeats));
+  }
+
+  if (sources.columns.reading.rules > 1) level_constant_features(inputs.table, notes);
+  inputs.bounds = sources.bounds;
+  if (sources.bounds && (options.model.pca > 0 ||
+                         settle_kernel(options.model, table.features) == Kernel::kTanimoto)) {
+    throw InputError(
+        "--bounds needs the parameters as they are; leave out --pca, and give --kernel se");
+  }
+  inputs.scaling = Scaling::of(table.features, options.model,
+                               sources.bounds ? sources.bounds->logged() : Rows());
+  if (sources.fingerprinted) inputs.features_fingerprint = fingerprint(table.features);
+  Matrix features = std::exchange(inputs.table.features, {});
+  if (sources.keep_unscaled || features.cols() == 2) inputs.table.features = features;
+  inputs.pool = dispatcher.publish(inputs.scaling.apply(std::move(features)));
+  if (sources.targets) {
+    inputs.targets = dispatcher.publish(inputs.scaling.apply(
+        read_other(*sources.targets, inputs, sources.columns, notes).features));
+  }
+  return inputs;
+}
+
+}  // namespace prospect
