@@ -1,15 +1,15 @@
 #!/usr/bin/env bash
 # The figures of docs/performance.md and docs/densities.md. Run it while nothing else does.
 #
-#   [MAGIC=path/to/magic.csv] jobs/benchmark.sh [PART...]
+#   [MAGIC=path/to/magic.csv] benchmarks/benchmark.sh [PART...]
 #
 # The parts are small and million (the default), ranks, large, growth, race, curves, local,
 # projection, densities and shortcuts.
 MAGIC=${MAGIC:+$(realpath -e "$MAGIC")} || exit 2
 export MAGIC
 # shellcheck source=jobs/setup.sh
-source "$(dirname "$0")/setup.sh"
+source "$(dirname "$0")/../jobs/setup.sh"
 
 need python3-numpy python3-scipy libopenblas0-pthread time
 build prospect_main
-/usr/bin/python3 jobs/benchmark.py "$@"
+/usr/bin/python3 benchmarks/benchmark.py "$@"

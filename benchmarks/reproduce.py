@@ -1,4 +1,4 @@
-"""Usage: reproduce.py PROGRAM DATA_FOLDER [PART...]. jobs/reproduce.sh sets it up."""
+"""Usage: reproduce.py PROGRAM DATA_FOLDER [PART...]. benchmarks/reproduce.sh sets it up."""
 
 import sys
 from pathlib import Path

@@ -40,7 +40,7 @@ def make_pool(path: Path, rows: int, labels: int, name: str = "waveform") -> Pat
 
 
 def numpy_baseline(pool: Path) -> list[str]:
-    return [sys.executable, "jobs/numpy_lookahead.py", str(pool), str(LENGTH), str(VARIANCE)]
+    return [sys.executable, "benchmarks/numpy_lookahead.py", str(pool), str(LENGTH), str(VARIANCE)]
 
 
 def summed_pss(process: int) -> int:
