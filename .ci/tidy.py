@@ -1,8 +1,6 @@
-"""Runs clang-tidy on every source file that the build compiles.
+"""Runs clang-tidy on every unit that the build compiles, which is mostly a whole folder.
 
-Nearly all of its time goes into Eigen's, Boost's and GoogleTest's headers. So the files of a folder
-are checked as one unit, which reads those once, and a unit that passed is not checked again until
-its preprocessed text or the configuration changes.
+A unit that passed is not checked again until its preprocessed text or the configuration changes.
 """
 
 import hashlib
@@ -11,41 +9,19 @@ import os
 import shlex
 import subprocess
 import sys
-from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path.cwd()
-UNITS = ROOT / "build" / "lint"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "prospect" / "tidy"
 
-Unit = tuple[list[Path], list[str]]  # Source files, and the compiler's flags.
 
-
-def stands_alone(source: Path) -> bool:
-    """Programs do, and so do the files that Highway includes once for each instruction set."""
-    text = source.read_text()
-    return "HWY_TARGET_INCLUDE" in text or "int main(" in text
-
-
-def units() -> list[Unit]:
-    groups: dict[tuple[Path, tuple[str, ...]], list[Path]] = defaultdict(list)
-    for entry in json.loads((ROOT / "build" / "compile_commands.json").read_text()):
-        source = Path(entry["file"])
-        words = shlex.split(entry["command"])
-        flags = tuple(word for word in words[1 : words.index("-o")] if word != "-Werror")
-        groups[source if stands_alone(source) else source.parent, flags].append(source)
-    return [(sorted(sources), list(flags)) for (_, flags), sources in groups.items()]
-
-
-def check(unit: Unit) -> str:
-    """The findings, if any."""
-    sources, flags = unit
-    flags = [*flags, "-DHWY_COMPILE_ONLY_STATIC"]  # The code is the same for every set.
-    main = sources[0]
-    if len(sources) > 1:
-        main = UNITS / "_".join(main.relative_to(ROOT).parts)
-        main.write_text("".join(f'#include "{source}"  // NOLINT\n' for source in sources))
+def check(unit: dict[str, str]) -> str:
+    """Returns the findings in an entry of compile_commands.json, if there are any."""
+    main = unit["file"]
+    words = shlex.split(unit["command"])
+    flags = [word for word in words[1 : words.index("-o")] if word != "-Werror"]
+    flags.append("-DHWY_COMPILE_ONLY_STATIC")  # The code is the same for every instruction set.
     text = subprocess.run(["c++", "-E", "-C", "-P", *flags, main], capture_output=True).stdout
     version = subprocess.check_output(["clang-tidy", "--version"])
     key = text.replace(bytes(ROOT), b"") + (ROOT / ".clang-tidy").read_bytes() + version
@@ -61,8 +37,8 @@ def check(unit: Unit) -> str:
 
 
 if __name__ == "__main__":
-    UNITS.mkdir(parents=True, exist_ok=True)
+    units = json.loads((ROOT / "build" / "compile_commands.json").read_text())
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as workers:
-        findings = "".join(workers.map(check, units()))
+        findings = "".join(workers.map(check, units))
     sys.exit(findings or 0)

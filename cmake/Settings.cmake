@@ -12,20 +12,29 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
 if(PROSPECT_SANITIZE)
-  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  set(sanitizers -fsanitize=${PROSPECT_SANITIZE} -fno-sanitize-recover=all)
   add_compile_options(-O1 -g1 -D_GLIBCXX_ASSERTIONS ${sanitizers})
   add_link_options(${sanitizers})
 endif()
 
-# Compiles each folder as one unit, which instantiates Eigen's templates once. Highway's files
-# include themselves, and stay apart.
+function(prospect_warnings target)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+    $<$<BOOL:${PROSPECT_WERROR}>:-Werror>)
+endfunction()
+
+# Compiles each folder as one unit, so that Eigen's headers are read and its templates instantiated
+# once a folder, and not once a file. Highway's files include themselves, and stay apart.
 function(compile_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source ${sources})
-    file(STRINGS ${source} includes_itself REGEX HWY_TARGET_INCLUDE)
-    if(NOT includes_itself AND source MATCHES "([a-z]+)/[^/]+$")
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+    if(source MATCHES "([a-z]+)/[^/]+\\.cpp$")
+      set(folder ${CMAKE_MATCH_1})
+      file(STRINGS ${source} includes_itself REGEX HWY_TARGET_INCLUDE)
+      if(NOT includes_itself)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+      endif()
     endif()
   endforeach()
 endfunction()
@@ -33,14 +42,10 @@ endfunction()
 # What every target that sees the private headers is compiled with. There is no -march: login and
 # compute nodes differ, so Highway chooses the vector instructions at run time.
 function(prospect_settings target)
-  if(PROSPECT_SANITIZE)
-    compile_by_folder(${target})
-  endif()
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(${target} PRIVATE Eigen3::Eigen Boost::headers fmt::fmt hwy::hwy)
+  compile_by_folder(${target})
+  prospect_warnings(${target})
+  target_link_libraries(${target} PRIVATE Eigen3::Eigen Boost::headers fmt::fmt)
   target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
-    $<$<BOOL:${PROSPECT_WERROR}>:-Werror>
     "$<$<CONFIG:>:-O3;-DNDEBUG>" # Within a project that sets no build type.
     -ffp-contract=off) # Fused only where the source says so: equal rows then get equal bits.
   target_compile_definitions(${target} PRIVATE

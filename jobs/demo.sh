@@ -4,7 +4,7 @@
 source "$(dirname "$0")/setup.sh"
 
 build prospect_main
-rm -f build/demo.h5
+rm -f build/demo.h5 build/demo.h5.previous
 cat <<'TEXT'
 
 Ionosphere: 351 radar returns, good or bad (see data/README.md). All labels start hidden.

@@ -1,4 +1,9 @@
-// The main job as two functions. They use the threads of this process, and never MPI.
+// The commonest job, a pool of two classes, as two functions. Each makes a Learner (learner.hpp),
+// uses it once on the threads of this process, and keeps nothing.
+//
+//   const std::vector<double> x = {0, 1, 2, 3, 4, 5, 6, 7, 8};
+//   const prospect::Pool pool{x, 1, {{0, false}, {8, true}}};
+//   std::cout << "label row " << prospect::suggest(pool)[0].row << '\n';
 #pragma once
 
 #include <cstdint>

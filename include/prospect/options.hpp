@@ -1,3 +1,8 @@
+// The choices that decide a result. The defaults are meant to be left alone.
+//
+//   prospect::Options options;
+//   options.costs.false_negative = 5;  // A miss is five times as bad as a false alarm.
+//   options.strategy = "bald";
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,7 @@
 // The parameters of something that is registered by name: a strategy, or a query-density model.
+//
+//   const prospect::Parameter depth{"depth", "3", "how far to look"};  // Gives "mine:depth=5".
+//   const int value = std::stoi(settings.at("depth"));                 // In its `make` function.
 #pragma once
 
 #include <map>

@@ -1,4 +1,15 @@
-// Ways of choosing a query. To add one, register it and call run_program(): see docs/library.md.
+// A way of your own to choose queries. Once registered, it can be named in Options::strategy and on
+// the command line of a program that calls run_program().
+//
+//   struct Likeliest : prospect::Strategy {
+//     std::vector<double> score(const prospect::Situation& at) const override {
+//       std::vector<double> scores;
+//       for (const std::int64_t row : at.candidates) scores.push_back(at.p[row]);
+//       return scores;
+//     }
+//   };
+//   prospect::register_strategy(
+//       {"likeliest", "the highest p", [](const auto&) { return std::make_unique<Likeliest>(); }});
 #pragma once
 
 #include <cstdint>
@@ -36,7 +47,7 @@ struct Situation {
   /// Only this many of the best scores will be used; the others may be given as -infinity.
   std::int64_t wanted = 1;
 
-  const Internals* internals = nullptr;  ///< For prospect's own strategies.
+  const Internals* internals = nullptr;  ///< Always null. It is kept for programs that name it.
 };
 
 class Strategy {

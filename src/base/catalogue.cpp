@@ -1,6 +1,6 @@
 #include "base/catalogue.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 
@@ -32,6 +32,10 @@ std::vector<std::string> split_at_colons(std::string_view text) {
 }
 
 }  // namespace
+
+bool Catalogue::has(std::string_view text) const {
+  return std::ranges::count(items, split_at_colons(trim(text))[0], &Item::name) > 0;
+}
 
 std::size_t Catalogue::find(const std::string& name) const {
   const auto found = std::ranges::find(items, name, &Item::name);

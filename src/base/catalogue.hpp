@@ -20,6 +20,9 @@ struct Catalogue {
   std::string plural;
   std::vector<Item> items;
 
+  /// Returns whether a text of that form names one of the items.
+  [[nodiscard]] bool has(std::string_view text) const;
+
   [[nodiscard]] std::size_t find(const std::string& name) const;
   void check_new(const std::string& name, bool can_make) const;
 

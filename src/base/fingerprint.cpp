@@ -1,6 +1,6 @@
 #include "base/fingerprint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <boost/crc.hpp>

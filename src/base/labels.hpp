@@ -3,17 +3,13 @@
 
 #include "base/matrix.hpp"
 #include "prospect/options.hpp"
+#include "prospect/problem.hpp"
 
 namespace prospect {
 
-struct Label {
-  Index row = 0;
-  Index value = 0;  ///< The class.
-
-  auto operator<=>(const Label&) const = default;  // NOLINT(modernize-use-nullptr): misread.
-};
-
 Rows rows_of(const std::vector<Label>& labels);
+
+Index distinct_classes(const std::vector<Label>& labels);
 
 /// What each decision (across) costs under each true class (down). A right one costs nothing.
 struct CostMatrix {
@@ -23,6 +19,13 @@ struct CostMatrix {
   static CostMatrix zero_one(Index classes);
 
   [[nodiscard]] Index classes() const { return values.rows(); }
+
+  /// Throws InputError unless the diagonal is 0, no cost is negative, and every class costs
+  /// something to miss and to call wrongly.
+  void validate() const;
+
+  /// Throws InputError unless `value` is the number of a class.
+  void require_class(Index value) const;
 
   /// The mean costs of calling another class this one, and of calling this one another.
   [[nodiscard]] Costs against_rest(Index positive) const;

@@ -1,12 +1,13 @@
 #include "base/limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <cmath>
 #include <filesystem>
 #include <fstream>
 
+#include "base/cgroup.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect {
@@ -24,17 +25,10 @@ double listed_bytes(const char* path, std::string_view key, double otherwise) {
 
 /// The tightest on this process's control group or any above it, as SLURM and containers set them.
 double group_limit() {
-  namespace fs = std::filesystem;
   double least = HUGE_VAL;
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const bool unified = line.starts_with("0::/");
-    if (!unified && line.find(":memory:/") == std::string::npos) continue;
-    const fs::path root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
-    for (fs::path group = line.substr(line.find('/') + 1);; group = group.parent_path()) {
-      std::ifstream file(root / group / (unified ? "memory.max" : "memory.limit_in_bytes"));
-      if (double bytes = 0; file >> bytes) least = std::min(least, bytes);
-      if (!group.has_relative_path()) break;
+  for (const std::filesystem::path& group : control_groups("memory")) {
+    for (const char* name : {"memory.max", "memory.limit_in_bytes"}) {
+      if (double bytes = 0; std::ifstream(group / name) >> bytes) least = std::min(least, bytes);
     }
   }
   return least;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <span>
 
 #include "base/basics.hpp"
 
@@ -20,15 +21,20 @@ inline const auto kAll = Eigen::indexing::all;
 /// for each row of the pool is one.
 class MappedMatrix : public Eigen::Map<const Matrix> {
  public:
-  /// `data` must last as long as `keeper`.
-  MappedMatrix(const double* data, Index rows, Index cols, Shared<void> keeper)
-      : Map(data, rows, cols), keeper_(std::move(keeper)) {}
+  /// `data` must last as long as `owner`.
+  MappedMatrix(const double* data, Index rows, Index cols, Shared<void> owner)
+      : Map(data, rows, cols), owner_(std::move(owner)) {}
 
  private:
-  Shared<void> keeper_;
+  Shared<void> owner_;
 };
 
 using SharedMatrix = Shared<MappedMatrix>;
+
+/// Returns the values of a vector, or of a matrix whose rows lie end to end.
+std::span<const double> span_of(const auto& values) {
+  return {values.data(), static_cast<std::size_t>(values.size())};
+}
 
 inline SharedMatrix freeze(Matrix values) {
   const Shared<Matrix> owned = share(std::move(values));

@@ -1,54 +1,28 @@
 #include "base/stop.hpp"
 
-#include <sys/time.h>
-
-#include <atomic>
-#include <chrono>
-#include <cmath>
-#include <csignal>
-#include <optional>
+#include <utility>
 
 namespace prospect {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-std::atomic<Stop> requested = Stop::kNone;
-std::atomic<Stop> usr1_means = Stop::kNow;
-std::optional<Clock::time_point> deadline;
-
-void on_signal(int number) { request_stop(number == SIGUSR1 ? usr1_means.load() : Stop::kNow); }
+thread_local StopScope::Level* obeyed = nullptr;
 
 }  // namespace
 
-void catch_stop_signals(Stop on_usr1, bool interrupting) {
-  usr1_means = on_usr1;
-  struct sigaction action {};
-  action.sa_handler = on_signal;
-  action.sa_flags = interrupting ? 0 : SA_RESTART;
-  for (const int number : {SIGUSR1, SIGTERM, SIGINT, SIGHUP, SIGALRM}) {
-    struct sigaction before {};
-    sigaction(number, nullptr, &before);
-    if (number != SIGHUP || before.sa_handler != SIG_IGN)
-      sigaction(number, &action, nullptr);  // For nohup.
-  }
+StopScope::StopScope(Level* level) : outer_(std::exchange(obeyed, level)) {}
+
+StopScope::~StopScope() { obeyed = outer_; }
+
+StopScope::Level* StopScope::current() { return obeyed; }
+
+void request_stop(Stop stop, StopScope::Level* level) {
+  if (level == nullptr) return;
+  const int wanted = static_cast<int>(stop);
+  for (int now = *level; now < wanted && !level->compare_exchange_weak(now, wanted);) continue;
 }
 
-void stop_after(double seconds) {
-  const std::chrono::microseconds span(std::llround(std::fmax(1, 1e6 * std::fmin(seconds, 1e8))));
-  deadline = Clock::now() + span;
-  const itimerval timer{{}, {span.count() / 1'000'000, span.count() % 1'000'000}};
-  setitimer(ITIMER_REAL, &timer, nullptr);
+Stop stop_requested() {
+  return obeyed == nullptr ? Stop::kNone : static_cast<Stop>(obeyed->load());
 }
-
-double seconds_left() {
-  return deadline ? std::chrono::duration<double>(*deadline - Clock::now()).count() : HUGE_VAL;
-}
-
-void request_stop(Stop stop) {
-  for (Stop now = requested; now < stop && !requested.compare_exchange_weak(now, stop);) continue;
-}
-
-Stop stop_requested() { return requested; }
 
 }  // namespace prospect

@@ -1,35 +1,54 @@
-// Requests to stop, from a signal or a time limit. There is one such state for the process.
+// Requests to stop. Each thread obeys one CancelToken at a time, which a StopScope sets: the
+// program's, which signals and the time limit write to, or that of the Learner being called. So
+// long loops can poll without a parameter for it, and nothing here is global or final.
 #pragma once
 
-#include <stdexcept>
+#include <atomic>
+
+#include "prospect/error.hpp"
+#include "prospect/runtime.hpp"
 
 namespace prospect {
 
 enum class Stop {
   kNone,
-  kSoon,  ///< Start nothing new, but let what is running finish.
-  kNow,
+  kSoon,  ///< Start no new oracle call, but let those that are running finish.
+  kNow,   ///< The token is cancelled.
 };
 
-/// Thrown where work is broken off. All that was saved can be resumed.
-struct Cancelled : std::runtime_error {
-  Cancelled() : std::runtime_error("stopped; the same command goes on from the checkpoint") {}
+/// Makes the calling thread obey a token until the scope ends.
+class StopScope {
+ public:
+  using Level = std::atomic<int>;
+
+  /// The token must outlive the scope.
+  explicit StopScope(const CancelToken& token) : StopScope(level_of(token)) {}
+
+  /// Takes on what current() returned on another thread.
+  explicit StopScope(Level* level);
+  StopScope(const StopScope&) = delete;
+  StopScope& operator=(const StopScope&) = delete;
+  ~StopScope();
+
+  /// Returns the level that the calling thread obeys, or null outside any scope.
+  static Level* current();
+
+  static Level* level_of(const CancelToken& token) {
+    static_assert(CancelToken::kCancelled == static_cast<int>(Stop::kNow));
+    return token.level_.get();
+  }
+
+ private:
+  Level* outer_;
 };
 
-/// From now on TERM, INT and HUP ask for kNow, and USR1 for `on_usr1`. With `interrupting`, they
-/// also end a read that is waiting.
-void catch_stop_signals(Stop on_usr1, bool interrupting = false);
+/// Raises a level, by default the calling thread's, and never lowers it. Safe in a signal handler.
+void request_stop(Stop stop, StopScope::Level* level = StopScope::current());
 
-/// Asks for kNow after this long.
-void stop_after(double seconds);
-
-/// Until then; infinite if there is no limit.
-double seconds_left();
-
-/// A request is never taken back or weakened.
-void request_stop(Stop stop);
 Stop stop_requested();
 
+/// Throws Cancelled if the calling thread's token is cancelled. A loop that can run for a second
+/// calls this, and it costs two loads.
 inline void throw_if_stopped() {
   if (stop_requested() == Stop::kNow) throw Cancelled();
 }

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/option_values.hpp"
 #include "cli/output.hpp"
@@ -42,7 +42,7 @@ Inputs bench_inputs(const Context& context) {
   Rng rng(stream_seed(options.seed, "generate"));
   Table table = generate(*generator, rows, features, rng);
   keep_labels(table, labelled, rng);
-  return load_inputs(std::move(table), {}, options, context.dispatcher, context.console.notes());
+  return load_inputs(std::move(table), {}, options, context.console.notes());
 }
 
 void write_timing(const Timing& timing, CsvWriter& csv) {
@@ -71,8 +71,8 @@ void execute_bench(const Context& context) {
   check_destination(arguments, "checkpoint");
   const auto path = arguments.text("checkpoint");
   if (path)
-    static_cast<void>(
-        Checkpoint(*path, "scaling", {}, 1));  // The wrong file is refused before the work.
+    static_cast<void>(Checkpoint(*path, FileKind::kScaling, {},
+                                 1));  // The wrong file is refused before the work.
   const Index repeats = arguments.count("repeats", 1, 10'000).value_or(3);
 
   Timing timing = time_query(bench_inputs(context), repeats, context.dispatcher);
@@ -80,8 +80,8 @@ void execute_bench(const Context& context) {
   write_timing(timing, output.csv());
   output.finish();
   if (!path) return;
-  Checkpoint checkpoint(*path, "scaling", {}, 1);
-  Document document = checkpoint.stored().value_or(Document("scaling"));
+  Checkpoint checkpoint(*path, FileKind::kScaling, {}, 1);
+  Document document = checkpoint.stored().value_or(Document(FileKind::kScaling));
   append_timing(timing, document);
   checkpoint.save(document);
 }

@@ -11,7 +11,13 @@ struct Context {
   const Arguments& arguments;
   Dispatcher& dispatcher;
   Console& console;
+
+  /// Returns the Runtime for a Learner of this command.
+  [[nodiscard]] Runtime runtime() const { return {.notes = console.notes(), .ranks = &dispatcher}; }
 };
+
+/// The title of the group of options that choose a strategy and set its parameters.
+constexpr const char* kStrategyTitle = "The strategy";
 
 /// One small file each: read the options, call the library, print.
 struct Command {
@@ -24,6 +30,10 @@ struct Command {
   void (*run)(const Context&);
   /// Set if the command can be stopped and resumed: what USR1 then asks for.
   Stop on_usr1 = Stop::kNone;
+
+  [[nodiscard]] bool takes_strategy() const {
+    return std::ranges::count(options, kStrategyTitle, &OptionGroup::title) > 0;
+  }
 };
 
 Command suggest_command();

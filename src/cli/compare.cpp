@@ -1,10 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "cli/loop.hpp"
 #include "cli/shared_options.hpp"
 #include "run/pair_experiment.hpp"
-#include "strategy/registry.hpp"
 
 namespace prospect {
 namespace {
@@ -25,10 +24,6 @@ Vector read_utilities(const Table& table, const std::string& name) {
 Inputs read_items(const Context& context) {
   const Arguments& arguments = context.arguments;
   Options options = read_options(arguments);
-  if (dynamic_cast<const OwnClassifier*>(StrategySpec::parse(options.strategy).make().get()) !=
-      nullptr)
-    throw InputError("a support vector machine knows nothing of pairs; choose another --strategy");
-
   Sources sources = read_sources(arguments);
   TableOptions& columns = sources.columns;
   columns.labels_elsewhere = columns.features_optional = true;
@@ -50,8 +45,37 @@ Inputs read_items(const Context& context) {
     table.features = Vector::LinSpaced(table.rows(), 1, static_cast<double>(table.rows()));
     options.model = {false, {0.05}, options.model.signal_variance.value_or(2), {}};
   }
-  return load_inputs(std::move(table), sources, options, context.dispatcher,
-                     context.console.notes());
+  return load_inputs(std::move(table), sources, options, context.console.notes());
+}
+
+/// Returns a judgement with its lower row first, as the Learner keeps it.
+Answer answer_of(const Judgement& one) {
+  return one.winner < one.loser ? Answer{Query::pair(one.winner, one.loser), 1}
+                                : Answer{Query::pair(one.loser, one.winner), 0};
+}
+
+/// Returns the judgements of --pairs, sorted so that their order in the files does not matter.
+std::vector<Answer> read_known_pairs(const Context& context, const Inputs& items) {
+  std::vector<Judgement> all;
+  for (const std::string& path : context.arguments.all("pairs"))
+    std::ranges::copy(read_judgements(path, items.table), std::back_inserter(all));
+  std::ranges::sort(all, {}, [](const Judgement& one) { return std::pair(one.winner, one.loser); });
+  std::vector<Answer> answers(all.size());
+  std::ranges::transform(all, answers.begin(), answer_of);
+  return answers;
+}
+
+/// Returns the pairs of --pending that have not been judged since.
+std::vector<Query> read_pending_pairs(const Context& context, const Inputs& items,
+                                      const std::vector<Answer>& known) {
+  std::vector<Query> pending;
+  for (const std::string& path : context.arguments.all("pending")) {
+    for (const Judgement& one : read_open_pairs(path, items.table)) {
+      if (std::ranges::count(known, answer_of(one).query, &Answer::query) == 0)
+        pending.push_back(answer_of(one).query);
+    }
+  }
+  return pending;
 }
 
 CsvWriter& pair_headings(const Table& table, CsvWriter& csv) {
@@ -59,21 +83,21 @@ CsvWriter& pair_headings(const Table& table, CsvWriter& csv) {
   return table.ids.empty() ? csv : csv.headings({"id_a", "id_b"});
 }
 
-CsvWriter& pair_cells(const Table& table, const Pair& pair, CsvWriter& csv) {
+CsvWriter& pair_cells(const Table& table, const Rows& pair, CsvWriter& csv) {
   csv << pair[0] << pair[1];
   return table.ids.empty() ? csv : csv << table.ids[pair[0]] << table.ids[pair[1]];
 }
 
-void run_comparisons(const Context& context, const Inputs& items,
-                     const std::vector<Judgement>& known, Output& output) {
+void run_comparisons(const Context& context, Inputs& items, const std::vector<Answer>& known,
+                     Output& output) {
   const Arguments& arguments = context.arguments;
   const Table& table = items.table;
   const RunOptions options = read_run_options(context);
-  const AnswerOptions answers = read_answer_options(arguments, {"replay"});
+  const AnswerOptions answers = read_answer_options(arguments, {OracleKind::kReplay});
   const auto column =
       answers.replay() ? arguments.required("utility-column") : arguments.text("utility-column");
   PairExperiment experiment(items, known, column ? read_utilities(table, *column) : Vector(),
-                            answers, context.dispatcher, context.console.notes());
+                            answers, context.runtime());
   std::unique_ptr<Oracle> oracle = std::make_unique<DirectOracle>(experiment.replay_oracle());
   if (!answers.replay())
     oracle = std::make_unique<CommandOracle>(read_command_options(arguments), context.dispatcher);
@@ -83,7 +107,7 @@ void run_comparisons(const Context& context, const Inputs& items,
       .end_row();
   const auto write = [&](const Entry& entry, CsvWriter& csv) {
     Rows rows = entry.query.rows;
-    pair_cells(table, {rows[0], rows[1]}, csv);
+    pair_cells(table, rows, csv);
     if (entry.label == "b") std::ranges::reverse(rows);
     for (const Index row : rows) csv << table.name_of(row);
     csv << entry.risk << entry.accuracy;
@@ -96,7 +120,7 @@ void write_standings(const Inputs& items, const Learner& learner, Output& output
       .headings({"utility", "sd", "rank", "best_rank", "worst_rank"})
       .end_row();
   Index place = 0;
-  for (const auto& [row, utility, sd, best, worst] : standings(items, learner))
+  for (const auto& [row, utility, sd, best, worst] : learner.standings())
     (output.row_cells(items.table, row) << utility << sd << ++place << best << worst).end_row();
 }
 
@@ -114,35 +138,22 @@ void execute_compare(const Context& context) {
   if (!loop) {
     note_unused(context, {"label-cost", "target-risk"}, "without --oracle or --replay");
     note_unused_loop_options(context);
-    start_clock(arguments);
+    start_clock(context);
   }
-  const Inputs items = read_items(context);
-  std::vector<Judgement> known;
-  for (const std::string& path : arguments.all("pairs"))
-    std::ranges::copy(read_judgements(path, items.table), std::back_inserter(known));
-  std::ranges::sort(known, {},
-                    [](const Judgement& one) { return std::pair(one.winner, one.loser); });
+  Inputs items = read_items(context);
+  const std::vector<Answer> known = read_known_pairs(context, items);
   if (loop) return run_comparisons(context, items, known, output);
 
-  Learner learner = pair_learner(items, context.dispatcher, context.console.notes());
-  learner.observe_new(examples_of(*items.pool, known));
+  Learner learner = take_pair_learner(items, context.runtime());
+  learner.tell(known);
   if (arguments.flag("rank")) {
     write_standings(items, learner, output);
     return output.finish();
   }
-  PairsSoFar so_far;
-  std::ranges::transform(known, std::back_inserter(so_far.judged), pair_of);
-  for (const std::string& path : arguments.all("pending")) {
-    for (const Judgement& one : read_open_pairs(path, items.table)) {
-      if (std::ranges::count(so_far.judged, pair_of(one)) == 0)
-        so_far.waiting.push_back(pair_of(one));
-    }
-  }
+  learner.set_pending(read_pending_pairs(context, items, known));
   pair_headings(items.table, output.csv()).headings({"p", "score"}).end_row();
-  for (const auto& [pair, pick] :
-       choose_pairs(items, *StrategySpec::parse(items.options.strategy).make(), learner, so_far,
-                    context.dispatcher))
-    (pair_cells(items.table, pair, output.csv()) << pick.p << pick.score).end_row();
+  for (const Pick& pick : learner.ask())
+    (pair_cells(items.table, pick.query.rows, output.csv()) << pick.p << pick.score).end_row();
   output.finish();
 }
 
@@ -156,7 +167,7 @@ Command compare_command() {
        {"utility-column", "NAME", "a column of true utilities, which is no feature"},
        {"replay", "", "run the whole loop, and judge by that column"}});
   options.insert(options.end(),
-                 {leave_out(table_options(), {"label-column", "classes", "labels"}),
+                 {leave_out(table_options(), {"label-column", "classes", "labels", "unlabelled"}),
                   leave_out(model_options(), {"mean", "cost-fp", "cost-fn", "cost-matrix"}),
                   strategy_options()});
   return {

@@ -1,6 +1,6 @@
 #include "study/density_study.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/option_values.hpp"
 #include "base/text.hpp"
@@ -34,7 +34,7 @@ void execute_density_study(const Context& context) {
   Output output(arguments);
   const density::Setup setup = read_setup(arguments);
   density::StudyOptions study;
-  study.runs = read_runs(arguments);
+  study.runs = read_runs(context);
   study.queries = arguments.count("queries", 1, 100'000).value_or(study.queries);
   if (const auto listed = arguments.text("strategies")) study.strategies = split(*listed, ',');
   study.truth = finite_numbers("truth", arguments.text("truth").value_or(""));

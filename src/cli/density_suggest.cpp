@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "cli/density_options.hpp"
@@ -83,7 +83,7 @@ void execute_density_suggest(const Context& context) {
     write_queries(setup, best, present, output.csv());
   }
   if (const auto path = arguments.text("checkpoint")) {
-    Document document("density suggestion");
+    Document document(FileKind::kDensitySuggestion);
     for (const auto& [name, value] : density::identify(setup, candidates))
       document.set(name, value);
     density::store_picture(posterior, candidates, context.dispatcher, document);

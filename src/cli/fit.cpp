@@ -1,27 +1,22 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
-#include "learner/learner.hpp"
-#include "model/relevance.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect {
 namespace {
 
-void write_relevance(const Context& context, const Inputs& inputs) {
+void write_relevance(const Context& context, Inputs& inputs) {
   if (inputs.options.model.pca > 0)
     throw InputError("with --pca the model has no features of the table's; leave it out");
-  Learner learner(inputs.pool, inputs.options, context.dispatcher, context.console.notes(),
-                  inputs.setting());
-  learner.observe(inputs.labels);
-  Vector shares = Vector::Zero(inputs.pool->cols());
-  for (const Shared<Mixture>& model : learner.models()) shares = shares.cwiseMax(relevance(*model));
+  const std::vector<double> shares = inputs.take_learner(context.runtime()).model().relevance();
   Output output(context.arguments);
   output.csv().headings({"feature", "relevance"}).end_row();
   const std::vector<std::string> names = inputs.table.feature_names();
-  for (Index i = 0; i < shares.size(); ++i) (output.csv() << names[i] << shares[i]).end_row();
+  for (std::size_t i = 0; i < shares.size(); ++i) (output.csv() << names[i] << shares[i]).end_row();
   output.finish();
 }
 
@@ -29,9 +24,10 @@ void execute_fit(const Context& context) {
   const Arguments& arguments = context.arguments;
   check_destination(arguments, "output");
   const TuneOptions options = read_tune_options(arguments);
-  const Inputs inputs = read_inputs(context);
+  Inputs inputs = read_inputs(context);
   if (inputs.options.model.relevance) return write_relevance(context, inputs);
-  const Examples data = inputs.examples();
+  Examples data = Examples::of(inputs.table.features, inputs.labels);
+  data.inputs = inputs.scaling().apply(std::move(data.inputs));
   if (data.distinct_classes() < 2) {
     throw InputError(
         fmt::format("{} has {} labels, not of both classes; label some rows of each first",

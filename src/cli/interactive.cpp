@@ -1,6 +1,7 @@
 #include "cli/interactive.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -85,7 +86,8 @@ DirectOracle interactive_oracle(const Inputs& inputs, const std::vector<std::siz
       const std::optional<std::string> reply = read_reply();
       if (!reply) return Reply{Reply::Kind::kQuit};
       const std::string& line = *reply;
-      if (std::ranges::count(skip_labels, label_key(line), label_key) > 0)
+      const auto key = key_function(classes.matches_case());
+      if (std::ranges::count(skip_labels, key(line), key) > 0)
         return Reply{Reply::Kind::kSkip, std::string(trim(line))};
       if (const auto answer = understand(classes, trim(line), question.can_undo)) return *answer;
       console.show(

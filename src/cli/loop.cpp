@@ -1,12 +1,27 @@
 #include "cli/loop.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/option_values.hpp"
 #include "base/text.hpp"
+#include "cli/shared_options.hpp"
+#include "run/signals.hpp"
 
 namespace prospect {
 namespace {
+
+/// Every rank keeps the time limit itself, as a worker that is inside a long task hears nothing.
+struct StartClock {
+  static constexpr std::string_view kName = "starting the clock";
+  double seconds = 0;
+
+  void fields(auto& archive) { archive(seconds); }
+  [[nodiscard]] Index run(Index rank) const {
+    stop_after(seconds);
+    return rank;
+  }
+};
 
 Option time_limit_option() {
   return {"time-limit", "TIME",
@@ -51,16 +66,9 @@ void note_working_directory(const Context& context, const CommandOptions& option
 
 }  // namespace
 
-void start_clock(const Arguments& arguments) {
-  if (const auto seconds = read_seconds(arguments, "time-limit")) stop_after(*seconds);
-}
-
-void note_unused(const Context& context, std::initializer_list<const char*> options,
-                 std::string_view when) {
-  for (const char* option : options) {
-    if (context.arguments.text(option))
-      context.console.note(fmt::format("--{} has no effect {}", option, when));
-  }
+void start_clock(const Context& context) {
+  if (const auto seconds = read_seconds(context.arguments, "time-limit"))
+    context.dispatcher.everywhere(StartClock{*seconds});
 }
 
 void note_unused_loop_options(const Context& context) {
@@ -105,7 +113,7 @@ std::vector<OptionGroup> loop_options(std::vector<Option> own) {
 
 RunOptions read_run_options(const Context& context) {
   const Arguments& arguments = context.arguments;
-  start_clock(arguments);
+  start_clock(context);
   const auto positive = [&](const std::string& name) {
     const auto text = arguments.text(name);
     return text ? std::optional(positive_number(name, *text)) : std::nullopt;
@@ -145,19 +153,22 @@ std::vector<Option> answer_options(std::vector<Option> own) {
 }
 
 AnswerOptions read_answer_options(const Arguments& arguments,
-                                  const std::vector<std::string>& others) {
-  std::vector<std::string> kinds;
-  if (arguments.text("oracle")) kinds.emplace_back("command");
-  std::ranges::copy_if(others, std::back_inserter(kinds),
-                       [&](const std::string& kind) { return arguments.flag(kind); });
-  if (kinds.empty() && others.empty()) kinds.emplace_back("stream");
+                                  const std::vector<OracleKind>& others) {
+  std::vector<OracleKind> kinds;
+  if (arguments.text("oracle")) kinds.push_back(OracleKind::kCommand);
+  Texts flags;
+  for (const OracleKind kind : others) {
+    if (arguments.flag(flags.emplace_back(name_of(kind)))) kinds.push_back(kind);
+  }
+  if (kinds.empty() && others.empty()) kinds.push_back(OracleKind::kStream);
   if (kinds.size() != 1) {
     throw InputError(
         fmt::format("a run needs one source of labels; give --oracle and a command, or --{}",
-                    fmt::join(others, " or --")));
+                    fmt::join(flags, " or --")));
   }
   for (const char* option : {"threshold", "new-classes", "parallel-oracles", "oracle-timeout"}) {
-    if (arguments.text(option) && kinds[0] != "command" && kinds[0] != "stream")
+    if (arguments.text(option) && kinds[0] != OracleKind::kCommand &&
+        kinds[0] != OracleKind::kStream)
       throw InputError(fmt::format("--{} is for --oracle; leave it out", option));
   }
   return {kinds[0], arguments.number("threshold"), arguments.all("skip-label"),
@@ -265,8 +276,9 @@ OptionGroup runs_options() {
        time_limit_option()}};
 }
 
-Runs read_runs(const Arguments& arguments) {
-  start_clock(arguments);
+Runs read_runs(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  start_clock(context);
   check_destination(arguments, "checkpoint");
   Runs runs{.checkpoint = arguments.text("checkpoint")};
   runs.count = arguments.count("runs", 1, 1'000'000).value_or(runs.count);

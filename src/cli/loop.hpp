@@ -14,11 +14,7 @@ namespace prospect {
 std::vector<OptionGroup> loop_options(std::vector<Option> own);
 
 /// Starts the clock of --time-limit, if that is given.
-void start_clock(const Arguments& arguments);
-
-/// Notes of each of these options that is given that it "has no effect", and then `when`.
-void note_unused(const Context& context, std::initializer_list<const char*> options,
-                 std::string_view when);
+void start_clock(const Context& context);
 
 /// Notes the options of loop_options() that the others leave without effect.
 void note_unused_loop_options(const Context& context);
@@ -28,7 +24,7 @@ RunOptions read_run_options(const Context& context);
 
 /// `others` are the flags that may stand for --oracle; one source of labels must be given.
 AnswerOptions read_answer_options(const Arguments& arguments,
-                                  const std::vector<std::string>& others);
+                                  const std::vector<OracleKind>& others);
 
 /// --threshold and --new-classes.
 std::vector<Option> answer_options(std::vector<Option> own);
@@ -51,6 +47,6 @@ void conclude(const Context& context, const RunSummary& summary, const RunOption
 OptionGroup runs_options();
 
 /// Also starts the clock of --time-limit.
-Runs read_runs(const Arguments& arguments);
+Runs read_runs(const Context& context);
 
 }  // namespace prospect

@@ -1,6 +1,6 @@
 #include "cli/output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstdio>
@@ -44,8 +44,8 @@ std::vector<std::string> class_headings(const Classes& classes) {
   return headings;
 }
 
-void write_classes(const Vector& p, CsvWriter& csv) {
-  for (Index k = 0; k < p.size() && p.size() > 2; ++k) csv << p[k];
+void write_classes(std::span<const double> p, CsvWriter& csv) {
+  for (std::size_t k = 0; k < p.size() && p.size() > 2; ++k) csv << p[k];
 }
 
 Output::Output(const Arguments& arguments, const std::string& option)

@@ -23,7 +23,7 @@ void deliver(const Arguments& arguments, const std::string& text);
 
 /// p_NAME for each class, if there are more than two.
 std::vector<std::string> class_headings(const Classes& classes);
-void write_classes(const Vector& p, CsvWriter& csv);
+void write_classes(std::span<const double> p, CsvWriter& csv);
 
 /// A table of results: on standard output, or once it is complete in the file that an option names.
 class Output {

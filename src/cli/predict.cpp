@@ -1,23 +1,23 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "prospect/error.hpp"
-#include "run/box_experiment.hpp"
 #include "run/stream_experiment.hpp"
 #include "store/matrices.hpp"
 #include "store/snapshot.hpp"
+#include "strategy/registry.hpp"
 
 namespace prospect {
 namespace {
 
 /// The inputs as the run saw them. Of its options, only the costs may be overruled.
 Inputs inputs_of_run(const Context& context, const Document& run, const std::string& path) {
-  const bool anywhere = run.kind() == BoxExperiment::kKind;
-  if (run.kind() != "run" && run.kind() != StreamExperiment::kKind && !anywhere) {
+  const bool anywhere = run.kind() == FileKind::kBoxRun;
+  if (run.kind() != FileKind::kRun && run.kind() != FileKind::kStream && !anywhere) {
     throw InputError(fmt::format("{} holds a {}; give the --checkpoint of a run or a stream",
-                                 printable(path), quote(run.kind())));
+                                 printable(path), quote(name_of(run.kind()))));
   }
   if (context.arguments.text("labels"))
     throw InputError("with --checkpoint the labels are the run's own; leave out --labels");
@@ -37,7 +37,7 @@ Inputs inputs_of_run(const Context& context, const Document& run, const std::str
   Sources sources = anywhere ? Sources{.pool = "",
                                        .columns = read_columns(arguments),
                                        .cost_matrix = arguments.text("cost-matrix"),
-                                       .bounds = Bounds::load(run)}
+                                       .bounds = load_bounds(run)}
                              : read_sources(arguments);
   sources.columns.labels_elsewhere = true;
   sources.with_labels = false;
@@ -45,11 +45,9 @@ Inputs inputs_of_run(const Context& context, const Document& run, const std::str
   sources.fingerprinted = true;
   const Index classes = sources.classes->size();
   run.require(classes >= 2, "classes");
-  Inputs inputs =
-      load_inputs(sources, read_options(arguments), context.dispatcher, context.console.notes());
+  Inputs inputs = load_inputs(sources, read_options(arguments), context.console.notes());
   if (!repriced && run.has("costs"))
     inputs.costs = {to_matrix(run.array<double>("costs", classes, classes))};
-  if (anywhere) inputs.scaling = load_scaling(run, *inputs.bounds);
 
   Identity identity = identify(inputs.options);
   for (const char* free : {"options/cost-fp", "options/cost-fn", "options/batch", "options/seed"})
@@ -59,42 +57,35 @@ Inputs inputs_of_run(const Context& context, const Document& run, const std::str
   return inputs;
 }
 
-/// With the labels too that the run had saved and not yet learned. They may add to the classes.
+/// Returns the run's learner, with the labels too that it had saved and not yet learned. They may
+/// add to the classes.
 Learner learner_of_run(const Context& context, const Document& run, Inputs& inputs) {
-  const Notes notes = context.console.notes();
-  const bool points = run.has("model/points");
-  inputs.options.strategy = run.get<std::string>("options/strategy").starts_with("bald:")
-                                ? run.get<std::string>("options/strategy")
-                                : inputs.options.strategy;  // It may imply --relevance.
-  Learner learner =
-      points ? inputs.point_learner(context.dispatcher, notes)
-             : Learner(inputs.pool, inputs.options, context.dispatcher, notes, inputs.setting());
-  load_model(run, learner);
+  // The strategy may have implied --relevance. One of another program's own cannot have.
+  const auto& strategy = run.get<std::string>("options/strategy");
+  if (StrategySpec::catalogue().has(strategy)) inputs.options.strategy = strategy;
+  Learner learner = run.kind() == FileKind::kStream
+                        ? take_stream_learner(inputs, {}, context.runtime())
+                        : inputs.take_learner(context.runtime());
+  learner.restore(load_snapshot(run));
   const History history = load_history(run);
   for (const Entry& entry : std::span(history).subspan(learned(run, history))) {
-    if (entry.state != Entry::State::kLabelled) continue;
-    const Index value = admit(entry.label, inputs.classes, learner);
-    learner.observe(
-        {{points ? add_point(entry.query, inputs.scaling, learner) : entry.query.rows.at(0),
-          value}});
+    if (entry.state == Entry::State::kLabelled)
+      learner.tell(entry.query, admit(entry.label, inputs.classes, learner));
   }
   return learner;
 }
 
-void write_predictions(const Table& table, const Classes& classes, const CostMatrix& costs,
-                       const Classifiers& classifiers, Output& output) {
+void write_predictions(const Table& table, const Classes& classes, const Predictions& at,
+                       Output& output) {
   output.row_headings(table)
       .headings({"p", "label", "latent_mean", "latent_variance"})
       .headings(class_headings(classes))
       .end_row();
   for (Index row = 0; row < table.rows(); ++row) {
-    const Vector p = class_probabilities(classifiers, row);
-    const Index decision = costs.decide(p);
-    const bool many = p.size() > 2;
-    const Marginals& at = *classifiers[many ? decision : 0].belief.pool;
+    const Index decision = at.decisions[row];
     CsvWriter& csv = output.row_cells(table, row)
-                     << p[many ? decision : 1] << classes.names[decision];
-    write_classes(p, csv << at.mean[row] << at.variance[row]);
+                     << at.of(row)[at.classes > 2 ? decision : 1] << classes.names[decision];
+    write_classes(at.of(row), csv << at.latent_mean[row] << at.latent_variance[row]);
     csv.end_row();
   }
   output.finish();
@@ -102,7 +93,6 @@ void write_predictions(const Table& table, const Classes& classes, const CostMat
 
 void execute_predict(const Context& context) {
   const Arguments& arguments = context.arguments;
-  const Notes notes = context.console.notes();
   Output output(arguments);
   const auto checkpoint = arguments.text("checkpoint");
   const auto run = checkpoint ? std::optional(read_checkpoint(*checkpoint)) : std::nullopt;
@@ -110,16 +100,12 @@ void execute_predict(const Context& context) {
   std::optional<std::string> at = arguments.text("at");
   if (!at && inputs.bounds) at = arguments.operand("table, or --at");
   std::optional<Table> other;
-  if (at) other = read_other(*at, inputs, read_columns(arguments), notes);
+  if (at) other = read_other(*at, inputs, read_columns(arguments), context.console.notes());
 
-  Learner learner =
-      run ? learner_of_run(context, *run, inputs)
-          : Learner(inputs.pool, inputs.options, context.dispatcher, notes, inputs.setting());
-  if (!run) learner.observe(inputs.labels);
-  const Classifiers classifiers = learner.predict(
-      other ? context.dispatcher.publish(inputs.scaling.apply(std::move(other->features)))
-            : inputs.pool);
-  write_predictions(other ? *other : inputs.table, inputs.classes, learner.costs(), classifiers,
+  const Learner learner =
+      run ? learner_of_run(context, *run, inputs) : inputs.take_learner(context.runtime());
+  write_predictions(other ? *other : inputs.table, inputs.classes,
+                    other ? learner.model().predict(take_features(*other)) : learner.predict(),
                     output);
 }
 

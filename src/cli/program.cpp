@@ -2,6 +2,7 @@
 #include "prospect/program.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <malloc.h>
 
 #include <algorithm>
@@ -11,10 +12,12 @@
 #include "cli/command.hpp"
 #include "cli/manual.hpp"
 #include "cli/output.hpp"
-#include "parallel/network.hpp"
+#include "cli/shared_options.hpp"
+#include "mpi/join.hpp"
 #include "prospect/error.hpp"
 #include "prospect/version.hpp"
 #include "run/call_supervisor.hpp"
+#include "run/signals.hpp"
 
 namespace prospect {
 namespace {
@@ -49,8 +52,8 @@ std::vector<std::string> join_name(std::vector<std::string> words) {
   return words;
 }
 
-void lead(std::vector<std::string> words, const std::vector<Command>& all, Dispatcher& dispatcher,
-          Console& console) {
+void run_command_line(std::vector<std::string> words, const std::vector<Command>& all,
+                      Dispatcher& dispatcher, Console& console) {
   if (words == std::vector<std::string>{"help", "--man"}) return print(man_page(all));
   if (words == std::vector<std::string>{"help", "--completion"}) return print(completion(all));
   const auto has = [&](const char* word) { return std::ranges::count(words, word) > 0; };
@@ -82,7 +85,11 @@ void lead(std::vector<std::string> words, const std::vector<Command>& all, Dispa
   dispatcher.set_progress([&console](std::string_view job, Index done, Index total) {
     console.progress(job, done, total);
   });
-  command->run({arguments, dispatcher, console});
+  const Context context{arguments, dispatcher, console};
+  arguments.locating([&] {
+    if (command->takes_strategy()) note_unused_settings(context, command->name == "study");
+    command->run(context);
+  });
 }
 
 /// Each step frees and takes the same arrays again. Handed back to the kernel in between, their
@@ -102,38 +109,53 @@ int report(Console& console, const std::string& prefix = {}) {
   return failure.status;
 }
 
+/// Joins the ranks, and runs `master` on the first while the others serve it. Returns the exit
+/// code.
+int on_ranks(Console& console, const std::function<void(Dispatcher&)>& master) {
+  std::unique_ptr<Network> network;
+  try {
+    network = join_ranks();
+    if (network && network->rank() != 0) {
+      Dispatcher::serve(*network);
+    } else {
+      Dispatcher dispatcher(0, network.get());
+      master(dispatcher);
+    }
+    return 0;
+  } catch (...) {
+    // A failed task reaches the master. What a worker throws is a fault in the exchange itself.
+    const bool worker = network && network->rank() != 0;
+    const int status = report(console, worker ? fmt::format("rank {}: ", network->rank()) : "");
+    if (worker || (network && !network->in_step())) network->abort(status);
+    return status;
+  }
+}
+
 }  // namespace
 
 int run_program(int argc, const char* const* argv) {
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // Past a file size limit, let the write fail.
   keep_freed_memory();
+  const StopScope scope(program_token());
   Console console;
-  std::unique_ptr<Network> network;
   try {
-    if (argc > 1 && argv[1] == kSupervisorArgument) return keep({argv + 2, argv + argc});
+    if (argc > 1 && argv[1] == kSupervisorArgument) return supervise_call({argv + 2, argv + argc});
     const std::vector<std::string> words = join_name({argv + 1, argv + argc});
     const std::vector<Command> all = commands();
     const auto command = std::ranges::find(all, words.empty() ? "" : words[0], &Command::name);
     if (command != all.end() && command->on_usr1 != Stop::kNone)
       catch_stop_signals(command->on_usr1);
-
-    network = Network::join();
-    if (network && network->rank() != 0) {
-      Dispatcher::serve(*network);
-    } else {
-      Dispatcher dispatcher(0, network.get());
-      lead(words, all, dispatcher, console);
-    }
-    return 0;
+    return on_ranks(console, [&](Dispatcher& dispatcher) {
+      run_command_line(words, all, dispatcher, console);
+    });
   } catch (...) {
-    // A failed task reaches the master. What a worker throws is a fault in the exchange itself.
-    if (network && network->rank() != 0) {
-      Network::abort(report(console, fmt::format("rank {}: ", network->rank())));
-    }
-    const int status = report(console);
-    if (network && !network->in_step()) Network::abort(status);
-    return status;
+    return report(console);
   }
+}
+
+int run_on_ranks(const std::function<void(const Runtime&)>& master) {
+  Console console;
+  return on_ranks(console, [&](Dispatcher& dispatcher) { master({.ranks = &dispatcher}); });
 }
 
 }  // namespace prospect

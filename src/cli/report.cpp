@@ -1,6 +1,6 @@
 #include "report/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "cli/command.hpp"
@@ -14,26 +14,33 @@
 namespace prospect {
 namespace {
 
+std::string page_of(const Document& document, const std::string& path) {
+  using enum FileKind;
+  switch (document.kind()) {
+    case kRun:
+    case kBoxRun:
+    case kPairRun:
+    case kStream:
+      return run_page(document);
+    case kStudy:
+      return study_page(document);
+    case kScaling:
+      return scaling_page(document);
+    case kDensityRun:
+    case kDensityStudy:
+    case kDensitySuggestion:
+      return density_page(document);
+    case kTable:
+      break;
+  }
+  throw InputError(fmt::format("{} holds a {}; give the --checkpoint of a run, a study or a bench",
+                               printable(path), quote(name_of(document.kind()))));
+}
+
 void execute_report(const Context& context) {
   check_destination(context.arguments, "output");
   const std::string& path = context.arguments.operand("results file");
-  const Document document = read_checkpoint(path);
-  const std::map<std::string, std::string (*)(const Document&)> pages = {
-      {"run", run_page},
-      {BoxExperiment::kKind, run_page},
-      {PairExperiment::kKind, run_page},
-      {StreamExperiment::kKind, run_page},
-      {"study", study_page},
-      {"scaling", scaling_page},
-      {"density suggestion", density_page},
-      {"density run", density_page},
-      {"density study", density_page}};
-  if (!pages.contains(document.kind())) {
-    throw InputError(
-        fmt::format("{} holds a {}; give the --checkpoint of a run, a study or a bench",
-                    printable(path), quote(document.kind())));
-  }
-  deliver(context.arguments, pages.at(document.kind())(document));
+  deliver(context.arguments, page_of(read_checkpoint(path), path));
 }
 
 }  // namespace

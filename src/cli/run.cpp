@@ -1,6 +1,6 @@
 #include "run/label_loop.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -11,6 +11,7 @@
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "prospect/error.hpp"
+#include "report/pictured_experiment.hpp"
 #include "run/box_experiment.hpp"
 #include "run/pool_experiment.hpp"
 
@@ -45,24 +46,24 @@ std::vector<std::size_t> shown_columns(const Table& table, const TableOptions& a
 }
 
 /// If a shown column has the same name as a column of the history, it is printed as pool_NAME.
-std::string shown_heading(const std::string& name) {
+std::string history_heading(const std::string& name) {
   const Texts taken = {"", "step", "row", "line", "id", "label", "risk", "accuracy", "saving"};
   return std::ranges::count(taken, lowercase(name)) > 0 ? "pool_" + name : name;
 }
 
-std::unique_ptr<Oracle> make_oracle(const Context& context, const AnswerOptions& pool,
+std::unique_ptr<Oracle> make_oracle(const Context& context, const AnswerOptions& answers,
                                     const Inputs& inputs, const std::vector<std::size_t>& shown) {
-  if (pool.oracle == "command")
+  if (answers.oracle == OracleKind::kCommand)
     return std::make_unique<CommandOracle>(read_command_options(context.arguments),
                                            context.dispatcher);
   return std::make_unique<DirectOracle>(
-      pool.replay() ? replay_oracle(inputs)
-                    : interactive_oracle(inputs, shown, pool.skip_labels, context.console));
+      answers.replay() ? replay_oracle(inputs)
+                       : interactive_oracle(inputs, shown, answers.skip_labels, context.console));
 }
 
-void run_anywhere(const Context& context, const Inputs& inputs, const AnswerOptions& answers,
+void run_anywhere(const Context& context, Inputs& inputs, const AnswerOptions& answers,
                   const RunOptions& options, Output& output) {
-  BoxExperiment experiment(inputs, answers, context.dispatcher, context.console.notes());
+  BoxExperiment experiment(inputs, answers, context.runtime());
   CommandOracle oracle(read_command_options(context.arguments), context.dispatcher);
   output.csv() << "step";
   output.point_headings(inputs.bounds->names, {"label", "risk", "saving"}).end_row();
@@ -76,9 +77,10 @@ void run_anywhere(const Context& context, const Inputs& inputs, const AnswerOpti
 void execute_run(const Context& context) {
   const Arguments& arguments = context.arguments;
   const RunOptions options = read_run_options(context);
-  const AnswerOptions pool = read_answer_options(arguments, {"interactive", "replay"});
+  const AnswerOptions answers =
+      read_answer_options(arguments, {OracleKind::kInteractive, OracleKind::kReplay});
   const bool anywhere = read_anywhere(arguments);
-  const bool interactive = pool.oracle == "interactive";
+  const bool interactive = answers.oracle == OracleKind::kInteractive;
   Output output(arguments);
   std::optional<Output> written;
   if (arguments.text("write-table")) written.emplace(arguments, "write-table");
@@ -86,19 +88,21 @@ void execute_run(const Context& context) {
   Sources sources = read_sources(arguments);
   const TableOptions asked = sources.columns;
   sources.columns.keep_all = sources.columns.keep_all || written ||
-                             (!pool.replay() && (!interactive || sources.columns.keep.empty()));
+                             (!answers.replay() && (!interactive || sources.columns.keep.empty()));
   sources.fingerprinted = true;
-  const Inputs inputs =
-      load_inputs(sources, read_options(arguments), context.dispatcher, context.console.notes());
-  if (anywhere) return run_anywhere(context, inputs, pool, options, output);
-  PoolExperiment experiment(inputs, pool, context.dispatcher, context.console.notes());
+  Inputs inputs = load_inputs(sources, read_options(arguments), context.console.notes());
+  if (anywhere) return run_anywhere(context, inputs, answers, options, output);
+  const std::unique_ptr<PoolExperiment> experiment =
+      !options.checkpoint.empty() && inputs.table.features.cols() == 2
+          ? std::make_unique<PicturedExperiment>(inputs, answers, context.runtime())
+          : std::make_unique<PoolExperiment>(inputs, answers, context.runtime());
   std::vector<std::size_t> shown = shown_columns(inputs.table, asked);
-  const std::unique_ptr<Oracle> oracle = make_oracle(context, pool, inputs, shown);
+  const std::unique_ptr<Oracle> oracle = make_oracle(context, answers, inputs, shown);
   if (interactive) shown.clear();  // The prompt shows them.
 
   output.csv() << "step";
   output.row_headings(inputs.table).headings({"label", "risk", "accuracy", "saving"});
-  for (const std::size_t i : shown) output.csv() << shown_heading(inputs.table.kept_names[i]);
+  for (const std::size_t i : shown) output.csv() << history_heading(inputs.table.kept_names[i]);
   output.csv().end_row();
   const auto write = [&](const Entry& entry, CsvWriter& csv) {
     const Index row = entry.query.rows[0];
@@ -108,11 +112,12 @@ void execute_run(const Context& context) {
   };
   // A typed answer may yet be undone, so that history is printed at the end.
   const RunSummary summary =
-      drive(context, experiment, *oracle, options, output, write, interactive);
+      drive(context, *experiment, *oracle, options, output, write, interactive);
   if (written) {
     if (inputs.table.decimal_commas)
       written->csv() = CsvWriter(';');  // Its decimal commas stay readable.
-    write_kept(inputs.table, final_labels(inputs, pool.replay(), summary.history), written->csv());
+    write_kept(inputs.table, final_labels(inputs, answers.replay(), summary.history),
+               written->csv());
     written->finish();
   }
   conclude(context, summary, options);

@@ -1,6 +1,6 @@
 #include "cli/shared_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -10,6 +10,15 @@
 #include "strategy/registry.hpp"
 
 namespace prospect {
+
+namespace {
+
+/// Only bald reads --about, so that option alone chooses it.
+std::string chosen_strategy(const Arguments& arguments) {
+  return arguments.text("strategy").value_or(arguments.text("about") ? "bald" : Options().strategy);
+}
+
+}  // namespace
 
 OptionGroup table_options() {
   return {
@@ -87,7 +96,7 @@ Sources read_sources(const Arguments& arguments) {
                   .targets = arguments.text("targets"),
                   .cost_matrix = arguments.text("cost-matrix")};
   if (bounds) {
-    sources.bounds = Bounds::read(*bounds, sources.columns.reading);
+    sources.bounds = read_bounds(*bounds, sources.columns.reading);
     sources.pending.clear();  // They hold points, not rows.
   }
   if (const auto classes = arguments.text("classes")) sources.classes = Classes::parse(*classes);
@@ -188,12 +197,33 @@ std::string describe(const std::string& title, const Catalogue& catalogue) {
 
 OptionGroup strategy_options(Option chooser) {
   return parameter_options(
-      {"The strategy", {std::move(chooser), {"batch", "K", "rows chosen at a time (default 1)"}}},
+      {kStrategyTitle, {std::move(chooser), {"batch", "K", "rows chosen at a time (default 1)"}}},
       StrategySpec::catalogue());
 }
 
 Settings read_strategy_settings(const Arguments& arguments) {
   return read_settings(arguments, StrategySpec::catalogue());
+}
+
+void note_unused(const Context& context, std::initializer_list<const char*> options,
+                 std::string_view when) {
+  for (const char* option : options) {
+    if (context.arguments.text(option))
+      context.console.note(fmt::format("--{} has no effect {}", option, when));
+  }
+}
+
+void note_unused_settings(const Context& context, bool several) {
+  const Arguments& arguments = context.arguments;
+
+  Settings unused = read_strategy_settings(arguments);
+  const std::string chosen = several ? arguments.text("strategies").value_or(Options().strategy)
+                                     : chosen_strategy(arguments);
+  for (const std::string& text : several ? split(chosen, ',') : std::vector{chosen}) {
+    for (const auto& setting : StrategySpec::parse(text).settings) unused.erase(setting.first);
+  }
+  for (const auto& setting : unused)
+    note_unused(context, {setting.first.c_str()}, "with the strategy " + quote(chosen));
 }
 
 std::string describe_strategies() { return describe("Strategies", StrategySpec::catalogue()); }
@@ -217,9 +247,9 @@ Options read_options(const Arguments& arguments) {
   model.relevance = arguments.flag("relevance");
   options.costs = {positive_number("cost-fp", arguments.text("cost-fp").value_or("1")),
                    positive_number("cost-fn", arguments.text("cost-fn").value_or("1"))};
-  if (arguments.text("about")) options.strategy = "bald";  // No other reads it.
-  const StrategySpec strategy = StrategySpec::parse(
-      arguments.text("strategy").value_or(options.strategy), read_strategy_settings(arguments));
+
+  const StrategySpec strategy =
+      StrategySpec::parse(chosen_strategy(arguments), read_strategy_settings(arguments));
   static_cast<void>(strategy.make());  // A bad setting is refused before a large table is read.
   options.strategy = strategy.text();
   options.batch = arguments.count("batch", 1).value_or(1);
@@ -229,8 +259,7 @@ Options read_options(const Arguments& arguments) {
 
 Inputs read_inputs(const Context& context) {
   const Options options = read_options(context.arguments);
-  return load_inputs(read_sources(context.arguments), options, context.dispatcher,
-                     context.console.notes());
+  return load_inputs(read_sources(context.arguments), options, context.console.notes());
 }
 
 }  // namespace prospect

@@ -48,6 +48,14 @@ OptionGroup strategy_options(Option chooser = {"strategy", "NAME",
                                                "how rows are chosen (default expected-cost)"});
 StrategySettings read_strategy_settings(const Arguments& arguments);
 
+/// Notes of each of these options that is given that it "has no effect", and then `when`.
+void note_unused(const Context& context, std::initializer_list<const char*> options,
+                 std::string_view when);
+
+/// Notes each parameter that was given and that the chosen strategy does not have. With `several`,
+/// the strategies are those of --strategies.
+void note_unused_settings(const Context& context, bool several);
+
 /// The registered strategies, a line each.
 std::string describe_strategies();
 

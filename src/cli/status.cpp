@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 
@@ -48,10 +49,10 @@ void execute_status(const Context& context) {
   const std::string& path = context.arguments.operand("checkpoint");
   const Document document = read_checkpoint(path);
   const bool is_run = document.has("history/state");
-  if (!is_run && (!document.kind().ends_with("study") || context.arguments.flag("history"))) {
+  if (!is_run && (!is_study(document.kind()) || context.arguments.flag("history"))) {
     throw InputError(fmt::format(
         "{} holds a {}; give the --checkpoint of a run, or without --history of a study",
-        printable(path), printable(document.kind())));
+        printable(path), name_of(document.kind())));
   }
   if (context.arguments.flag("history")) {
     write_entries(load_history(document), csv);
@@ -64,7 +65,8 @@ void execute_status(const Context& context) {
   csv.headings(is_run ? Texts{"labels", "budget", "asked", "waiting", "failed", "risk"}
                       : Texts{"made", "runs"})
       .end_row();
-  csv << document.kind() << (WriteLock::is_held(path) ? "yes" : "no") << std::round(age.count());
+  csv << name_of(document.kind()) << (WriteLock::is_held(path) ? "yes" : "no")
+      << std::round(age.count());
   if (is_run) {
     write_progress(
         load_history(document),

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/option_values.hpp"
 #include "cli/loop.hpp"
@@ -9,11 +9,12 @@
 namespace prospect {
 namespace {
 
-Pace read_pace(const Arguments& arguments, Index budget) {
-  Pace pace{.budget = budget, .length = arguments.count("length", 1)};
+StreamSpace read_pace(const Arguments& arguments, Index budget) {
+  StreamSpace pace{
+      .sample = {}, .length = arguments.count("length", 1).value_or(0), .budget = budget};
   if (const auto rate = arguments.text("rate")) {
     pace.rate = positive_number("rate", *rate);
-    if (pace.length || pace.rate > 1)
+    if (pace.length > 0 || pace.rate > 1)
       throw InputError("--rate is a share of the rows, up to 1, and stands instead of --length");
   }
   return pace;
@@ -26,12 +27,12 @@ void execute_stream(const Context& context) {
   RunOptions options = read_run_options(context);
   options.batch = std::numeric_limits<Index>::max();  // No row is taken back once it is accepted.
   const AnswerOptions answers = read_answer_options(arguments, {});
-  const Pace pace = read_pace(arguments, options.budget);
+  const StreamSpace pace = read_pace(arguments, options.budget);
   Sources sources = read_sources(arguments);
   if (sources.pool == "-")
     throw InputError("standard input is for the stream; give POOL as a file");
   sources.fingerprinted = true;
-  const Inputs inputs = load_inputs(sources, read_options(arguments), context.dispatcher, notes);
+  Inputs inputs = load_inputs(sources, read_options(arguments), notes);
   if (inputs.table.rows() < 30) {
     notes(fmt::format("the scaling and the lengths rest on the {} rows of {}; add unlabelled ones",
                       inputs.table.rows(), inputs.table.name));
@@ -44,9 +45,9 @@ void execute_stream(const Context& context) {
   } else {
     note_unused(context, {"id-column"}, "on the verdicts, as the stream has no such column");
   }
-  StreamExperiment experiment(inputs, reader, pace, verdicts, answers, context.dispatcher, notes);
+  StreamExperiment experiment(inputs, reader, pace, verdicts, answers, context.runtime());
   std::optional<CommandOracle> command;
-  if (answers.oracle == "command")
+  if (answers.oracle == OracleKind::kCommand)
     command.emplace(read_command_options(arguments), context.dispatcher);
 
   context.dispatcher.set_progress({});

@@ -1,6 +1,6 @@
 #include "study/study.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 
@@ -10,6 +10,7 @@
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/study_tables.hpp"
+#include "model/features.hpp"
 #include "prospect/error.hpp"
 #include "strategy/registry.hpp"
 #include "table/generate.hpp"
@@ -23,10 +24,8 @@ Design table_design(const Context& context) {
     throw InputError(
         "--features is for a synthetic table; for a file, leave columns out with --ignore");
   }
-  Sources sources = read_sources(arguments);
-  sources.keep_unscaled = true;
-  const Inputs inputs = load_inputs(sources, read_options(arguments), Dispatcher::in_place(),
-                                    context.console.notes());
+  const Sources sources = read_sources(arguments);
+  const Inputs inputs = load_inputs(sources, read_options(arguments), context.console.notes());
   Design design;
   design.features = inputs.table.features.cols();
   design.costs = inputs.costs;
@@ -44,6 +43,13 @@ Design table_design(const Context& context) {
   design.pool_size = std::clamp<Index>(known / 2, 3, 1000);
   if (const auto path = arguments.text("test")) {
     const Table test = read_other(*path, inputs, sources.columns, context.console.notes());
+    const Scaling scaling = inputs.scaling();
+    if (settle_kernel(inputs.options.model, scaling.apply(inputs.table.features)) ==
+        Kernel::kTanimoto) {
+      require_bits(
+          {span_of(test.features), test.features.cols(), {}, std::bind_front(&Table::place, &test)},
+          scaling);
+    }
     std::vector<LabelCells> labels = {labels_of(test)};
     for (const auto& marks : {sources.skip_labels, sources.columns.unlabelled})
       take_marked(labels, marks, inputs.classes.matches_case());
@@ -55,7 +61,7 @@ Design table_design(const Context& context) {
     design.pool_size = known;
   }
   if (const auto path = arguments.text("folds")) {
-    design.folds = read_folds(*path, design.data);
+    design.folds = read_folds(*path, design.data, sources.columns.reading);
     design.pool_size = std::ssize(std::ranges::max(design.folds, {}, &Rows::size));
   }
   return design;
@@ -95,14 +101,15 @@ std::vector<std::string> listed_strategies(const Arguments& arguments) {
   return split(arguments.text("strategies").value_or("expected-cost"), ',');
 }
 
-StudyOptions read_study_options(const Arguments& arguments) {
+StudyOptions read_study_options(const Context& context) {
+  const Arguments& arguments = context.arguments;
   StudyOptions study;
   for (const std::string& text : listed_strategies(arguments)) {
     const StrategySpec spec = StrategySpec::parse(text, read_strategy_settings(arguments));
     static_cast<void>(spec.make());
     study.strategies.push_back(spec.text());
   }
-  study.runs = read_runs(arguments);
+  study.runs = read_runs(context);
   study.queries = arguments.count("queries", 1).value_or(study.queries);
   if (one_of<bool>("hyperparameters", arguments.text("hyperparameters").value_or("online"),
                    {{"online", false}, {"hindsight", true}})) {
@@ -125,7 +132,7 @@ void execute_study(const Context& context) {
   std::optional<Output> run_curves;
   if (arguments.text("curves")) curves.emplace(arguments, "curves");
   if (arguments.text("run-curves")) run_curves.emplace(arguments, "run-curves");
-  const StudyOptions study = read_study_options(arguments);
+  const StudyOptions study = read_study_options(context);
 
   StudyResults results = run_study(read_design(context), read_options(arguments), study,
                                    context.dispatcher, context.console.notes());

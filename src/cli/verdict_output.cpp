@@ -1,6 +1,6 @@
 #include "cli/verdict_output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <cstdio>

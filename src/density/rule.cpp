@@ -1,6 +1,6 @@
 #include "density/rule.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/random.hpp"
 

@@ -1,6 +1,6 @@
 #include "density/search.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "numerics/optimise.hpp"
 #include "numerics/ranking.hpp"

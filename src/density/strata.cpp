@@ -1,6 +1,6 @@
 // Sampling by stratum, as in an audit. Class y is N(mu_y, I) in d features, with Gaussian priors on
 // both means. Only the first feature, a cheap score, can be selected on: a query is a range of it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 

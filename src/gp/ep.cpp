@@ -1,11 +1,11 @@
 #include "gp/ep.hpp"
 
-#include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "numerics/normal.hpp"
+#include "base/stop.hpp"
+#include "numerics/cholesky.hpp"
 #include "numerics/product.hpp"
 
 namespace prospect {
@@ -58,13 +58,10 @@ Gaussian cavity(Gaussian marginal, Site site) {
   return {(marginal.mean - site.nu * marginal.variance) / kept, marginal.variance / kept};
 }
 
-Site match_site(Gaussian cavity, double sign, double prior_mean) {
-  // a and -b are the derivatives of log Phi(z) in the cavity's mean. Written in them, the site
-  // needs no difference of two precisions, and tau cannot come out negative.
-  const double spread = std::sqrt(1 + cavity.variance);
-  const auto [ratio, shrink] = probit_slopes(sign * (cavity.mean + prior_mean) / spread);
-  const double a = sign * ratio / spread;
-  const double b = shrink / (1 + cavity.variance);
+Site match_site(const Prior& prior, Gaussian cavity, double y) {
+  // Written in the derivatives a and -b of log Z, the site needs no difference of two precisions,
+  // and tau cannot come out negative.
+  const auto [a, b] = prior.likelihood.slopes({cavity.mean + prior.mean, cavity.variance}, y);
   const double kept = 1 - b * cavity.variance;
   return {b / kept, (a + b * cavity.mean) / kept};
 }
@@ -73,14 +70,14 @@ Factor factorise(const Matrix& k, const Vector& tau) {
   const Vector root = tau.cwiseSqrt();
   Matrix b = root.asDiagonal() * k * root.asDiagonal();
   b.diagonal().array() += 1;
-  const Eigen::LLT<Eigen::Ref<Matrix>> cholesky(b);  // In place: L is b's lower triangle.
-  if (cholesky.info() != Eigen::Success) {
+  if (!cholesky_in_place(b)) {
     throw std::runtime_error("the posterior could not be factorised; lower --signal-variance");
   }
   // W is triangular too, so a block of its columns needs only the part of L from there down.
   constexpr Index kBlock = 48;
   Factor factor{root.asDiagonal(), b.diagonal().array().log().sum()};
   for (Index first = 0; first < k.rows(); first += kBlock) {
+    throw_if_stopped();
     const Index below = k.rows() - first;
     b.bottomRightCorner(below, below)
         .triangularView<Eigen::Lower>()
@@ -89,7 +86,7 @@ Factor factorise(const Matrix& k, const Vector& tau) {
   return factor;
 }
 
-EpSummary propagate(const Matrix& k, double prior_mean, const Vector& signs, Sites& sites,
+EpSummary propagate(const Prior& prior, const Matrix& k, const Vector& signs, Sites& sites,
                     const EpOptions& options) {
   const Index n = signs.size();
   if (n == 0) return {};
@@ -106,10 +103,11 @@ EpSummary propagate(const Matrix& k, double prior_mean, const Vector& signs, Sit
   for (int sweep = 1; sweep <= options.max_sweeps; ++sweep) {
     double change = 0;
     for (Index i = 0; i < n; ++i) {
+      throw_if_stopped();
       sigma.column(i, column);
       const double variance = std::max(column[i], 0.0);
       const Site old{sites.tau[i], sites.nu[i]};
-      const Site matched = match_site(cavity({mu[i], variance}, old), signs[i], prior_mean);
+      const Site matched = match_site(prior, cavity({mu[i], variance}, old), signs[i]);
       change = std::max({change, std::abs(matched.tau - old.tau) * variance,
                          std::abs(matched.nu - old.nu) * std::sqrt(variance)});
 

@@ -1,8 +1,8 @@
-// Expectation propagation for the probit likelihood P(label | f) = Phi(s f), s = +1 or -1.
+// Expectation propagation, which replaces each likelihood term by a Gaussian site.
 // Notation follows Rasmussen and Williams (2006), section 3.6. All moments here are of f - mean.
 #pragma once
 
-#include "base/matrix.hpp"
+#include "gp/prior.hpp"
 
 namespace prospect {
 
@@ -17,11 +17,6 @@ struct Sites {
   void fields(auto& archive) { archive(tau, nu); }
 };
 
-struct Gaussian {
-  double mean;
-  double variance;
-};
-
 struct Site {
   double tau;
   double nu;
@@ -30,8 +25,8 @@ struct Site {
 /// A marginal with its own site divided out.
 Gaussian cavity(Gaussian marginal, Site site);
 
-/// The site that gives cavity x site the moments of cavity x Phi(sign (f + prior_mean)).
-Site match_site(Gaussian cavity, double sign, double prior_mean);
+/// Returns the site that gives cavity x site the moments of cavity x p(y | f + prior mean).
+Site match_site(const Prior& prior, Gaussian cavity, double y);
 
 /// W = L^-1 S^1/2, lower triangular, where L L^T = B = I + S^1/2 K S^1/2 and S = diag(tau). Then
 /// the posterior covariance is K - (W K)^T (W K). B's eigenvalues are at least 1, so repeated rows
@@ -58,7 +53,7 @@ struct EpSummary {
 };
 
 /// Refines `sites`, which may be a warm start, one at a time. O(n^3) a sweep.
-EpSummary propagate(const Matrix& k, double prior_mean, const Vector& signs, Sites& sites,
+EpSummary propagate(const Prior& prior, const Matrix& k, const Vector& signs, Sites& sites,
                     const EpOptions& options = {});
 
 }  // namespace prospect

@@ -15,7 +15,7 @@ Marginals combine(const Mixture& model, Matrix moments) {
     for (Index i = 0; i < std::ssize(model); ++i) {
       const double weight = model[i].weight;
       const auto [mean, variance] = all.under(i, x);
-      const double z = mean / std::sqrt(1 + variance);
+      const double z = model[i].posterior.prior.event.z({mean, variance});
       const double tail = normal_cdf(-std::abs(z));
       const double away = mean - all.mean[x];
       all.p[x] += weight * (z < 0 ? tail : 1 - tail);
@@ -39,6 +39,11 @@ Marginals marginals(const Mixture& model, const MatrixView& table, std::span<con
     moments.col(variance_of(i)) = at.variance;
   }
   return combine(model, std::move(moments));
+}
+
+Mixture of_items(Mixture model) {
+  for (Component& component : model) component.posterior.prior.covariance.of_pairs = false;
+  return model;
 }
 
 void weights_from_logs(Mixture& model) {

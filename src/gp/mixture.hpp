@@ -23,7 +23,7 @@ constexpr Index variance_of(Index component) { return 2 * component + 1; }
 
 /// What a model says of each of some rows.
 struct Marginals {
-  Vector p;      ///< P(positive): the weighted mean of Phi(z), z = mu / sqrt(1 + v).
+  Vector p;      ///< P(positive): the weighted mean of the event's probability Phi(z).
   Vector not_p;  ///< 1 - p, with its own digits where p is near 1.
   Vector mean;   ///< Of f under the mixture.
   Vector variance;
@@ -51,6 +51,10 @@ struct Earlier {
 /// For a few hundred rows of `table`.
 Marginals marginals(const Mixture& model, const MatrixView& table, std::span<const Index> rows,
                     const Earlier& earlier = {});
+
+/// Returns a model of pairs as one of their items, whose latent function is the utility. It is only
+/// for prediction, and can take in no more labels.
+Mixture of_items(Mixture model);
 
 /// Turns weights that hold logarithms, up to a constant, into weights that sum to 1.
 void weights_from_logs(Mixture& model);

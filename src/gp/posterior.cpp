@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "numerics/normal.hpp"
 #include "numerics/product.hpp"
 
 namespace prospect {
@@ -14,18 +13,18 @@ Matrix prepare(Posterior& p, Prior prior, Labelled data, Sites sites) {
   p.data = std::move(data);
   p.sites = std::move(sites);
   const Index n = p.data.size();
-  if (p.data.inputs.cols() == 0) p.data.inputs.resize(0, p.prior.length_scale.size());
+  if (p.data.inputs.cols() == 0) p.data.inputs.resize(0, p.prior.covariance.width());
   p.sites.resize(n);
   p.centre = p.data.inputs.colwise().sum() / static_cast<double>(std::max<Index>(n, 1));
-  p.inputs = to_points(p.prior, p.centre, p.data.inputs, consecutive(n));
-  return covariance(p.prior, p.inputs, p.inputs).view();
+  p.inputs = to_points(p.prior.covariance, p.centre, p.data.inputs, consecutive(n));
+  return covariance_tile(p.prior.covariance, p.inputs, p.inputs).view();
 }
 
 // The evidence is that of the prior times the sites, each scaled to the mass of its tilted cavity
 // (m, v), in a form that allows tau = 0:
 //
 //   log Z = -log|B| / 2 + nu . mu / 2
-//           + sum log Phi(z) + log(1 + tau v) / 2 + (tau m^2 - 2 nu m - nu^2 v) / (2 (1 + tau v)).
+//           + sum log Z_i + log(1 + tau v) / 2 + (tau m^2 - 2 nu m - nu^2 v) / (2 (1 + tau v)).
 void complete(Posterior& p, const Matrix& k) {
   const auto& [tau, nu] = p.sites;
   const auto [w, half_log_det] = factorise(k, tau);
@@ -38,7 +37,7 @@ void complete(Posterior& p, const Matrix& k) {
   for (Index i = 0; i < p.data.size(); ++i) {
     const double variance = std::max(k(i, i) - whitened.view().col(i).squaredNorm(), 0.0);
     const auto [m, v] = cavity({mu[i], variance}, {tau[i], nu[i]});
-    p.log_evidence += log_normal_cdf(p.data.signs[i] * (m + p.prior.mean) / std::sqrt(1 + v)) +
+    p.log_evidence += p.prior.likelihood.log_normaliser({m + p.prior.mean, v}, p.data.signs[i]) +
                       0.5 * std::log1p(tau[i] * v) +
                       0.5 * (tau[i] * m * m - 2 * nu[i] * m - nu[i] * nu[i] * v) / (1 + tau[i] * v);
   }
@@ -83,7 +82,7 @@ Labelled Examples::against_rest(Index positive) const {
 Posterior fit(Prior prior, Labelled data, Sites start, const EpOptions& options) {
   Posterior p;
   const Matrix k = prepare(p, std::move(prior), std::move(data), std::move(start));
-  p.summary = propagate(k, p.prior.mean, p.data.signs, p.sites, options);
+  p.summary = propagate(p.prior, k, p.data.signs, p.sites, options);
   complete(p, k);
   return p;
 }
@@ -96,14 +95,13 @@ Posterior from_sites(Prior prior, Labelled data, Sites sites) {
 }
 
 // With V = W k and B = W^T V at the new row, the new line of W is (-B, 1) sqrt(tau / (1 + tau v)),
-// and the mean moves by a c(x, row), a being the slope of log Phi(z) in the row's own mean.
+// and the mean moves by a c(x, row), a being the slope of log Z in the row's own mean.
 Posterior with_site(const Posterior& posterior, const MatrixView& table, Index row, double sign) {
   const Index n = posterior.data.size();
   const Projection at = project(posterior, table, {&row, 1});
-  const double spread = std::sqrt(1 + at.variance[0]);
-  const double z = sign * at.mean[0] / spread;
-  const auto [tau, nu] =
-      match_site({at.mean[0] - posterior.prior.mean, at.variance[0]}, sign, posterior.prior.mean);
+  const Prior& prior = posterior.prior;
+  const Gaussian f{at.mean[0], at.variance[0]};
+  const auto [tau, nu] = match_site(prior, {f.mean - prior.mean, f.variance}, sign);
   Vector direction = Vector::Ones(n + 1);
   direction.head(n) =
       -make_panel(posterior, table, {&row, 1}, at.variance, Form::kSolved).factors.view();
@@ -111,23 +109,23 @@ Posterior with_site(const Posterior& posterior, const MatrixView& table, Index r
   Posterior p = posterior;
   p.data.append(table, row, sign);
   if (n == 0) p.centre = table.row(row);
-  p.inputs = to_points(p.prior, p.centre, p.data.inputs, consecutive(n + 1));
+  p.inputs = to_points(p.prior.covariance, p.centre, p.data.inputs, consecutive(n + 1));
   p.sites.resize(n + 1);
   p.sites.tau[n] = tau;
   p.sites.nu[n] = nu;
   p.alpha.conservativeResizeLike(Vector::Zero(n + 1));
-  p.alpha += sign * probit_slopes(z).ratio / spread * direction;
+  p.alpha += prior.likelihood.slopes(f, sign).first * direction;
   p.whitener = PaddedMatrix<double>(n + 1, n + 1);
   p.whitener.view().topLeftCorner(n, n) = posterior.whitener.view();
-  p.whitener.view().col(n) = std::sqrt(tau / (1 + tau * at.variance[0])) * direction;
-  p.log_evidence += log_normal_cdf(z);
+  p.whitener.view().col(n) = std::sqrt(tau / (1 + tau * f.variance)) * direction;
+  p.log_evidence += prior.likelihood.log_normaliser(f, sign);
   return p;
 }
 
 PaddedMatrix<double> cross_covariance(const Posterior& posterior, const MatrixView& table,
                                       std::span<const Index> rows) {
-  return covariance(posterior.prior, posterior.inputs,
-                    to_points(posterior.prior, posterior.centre, table, rows));
+  return covariance_tile(posterior.prior.covariance, posterior.inputs,
+                         to_points(posterior.prior.covariance, posterior.centre, table, rows));
 }
 
 Projection project(const Posterior& posterior, const PaddedMatrix<double>& k, Index known,
@@ -144,19 +142,21 @@ Projection project(const Posterior& posterior, const PaddedMatrix<double>& k, In
 }
 
 Panel<double> make_panel(const Posterior& posterior, const MatrixView& table,
-                         std::span<const Index> rows, const Vector& variance, Form form) {
-  Panel<double> panel{to_points(posterior.prior, posterior.centre, table, rows),
+                         std::span<const Index> rows, const Vector& variance, Form form,
+                         Role role) {
+  Panel<double> panel{to_points(posterior.prior.covariance, posterior.centre, table, rows),
                       {},
                       {PanelTerm::kTerms, std::ssize(rows)}};
   PaddedMatrix<double>& factors = panel.factors;
-  factors = covariance(posterior.prior, posterior.inputs, panel.inputs);
+  factors = covariance_tile(posterior.prior.covariance, posterior.inputs, panel.inputs);
   if (form != Form::kCovariance)
     factors = product(posterior.whitener, factors, Fill::kUpperTriangle);
   if (form == Form::kSolved)
     factors = product(to_padded(posterior.whitener.view().transpose()), factors);
 
   auto terms = panel.terms.view();
-  terms.row(PanelTerm::kScale) = (1 + variance.array()).sqrt().inverse();
+  terms.row(PanelTerm::kScale) =
+      (posterior.prior.event_at(role).noise_variance + variance.array()).sqrt().inverse();
   for (Index i = 0; i < panel.inputs.scaled.rows(); ++i) {
     terms.row(PanelTerm::kHalfNorm) += 0.5 * panel.inputs.scaled.view().row(i).cwiseAbs2();
   }
@@ -165,16 +165,16 @@ Panel<double> make_panel(const Posterior& posterior, const MatrixView& table,
 
 PlainProjection::PlainProjection(const Posterior& posterior, Matrix x)
     : prior_(posterior.prior), x_(std::move(x)) {
-  const Matrix k = plain_covariance(prior_, x_, posterior.data.inputs);
+  const Matrix k = plain_covariance(prior_.covariance, x_, posterior.data.inputs);
   whitened_ = k.lazyProduct(posterior.whitener.view());
   mean_ = (k * posterior.alpha).array() + prior_.mean;
   variance_ =
-      (prior_variances(prior_, x_, consecutive(x_.rows())) - whitened_.rowwise().squaredNorm())
+      (prior_.covariance.variances(x_, consecutive(x_.rows())) - whitened_.rowwise().squaredNorm())
           .cwiseMax(0);
 }
 
 Vector PlainProjection::covariance(const PlainProjection& other, Index q) const {
-  return plain_covariance(prior_, x_, other.x_.row(q)) -
+  return plain_covariance(prior_.covariance, x_, other.x_.row(q)) -
          whitened_ * other.whitened_.row(q).transpose();
 }
 

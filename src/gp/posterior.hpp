@@ -88,18 +88,20 @@ Projection project(const Posterior& posterior, const PaddedMatrix<double>& k, In
 inline Projection project(const Posterior& posterior, const MatrixView& table,
                           std::span<const Index> rows) {
   return project(posterior, cross_covariance(posterior, table, rows), 0,
-                 prior_variances(posterior.prior, table, rows));
+                 posterior.prior.covariance.variances(table, rows));
 }
 
 /// For rows whose variances are known.
 Panel<double> make_panel(const Posterior& posterior, const MatrixView& table,
-                         std::span<const Index> rows, const Vector& variance, Form form);
+                         std::span<const Index> rows, const Vector& variance, Form form,
+                         Role role = Role::kTarget);
 
 /// The plain twin of project() and correlation_tile(), for the rows of `x`.
 class PlainProjection {
  public:
   PlainProjection(const Posterior& posterior, Matrix x);
 
+  [[nodiscard]] const Prior& prior() const { return prior_; }
   [[nodiscard]] const Vector& mean() const { return mean_; }
   [[nodiscard]] const Vector& variance() const { return variance_; }
 

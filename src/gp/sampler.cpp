@@ -12,7 +12,8 @@ PaddedMatrix<double> sample_functions(const Posterior& posterior, const MatrixVi
   const Index size = std::ssize(rows);
   const Projection all = project(posterior, table, rows);
   const Panel<double> panel = make_panel(posterior, table, rows, all.variance, Form::kCovariance);
-  const Vector spread = (1 + all.variance.array()).sqrt();
+  const Prior& prior = posterior.prior;
+  const Vector spread = (prior.event.noise_variance + all.variance.array()).sqrt();
 
   PaddedMatrix<double> factor(std::min(kMostRank, size), size);
   PaddedMatrix<double> rho(1, size);
@@ -20,10 +21,10 @@ PaddedMatrix<double> sample_functions(const Posterior& posterior, const MatrixVi
   for (Index k = 0; k < factor.rows(); ++k) {
     Index pivot = 0;
     const double variance = left.maxCoeff(&pivot);
-    if (variance < 1e-10 * posterior.prior.variance()) break;
+    if (variance < 1e-10 * prior.covariance.largest_variance()) break;
     const Panel<double> one = make_panel(posterior, table, rows.subspan(pivot, 1),
                                          all.variance.segment(pivot, 1), Form::kSolved);
-    correlation_tile(posterior.prior, one, 0, 1, panel, rho);
+    correlation_tile(prior.covariance, one, 0, 1, panel, rho);
     Vector column = spread[pivot] * spread.cwiseProduct(rho.view().row(0).transpose());
     for (Index j = 0; j < k; ++j) column -= factor[j][pivot] * factor.view().row(j).transpose();
     factor.view().row(k) = column / std::sqrt(variance);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <numbers>
+#include <stdexcept>
 
 #include "numerics/product.hpp"
 
@@ -123,92 +124,109 @@ HWY_NOINLINE void tanimoto(const Corner<T>& at, T* similarities) {
   }
 }
 
-/// Sets the block to k, or with `kSlope` to -2 dk / d(r^2).
-template <bool kSlope, class T>
-HWY_INLINE void prior_block(Block<T>& block, const Prior& prior, const Corner<T>& at) {
-  using B = Block<T>;
-  using V = typename B::V;
-  const typename B::Tag tag;
-  const auto constant = [&](double value) HWY_ATTR { return hn::Set(tag, static_cast<T>(value)); };
-  const auto finish = [&, nu = constant(prior.signal_variance),
-                       offset = constant(kSlope ? 0 : prior.offset_variance)](V g)
-                          HWY_ATTR { return hn::MulAdd(nu, g, offset); };
-  if (prior.kernel == Kernel::kTanimoto) {
-    HWY_ALIGN std::array<T, B::kRows * B::kColumns> g{};
-    if (!kSlope) tanimoto(at, g.data());
-    block.update([&](Index i, Index j, V)
-                     HWY_ATTR { return finish(hn::Load(tag, &g[i * B::kColumns + j])); });
-    return;
-  }
+// Each shape sets the block to finish(g), or with `kSlope` to finish(-2 dg / d(r^2)).
+
+template <bool kSlope, class T, class Finish>
+HWY_INLINE void shape_block(SquaredExponential, Block<T>& block, const Corner<T>& at,
+                            Finish finish) {
   half_squares(block, at);
-  if (prior.kernel == Kernel::kSquaredExponential) {
-    block.update([&](Index, Index, V half) HWY_ATTR { return finish(decay(half)); });
-    return;
-  }
-  // Both Matern kernels, and their slopes, are a quadratic in s times exp(-s).
-  const bool rougher = prior.kernel == Kernel::kMatern32;
+  block.update([&](Index, Index, typename Block<T>::V half)
+                   HWY_ATTR { return finish(decay(half)); });
+}
+
+/// Both Matern kernels, and their slopes, are a quadratic in s times exp(-s).
+template <bool kSlope, int kTwiceOrder, class T, class Finish>
+HWY_INLINE void shape_block(Matern<kTwiceOrder>, Block<T>& block, const Corner<T>& at,
+                            Finish finish) {
+  using V = typename Block<T>::V;
   using Quadratic = std::array<double, 3>;
-  const Quadratic value = {1, 1, rougher ? 0 : 1.0 / 3};
-  const Quadratic c = !kSlope   ? value
-                      : rougher ? Quadratic{3, 0, 0}
-                                : Quadratic{5.0 / 3, 5.0 / 3, 0};
+  constexpr Quadratic kValue = {1, 1, kTwiceOrder == 3 ? 0 : 1.0 / 3};
+  constexpr Quadratic kSlopes =
+      kTwiceOrder == 3 ? Quadratic{3, 0, 0} : Quadratic{5.0 / 3, 5.0 / 3, 0};
+  const auto constant = [](double value) HWY_ATTR {
+    return hn::Set(typename Block<T>::Tag(), static_cast<T>(value));
+  };
+  const Quadratic c = kSlope ? kSlopes : kValue;
+  half_squares(block, at);
   block.update([&](Index, Index, V half) HWY_ATTR {
-    const V s = hn::Sqrt(half * constant(rougher ? 6 : 10));
+    const V s = hn::Sqrt(half * constant(2 * kTwiceOrder));
     const V quadratic =
         hn::MulAdd(hn::MulAdd(constant(c[2]), s, constant(c[1])), s, constant(c[0]));
     return finish(quadratic * decay(s));
   });
 }
 
-void fill_covariance(const Prior& prior, const Points<double>& a, const Points<double>& b,
-                     bool slope, PaddedMatrix<double>& k) {
+template <bool kSlope, class T, class Finish>
+HWY_INLINE void shape_block(Tanimoto, Block<T>& block, const Corner<T>& at, Finish finish) {
+  using B = Block<T>;
+  HWY_ALIGN std::array<T, B::kRows * B::kColumns> g{};
+  if (!kSlope) tanimoto(at, g.data());
+  block.update([&](Index i, Index j, typename B::V) HWY_ATTR {
+    return finish(hn::Load(typename B::Tag(), &g[i * B::kColumns + j]));
+  });
+}
+
+/// Sets the block to k, or with `kSlope` to -2 dk / d(r^2). S is the covariance's shape.
+template <class S, bool kSlope, class T>
+HWY_INLINE void prior_block(Block<T>& block, const Covariance& k, const Corner<T>& at) {
+  const typename Block<T>::Tag tag;
+  const auto nu = hn::Set(tag, static_cast<T>(k.signal_variance));
+  const auto offset = hn::Set(tag, static_cast<T>(kSlope ? 0 : k.offset_variance));
+  shape_block<kSlope>(S(), block, at,
+                      [&](typename Block<T>::V g) HWY_ATTR { return hn::MulAdd(nu, g, offset); });
+}
+
+template <class S, bool kSlope>
+HWY_NOINLINE void fill_prior(const Covariance& k, const Points<double>& a, const Points<double>& b,
+                             PaddedMatrix<double>& tile) {
   using B = Block<double>;
   for (Index column = 0; column < b.size(); column += B::kColumns) {
     for (Index row = 0; row < a.size(); row += B::kRows) {
       B block{};
-      if (slope) {
-        prior_block<true>(block, prior, {a, row, b, column});
-      } else {
-        prior_block<false>(block, prior, {a, row, b, column});
-      }
-      block.store(k[row] + column, k.stride());
+      prior_block<S, kSlope>(block, k, Corner<double>{a, row, b, column});
+      block.store(tile[row] + column, tile.stride());
     }
   }
 }
 
-/// Sets the block to k between pairs. Out of line, as tanimoto() is.
-HWY_NOINLINE void pair_block(Block<double>& block, const Prior& prior, const Corner<double>& at) {
+/// Sets the block to k between pairs. It is out of line, as tanimoto() is.
+template <class S>
+HWY_NOINLINE void pair_block(Block<double>& block, const Covariance& k, const Corner<double>& at) {
   using B = Block<double>;
   const B::Tag tag;
   HWY_ALIGN std::array<double, B::kRows * B::kColumns> sum{};
   for (const auto& [a, a_sign] : items_of(at.a)) {
     for (const auto& [b, b_sign] : items_of(at.b)) {
       const B::V sign = hn::Set(tag, a_sign * b_sign);
-      prior_block<false>(block, prior, {*a, at.row, *b, at.column});
-      block.update([&](Index i, Index j, B::V k) HWY_ATTR {
-        return hn::MulAdd(sign, k, hn::Load(tag, &sum[i * B::kColumns + j]));
+      prior_block<S, false>(block, k, Corner<double>{*a, at.row, *b, at.column});
+      block.update([&](Index i, Index j, B::V term) HWY_ATTR {
+        return hn::MulAdd(sign, term, hn::Load(tag, &sum[i * B::kColumns + j]));
       });
       block.store(sum.data(), B::kColumns);
     }
   }
 }
 
-template <bool kPairs, class T>
-void fill_correlation(const Prior& prior, const Panel<T>& a, Index first, Index count,
-                      const Panel<T>& b, PaddedMatrix<T>& tile) {
+template <class S, bool kPairs, class T>
+HWY_NOINLINE void fill_correlation(const Covariance& k, const Panel<T>& a, Index first, Index count,
+                                   const Panel<T>& b, PaddedMatrix<T>& tile) {
   using B = Block<T>;
   using V = typename B::V;
   const typename B::Tag tag;
   // The strip of b stays in the first-level cache while the rows of a pass over it.
   for (Index column = 0; column < b.inputs.size(); column += B::kColumns) {
     for (Index row = first; row < first + count; row += B::kRows) {
+      const Corner<T> at{a.inputs,
+                         row,
+                         b.inputs,
+                         column,
+                         a.terms[PanelTerm::kHalfNorm],
+                         b.terms[PanelTerm::kHalfNorm]};
       B block{};
       if constexpr (kPairs) {
-        pair_block(block, prior, {a.inputs, row, b.inputs, column});
+        pair_block<S>(block, k, at);
       } else {
-        prior_block<false>(block, prior,
-                           {a.inputs, row, b.inputs, column, a.terms[PanelTerm::kHalfNorm],
-                            b.terms[PanelTerm::kHalfNorm]});
+        prior_block<S, false>(block, k, at);
       }
       if (a.factors.rows() > 0) {
         block.accumulate(a.factors[0] + row, a.factors.stride(), b.factors[0] + column,
@@ -242,15 +260,28 @@ Index find_ones(const double* x, Index count, Index* places) {
   return found;
 }
 
-void fill_float(const Prior& prior, const Panel<float>& a, Index first, Index count,
-                const Panel<float>& b, PaddedMatrix<float>& tile) {
-  fill_correlation<false>(prior, a, first, count, b, tile);
+// The shape is chosen here, once for a tile.
+
+void fill_covariance(const Covariance& k, const Points<double>& a, const Points<double>& b,
+                     bool slope, PaddedMatrix<double>& tile) {
+  std::visit(
+      [&]<class S>(S) { (slope ? fill_prior<S, true> : fill_prior<S, false>)(k, a, b, tile); },
+      k.shape);
 }
 
-void fill_double(const Prior& prior, const Panel<double>& a, Index first, Index count,
+void fill_float(const Covariance& k, const Panel<float>& a, Index first, Index count,
+                const Panel<float>& b, PaddedMatrix<float>& tile) {
+  std::visit([&]<class S>(S) { fill_correlation<S, false>(k, a, first, count, b, tile); }, k.shape);
+}
+
+void fill_double(const Covariance& k, const Panel<double>& a, Index first, Index count,
                  const Panel<double>& b, PaddedMatrix<double>& tile) {
-  (a.inputs.first ? fill_correlation<true, double>
-                  : fill_correlation<false, double>)(prior, a, first, count, b, tile);
+  std::visit(
+      [&]<class S>(S) {
+        (k.of_pairs ? fill_correlation<S, true, double>
+                    : fill_correlation<S, false, double>)(k, a, first, count, b, tile);
+      },
+      k.shape);
 }
 
 }  // namespace prospect::HWY_NAMESPACE
@@ -281,13 +312,13 @@ Points<double> to_bits(const MatrixView& table, std::span<const Index> rows) {
   return points;
 }
 
-Points<double> to_items(const Prior& prior, const Vector& centre, const MatrixView& table,
+Points<double> to_items(const Covariance& k, const Vector& centre, const MatrixView& table,
                         std::span<const Index> rows) {
-  if (prior.kernel == Kernel::kTanimoto) return to_bits(table, rows);
+  if (std::holds_alternative<Tanimoto>(k.shape)) return to_bits(table, rows);
   const Index count = std::ssize(rows);
   const Index features = table.cols();
-  const Vector inverse = prior.length_scale.cwiseInverse();
-  PaddedMatrix<double> scaled(features + prior.axes.rows(), count);
+  const Vector inverse = k.view.length_scale.cwiseInverse();
+  PaddedMatrix<double> scaled(features + k.view.axes.rows(), count);
   constexpr Index kLine = 8;  // Columns are written a cache line at a time.
   for (Index first = 0; first < count; first += kLine) {
     std::array<const double*, kLine> from{};
@@ -299,9 +330,9 @@ Points<double> to_items(const Prior& prior, const Vector& centre, const MatrixVi
       std::ranges::copy(line, scaled[i] + first);
     }
   }
-  if (const Matrix& axes = prior.axes; axes.rows() > 0) {
+  if (const Matrix& axes = k.view.axes; axes.rows() > 0) {
     PaddedMatrix<double> along(axes.rows(), count);
-    add_product(to_padded(prior.length_scale.asDiagonal() * axes.transpose()), scaled, features,
+    add_product(to_padded(k.view.length_scale.asDiagonal() * axes.transpose()), scaled, features,
                 along);
     scaled.view().bottomRows(axes.rows()) = along.view();
   }
@@ -310,47 +341,48 @@ Points<double> to_items(const Prior& prior, const Vector& centre, const MatrixVi
 
 }  // namespace
 
-Points<double> to_points(const Prior& prior, const Vector& centre, const MatrixView& table,
+Points<double> to_points(const Covariance& k, const Vector& centre, const MatrixView& table,
                          std::span<const Index> rows) {
-  if (!prior.takes_as_pairs(table)) return to_items(prior, centre, table, rows);
+  if (table.cols() != k.width()) throw std::logic_error("a row does not fit its covariance");
+  if (!k.of_pairs) return to_items(k, centre, table, rows);
   const Index d = table.cols() / 2;
   return {.scaled = {},
-          .first = share(to_items(prior, centre, table.leftCols(d), rows)),
-          .second = share(to_items(prior, centre, table.rightCols(d), rows))};
+          .first = share(to_items(k, centre, table.leftCols(d), rows)),
+          .second = share(to_items(k, centre, table.rightCols(d), rows))};
 }
 
-PaddedMatrix<double> covariance(const Prior& prior, const Points<double>& a,
-                                const Points<double>& b) {
-  PaddedMatrix<double> k(a.size(), b.size());
+PaddedMatrix<double> covariance_tile(const Covariance& k, const Points<double>& a,
+                                     const Points<double>& b) {
+  PaddedMatrix<double> tile(a.size(), b.size());
   if (!a.first && !b.first) {
-    HWY_DYNAMIC_DISPATCH(fill_covariance)(prior, a, b, false, k);
-    return k;
+    HWY_DYNAMIC_DISPATCH(fill_covariance)(k, a, b, false, tile);
+    return tile;
   }
-  PaddedMatrix<double> term = k;
+  PaddedMatrix<double> term = tile;
   for (const auto& [of_a, a_sign] : items_of(a)) {
     for (const auto& [of_b, b_sign] : items_of(b)) {
-      HWY_DYNAMIC_DISPATCH(fill_covariance)(prior, *of_a, *of_b, false, term);
-      k.view() += a_sign * b_sign * term.view();
+      HWY_DYNAMIC_DISPATCH(fill_covariance)(k, *of_a, *of_b, false, term);
+      tile.view() += a_sign * b_sign * term.view();
     }
   }
-  return k;
+  return tile;
 }
 
-PaddedMatrix<double> covariance_slope(const Prior& prior, const Points<double>& a,
-                                      const Points<double>& b) {
+PaddedMatrix<double> slope_tile(const Covariance& k, const Points<double>& a,
+                                const Points<double>& b) {
   PaddedMatrix<double> slope(a.size(), b.size());
-  HWY_DYNAMIC_DISPATCH(fill_covariance)(prior, a, b, true, slope);
+  HWY_DYNAMIC_DISPATCH(fill_covariance)(k, a, b, true, slope);
   return slope;
 }
 
-void correlation_tile(const Prior& prior, const Panel<float>& a, Index first, Index count,
+void correlation_tile(const Covariance& k, const Panel<float>& a, Index first, Index count,
                       const Panel<float>& b, PaddedMatrix<float>& tile) {
-  HWY_DYNAMIC_DISPATCH(fill_float)(prior, a, first, count, b, tile);
+  HWY_DYNAMIC_DISPATCH(fill_float)(k, a, first, count, b, tile);
 }
 
-void correlation_tile(const Prior& prior, const Panel<double>& a, Index first, Index count,
+void correlation_tile(const Covariance& k, const Panel<double>& a, Index first, Index count,
                       const Panel<double>& b, PaddedMatrix<double>& tile) {
-  HWY_DYNAMIC_DISPATCH(fill_double)(prior, a, first, count, b, tile);
+  HWY_DYNAMIC_DISPATCH(fill_double)(k, a, first, count, b, tile);
 }
 
 Panel<float> narrow(Panel<double> panel) {
@@ -372,12 +404,12 @@ Panel<float> narrow(Panel<double> panel) {
 // k (|x| - |q|)^2 / 2 <= nu / e, k is off by (d + 4) eps nu (2 |x| |q| + 1); a Matern kernel is up
 // to three times as steep. decay() and the sum with V_x . V_q add (n + 12) eps 2 k(x, x).
 // Cauchy-Schwarz splits a + b |x| |q| into a factor for each row.
-Vector narrowing_error(const Prior& prior, const Panel<double>& panel) {
+Vector narrowing_error(const Covariance& k, const Panel<double>& panel) {
   constexpr double kEps = 0x1p-24;
-  const double steepness = prior.kernel == Kernel::kSquaredExponential ? 1 : 3;
+  const double steepness = std::visit([](auto shape) { return shape.kSteepness; }, k.shape);
   const double exponent =
-      steepness * static_cast<double>(panel.inputs.scaled.rows() + 4) * prior.signal_variance;
-  const double sum = static_cast<double>(panel.factors.rows() + 12) * 2 * prior.variance();
+      steepness * static_cast<double>(panel.inputs.scaled.rows() + 4) * k.signal_variance;
+  const double sum = static_cast<double>(panel.factors.rows() + 12) * 2 * k.largest_variance();
   const auto terms = panel.terms.view().array();
   const Vector u = (kEps * (sum + exponent * (1 + 4 * terms.row(PanelTerm::kHalfNorm)))).sqrt() *
                    terms.row(PanelTerm::kScale);

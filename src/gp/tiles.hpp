@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "gp/prior.hpp"
+#include "gp/covariance.hpp"
 #include "numerics/padded_matrix.hpp"
 
 namespace prospect {
@@ -36,9 +36,10 @@ inline std::vector<std::pair<const Points<double>*, double>> items_of(
 
 /// Some rows of a table as one posterior sees them, a column each: all that
 ///
-///   rho_xq = c_xq / sqrt((1 + v_x)(1 + v_q)),    c_xq = k(x, q) - F_x . F_q
+///   rho_xq = c_xq / (s_x s_q),    c_xq = k(x, q) - F_x . F_q
 ///
-/// needs. rho is the correlation of f + noise, whose sign is the label. O(n + d) a row.
+/// needs, where s is the Event's spread at the row. rho is so the correlation of f + noise, which
+/// decides the label. It takes O(n + d) a row.
 template <class T>
 struct Panel {
   Points<T> inputs;
@@ -54,29 +55,29 @@ enum class Form {
 };
 
 struct PanelTerm {
-  static constexpr Index kScale = 0;     ///< 1 / sqrt(1 + v).
+  static constexpr Index kScale = 0;     ///< 1 / s.
   static constexpr Index kHalfNorm = 1;  ///< |inputs|^2 / 2.
   static constexpr Index kTerms = 2;
 };
 
 /// The given rows of `table`, measured from `centre`.
-Points<double> to_points(const Prior& prior, const Vector& centre, const MatrixView& table,
+Points<double> to_points(const Covariance& k, const Vector& centre, const MatrixView& table,
                          std::span<const Index> rows);
 
 /// k between each point of `a` (down) and each point of `b` (across).
-PaddedMatrix<double> covariance(const Prior& prior, const Points<double>& a,
-                                const Points<double>& b);
+PaddedMatrix<double> covariance_tile(const Covariance& k, const Points<double>& a,
+                                     const Points<double>& b);
 
 /// -2 dk / d(r^2) likewise, so that dk / dlog l_i is this times (x_i - x'_i)^2 / l_i^2. Not for
 /// pairs.
-PaddedMatrix<double> covariance_slope(const Prior& prior, const Points<double>& a,
-                                      const Points<double>& b);
+PaddedMatrix<double> slope_tile(const Covariance& k, const Points<double>& a,
+                                const Points<double>& b);
 
 /// tile[i][j] = rho between column first + i of `a` and column j of `b`, for i below `count`.
 /// `first` is a multiple of 4. O(n + d) an entry, without leaving the registers.
-void correlation_tile(const Prior& prior, const Panel<float>& a, Index first, Index count,
+void correlation_tile(const Covariance& k, const Panel<float>& a, Index first, Index count,
                       const Panel<float>& b, PaddedMatrix<float>& tile);
-void correlation_tile(const Prior& prior, const Panel<double>& a, Index first, Index count,
+void correlation_tile(const Covariance& k, const Panel<double>& a, Index first, Index count,
                       const Panel<double>& b, PaddedMatrix<double>& tile);
 
 /// The panel in single precision. Not for pairs.
@@ -84,6 +85,6 @@ Panel<float> narrow(Panel<double> panel);
 
 /// u for each column, such that rho_xq from narrowed whitened panels is within u_x u_q of the
 /// truth.
-Vector narrowing_error(const Prior& prior, const Panel<double>& panel);
+Vector narrowing_error(const Covariance& k, const Panel<double>& panel);
 
 }  // namespace prospect

@@ -1,188 +1,197 @@
-#include "learner/learner.hpp"
-
-#include <fmt/core.h>
-
-#include <set>
+#include "prospect/learner.hpp"
 
 #include "base/limits.hpp"
-#include "base/random.hpp"
-#include "model/selection.hpp"
-#include "prospect/error.hpp"
-#include "strategy/registry.hpp"
+#include "learner/impl.hpp"
+#include "model/features.hpp"
+#include "space/pool.hpp"
+#include "space/standings.hpp"
+#include "strategy/cold_start.hpp"
 
 namespace prospect {
 
-namespace {
+Learner::Learner(Problem problem, const Options& options, Runtime runtime)
+    : impl_(std::make_unique<Impl>(std::move(problem), options, std::move(runtime))) {}
 
-/// A long run would otherwise repeat a remark at every step.
-Notes once_each(Notes notes) {
-  return [notes = std::move(notes),
-          said = std::make_shared<std::set<std::string>>()](const std::string& text) {
-    if (said->insert(text).second) notes(text);
-  };
+Learner::Learner(const Learner& other) : impl_(std::make_unique<Impl>(*other.impl_)) {}
+Learner::Learner(Learner&& other) noexcept = default;
+Learner::~Learner() = default;
+
+Learner& Learner::operator=(Learner other) noexcept {
+  impl_ = std::move(other.impl_);
+  return *this;
 }
 
-struct FitJob {
-  static constexpr std::string_view kName = "fitting classifiers";
+// Asking.
 
-  Shared<Hyperprior> hyperprior;
-  Examples examples;
-  Rows positives{};
-  std::vector<Sites> starts{};
+std::vector<Pick> Learner::ask(std::optional<std::int64_t> count) {
+  Execution execution(impl_->runtime);
+  std::vector<Pick> picks = impl_->problem->space->choose(
+      impl_->request(count.value_or(impl_->options.batch), execution.dispatcher()));
+  for (const Pick& pick : picks) impl_->pending.push_back(pick.query);
+  return picks;
+}
 
-  void fields(auto& archive) { archive(hyperprior, examples, positives, starts); }
+std::vector<Pick> Learner::rank() const { return rank(consecutive(impl_->state.pool->rows())); }
 
-  [[nodiscard]] Mixture run(Index k) const {
-    Labelled data = examples.against_rest(positives[k]);
-    if (!hyperprior->fixed()) return weigh_candidates(*hyperprior, data);
-    return {{1, fit(hyperprior->candidates[0].prior, std::move(data), starts[k])}};
+std::vector<Pick> Learner::rank(std::span<const std::int64_t> rows) const {
+  impl_->require_kind(Impl::Kind::kPool, "rank");
+  const Index size = impl_->state.pool->rows();
+  for (const Index row : rows) require_row(row, size, "a query");
+  Execution execution(impl_->runtime);
+  PoolState state = with_open_rows(impl_->request(1, execution.dispatcher()));
+  state.excluded = united(without(consecutive(size), {rows.begin(), rows.end()}), state.excluded);
+  return row_picks(score_all(*impl_->strategy, state, execution.dispatcher()), state);
+}
+
+std::optional<Pick> Learner::offer(const Features& rows, std::optional<bool> verdict) {
+  impl_->require_kind(Impl::Kind::kStream, "offer");
+  const Scaling& scaling = *impl_->state.scaling;
+  if (rows.values.empty()) throw InputError("offer() was given no row");
+  StreamSelector& stream = *impl_->stream;
+  Features near{rows.values, rows.columns};  // Scores do not last beyond the next milestone.
+  if (rows.rows() > stream.rows_to_milestone())
+    near.values = rows.values.first(stream.rows_to_milestone() * rows.columns);
+  const auto given = checked(near, "the stream", scaling.offset.size());
+  const Matrix row = scaling.apply(given.topRows(1));
+
+  std::optional<Pick> pick;
+  if (verdict.value_or(true)) {
+    Execution execution(impl_->runtime);
+    const auto [scored, worthwhile] =
+        stream.judge(row, given, impl_->request(1, execution.dispatcher()));
+    if (verdict.value_or(worthwhile)) pick = scored;
   }
-};
-
-bool asks_about_hyperparameters(const Options& options) {
-  const Settings settings = StrategySpec::parse(options.strategy).settings;
-  return settings.contains("about") && settings.at("about") == "hyperparameters";
-}
-
-}  // namespace
-
-ModelOptions model_for(const Options& options, const MatrixView& pool) {
-  ModelOptions model = options.model;
-  if (asks_about_hyperparameters(options) && model.length_scale.empty() && pool.cols() > 1 &&
-      settle_kernel(model, pool) != Kernel::kTanimoto)
-    model.relevance = true;
-  return model;
-}
-
-Learner::Learner(SharedMatrix pool, const Options& options, Dispatcher& dispatcher, Notes notes,
-                 const Setting& setting)
-    : seed_(options.seed),
-      each_class_(setting.each_class),
-      dispatcher_(&dispatcher),
-      step_{.pool = std::move(pool),
-            .targets = setting.targets,
-            .notes = once_each(std::move(notes))} {
-  const MappedMatrix& typical = setting.typical ? *setting.typical : *step_.pool;
-  hyperprior_ = share(make_hyperprior(model_for(options, typical), typical));
-  step_.learned = !hyperprior_->fixed();
-  if (!step_.learned && asks_about_hyperparameters(options)) {
-    throw InputError(
-        "--about hyperparameters has nothing to ask once they are all given; leave out "
-        "--length-scale or --signal-variance");
+  if (pick) {
+    pick->query = {{stream.seen()}, {given.row(0).begin(), given.row(0).end()}};
+    impl_->pending.push_back(pick->query);
   }
-  set_costs(setting.costs.value_or(CostMatrix::of(options.costs)));
+  stream.pass(row.row(0), pick.has_value(), impl_->state);
+  return pick;
 }
 
-void Learner::set_costs(CostMatrix costs) {
-  step_.costs = std::move(costs);
-  const Index classes = step_.costs.classes();
-  step_.classifiers.clear();
-  for (const Index positive : each_class_ ? consecutive(classes) : positives_of(classes))
-    step_.classifiers.push_back({positive, step_.costs.against_rest(positive), {}});
-  fit_again(false);
-}
+// Answering.
 
-void Learner::fit_again(bool warm) {
-  const auto labels = static_cast<double>(step_.labels.size());
-  const auto features = static_cast<double>(pool().cols());
-  // EP holds five n x n matrices. Each component keeps one, and the labelled rows twice, padded.
-  const double components =
-      (step_.learned ? 8.0 : 1.0) * static_cast<double>(step_.classifiers.size());
-  kLabelLimit.check(labels, "the model");
-  require_memory(((5 + components) * labels * labels + components * (2 * labels + 32) * features) *
-                     sizeof(double),
-                 fmt::format("a model of {} labels and {} features", labels, features));
+void Learner::tell(std::span<const Answer> answers) {
+  if (answers.empty()) return;
+  Execution execution(impl_->runtime);
+  const std::vector<Answer> more = impl_->checked(answers);
+  // A fixed model starts from the earlier fit, so that must exist whether or not it was looked at.
+  if (!impl_->state.learned && !impl_->answers.empty()) impl_->fitted(execution.dispatcher());
+  PoolState next = impl_->with_labels(impl_->state, more);
+  impl_->fit(next, execution.dispatcher());
 
-  FitJob job{hyperprior_, examples()};
-  for (const Classifier& one : step_.classifiers) {
-    job.positives.push_back(one.positive);
-    job.starts.push_back(warm ? one.belief.model->front().posterior.sites : Sites());
-  }
-  const Index count = std::ssize(job.positives);
-  std::vector<Mixture> models;
-  if (count == 1) {
-    models.push_back(job.run(0));
-  } else {
-    models = dispatcher_->map(std::move(job), count);
-  }
-  for (Index k = 0; k < count; ++k) {
-    const auto unsettled = [](const Component& one) { return !one.posterior.summary.converged; };
-    if (std::ranges::any_of(models[k], unsettled)) {
-      step_.notes(fmt::format(
-          "expectation propagation had not settled after {} sweeps on {} labels, so probabilities "
-          "may be a little off; a smaller --signal-variance usually helps",
-          EpOptions().max_sweeps, labels));
-    }
-    step_.classifiers[k].belief = {share(std::move(models[k])), {}, {}};
+  impl_->adopt(std::move(next));
+  for (const Answer& answer : more) {
+    impl_->answers.push_back(answer);
+    std::erase(impl_->pending, answer.query);
+    std::erase(impl_->skipped, answer.query);
   }
 }
 
-void Learner::observe(const std::vector<Label>& more) {
-  if (more.empty()) return;
-  step_.labels.insert(step_.labels.end(), more.begin(), more.end());
-  fit_again(true);
+void Learner::tell(const Query& query, std::int64_t label) {
+  tell(std::array{Answer{query, label}});
 }
 
-void Learner::observe_new(const Examples& more) {
-  std::vector<Label> labels;
-  for (const Index row : add_rows(more.inputs))
-    labels.push_back({row, more.classes[labels.size()]});
-  observe(labels);
+void Learner::skip(const Query& query) {
+  std::vector<Query> others = impl_->pending;
+  const Query kept = impl_->checked({query})[0];
+  std::erase(others, kept);
+  set_pending(std::move(others));
+  if (std::ranges::count(impl_->skipped, kept) == 0) impl_->skipped.push_back(kept);
 }
 
-void Learner::retract() {
-  step_.labels.pop_back();
-  fit_again(false);
+void Learner::undo() {
+  if (impl_->answers.empty()) throw InputError("there is no answer to take back");
+  PoolState next = impl_->state;
+  next.labels.pop_back();
+  next.classifiers.clear();
+  if (impl_->problem->kind != Impl::Kind::kPool)
+    next.pool = freeze(next.pool->topRows(std::ssize(next.labels)));
+
+  impl_->adopt(std::move(next));
+  impl_->pending.insert(impl_->pending.begin(), impl_->answers.back().query);
+  impl_->answers.pop_back();
 }
 
-void Learner::restore(std::vector<Label> labels, const Models& models) {
-  step_.labels = std::move(labels);
-  for (std::size_t k = 0; k < models.size(); ++k)
-    step_.classifiers.at(k).belief = {models[k], {}, {}};
+void Learner::set_pending(std::vector<Query> queries) {
+  queries = impl_->checked(std::move(queries));
+  if (impl_->stream && queries != impl_->pending) impl_->stream->forget_scores();
+  impl_->pending = std::move(queries);
 }
 
-Rows Learner::add_rows(const MatrixView& rows) {
-  const Index first = pool().rows();
-  if (rows.rows() == 0) return {};
-  Matrix all(first + rows.rows(), rows.cols());
-  all.topRows(first) = pool();
-  all.bottomRows(rows.rows()) = rows;
-  step_.pool = freeze(std::move(all));
-  for (Classifier& one : step_.classifiers) one.belief.pool = {};
-  return consecutive(rows.rows(), first);
+void Learner::set_skipped(std::vector<Query> queries) {
+  impl_->skipped = impl_->checked(std::move(queries));
 }
 
-void Learner::set_targets(SharedMatrix targets) {
-  step_.targets = std::move(targets);
-  for (Classifier& one : step_.classifiers) one.belief.targets = {};
+std::int64_t Learner::add_class() {
+  PoolState next = impl_->state;
+  const Index classes = next.costs.classes();
+  if (impl_->problem->kind == Impl::Kind::kPairs ||
+      next.costs.values != CostMatrix::zero_one(classes).values)
+    throw InputError("a class can be added only where all costs are 1, and not to pairs");
+  kClassLimit.check(classes + 1, "with one more the problem");
+  next.costs = CostMatrix::zero_one(classes + 1);
+  next.classifiers.clear();
+  impl_->adopt(std::move(next));
+  return classes;
 }
 
-Models Learner::models() const {
-  Models all;
-  for (const Classifier& one : step_.classifiers) all.push_back(one.belief.model);
-  return all;
+// The state. Snapshots are in snapshot.cpp.
+
+const std::vector<Answer>& Learner::answers() const { return impl_->answers; }
+const std::vector<Query>& Learner::pending() const { return impl_->pending; }
+const std::vector<Query>& Learner::skipped() const { return impl_->skipped; }
+std::int64_t Learner::seen() const { return impl_->stream ? impl_->stream->seen() : 0; }
+
+// What has been learned.
+
+Model Learner::model() const {
+  Execution execution(impl_->runtime);
+  const PoolState& state = impl_->fitted(execution.dispatcher());
+  return Model(share(
+      FittedModel{state.scaling, state.costs, state.mixtures(), impl_->runtime, state.learned}));
 }
 
-Classifiers Learner::predict(const SharedMatrix& table) const {
-  Classifiers all = step_.classifiers;
-  for (Classifier& one : all) one.belief = believe(one.belief.model, table, {}, *dispatcher_);
-  return all;
+Predictions Learner::predict() const {
+  Execution execution(impl_->runtime);
+  Dispatcher& dispatcher = execution.dispatcher();
+  if (impl_->problem->kind != Impl::Kind::kPool)
+    return model().fitted().predict(impl_->problem->rows, dispatcher);
+  const PoolState& state = impl_->predicted(dispatcher);
+  return predictions_of(state.classifiers, state.costs);
 }
 
-Step Learner::step(Rows waiting, Rows excluded) {
-  for (auto& [positive, costs, belief] : step_.classifiers) {
-    const auto at = [&, &model = belief.model](const SharedMatrix& table) {
-      return share(prospect::predict(model, table, *dispatcher_));
-    };
-    if (!belief.pool) belief.pool = at(step_.pool);
-    if (!step_.targets) belief.targets = belief.pool;
-    if (!belief.targets) belief.targets = at(step_.targets);
-  }
-  Step step = step_;
-  step.waiting = std::move(waiting);
-  step.excluded = std::move(excluded);
-  step.seed = stream_seed(seed_, "strategy", 0, std::ssize(step.labels));
-  return step;
+double Learner::risk() const {
+  Execution execution(impl_->runtime);
+  return impl_->goal->risk(impl_->predicted(execution.dispatcher()));
+}
+
+std::int64_t Learner::targets() const { return impl_->state.target_rows().size(); }
+
+bool Learner::risk_is_informed() const { return impl_->goal->is_informed(impl_->state); }
+
+bool Learner::seeks_second_class() const {
+  Execution execution(impl_->runtime);
+  return prospect::seeks_second_class(*impl_->strategy, impl_->fitted(execution.dispatcher()));
+}
+
+Appraisal Learner::appraise(const Query& query) const {
+  static_cast<void>(impl_->checked({query}));
+  Execution execution(impl_->runtime);
+  Dispatcher& dispatcher = execution.dispatcher();
+  PoolState state = impl_->predicted(dispatcher);
+  const Index row = impl_->problem->space->place({query}, state)[0];
+  state.predict(dispatcher);
+  const Vector p = class_probabilities(state.classifiers, row);
+  return {{p.begin(), p.end()}, state.costs.decide(p), impl_->goal->saving(state, row, dispatcher)};
+}
+
+std::vector<Standing> Learner::standings() const {
+  impl_->require_kind(Impl::Kind::kPairs, "standings");
+  Execution execution(impl_->runtime);
+  Dispatcher& dispatcher = execution.dispatcher();
+  return prospect::standings(*impl_->fitted(dispatcher).classifiers[0].mixture,
+                             impl_->problem->rows, impl_->options.seed, dispatcher);
 }
 
 }  // namespace prospect

@@ -5,7 +5,8 @@
 
 namespace prospect {
 
-/// What a row with probability p is charged.
+/// What a row with probability p is charged. Criterion holds each loss in scalar form, and the
+/// dense and the series kernel in vector form.
 enum class Loss {
   kCost,   ///< The expected cost of the cheaper decision, min(fn p, fp (1 - p)).
   kBrier,  ///< p (1 - p).
@@ -20,20 +21,36 @@ enum class Update {
 };
 
 struct Criterion {
-  Costs costs;
+  Costs costs{};
   Loss loss = Loss::kCost;
   Update update = Update::kJoint;
   /// If positive, a candidate ignores the targets and labels of less prior correlation with it.
   double locality = 0;
 
-  /// The loss of one row, given p and 1 - p.
+  /// Returns the loss of one row, given p and 1 - p.
   [[nodiscard]] double risk(double p, double not_p) const;
 
-  /// No row's risk exceeds this. The pair kernel works in these units.
+  /// Returns the derivative of that in p.
+  [[nodiscard]] double slope(double p) const;
+
+  /// No row's risk exceeds this. The pair kernels work in these units.
   [[nodiscard]] double unit() const;
 
-  /// Whether a pair gains exactly nothing unless the label can flip the target's decision.
-  [[nodiscard]] bool sparse() const { return loss == Loss::kCost && update == Update::kJoint; }
+  /// Returns about how much a label might gain at a row whose p it moves by about sigma. The race
+  /// draws targets in proportion to this.
+  [[nodiscard]] double gain_scale(double p, double not_p, double sigma_squared) const;
+
+  /// Whether the loss is linear in p on either side of the threshold, so that on average a label
+  /// gains only by flipping a decision.
+  [[nodiscard]] bool gains_only_by_flips() const { return loss == Loss::kCost; }
+
+  /// Whether most pairs gain exactly nothing, and can be screened out.
+  [[nodiscard]] bool sparse() const { return gains_only_by_flips() && update == Update::kJoint; }
+
+  /// Whether gain_bounds() can bound the gains.
+  [[nodiscard]] bool has_bounds() const {
+    return update == Update::kJoint && loss != Loss::kLog && locality == 0;
+  }
 };
 
 /// (p - T), T being the costs' threshold, in a form that swapping the classes negates exactly. The

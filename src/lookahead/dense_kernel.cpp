@@ -19,20 +19,20 @@ namespace prospect::HWY_NAMESPACE {
 class DenseKernel {
  public:
   DenseKernel(const Criterion& criterion, const Tile<RowTerms>& tile)
-      : criterion_(criterion), q_side_(tile.candidates), x_side_(tile.targets) {}
+      : criterion_(criterion), q_terms_(tile.candidates), x_terms_(tile.targets) {}
 
   double gain(Index q, const double* const* rho, Index self) {
     if (criterion_.update == Update::kSite) imagine_labels(q);
-    const double agree = q_side_[S::kAgree][q];
-    const double differ = q_side_[S::kDiffer][q];
+    const double agree = q_terms_[S::kAgree][q];
+    const double differ = q_terms_[S::kDiffer][q];
     V sum = hn::Zero(kTag);
-    for (Index x = 0; x < x_side_.size(); x += hn::MaxLanes(kTag)) {
+    for (Index x = 0; x < x_terms_.size(); x += hn::MaxLanes(kTag)) {
       const auto [if_agrees, if_differs] =
           criterion_.update == Update::kSite ? by_site(q, rho, x) : by_joint(q, rho, x);
-      const V gain = risk(x, at(x_side_[S::kDiffer], x), 1) - risk(x, if_agrees, agree) -
+      const V gain = risk(x, at(x_terms_[S::kDiffer], x), 1) - risk(x, if_agrees, agree) -
                      risk(x, if_differs, differ);
       const auto is_self = hn::Iota(kTag, static_cast<double>(x)) == splat<double>(double(self));
-      sum = hn::MulAdd(hn::IfThenZeroElse(is_self, gain), at(x_side_[S::kWeight], x), sum);
+      sum = hn::MulAdd(hn::IfThenZeroElse(is_self, gain), at(x_terms_[S::kWeight], x), sum);
     }
     return hn::GetLane(hn::SumOfLanes(kTag, sum));
   }
@@ -58,27 +58,27 @@ class DenseKernel {
 
   void imagine_labels(Index q) {
     outcomes_.clear();
-    for (Index i = 0; i < q_side_.components(); ++i) {
+    for (Index i = 0; i < q_terms_.components(); ++i) {
       for (const double s : {1, -1}) {
-        const double z = s * q_side_(i, S::kZ)[q];
+        const double z = s * q_terms_(i, S::kZ)[q];
         const auto [ratio, shrink] = probit_slopes(z);
         outcomes_.push_back(
-            {q_side_.component_weights[i] * prospect::normal_cdf(z), s * ratio, shrink});
+            {q_terms_.component_weights[i] * prospect::normal_cdf(z), s * ratio, shrink});
       }
     }
   }
 
   [[nodiscard]] V sign(Index q, Index x) const {
-    return splat<double>(q_side_[S::kSign][q]) * at(x_side_[S::kSign], x);
+    return splat<double>(q_terms_[S::kSign][q]) * at(x_terms_[S::kSign], x);
   }
 
   /// One site update takes z_x to (z_x + rho s r) / sqrt(1 - rho^2 r (s z_q + r)).
   Masses by_site(Index q, const double* const* rho, Index x) const {
     Masses masses{hn::Zero(kTag), hn::Zero(kTag)};
-    for (Index i = 0; i < x_side_.components(); ++i) {
+    for (Index i = 0; i < x_terms_.components(); ++i) {
       const V r = at(rho[i], x) * sign(q, x);
       const auto mass = [&](const Outcome& outcome) HWY_ATTR {
-        const V moved = hn::MulAdd(r, splat<double>(outcome.shift), at(x_side_(i, S::kZ), x));
+        const V moved = hn::MulAdd(r, splat<double>(outcome.shift), at(x_terms_(i, S::kZ), x));
         const V kept = hn::NegMulAdd(r * r, splat<double>(outcome.shrink), splat<double>(1));
         const V z = moved / hn::Sqrt(hn::Max(kept, splat<double>(1e-16)));
         return splat<double>(outcome.mass) * normal_cdf(series_, hn::Neg(z));
@@ -92,16 +92,16 @@ class DenseKernel {
   /// The product of the two marginals, corrected by the covariance D of the labels.
   Masses by_joint(Index q, const double* const* rho, Index x) const {
     V d = hn::Zero(kTag);
-    for (Index i = 0; i < x_side_.components(); ++i) {
+    for (Index i = 0; i < x_terms_.components(); ++i) {
       const V within =
-          indicator_covariance(rules_, at(x_side_(i, S::kZ), x),
-                               splat<double>(q_side_(i, S::kZ)[q]), at(rho[i], x) * sign(q, x));
-      d = hn::MulAdd(splat<double>(x_side_.component_weights[i]), within, d);
-      d = hn::MulAdd(splat<double>(q_side_(i, S::kSpread)[q]), at(x_side_(i, S::kSpread), x), d);
+          indicator_covariance(rules_, at(x_terms_(i, S::kZ), x),
+                               splat<double>(q_terms_(i, S::kZ)[q]), at(rho[i], x) * sign(q, x));
+      d = hn::MulAdd(splat<double>(x_terms_.component_weights[i]), within, d);
+      d = hn::MulAdd(splat<double>(q_terms_(i, S::kSpread)[q]), at(x_terms_(i, S::kSpread), x), d);
     }
-    const V differ = at(x_side_[S::kDiffer], x);
-    return {hn::MulSub(differ, splat<double>(q_side_[S::kAgree][q]), d),
-            hn::MulAdd(differ, splat<double>(q_side_[S::kDiffer][q]), d)};
+    const V differ = at(x_terms_[S::kDiffer], x);
+    return {hn::MulSub(differ, splat<double>(q_terms_[S::kAgree][q]), d),
+            hn::MulAdd(differ, splat<double>(q_terms_[S::kDiffer][q]), d)};
   }
 
   /// total x risk(mass / total), in the criterion's units.
@@ -117,13 +117,13 @@ class DenseKernel {
       return splat<double>(-total / std::numbers::ln2) * (p_log_p(p) + p_log_p(one - p));
     }
     // The decision flips when p reaches 1 - P + e, which is so the cost of flipping wrongly.
-    const V flip = at(x_side_[S::kDiffer], x) + at(x_side_[S::kMargin], x);
+    const V flip = at(x_terms_[S::kDiffer], x) + at(x_terms_[S::kMargin], x);
     return splat<double>(total) * hn::Min((one - flip) * p, flip * (one - p));
   }
 
   Criterion criterion_;
-  const S& q_side_;
-  const S& x_side_;
+  const S& q_terms_;
+  const S& x_terms_;
   const std::vector<Rule>& rules_ = gauss_rules();
   const TailSeries& series_ = tail_series();
   std::vector<Outcome> outcomes_;

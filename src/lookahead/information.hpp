@@ -1,13 +1,14 @@
 // What a label tells, in bits (Houlsby, Huszar, Ghahramani and Lengyel 2011): h(p) - sum w_i H_i,
-// where H_i is what is left of its entropy under component i once the experiment is known.
+// where H_i is what is left of its entropy under component i once the thing asked about is known.
 #pragma once
 
-#include "gp/ep.hpp"
+#include "gp/likelihood.hpp"
 
 namespace prospect {
 
 enum class About {
-  /// H = E[h(Phi(f))] ~ C / sqrt(v + C^2) exp(-mu^2 / (2 (v + C^2))), C^2 = pi ln(2) / 2.
+  /// H = E[h(Phi(f))] ~ C / sqrt(v + C^2) exp(-mu^2 / (2 (v + C^2))), C^2 = pi ln(2) s^2 / 2,
+  /// for a probit of noise variance s^2.
   kFunction,
   kHyperparameters,  ///< H = h(p_i).
 };
@@ -19,13 +20,13 @@ struct Sloped {
   double by_variance = 0;
 };
 
-/// Phi(mu / sqrt(1 + v)).
-Sloped probability(Gaussian f);
+/// Returns the event's probability, Phi(z).
+Sloped probability(const Event& event, Gaussian f);
 
 /// dh / dp, kept finite.
 double entropy_slope(double p, double not_p);
 
 /// H.
-Sloped entropy_left(About about, Gaussian f);
+Sloped entropy_left(About about, const Event& answer, Gaussian f);
 
 }  // namespace prospect

@@ -11,7 +11,7 @@ struct LocalJob {
   static constexpr std::string_view kName = "scoring (local)";
 
   Lookahead problem;
-  Prior nearness{};
+  Covariance nearness{};
   Vector centre{};
   Points<double> labels{};
   Points<double> targets{};
@@ -22,7 +22,7 @@ struct LocalJob {
   void prepare() {
     const Posterior& heaviest =
         std::ranges::max_element(*problem.model, {}, &Component::weight)->posterior;
-    nearness = heaviest.prior;
+    nearness = heaviest.prior.covariance;
     nearness.signal_variance = 1;
     nearness.offset_variance = 0;
     centre = heaviest.centre;
@@ -31,7 +31,7 @@ struct LocalJob {
   }
 
   [[nodiscard]] Rows near(const Points<double>& candidate, const Points<double>& others) const {
-    const PaddedMatrix<double> correlations = covariance(nearness, candidate, others);
+    const PaddedMatrix<double> correlations = covariance_tile(nearness, candidate, others);
     Rows positions;
     for (Index x = 0; x < others.size(); ++x) {
       if (correlations[0][x] >= problem.criterion.locality) positions.push_back(x);
@@ -59,8 +59,11 @@ struct LocalJob {
     const SharedMatrix around =
         freeze((*problem.targets.table)(*problem.targets.subset(counted).rows, kAll));
     Dispatcher& here = Dispatcher::in_place();
-    const Belief belief = believe(share(model_of(near(candidate, labels))), asked, around, here);
-    Lookahead local = Outlook(belief, all_rows(asked), all_rows(around), problem.criterion).problem;
+    const Shared<Mixture> model = share(model_of(near(candidate, labels)));
+    const auto whole = [&](const SharedMatrix& table) {
+      return RowSet::all_of(table).under(share(predict(model, table, here)));
+    };
+    Lookahead local{model, whole(asked), whole(around), problem.criterion};
     local.weights = share(Vector(Vector::NullaryExpr(
         std::ssize(counted), [&](Index x) { return problem.weight(counted[x]); })));
     return (local.criterion.update == Update::kRefit ? refit_gains : pair_gains)(local, here)[0];

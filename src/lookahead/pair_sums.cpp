@@ -35,7 +35,11 @@ struct TileJob {
   [[nodiscard]] Index pairs() const { return problem.pairs(); }
 
   [[nodiscard]] bool symmetric() const {
-    return kPass == Pass::kBounds && problem.candidates == problem.targets;
+    const auto answer_is_event = [](const Component& one) {
+      return one.posterior.prior.event == one.posterior.prior.likelihood.positive;
+    };
+    return kPass == Pass::kBounds && problem.candidates == problem.targets &&
+           std::ranges::all_of(*problem.model, answer_is_event);
   }
 
   /// Small problems get small groups, so that there are tasks enough to share out.
@@ -64,16 +68,17 @@ struct TileJob {
     // bits do not depend on its company.
     const bool few_candidates =
         kPass == Pass::kExact || problem.candidates.size() < problem.targets.size();
-    const auto open = [&](bool of_targets, const RowSet& own, const RowSet& other) {
+    const auto open = [&](Role role, const RowSet& own, const RowSet& other) {
+      const bool of_targets = role == Role::kTarget;
       const Form form = kPass == Pass::kBounds         ? Form::kWhitened
                         : of_targets == few_candidates ? Form::kCovariance
                                                        : Form::kSolved;
       const bool reused =
           of_targets ? other.panels() > 1 || symmetric() : own.panels() <= PanelCache<S>::kMostKept;
-      return PanelCache<S>(problem, of_targets, form, reused ? PanelCache<S>::kMostKept : 0);
+      return PanelCache<S>(problem, role, form, reused ? PanelCache<S>::kMostKept : 0);
     };
-    candidate_panels.emplace(open(false, problem.candidates, problem.targets));
-    target_panels.emplace(open(true, problem.targets, problem.candidates));
+    candidate_panels.emplace(open(Role::kCandidate, problem.candidates, problem.targets));
+    target_panels.emplace(open(Role::kTarget, problem.targets, problem.candidates));
     first_tasks = count_tasks();
   }
 
@@ -87,14 +92,14 @@ struct TileJob {
                                      q_panel, problem.targets.panels() <= PanelCache<S>::kMostKept)
                                : candidate_panels->get(q_panel);
     const Rows selves =
-        symmetric() ? consecutive(q->side.size(), q_panel * kPanel)
+        symmetric() ? consecutive(q->terms.size(), q_panel * kPanel)
                     : problem.targets.find(problem.candidates, problem.candidates.panel(q_panel));
     for (Index x_panel = first_panel(group); x_panel < end; ++x_panel) {
       Rows self = selves;
       for (Index& x : self) x = x >= 0 && x / kPanel == x_panel ? x % kPanel : -1;
       std::vector<double> gains(self.size());
       const auto x = target_panels->get(x_panel);
-      std::vector<double> mirrored(symmetric() && q_panel != x_panel ? x->side.size() : 0);
+      std::vector<double> mirrored(symmetric() && q_panel != x_panel ? x->terms.size() : 0);
       run_tile(*q, *x, self, gains, mirrored);
 
       const double round_up = kPass == Pass::kBounds ? 2 * Sums::kQuantum : 0;
@@ -110,15 +115,15 @@ struct TileJob {
     const Criterion& criterion = problem.criterion;
     const auto correlations = [&](Index i, Index first, Index count,
                                   PaddedMatrix<typename S::Number>& rho) {
-      correlation_tile((*problem.model)[i].posterior.prior, q.panels[i], first, count, x.panels[i],
-                       rho);
+      correlation_tile((*problem.model)[i].posterior.prior.covariance, q.panels[i], first, count,
+                       x.panels[i], rho);
     };
-    const Tile<S> tile{q.side, x.side, correlations, self};
+    const Tile<S> tile{q.terms, x.terms, correlations, self};
     if constexpr (kPass != Pass::kExact) {
       const bool none_flips =
-          q.side.sigma_over_tail * x.side.sigma_over_margin < 1 &&
-          (mirrored.empty() || x.side.sigma_over_tail * q.side.sigma_over_margin < 1);
-      if (criterion.loss != Loss::kCost || !none_flips)
+          q.terms.sigma_over_tail * x.terms.sigma_over_margin < 1 &&
+          (mirrored.empty() || x.terms.sigma_over_tail * q.terms.sigma_over_margin < 1);
+      if (!criterion.gains_only_by_flips() || !none_flips)
         series_gains(criterion.loss, tile, gains, mirrored);
     } else if (criterion.sparse()) {
       screened_gains(tile, gains);
@@ -176,7 +181,7 @@ bool resolves_in_float(const Lookahead& problem) {
   // With rho in doubt by more than this, few candidates could be ruled out. A sample will do.
   constexpr double kLargestDoubt = 0.02;
   constexpr Index kSample = 32;
-  if (problem.model->front().posterior.prior.takes_as_pairs(*problem.targets.table)) return false;
+  if (problem.model->front().posterior.prior.covariance.of_pairs) return false;
   const Rows& targets = *problem.targets.rows;
   Rows sample;
   for (Index i = 0; i < std::ssize(targets); i += divide_up(std::ssize(targets), kSample)) {
@@ -187,17 +192,18 @@ bool resolves_in_float(const Lookahead& problem) {
     const Vector variances = (*problem.targets.moments)(sample, variance_of(i));
     const Panel<double> panel =
         make_panel(posterior, *problem.targets.table, sample, variances, Form::kCovariance);
-    if (std::pow(narrowing_error(posterior.prior, panel).mean(), 2) > kLargestDoubt) return false;
+    if (std::pow(narrowing_error(posterior.prior.covariance, panel).mean(), 2) > kLargestDoubt)
+      return false;
   }
   return true;
 }
 
-Vector gain_bounds(const Outlook& outlook, Dispatcher& dispatcher) {
+Vector gain_bounds(const Lookahead& problem, Dispatcher& dispatcher) {
   // Bounding every target takes half the pairs, so it pays once most targets are candidates.
-  const Lookahead& problem = outlook.problem;
+
   const RowSet& targets = problem.targets;
   const bool sorts =
-      !problem.weights && targets.panels() > 2 && many_are_sure(targets, *outlook.belief.targets);
+      !problem.weights && targets.panels() > 2 && many_are_sure(targets, *targets.marginals);
   if (!sorts && problem.candidates == targets) return sum_tiles<Pass::kBounds>(problem, dispatcher);
   Rows positions = targets.find(problem.candidates, *problem.candidates.rows);
   if (2 * std::ssize(positions) <= targets.size() || std::ranges::count(positions, -1) > 0) {
@@ -208,11 +214,11 @@ Vector gain_bounds(const Outlook& outlook, Dispatcher& dispatcher) {
         {problem.model, targets, targets, problem.criterion, problem.weights},
         dispatcher)(positions);
   }
-  const Rows places = places_by_doubt(targets, *outlook.belief.targets);
+  const Rows places = places_by_doubt(targets, *targets.marginals);
   Rows rows(targets.size());
   for (Index x = 0; x < targets.size(); ++x) rows[places[x]] = (*targets.rows)[x];
   for (Index& position : positions) position = places[position];
-  const RowSet sorted{targets.table, share(std::move(rows)), targets.moments};
+  const RowSet sorted{targets.table, share(std::move(rows)), targets.moments, targets.marginals};
   return sum_tiles<Pass::kBounds>({problem.model, sorted, sorted, problem.criterion},
                                   dispatcher)(positions);
 }

@@ -6,7 +6,7 @@ template <class S>
 Prepared<S> PanelCache<S>::prepare(Index index) const {
   constexpr bool kSeries = std::is_same_v<S, Series>;
   const Mixture& model = *problem_.model;
-  const RowSet& set = of_targets_ ? problem_.targets : problem_.candidates;
+  const RowSet& set = role_ == Role::kTarget ? problem_.targets : problem_.candidates;
   const std::span<const Index> rows = set.panel(index);
   const Matrix moments = (*set.moments)(rows, kAll);
 
@@ -15,23 +15,23 @@ Prepared<S> PanelCache<S>::prepare(Index index) const {
   for (Index i = 0; i < std::ssize(model); ++i) {
     const Posterior& posterior = model[i].posterior;
     Panel<double> panel =
-        make_panel(posterior, *set.table, rows, moments.col(variance_of(i)), form_);
+        make_panel(posterior, *set.table, rows, moments.col(variance_of(i)), form_, role_);
     if constexpr (kSeries) {
-      if (errors.rows() > 0) errors.row(i) = narrowing_error(posterior.prior, panel);
+      if (errors.rows() > 0) errors.row(i) = narrowing_error(posterior.prior.covariance, panel);
       prepared.panels.push_back(narrow(std::move(panel)));
     } else {
       prepared.panels.push_back(std::move(panel));
     }
   }
 
-  std::vector<double> weights(of_targets_ ? rows.size() : 0);
+  std::vector<double> weights(role_ == Role::kTarget ? rows.size() : 0);
   for (Index x = 0; x < std::ssize(weights); ++x)
     weights[x] = problem_.weight(index * RowSet::kPanel + x);
-  RowTerms side = make_row_terms(model, moments, problem_.criterion.costs, weights);
+  RowTerms terms = make_row_terms(model, role_, moments, problem_.criterion.costs, weights);
   if constexpr (kSeries) {
-    prepared.side = expand(side, errors);
+    prepared.terms = expand(terms, errors);
   } else {
-    prepared.side = std::move(side);
+    prepared.terms = std::move(terms);
   }
   return prepared;
 }

@@ -3,7 +3,7 @@
 
 #include <mutex>
 
-#include "lookahead/problem.hpp"
+#include "lookahead/lookahead.hpp"
 #include "lookahead/series.hpp"
 
 namespace prospect {
@@ -12,7 +12,7 @@ namespace prospect {
 template <class S>
 struct Prepared {
   std::vector<Panel<typename S::Number>> panels;  ///< One for each component.
-  S side;
+  S terms;
 };
 
 /// Keeps the last few panels of one set, so its memory does not grow with the pool. For any thread.
@@ -21,10 +21,10 @@ class PanelCache {
  public:
   static constexpr Index kMostKept = 64;
 
-  /// Of the problem's targets, or else of its candidates. A Series in the whitened form is a bound,
-  /// and so has the errors of rounding.
-  PanelCache(const Lookahead& problem, bool of_targets, Form form, Index kept)
-      : problem_(problem), of_targets_(of_targets), form_(form), slots_(kept) {}
+  /// Serves the problem's rows in that role, and keeps `kept` panels. A Series in the whitened form
+  /// is a bound, and so includes the errors of rounding.
+  PanelCache(const Lookahead& problem, Role role, Form form, Index kept)
+      : problem_(problem), role_(role), form_(form), slots_(kept) {}
 
   Shared<Prepared<S>> get(Index index, bool keep = true) const;
 
@@ -38,7 +38,7 @@ class PanelCache {
   [[nodiscard]] Prepared<S> prepare(Index index) const;
 
   const Lookahead& problem_;
-  bool of_targets_;
+  Role role_;
   Form form_;
   mutable std::vector<Slot> slots_;
 };

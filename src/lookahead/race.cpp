@@ -16,24 +16,18 @@ constexpr Index kLargestSample = 40'000;  ///< Its error is far below the gaps t
 /// This share of the draws is uniform. It bounds the weights, and so keeps the sums in range.
 constexpr double kUniformShare = 1.0 / 6;
 
-/// No label moves the row's p by more than about sigma = s sqrt(p (1 - p)), and under the cost loss
-/// only a move past the margin e gains anything.
-double promise(const Criterion& criterion, const Marginals& at, Index row) {
-  const double sigma_squared =
-      at.p[row] * at.not_p[row] * at.variance[row] / (1 + at.variance[row]);
-  if (criterion.loss != Loss::kCost) return sigma_squared;
-  const double e = margin(criterion.costs, at.p[row], at.not_p[row]);
-  return std::sqrt(sigma_squared) * sigma_squared / (sigma_squared + 8 * e * e + 1e-300);
-}
-
 }  // namespace
 
-TargetSampler::TargetSampler(const Outlook& outlook) : cumulative_{0} {
-  const Lookahead& problem = outlook.problem;
+TargetSampler::TargetSampler(const Lookahead& problem) : cumulative_{0} {
+  const Marginals& at = *problem.targets.marginals;
+  const Event& event = problem.model->front().posterior.prior.event;
   cumulative_.reserve(problem.targets.size() + 1);
   for (const Index row : *problem.targets.rows) {
+    // No label moves the row's p by much more than sigma = s sqrt(p (1 - p)): see RowTerms.
+    const double sigma_squared =
+        at.p[row] * at.not_p[row] * at.variance[row] / event.variance(at.variance[row]);
     cumulative_.push_back(cumulative_.back() +
-                          promise(problem.criterion, *outlook.belief.targets, row));
+                          problem.criterion.gain_scale(at.p[row], at.not_p[row], sigma_squared));
   }
   const double scale = (1 - kUniformShare) / std::max(cumulative_.back(), 1e-300);
   const double uniform =
@@ -63,27 +57,27 @@ Lookahead TargetSampler::draw(Lookahead problem, Index count, double offset) con
   return problem;
 }
 
-Rows race(const std::vector<Outlook>& outlooks, const Vector& own, Index count, std::uint64_t seed,
-          Dispatcher& dispatcher) {
-  const std::vector<TargetSampler> samplers(outlooks.begin(), outlooks.end());
-  const Index targets = outlooks[0].problem.targets.size();
-  const auto gains_of = resolve_in_float(outlooks) ? gain_estimates : pair_gains;
+Rows race(const std::vector<Lookahead>& problems, const Vector& own, Index count,
+          std::uint64_t seed, Dispatcher& dispatcher) {
+  const std::vector<TargetSampler> samplers(problems.begin(), problems.end());
+  const Index targets = problems[0].targets.size();
+  const auto gains_of = resolve_in_float(problems) ? gain_estimates : pair_gains;
   Rng rng(stream_seed(seed, "race"));
 
   Rows running = consecutive(own.size());
   Vector gains = Vector::Zero(own.size());  // The mean over the rounds, by their sizes.
   Index drawn = 0;
   for (Index sample = kFirstSample; std::ssize(running) > count; sample *= kSampleGrowth) {
-    // Each outlook takes its own part of the sample, as their scores are averaged anyway.
-    const Index each = divide_up(sample, std::ssize(outlooks));
+    // Each problem takes its own part of the sample, as their scores are averaged anyway.
+    const Index each = divide_up(sample, std::ssize(problems));
     const bool whole = each >= targets;
     drawn += sample;
     const double share = whole ? 1 : static_cast<double>(sample) / static_cast<double>(drawn);
     gains *= 1 - share;
-    for (std::size_t i = 0; i < outlooks.size(); ++i) {
-      Lookahead round = samplers[i].draw(outlooks[i].problem.only(running), each, rng.uniform());
+    for (std::size_t i = 0; i < problems.size(); ++i) {
+      Lookahead round = samplers[i].draw(problems[i].only(running), each, rng.uniform());
       round.criterion.update = Update::kJoint;
-      gains += share / static_cast<double>(outlooks.size()) * gains_of(round, dispatcher);
+      gains += share / static_cast<double>(problems.size()) * gains_of(round, dispatcher);
     }
 
     const Vector scores = own(running) + gains;

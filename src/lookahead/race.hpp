@@ -3,7 +3,7 @@
 // rounds shrink geometrically, so the whole costs O(m).
 #pragma once
 
-#include "lookahead/problem.hpp"
+#include "lookahead/lookahead.hpp"
 #include "parallel/dispatcher.hpp"
 
 namespace prospect {
@@ -11,7 +11,7 @@ namespace prospect {
 /// Draws targets in proportion to how much a label might gain at them.
 class TargetSampler {
  public:
-  explicit TargetSampler(const Outlook& outlook);
+  explicit TargetSampler(const Lookahead& problem);
 
   /// The problem on about `count` targets, weighted so that every gain is unbiased. The draw is
   /// systematic, from an `offset` in (0, 1).
@@ -22,8 +22,8 @@ class TargetSampler {
 };
 
 /// The ascending positions of the `count` candidates that most likely have the best mean score over
-/// the outlooks, judged by the joint update. `own` is what each adds to its gain.
-Rows race(const std::vector<Outlook>& outlooks, const Vector& own, Index count, std::uint64_t seed,
-          Dispatcher& dispatcher);
+/// the problems, judged by the joint update. `own` is what each adds to its gain.
+Rows race(const std::vector<Lookahead>& problems, const Vector& own, Index count,
+          std::uint64_t seed, Dispatcher& dispatcher);
 
 }  // namespace prospect

@@ -10,8 +10,9 @@ namespace {
 
 Matrix features_of(const RowSet& set) { return (*set.table)(*set.rows, kAll); }
 
-Vector z_of(const PlainProjection& at) {
-  return at.mean().array() / (1 + at.variance().array()).sqrt();
+Vector z_of(const PlainProjection& at, Role role) {
+  const Event& event = at.prior().event_at(role);
+  return at.mean().binaryExpr(at.variance(), [&](double mu, double v) { return event.z({mu, v}); });
 }
 
 struct ReferenceJob {
@@ -33,15 +34,17 @@ struct ReferenceJob {
   [[nodiscard]] Vector joint(Index i, const PlainProjection& candidate, Index row,
                              double sign) const {
     const Posterior& posterior = (*problem.model)[i].posterior;
-    const double v_q = candidate.variance()[0];
-    const double z_q = sign * z_of(candidate)[0];
+    const Event& event = posterior.prior.event;
+    const double answer_variance =
+        posterior.prior.likelihood.positive.variance(candidate.variance()[0]);
+    const double z_q = sign * z_of(candidate, Role::kCandidate)[0];
     const double p_label = normal_cdf(z_q);
 
     if (problem.criterion.update == Update::kRefit) {
       Labelled data = posterior.data;
       data.append(*problem.candidates.table, row, sign);
       const PlainProjection refitted(fit(posterior.prior, data), features_of(problem.targets));
-      return p_label * z_of(refitted).unaryExpr(&normal_cdf);
+      return p_label * z_of(refitted, Role::kTarget).unaryExpr(&normal_cdf);
     }
 
     const auto [ratio, shrink] = probit_slopes(z_q);
@@ -51,12 +54,12 @@ struct ReferenceJob {
       const double mu = targets[i].mean()[x];
       const double v = targets[i].variance()[x];
       if (problem.criterion.update == Update::kSite) {
-        const double new_mu = mu + c[x] * sign * ratio / std::sqrt(1 + v_q);
-        const double new_v = v - c[x] * c[x] * shrink / (1 + v_q);
-        joint[x] = p_label * normal_cdf(new_mu / std::sqrt(1 + new_v));
+        const double new_mu = mu + c[x] * sign * ratio / std::sqrt(answer_variance);
+        const double new_v = v - c[x] * c[x] * shrink / answer_variance;
+        joint[x] = p_label * normal_cdf(event.z({new_mu, new_v}));
       } else {
-        const double z = mu / std::sqrt(1 + v);
-        const double rho = c[x] / std::sqrt((1 + v) * (1 + v_q));
+        const double z = event.z({mu, v});
+        const double rho = c[x] / std::sqrt(event.variance(v) * answer_variance);
         joint[x] = p_label * normal_cdf(z) + indicator_covariance(z, z_q, sign * rho);
       }
     }
@@ -75,7 +78,7 @@ struct ReferenceJob {
 
     Vector p = Vector::Zero(problem.targets.size());
     for (Index i = 0; i < std::ssize(model); ++i) {
-      p += model[i].weight * z_of(targets[i]).unaryExpr(&normal_cdf);
+      p += model[i].weight * z_of(targets[i], Role::kTarget).unaryExpr(&normal_cdf);
     }
     Vector gains = risks(p, 1);
     for (const double sign : {1.0, -1.0}) {
@@ -84,7 +87,7 @@ struct ReferenceJob {
       for (Index i = 0; i < std::ssize(model); ++i) {
         const PlainProjection candidate(model[i].posterior, problem.candidates.table->row(row));
         positive += model[i].weight * joint(i, candidate, row, sign);
-        p_label += model[i].weight * normal_cdf(sign * z_of(candidate)[0]);
+        p_label += model[i].weight * normal_cdf(sign * z_of(candidate, Role::kCandidate)[0]);
       }
       gains -= risks(positive, p_label);
     }

@@ -36,12 +36,14 @@ struct RefitJob {
     std::vector<Matrix> moments(outcomes.size(), Matrix(rows.size(), mean_of(std::ssize(model))));
     for (Index i = 0; i < std::ssize(model); ++i) {
       const Posterior& old = model[i].posterior;
-      const Points<double> targets = to_points(old.prior, old.centre, *problem.targets.table, rows);
-      const PaddedMatrix<double> own = covariance(
-          old.prior, to_points(old.prior, old.centre, *problem.candidates.table, asked), targets);
+      const Covariance& covariance = old.prior.covariance;
+      const Points<double> targets =
+          to_points(covariance, old.centre, *problem.targets.table, rows);
+      const PaddedMatrix<double> own = covariance_tile(
+          covariance, to_points(covariance, old.centre, *problem.candidates.table, asked), targets);
       PaddedMatrix<double> k(old.data.size() + 1, targets.size());
-      k.view().topRows(old.data.size()) = covariance(old.prior, old.inputs, targets).view();
-      const Vector variances = prior_variances(old.prior, *problem.targets.table, rows);
+      k.view().topRows(old.data.size()) = covariance_tile(covariance, old.inputs, targets).view();
+      const Vector variances = covariance.variances(*problem.targets.table, rows);
       for (std::size_t j = 0; j < outcomes.size(); ++j) {
         k.view().row(old.data.size()) = own.view().row(outcomes[j].candidate);
         const Projection at = project(outcomes[j].model[i].posterior, k, 0, variances);

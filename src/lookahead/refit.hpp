@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lookahead/problem.hpp"
+#include "lookahead/lookahead.hpp"
 #include "parallel/dispatcher.hpp"
 
 namespace prospect {

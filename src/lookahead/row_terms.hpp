@@ -28,7 +28,7 @@ struct RowTerms {
     kPeak,    ///< w_i exp(-z^2 / 2) / (2 pi), which bounds |w_i dD / d asin(rho)|.
     kSpread,  ///< sqrt(w_i) (P_i - P).
     kTail,    ///< Phi(-|z|).
-    kShare,   ///< s^2 = v / (1 + v). No rho_xq exceeds s_x s_q.
+    kShare,   ///< s^2 = v / (v + noise). No rho_xq exceeds s_x s_q.
     kComponentTerms
   };
 
@@ -49,7 +49,7 @@ struct RowTerms {
 };
 
 /// From the rows' moments, a line each. `weights` is empty for rows that are no targets.
-RowTerms make_row_terms(const Mixture& model, const Matrix& moments, const Costs& costs,
+RowTerms make_row_terms(const Mixture& model, Role role, const Matrix& moments, const Costs& costs,
                         std::span<const double> weights);
 
 }  // namespace prospect

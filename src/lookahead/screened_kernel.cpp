@@ -22,7 +22,9 @@ namespace prospect::HWY_NAMESPACE {
 class ScreenedKernel {
  public:
   explicit ScreenedKernel(const Tile<RowTerms>& tile)
-      : q_side_(tile.candidates), x_side_(tile.targets), survivors_(x_side_.size() + 2 * kLanes) {}
+      : q_terms_(tile.candidates),
+        x_terms_(tile.targets),
+        survivors_(x_terms_.size() + 2 * kLanes) {}
 
   double gain(Index q, const double* const* rho, Index self) {
     const Index count = screen(q, rho, self);
@@ -47,27 +49,28 @@ class ScreenedKernel {
   Index screen(Index q, const double* const* rho, Index self) {
     const auto of_q = [&](const double* term) HWY_ATTR { return hn::Set(kTag, term[q]); };
     const V zero = hn::Zero(kTag);
-    const Index size = x_side_.size();
+    const Index size = x_terms_.size();
     Index* const survivors = survivors_.data();
     Index count = 0;
     for (Index x = 0; x < size; x += kLanes) {
       const auto of_x = [&](const double* term) HWY_ATTR { return hn::Load(kTag, term + x); };
-      const V sign = of_q(q_side_[RowTerms::kSign]) * of_x(x_side_[RowTerms::kSign]);
+      const V sign = of_q(q_terms_[RowTerms::kSign]) * of_x(x_terms_[RowTerms::kSign]);
       V most = zero;  // Bounds on D and on -D.
       V least = zero;
-      for (Index i = 0; i < x_side_.components(); ++i) {
+      for (Index i = 0; i < x_terms_.components(); ++i) {
         const V r = of_x(rho[i]) * sign;
         const V slope =
-            hn::Min(of_q(q_side_(i, RowTerms::kPeak)), of_x(x_side_(i, RowTerms::kPeak))) *
+            hn::Min(of_q(q_terms_(i, RowTerms::kPeak)), of_x(x_terms_(i, RowTerms::kPeak))) *
             hn::MulAdd(r * r, splat<double>(std::numbers::pi / 2 - 1), splat<double>(1));
-        const V between = of_q(q_side_(i, RowTerms::kSpread)) * of_x(x_side_(i, RowTerms::kSpread));
+        const V between =
+            of_q(q_terms_(i, RowTerms::kSpread)) * of_x(x_terms_(i, RowTerms::kSpread));
         most = hn::MulAdd(slope, hn::Max(r, zero), most + between);
         least = hn::NegMulAdd(slope, hn::Min(r, zero), least - between);
       }
       // Padding has no peak and no spread, so it never passes.
-      const V e = of_x(x_side_[RowTerms::kMargin]);
-      const auto passes = hn::Or(most > e * of_q(q_side_[RowTerms::kDiffer]),
-                                 least > e * of_q(q_side_[RowTerms::kAgree]));
+      const V e = of_x(x_terms_[RowTerms::kMargin]);
+      const auto passes = hn::Or(most > e * of_q(q_terms_[RowTerms::kDiffer]),
+                                 least > e * of_q(q_terms_[RowTerms::kAgree]));
       count += hn::CompressStore(hn::Iota(kPositionTag, x), hn::RebindMask(kPositionTag, passes),
                                  kPositionTag, survivors + count);
     }
@@ -80,22 +83,22 @@ class ScreenedKernel {
     const auto of_x = [&](const double* term)
                           HWY_ATTR { return hn::GatherIndex(kTag, term, positions); };
     const auto of_q = [&](const double* term) HWY_ATTR { return hn::Set(kTag, term[q]); };
-    const V sign = of_q(q_side_[RowTerms::kSign]) * of_x(x_side_[RowTerms::kSign]);
+    const V sign = of_q(q_terms_[RowTerms::kSign]) * of_x(x_terms_[RowTerms::kSign]);
     V d = hn::Zero(kTag);
-    for (Index i = 0; i < x_side_.components(); ++i) {
-      const V within = indicator_covariance(rules_, of_x(x_side_(i, RowTerms::kZ)),
-                                            of_q(q_side_(i, RowTerms::kZ)), of_x(rho[i]) * sign);
-      d = hn::MulAdd(splat<double>(x_side_.component_weights[i]), within, d);
-      d = hn::MulAdd(of_q(q_side_(i, RowTerms::kSpread)), of_x(x_side_(i, RowTerms::kSpread)), d);
+    for (Index i = 0; i < x_terms_.components(); ++i) {
+      const V within = indicator_covariance(rules_, of_x(x_terms_(i, RowTerms::kZ)),
+                                            of_q(q_terms_(i, RowTerms::kZ)), of_x(rho[i]) * sign);
+      d = hn::MulAdd(splat<double>(x_terms_.component_weights[i]), within, d);
+      d = hn::MulAdd(of_q(q_terms_(i, RowTerms::kSpread)), of_x(x_terms_(i, RowTerms::kSpread)), d);
     }
-    const V e = of_x(x_side_[RowTerms::kMargin]);
-    const V best = hn::Max(hn::NegMulAdd(e, of_q(q_side_[RowTerms::kDiffer]), d),
-                           hn::NegMulAdd(e, of_q(q_side_[RowTerms::kAgree]), hn::Neg(d)));
-    return hn::Max(best, hn::Zero(kTag)) * of_x(x_side_[RowTerms::kWeight]);
+    const V e = of_x(x_terms_[RowTerms::kMargin]);
+    const V best = hn::Max(hn::NegMulAdd(e, of_q(q_terms_[RowTerms::kDiffer]), d),
+                           hn::NegMulAdd(e, of_q(q_terms_[RowTerms::kAgree]), hn::Neg(d)));
+    return hn::Max(best, hn::Zero(kTag)) * of_x(x_terms_[RowTerms::kWeight]);
   }
 
-  const RowTerms& q_side_;
-  const RowTerms& x_side_;
+  const RowTerms& q_terms_;
+  const RowTerms& x_terms_;
   const std::vector<Rule>& rules_ = gauss_rules();
   Rows survivors_;
 };

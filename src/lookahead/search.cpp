@@ -20,9 +20,8 @@ constexpr Index kSpareFinalists = 7;
 constexpr Index kSpareWinners = 15;
 
 /// w_q r_q: a candidate that is a target saves its own risk too.
-Vector own_risks(const Outlook& outlook) {
-  const Lookahead& problem = outlook.problem;
-  const Marginals& pool = *outlook.belief.pool;
+Vector own_risks(const Lookahead& problem) {
+  const Marginals& pool = *problem.candidates.marginals;
   const Rows& rows = *problem.candidates.rows;
   const Rows selves = problem.targets.find(problem.candidates, rows);
   return Vector::NullaryExpr(std::ssize(rows), [&](Index q) {
@@ -39,63 +38,58 @@ Vector exact_gains(const Lookahead& problem, Search search, Dispatcher& dispatch
   return pair_gains(problem, dispatcher);
 }
 
-bool has_bounds(const Criterion& criterion) {
-  return criterion.update == Update::kJoint && criterion.loss != Loss::kLog &&
-         criterion.locality == 0;
-}
-
 template <class Figures>
-Vector mean_over(const std::vector<Outlook>& outlooks, Figures figures) {
-  Vector sum = figures(outlooks[0]);
-  for (const Outlook& outlook : std::span(outlooks).subspan(1)) sum += figures(outlook);
-  if (outlooks.size() > 1) sum /= static_cast<double>(outlooks.size());
+Vector mean_over(const std::vector<Lookahead>& problems, Figures figures) {
+  Vector sum = figures(problems[0]);
+  for (const Lookahead& problem : std::span(problems).subspan(1)) sum += figures(problem);
+  if (problems.size() > 1) sum /= static_cast<double>(problems.size());
   return sum;
 }
 
 /// Whether an exhaustive search would keep a core busy for more than a second or two.
-bool is_slow(const std::vector<Outlook>& outlooks) {
+bool is_slow(const std::vector<Lookahead>& problems) {
   constexpr double kMostWork = 2e11;  // In multiplications of single precision.
-  const Lookahead& problem = outlooks[0].problem;
+  const Lookahead& problem = problems[0];
   const auto n = static_cast<double>(problem.model->front().posterior.data.size());
   const auto d = static_cast<double>(problem.targets.table->cols());
   const double bounded = n + d + 60;
-  const double each = has_bounds(problem.criterion) ? bounded
+  const double each = problem.criterion.has_bounds() ? bounded
                       : problem.criterion.update == Update::kRefit
                           ? 30 * bounded + 8 * n * (n + 4 * d)
                           : 4 * bounded + 2000;
   std::size_t components = 0;
-  for (const Outlook& one : outlooks) components += one.problem.model->size();
+  for (const Lookahead& one : problems) components += one.model->size();
   return each * static_cast<double>(problem.pairs()) * static_cast<double>(components) > kMostWork;
 }
 
 }  // namespace
 
-bool will_race(const std::vector<Outlook>& outlooks, Index wanted, Search search) {
-  return 2 * (wanted + kSpareWinners) < outlooks[0].problem.candidates.size() &&
-         (search == Search::kRace || (search == Search::kAuto && is_slow(outlooks)));
+bool will_race(const std::vector<Lookahead>& problems, Index wanted, Search search) {
+  return 2 * (wanted + kSpareWinners) < problems[0].candidates.size() &&
+         (search == Search::kRace || (search == Search::kAuto && is_slow(problems)));
 }
 
-std::vector<double> lookahead_scores(const std::vector<Outlook>& outlooks, Index wanted,
+std::vector<double> lookahead_scores(const std::vector<Lookahead>& problems, Index wanted,
                                      Search search, Dispatcher& dispatcher, std::uint64_t seed) {
-  const Vector own = mean_over(outlooks, own_risks);
+  const Vector own = mean_over(problems, own_risks);
   std::vector<double> scores(own.size(), kUnscored);
   const auto score = [&](const Rows& finalists) {
     if (finalists.empty()) return;
-    const Vector gains = mean_over(outlooks, [&](const Outlook& one) {
-      return exact_gains(one.problem.only(finalists), search, dispatcher);
+    const Vector gains = mean_over(problems, [&](const Lookahead& one) {
+      return exact_gains(one.only(finalists), search, dispatcher);
     });
     for (Index i = 0; i < gains.size(); ++i) scores[finalists[i]] = own[finalists[i]] + gains[i];
   };
 
-  if (will_race(outlooks, wanted, search)) {
-    score(race(outlooks, own, wanted + kSpareWinners, seed, dispatcher));
+  if (will_race(problems, wanted, search)) {
+    score(race(problems, own, wanted + kSpareWinners, seed, dispatcher));
   } else if (search == Search::kReference || 2 * (wanted + kSpareFinalists) >= own.size() ||
-             !has_bounds(outlooks[0].problem.criterion) || !resolve_in_float(outlooks)) {
+             !problems[0].criterion.has_bounds() || !resolve_in_float(problems)) {
     score(consecutive(own.size()));
   } else {
     // The candidates of highest bound, then every other whose bound reaches the scores found.
     Vector bounds =
-        mean_over(outlooks, [&](const Outlook& one) { return gain_bounds(one, dispatcher); });
+        mean_over(problems, [&](const Lookahead& one) { return gain_bounds(one, dispatcher); });
     bounds += own;
     score(highest({bounds.data(), scores.size()}, wanted + kSpareFinalists));
     const double to_reach = tied_with(scores[rank(scores, wanted).back()]);

@@ -1,7 +1,7 @@
 // From gains to the best candidates.
 #pragma once
 
-#include "lookahead/problem.hpp"
+#include "lookahead/lookahead.hpp"
 #include "parallel/dispatcher.hpp"
 
 namespace prospect {
@@ -15,12 +15,12 @@ enum class Search {
 
 /// Whether the search will race. It never does if most scores are wanted. This follows from the
 /// problem alone, never from a clock or the ranks.
-bool will_race(const std::vector<Outlook>& outlooks, Index wanted, Search search);
+bool will_race(const std::vector<Lookahead>& problems, Index wanted, Search search);
 
-/// The candidates' scores in double precision, averaged over outlooks that differ only in their
+/// The candidates' scores in double precision, averaged over problems that differ only in their
 /// model and costs. The best `wanted`, and any tied with them, have theirs; one that is shown not
 /// to be among them, or that loses a race, gets -infinity instead.
-std::vector<double> lookahead_scores(const std::vector<Outlook>& outlooks, Index wanted,
+std::vector<double> lookahead_scores(const std::vector<Lookahead>& problems, Index wanted,
                                      Search search, Dispatcher& dispatcher, std::uint64_t seed = 0);
 
 }  // namespace prospect

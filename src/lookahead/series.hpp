@@ -48,6 +48,6 @@ struct Series {
 
 /// `errors` has a line for each component, of u such that rho_xq is known to within u_x u_q. If it
 /// is empty, rounding is ignored.
-Series expand(const RowTerms& side, const Matrix& errors);
+Series expand(const RowTerms& rows, const Matrix& errors);
 
 }  // namespace prospect

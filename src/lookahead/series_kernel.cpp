@@ -18,23 +18,23 @@ template <Loss kLoss, bool kMirror>
 class SeriesKernel {
  public:
   explicit SeriesKernel(const Tile<Series>& tile)
-      : q_side_(tile.candidates), x_side_(tile.targets), work_(kLines, x_side_.size()) {}
+      : q_terms_(tile.candidates), x_terms_(tile.targets), work_(kLines, x_terms_.size()) {}
 
   float gain(Index q, const float* const* rho, Index self) {
     sum_series<true>(0, q, rho[0]);
-    for (Index i = 1; i < x_side_.components(); ++i) sum_series<false>(i, q, rho[i]);
+    for (Index i = 1; i < x_terms_.components(); ++i) sum_series<false>(i, q, rho[i]);
     if (self >= 0) work_[kValue][self] = work_[kSlack][self] = 0;
 
     const Row asked =
-        row_of(q_side_, [&](const float* term) HWY_ATTR { return hn::Set(kTag, term[q]); });
-    const Index size = x_side_.size();
+        row_of(q_terms_, [&](const float* term) HWY_ATTR { return hn::Set(kTag, term[q]); });
+    const Index size = x_terms_.size();
     const float* value = work_[kValue];
     const float* slack = work_[kSlack];
     float* HWY_RESTRICT mirrored = work_[kMirrored];
     V sum = hn::Zero(kTag);
     for (Index x = 0; x < size; x += kLanes) {
       const auto at = [&](const float* term) HWY_ATTR { return hn::Load(kTag, term + x); };
-      const Row target = row_of(x_side_, at);
+      const Row target = row_of(x_terms_, at);
       sum = hn::MulAdd(pair_gain(at(value), at(slack), target, asked), target.weight, sum);
       if constexpr (kMirror) {
         const V back = pair_gain(at(value), at(slack), asked, target);
@@ -60,20 +60,20 @@ class SeriesKernel {
   };
 
   template <class Read>
-  static HWY_INLINE Row row_of(const Series& side, Read read) {
-    return {read(side[Series::kAgree]),     read(side[Series::kDiffer]),
-            read(side[Series::kOverAgree]), read(side[Series::kOverDiffer]),
-            read(side[Series::kMargin]),    read(side[Series::kWeight])};
+  static HWY_INLINE Row row_of(const Series& terms, Read read) {
+    return {read(terms[Series::kAgree]),     read(terms[Series::kDiffer]),
+            read(terms[Series::kOverAgree]), read(terms[Series::kOverDiffer]),
+            read(terms[Series::kMargin]),    read(terms[Series::kWeight])};
   }
 
   template <bool kFirst>
   HWY_INLINE void sum_series(Index i, Index q, const float* rho) {
     static_assert(Series::kOrder == 7, "the rest is bounded by way of rho^8");
     V of_q[Series::kComponentTerms];  // NOLINT(*-avoid-c-arrays): std::array drops the attributes.
-    for (Index j = 0; j < Series::kComponentTerms; ++j) of_q[j] = hn::Set(kTag, q_side_(i, j)[q]);
-    const float* of_x = x_side_(i, 0);
-    const Index stride = x_side_.terms.stride();
-    const Index size = x_side_.size();
+    for (Index j = 0; j < Series::kComponentTerms; ++j) of_q[j] = hn::Set(kTag, q_terms_(i, j)[q]);
+    const float* of_x = x_terms_(i, 0);
+    const Index stride = x_terms_.terms.stride();
+    const Index size = x_terms_.size();
     float* HWY_RESTRICT values = work_[kValue];
     float* HWY_RESTRICT slacks = work_[kSlack];
     for (Index x = 0; x < size; x += kLanes) {
@@ -120,8 +120,8 @@ class SeriesKernel {
     }
   }
 
-  const Series& q_side_;
-  const Series& x_side_;
+  const Series& q_terms_;
+  const Series& x_terms_;
   PaddedMatrix<float> work_;
 };
 

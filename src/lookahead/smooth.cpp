@@ -17,39 +17,35 @@ struct Branch {
 
   Branch(const Criterion& criterion, double positive, double total) {
     const double p = total > 0 ? std::clamp(positive / total, 0.0, 1.0) : 0;
-    const auto [fp, fn] = criterion.costs;
     const double risk = criterion.risk(p, 1 - p);
     value = total * risk;
-    by_positive = criterion.loss == Loss::kBrier ? 1 - 2 * p
-                  : criterion.loss == Loss::kLog ? entropy_slope(p, 1 - p)
-                  : fn * p < fp * (1 - p)        ? fn
-                                                 : -fp;
+    by_positive = criterion.slope(p);
     by_total = risk - p * by_positive;
   }
 };
 
 /// The gradient in x of sum_j weights_j k(x, others_j), as dk = -slope d(r^2) / 2.
-Vector pull(const Prior& prior, const Points<double>& x, const Points<double>& others,
-            const Vector& weights) {
-  const Vector pulls =
-      weights.cwiseProduct(covariance_slope(prior, x, others).view().row(0).transpose());
-  const Vector scaled = others.scaled.view() * pulls - pulls.sum() * x.scaled.view().col(0);
-  const Index d = prior.length_scale.size();
-  Vector gradient = scaled.head(d).cwiseQuotient(prior.length_scale);
-  if (prior.axes.rows() > 0) gradient += prior.axes.transpose() * scaled.tail(prior.axes.rows());
+Vector gradient_of_sum(const Covariance& k, const Points<double>& x, const Points<double>& others,
+                       const Vector& weights) {
+  const Vector terms = weights.cwiseProduct(slope_tile(k, x, others).view().row(0).transpose());
+  const Vector scaled = others.scaled.view() * terms - terms.sum() * x.scaled.view().col(0);
+  const Index d = k.view.features();
+  Vector gradient = scaled.head(d).cwiseQuotient(k.view.length_scale);
+  if (k.view.axes.rows() > 0) gradient += k.view.axes.transpose() * scaled.tail(k.view.axes.rows());
   return gradient;
 }
 
 }  // namespace
 
 /// What one component says of x; and then the score's derivatives in that.
-struct SmoothScore::Reading {
+struct SmoothScore::Evaluation {
   double weight;
+  Event answer;  ///< That the label of x is positive.
   Points<double> x;
   Vector whitened{};  ///< W k.
   Gaussian f{};
   Sloped p{};
-  double spread = 1;  ///< sqrt(1 + v).
+  double spread = 1;  ///< The answer's.
   Vector rho{};       ///< With each target.
 
   double by_mean = 0;
@@ -68,23 +64,25 @@ SmoothScore::SmoothScore(Lookahead problem, std::optional<About> about)
     const Vector variances = moments.col(variance_of(i));
     targets_.push_back(
         make_panel(model[i].posterior, *targets.table, *targets.rows, variances, Form::kWhitened));
-    z_.row(i) = moments.col(mean_of(i)).array() / (1 + variances.array()).sqrt();
+    const Event& event = model[i].posterior.prior.event;
+    z_.row(i) = (moments.col(mean_of(i)).array() - event.threshold) /
+                (event.noise_variance + variances.array()).sqrt();
   }
   shares_ = z_.unaryExpr(&normal_cdf);
   peaks_ = (-z_.array().square() / 2).exp();
 }
 
-double SmoothScore::information(std::vector<Reading>& readings) const {
+double SmoothScore::information(std::vector<Evaluation>& evaluations) const {
   double p = 0;
   double not_p = 0;
-  for (const Reading& one : readings) {
+  for (const Evaluation& one : evaluations) {
     p += one.weight * one.p.value;
-    not_p += one.weight * normal_cdf(-one.f.mean / one.spread);
+    not_p += one.weight * normal_cdf(-one.answer.z(one.f));
   }
   const double slope = entropy_slope(p, not_p);
   double score = entropy_bits(p, not_p);
-  for (Reading& one : readings) {
-    const Sloped left = entropy_left(*about_, one.f);
+  for (Evaluation& one : evaluations) {
+    const Sloped left = entropy_left(*about_, one.answer, one.f);
     score -= one.weight * left.value;
     one.by_mean = one.weight * (slope * one.p.by_mean - left.by_mean);
     one.by_variance = one.weight * (slope * one.p.by_variance - left.by_variance);
@@ -95,21 +93,21 @@ double SmoothScore::information(std::vector<Reading>& readings) const {
 // With q = P(the answer is positive) and J = P(that, and the target is too) = sum w Phi2(z_t, z;
 // rho), a target gains risk(p) - R(J, q) - R(p - J, 1 - q). With u = (z_t - rho z) / sqrt(1 -
 // rho^2), dPhi2 = Phi(u) dPhi(z) + N(z) N(u) / sqrt(1 - rho^2) drho.
-double SmoothScore::gain(std::vector<Reading>& readings) const {
+double SmoothScore::gain(std::vector<Evaluation>& evaluations) const {
   using Array = Eigen::ArrayXd;
   const Criterion& criterion = problem_.criterion;
   const Index count = z_.cols();
   double q = 0;
   Array p = Array::Zero(count);
   Array joint = p;  // As yet without the covariances D_i,
-  Array reach = p;  // which add no more than this: |asin rho| <= |rho| (1 + 0.571 rho^2).
+  Array bound = p;  // which add no more than this: |asin rho| <= |rho| (1 + 0.571 rho^2).
   for (Index i = 0; i < z_.rows(); ++i) {
-    const Reading& one = readings[i];
+    const Evaluation& one = evaluations[i];
     q += one.weight * one.p.value;
     p += one.weight * shares_.row(i).transpose().array();
     joint += one.weight * one.p.value * shares_.row(i).transpose().array();
-    const double peak = std::exp(-std::pow(one.f.mean / one.spread, 2) / 2);
-    reach += one.weight / (2 * std::numbers::pi) * peaks_.row(i).transpose().array().min(peak) *
+    const double peak = std::exp(-std::pow(one.answer.z(one.f), 2) / 2);
+    bound += one.weight / (2 * std::numbers::pi) * peaks_.row(i).transpose().array().min(peak) *
              one.rho.array().abs() * (1 + 0.571 * one.rho.array().square());
   }
 
@@ -117,12 +115,12 @@ double SmoothScore::gain(std::vector<Reading>& readings) const {
   for (Index t = 0; t < count; ++t) {
     const double e = margin(criterion.costs, p[t], 1 - p[t]);
     const double between = joint[t] - p[t] * q;
-    const bool flips = (between + reach[t] > std::abs(e) * (e < 0 ? q : 1 - q)) ||
-                       (reach[t] - between > std::abs(e) * (e < 0 ? 1 - q : q));
-    if (criterion.loss == Loss::kCost && !flips) continue;
+    const bool flips = (between + bound[t] > std::abs(e) * (e < 0 ? q : 1 - q)) ||
+                       (bound[t] - between > std::abs(e) * (e < 0 ? 1 - q : q));
+    if (criterion.gains_only_by_flips() && !flips) continue;
     for (Index i = 0; i < z_.rows(); ++i) {
-      const Reading& one = readings[i];
-      joint[t] += one.weight * indicator_covariance(z_(i, t), one.f.mean / one.spread, one.rho[t]);
+      const Evaluation& one = evaluations[i];
+      joint[t] += one.weight * indicator_covariance(z_(i, t), one.answer.z(one.f), one.rho[t]);
     }
     const Branch yes(criterion, joint[t], q);
     const Branch no(criterion, p[t] - joint[t], 1 - q);
@@ -132,8 +130,8 @@ double SmoothScore::gain(std::vector<Reading>& readings) const {
     const double by_joint = problem_.weight(t) * (no.by_positive - yes.by_positive);
     const double by_q = problem_.weight(t) * (no.by_total - yes.by_total);
     for (Index i = 0; i < z_.rows(); ++i) {
-      Reading& one = readings[i];
-      const double z = one.f.mean / one.spread;
+      Evaluation& one = evaluations[i];
+      const double z = one.answer.z(one.f);
       const double root = std::sqrt(1 - one.rho[t] * one.rho[t]);
       const double u = (z_(i, t) - one.rho[t] * z) / root;
       const double by_p = one.weight * (by_q + by_joint * normal_cdf(u));
@@ -148,33 +146,36 @@ double SmoothScore::gain(std::vector<Reading>& readings) const {
 double SmoothScore::operator()(const Vector& x, Vector& gradient) const {
   const Mixture& model = *problem_.model;
   const Matrix row = x.transpose();
-  std::vector<Reading> readings;
+  std::vector<Evaluation> evaluations;
   for (Index i = 0; i < std::ssize(model); ++i) {
     const auto& [weight, posterior] = model[i];
     const Prior& prior = posterior.prior;
-    Reading one{weight, to_points(prior, posterior.centre, row, Rows{0})};
-    const Vector k = covariance(prior, one.x, posterior.inputs).view().row(0);
+    Evaluation one{weight, prior.likelihood.positive,
+                   to_points(prior.covariance, posterior.centre, row, Rows{0})};
+    const Vector k = covariance_tile(prior.covariance, one.x, posterior.inputs).view().row(0);
     one.whitened = posterior.whitener.view().transpose() * k;
-    one.f = {prior.mean + posterior.alpha.dot(k),
-             std::max(prior.variance() - one.whitened.squaredNorm(), 0.0)};
-    one.p = probability(one.f);
-    one.spread = std::sqrt(1 + one.f.variance);
+    one.f = {
+        prior.mean + posterior.alpha.dot(k),
+        std::max(prior.covariance.variances(row, Rows{0})[0] - one.whitened.squaredNorm(), 0.0)};
+    one.p = probability(one.answer, one.f);
+    one.spread = one.answer.spread(one.f.variance);
     if (!about_) {
       const Panel<double>& targets = targets_[i];
-      one.rho = covariance(prior, one.x, targets.inputs).view().row(0) -
+      one.rho = covariance_tile(prior.covariance, one.x, targets.inputs).view().row(0) -
                 one.whitened.transpose() * targets.factors.view();
       one.rho.array() *= targets.terms.view().row(PanelTerm::kScale).array() / one.spread;
       one.by_rho.setZero(one.rho.size());
     }
-    readings.push_back(std::move(one));
+    evaluations.push_back(std::move(one));
   }
 
-  const double score = about_ ? information(readings) : gain(readings);
+  const double score = about_ ? information(evaluations) : gain(evaluations);
 
   for (Index i = 0; i < std::ssize(model); ++i) {
     const Posterior& posterior = model[i].posterior;
-    const Reading& one = readings[i];
-    const double by_variance = one.by_variance - one.by_rho.dot(one.rho) / (2 + 2 * one.f.variance);
+    const Evaluation& one = evaluations[i];
+    const double by_variance =
+        one.by_variance - one.by_rho.dot(one.rho) / (2 * one.answer.variance(one.f.variance));
     Vector by_whitened = -2 * by_variance * one.whitened;
     if (!about_) {
       const Panel<double>& targets = targets_[i];
@@ -182,10 +183,11 @@ double SmoothScore::operator()(const Vector& x, Vector& gradient) const {
           one.by_rho.cwiseProduct(targets.terms.view().row(PanelTerm::kScale).transpose()) /
           one.spread;
       by_whitened -= targets.factors.view() * by_c;
-      gradient += pull(posterior.prior, one.x, targets.inputs, by_c);
+      gradient += gradient_of_sum(posterior.prior.covariance, one.x, targets.inputs, by_c);
     }
-    gradient += pull(posterior.prior, one.x, posterior.inputs,
-                     one.by_mean * posterior.alpha + posterior.whitener.view() * by_whitened);
+    gradient +=
+        gradient_of_sum(posterior.prior.covariance, one.x, posterior.inputs,
+                        one.by_mean * posterior.alpha + posterior.whitener.view() * by_whitened);
   }
   return score;
 }

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "lookahead/information.hpp"
-#include "lookahead/problem.hpp"
+#include "lookahead/lookahead.hpp"
 
 namespace prospect {
 
@@ -22,10 +22,10 @@ class SmoothScore {
   double operator()(const Vector& x, Vector& gradient) const;
 
  private:
-  struct Reading;
+  struct Evaluation;
 
-  [[nodiscard]] double information(std::vector<Reading>& readings) const;
-  [[nodiscard]] double gain(std::vector<Reading>& readings) const;
+  [[nodiscard]] double information(std::vector<Evaluation>& evaluations) const;
+  [[nodiscard]] double gain(std::vector<Evaluation>& evaluations) const;
 
   Lookahead problem_;
   std::optional<About> about_;

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/random.hpp"
+#include "base/stop.hpp"
 #include "gp/tiles.hpp"
 #include "model/relevance.hpp"
 #include "numerics/pca.hpp"
@@ -22,23 +23,32 @@ constexpr double kLogLengthWidth = 0.9;
 constexpr std::array kSignalVariances = {4.0, 30.0};
 constexpr double kLengthSpread = 0.5;
 
-/// The prior whose squared distance weights each principal direction by its variance to this power.
-/// `count` directions get their own weight; the others, that of the next one.
-Prior reweighted(Prior prior, const PrincipalAxes& principal, double power, Index count) {
+/// A view that the default model tries, and the logarithm of its prior weight.
+struct WeightedView {
+  FeatureView view;
+  double log_weight = 0;
+};
+
+/// Returns the view whose squared distance weights each principal direction by its variance to this
+/// power. The first `count` directions get their own weight, and the others that of the next one.
+FeatureView reweighted(FeatureView view, const PrincipalAxes& principal, double power,
+                       Index count) {
   const Eigen::ArrayXd weights =
       (principal.variances.array() / principal.variances[0] + 1e-3).pow(power);
   const double floor = count < weights.size() ? weights[count] : weights.minCoeff() / 2;
-  prior.length_scale /= std::sqrt(floor);
-  prior.axes =
+  view.length_scale /= std::sqrt(floor);
+  view.axes =
       (weights.head(count) - floor).sqrt().matrix().asDiagonal() * principal.axes.topRows(count);
-  return prior;
+  return view;
 }
 
-/// Ways to measure distance: plainly; stressing the directions in which the pool varies most, as
-/// suits many noisy features; and whitened, for when one shared factor such as size hides the rest.
-std::vector<Candidate> metrics(const Prior& plain, const Matrix& rows) {
+/// Returns the ways to measure distance: plainly; stressing the directions in which the pool varies
+/// most, as suits many noisy features; and whitened, for when one shared factor such as size hides
+/// the rest.
+std::vector<WeightedView> default_views(const Matrix& rows) {
   const Index features = rows.cols();
-  std::vector<Candidate> all = {{plain}};
+  const FeatureView plain{Vector::Ones(features)};
+  std::vector<WeightedView> all = {{plain}};
   if (features < 4 || features > 1024) return all;  // Too few to matter; too slow to decompose.
   const PrincipalAxes principal = principal_axes(rows);
   if (principal.variances[0] < 1e-100) return all;
@@ -47,20 +57,20 @@ std::vector<Candidate> metrics(const Prior& plain, const Matrix& rows) {
   return all;
 }
 
-/// Each metric at each length. A sample of the pool is enough to set them.
-std::vector<Candidate> shapes(const Prior& plain, const MatrixView& pool) {
+/// Returns the prior under each view at each length. A sample of the pool is enough to set them.
+std::vector<Candidate> under_each_view(const Prior& given, const MatrixView& pool) {
   constexpr Index kSample = 5000;
   const Rows sample =
       united(Rng(stream_seed(0, "metric")).sample(pool.rows(), std::min(kSample, pool.rows())), {});
   const Matrix rows = pool(sample, kAll);
   std::vector<Candidate> all;
-  for (const auto& [metric, log_weight] : metrics(plain, rows)) {
+  for (const auto& [view, log_weight] : default_views(rows)) {
     const double median =
-        median_distance(to_points(metric, rows.row(0), pool, sample).scaled.view().transpose());
-    for (const double length : std::span(kLengths).subspan(metric.axes.rows() > 0 ? 1 : 0)) {
-      Prior prior = metric;
-      prior.length_scale *= length * median;
-      prior.axes /= length * median;
+        median_distance(to_points({view}, rows.row(0), pool, sample).scaled.view().transpose());
+    for (const double length : std::span(kLengths).subspan(view.axes.rows() > 0 ? 1 : 0)) {
+      Prior prior = given;
+      prior.covariance.view = {view.length_scale * (length * median),
+                               view.axes / (length * median)};
       all.push_back(
           {prior,
            log_weight - std::pow(std::log(length / kLikeliestLength) / kLogLengthWidth, 2) / 2});
@@ -82,6 +92,7 @@ double median_distance(const MatrixView& pool) {
   };
   if (pool.rows() <= kAllPairs) {
     for (Index a = 0; a < pool.rows(); ++a) {
+      throw_if_stopped();
       for (Index b = 0; b < a; ++b) add(a, b);
     }
   } else {
@@ -118,23 +129,25 @@ Kernel settle_kernel(const ModelOptions& options, const MatrixView& pool) {
 }
 
 Hyperprior make_hyperprior(const ModelOptions& options, const MatrixView& pool) {
-  Prior given{Vector::Ones(pool.cols()), options.signal_variance.value_or(0),
-              options.mean.value_or(0), 0, settle_kernel(options, pool)};
+  Prior given{{.view = {Vector::Ones(pool.cols())},
+               .signal_variance = options.signal_variance.value_or(0),
+               .shape = shape_of(settle_kernel(options, pool))},
+              options.mean.value_or(0)};
   const std::vector<double>& lengths = options.length_scale;
   for (Index i = 0; i < pool.cols() && !lengths.empty(); ++i)
-    given.length_scale[i] = lengths[i % std::ssize(lengths)];
-  const bool open_lengths = lengths.empty() && given.kernel != Kernel::kTanimoto;
+    given.covariance.view.length_scale[i] = lengths[i % std::ssize(lengths)];
+  const bool open_lengths = lengths.empty() && given.covariance.has_lengths();
   if (!open_lengths && options.signal_variance) return {{{given}}};
 
-  given.offset_variance = 1;
+  given.covariance.offset_variance = 1;
   if (options.relevance) return subset_hyperprior(given, pool);
   Hyperprior all{{}, open_lengths && pool.cols() > 1 ? kLengthSpread : 0};
-  for (const Candidate& shape :
-       open_lengths ? shapes(given, pool) : std::vector{Candidate{given}}) {
+  for (const Candidate& viewed :
+       open_lengths ? under_each_view(given, pool) : std::vector{Candidate{given}}) {
     for (const double variance : kSignalVariances) {
-      all.candidates.push_back(shape);
+      all.candidates.push_back(viewed);
       if (options.signal_variance) break;
-      all.candidates.back().prior.signal_variance = variance;
+      all.candidates.back().prior.covariance.signal_variance = variance;
     }
   }
   return all;

@@ -7,6 +7,9 @@
 
 namespace prospect {
 
+/// Checkpoints record this. Raise it whenever the default model would choose other priors.
+constexpr Index kDefaultModelVersion = 1;
+
 struct Hyperprior {
   struct Candidate {
     Prior prior;

@@ -1,59 +1,46 @@
-// The state of learning at one step, and the sets of rows that follow from it.
+// Every query is chosen as a row of a pool. Where queries are made and not picked, as points and
+// pairs are, the pool holds only the labelled ones, and a copy gets the candidates appended.
 #pragma once
 
-#include "base/labels.hpp"
-#include "strategy/acquisition.hpp"
+#include "model/classifier.hpp"
+#include "model/row_set.hpp"
+#include "model/scaling.hpp"
 
 namespace prospect {
 
-/// One class against the rest. Two classes need only one such; more have one each.
-struct Classifier {
-  Index positive = 1;
-  Costs costs;
-  Belief belief;
-};
-
-using Classifiers = std::vector<Classifier>;
-
-/// A model for each classifier.
-using Models = std::vector<Shared<Mixture>>;
-
-/// Each class's probability, from each classifier's p; scaled to sum to 1.
-Vector class_probabilities(const Vector& p);
-
-/// Likewise, at a row of the pool or of the targets.
-Vector class_probabilities(const Classifiers& classifiers, Index row,
-                           Shared<Marginals> Belief::*table = &Belief::pool);
-
-struct Step {
+/// A pool, its labels, and the classifiers fitted to them. It lives on the master. All that is
+/// large is shared, so a copy is cheap.
+struct PoolState {
   SharedMatrix pool;
+  SharedMatrix targets{};     ///< It is null if the targets are the pool's unlabelled rows.
+  Shared<Scaling> scaling{};  ///< It took the rows of both from the user's units to the model's.
   CostMatrix costs{};
-  Classifiers classifiers{};
   std::vector<Label> labels{};
-  Rows waiting{};   ///< Asked for, and not yet answered.
-  Rows excluded{};  ///< Rows that cannot be labelled. They are still targets.
-  std::uint64_t seed = 0;
-  SharedMatrix targets{};  ///< Null if they are the pool's unlabelled rows.
+  Classifiers classifiers{};
+  Rows pending{};          ///< The rows that were asked for and are not yet answered, in order.
+  Rows excluded{};         ///< The rows that cannot be labelled. They are still targets.
+  std::uint64_t seed = 0;  ///< The seed of this step's random draws.
   bool learned = false;    ///< Whether the hyperparameters come from the labels.
   Notes notes = [](const std::string&) {};
+
+  /// Appends scaled rows to the pool and returns their numbers. predict() must follow before the
+  /// marginals are read, and likewise after set_targets().
+  Rows append(const MatrixView& rows);
+  void set_targets(SharedMatrix rows);
+
+  /// Computes whichever marginals the classifiers lack.
+  void predict(Dispatcher& dispatcher);
+
+  [[nodiscard]] Mixtures mixtures() const;
+
+  /// Returns the rows that have no label, in ascending order.
+  [[nodiscard]] Rows unlabelled_rows() const;
+
+  /// Returns those of them that are neither pending nor excluded.
+  [[nodiscard]] Rows candidate_rows() const;
+
+  /// Returns the rows whose risk counts now.
+  [[nodiscard]] RowSet target_rows() const;
 };
-
-/// The probability of the positive class; of many, that of the decision.
-double shown_probability(const Step& step, Index row);
-
-/// The rows with no label, ascending.
-Rows unlabelled_rows(const Step& step);
-
-/// Those of them that are neither waiting nor excluded.
-Rows candidate_rows(const Step& step);
-
-/// The rows whose risk counts now.
-RowSet target_rows(const Step& step);
-
-/// Their mean expected cost; 0 if there are none.
-double present_cost(const Step& step);
-
-/// How far the label of `row` is expected to lower that, whichever strategy chose it.
-double expected_saving(const Step& step, Index row, Dispatcher& dispatcher);
 
 }  // namespace prospect

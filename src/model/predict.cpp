@@ -1,6 +1,7 @@
 #include "model/predict.hpp"
 
 #include "base/limits.hpp"
+#include "model/row_set.hpp"
 #include "numerics/subnormals.hpp"
 
 namespace prospect {
@@ -49,19 +50,6 @@ Marginals predict(Shared<Mixture> model, const SharedMatrix& table, Dispatcher& 
   dispatcher.each(job, divide_up(rows, job.rows_each()), place);
   all.moments = dispatcher.publish(std::move(moments));
   return all;
-}
-
-Belief believe(Shared<Mixture> model, const SharedMatrix& pool, const SharedMatrix& targets,
-               Dispatcher& dispatcher, const Belief* before) {
-  const auto of = [&](const SharedMatrix& table, Shared<Marginals> Belief::*part) {
-    Earlier earlier;
-    if (before != nullptr)
-      earlier = {before->model->front().posterior.data.size(), (before->*part)->moments};
-    return share(predict(model, table, dispatcher, earlier));
-  };
-  Belief belief{model, of(pool, &Belief::pool), {}};
-  belief.targets = targets ? of(targets, &Belief::targets) : belief.pool;
-  return belief;
 }
 
 }  // namespace prospect

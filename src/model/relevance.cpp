@@ -19,13 +19,14 @@ class SubsetSearch {
       : hyperprior_(hyperprior), data_(data) {}
 
   void visit(const State& state, const Sites& start = {}) {
-    const auto& [shape, used] = state;
+    const auto& [candidate, used] = state;
     const auto size = static_cast<double>(std::ranges::count(used, true));
     if (size == 0 || !visited_.insert(state).second) return;
-    Prior prior = hyperprior_.candidates[shape].prior;
-    for (Index i = 0; i < prior.length_scale.size(); ++i)
-      prior.length_scale[i] *= used[i] ? std::sqrt(size) : HUGE_VAL;  // Distances grow likewise.
-    const double log_prior =  // 1 / (d choose size), up to a constant.
+    Prior prior = hyperprior_.candidates[candidate].prior;
+    for (Index i = 0; i < prior.covariance.view.features(); ++i)
+      prior.covariance.view.length_scale[i] *=
+          used[i] ? std::sqrt(size) : HUGE_VAL;  // Distances grow likewise.
+    const double log_prior =                     // 1 / (d choose size), up to a constant.
         boost::math::lgamma(size + 1) +
         boost::math::lgamma(static_cast<double>(used.size()) - size + 1);
     const Posterior posterior = fit(prior, data_, start, kRoughEp);
@@ -40,8 +41,8 @@ class SubsetSearch {
     if (next == order.end()) return;
     seen_[*next].expanded = true;
     const Seen from = seen_[*next];
-    for (std::size_t shape = 0; shape < hyperprior_.candidates.size(); ++shape)
-      visit({shape, from.state.second}, from.sites);
+    for (std::size_t candidate = 0; candidate < hyperprior_.candidates.size(); ++candidate)
+      visit({candidate, from.state.second}, from.sites);
     for (std::size_t i = 0; i < from.state.second.size(); ++i) {
       State neighbour = from.state;
       neighbour.second[i].flip();
@@ -75,12 +76,12 @@ class SubsetSearch {
 Hyperprior subset_hyperprior(Prior given, const MatrixView& pool) {
   constexpr Limit kSubsetLimit{200, "features", "leave some out, or use --pca"};
   kSubsetLimit.check(pool.cols(), "for --relevance or --about hyperparameters, the table");
-  if (given.signal_variance == 0) given.signal_variance = 10;
+  if (given.covariance.signal_variance == 0) given.covariance.signal_variance = 10;
   Hyperprior all{{}, 0, true};
   for (const double length : {0.6, 1.5}) {  // In standard deviations, for one feature.
     for (Index i = 0; i < pool.cols(); ++i) {
       const double sd = std::sqrt((pool.col(i).array() - pool.col(i).mean()).square().mean());
-      given.length_scale[i] = length * (sd > 0 ? sd : 1);
+      given.covariance.view.length_scale[i] = length * (sd > 0 ? sd : 1);
     }
     all.candidates.push_back({given});
   }
@@ -91,14 +92,14 @@ std::vector<Hyperprior::Candidate> likely_subsets(const Hyperprior& hyperprior,
                                                   const Labelled& data) {
   constexpr int kExpansions = 10;
   constexpr Index kKept = 32;
-  const Index features = hyperprior.candidates[0].prior.length_scale.size();
+  const Index features = hyperprior.candidates[0].prior.covariance.view.features();
   SubsetSearch search(hyperprior, data);
-  for (std::size_t shape = 0; shape < hyperprior.candidates.size(); ++shape) {
-    search.visit({shape, std::vector(features, true)});
+  for (std::size_t candidate = 0; candidate < hyperprior.candidates.size(); ++candidate) {
+    search.visit({candidate, std::vector(features, true)});
     for (Index i = 0; i < features; ++i) {
       std::vector alone(features, false);
       alone[i] = true;
-      search.visit({shape, alone});
+      search.visit({candidate, alone});
     }
   }
   for (int i = 0; i < kExpansions; ++i) search.expand();
@@ -106,9 +107,10 @@ std::vector<Hyperprior::Candidate> likely_subsets(const Hyperprior& hyperprior,
 }
 
 Vector relevance(const Mixture& model) {
-  Vector shares = Vector::Zero(model[0].posterior.prior.length_scale.size());
+  Vector shares = Vector::Zero(model[0].posterior.prior.covariance.view.features());
   for (const auto& [weight, posterior] : model)
-    shares.array() += weight * posterior.prior.length_scale.array().isFinite().cast<double>();
+    shares.array() +=
+        weight * posterior.prior.covariance.view.length_scale.array().isFinite().cast<double>();
   return shares.cwiseMin(1);
 }
 

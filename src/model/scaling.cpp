@@ -1,6 +1,6 @@
 #include "model/scaling.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -38,10 +38,19 @@ Scaling by_columns(const MatrixView& pool, bool standardise) {
           {}};
 }
 
-Matrix with_logs(Matrix rows, const Rows& logged) {
+void take_logs(Eigen::Ref<Matrix> rows, const Rows& logged) {
   for (const Index i : logged) {
-    for (double& x : rows.col(i)) x = std::log(x);
+    for (double& x : rows.col(i)) {
+      if (x <= 0)
+        throw InputError(
+            fmt::format("parameter {} is {}, but is on a log scale; give a value above 0", i, x));
+      x = std::log(x);
+    }
   }
+}
+
+Matrix with_logs(Matrix rows, const Rows& logged) {
+  take_logs(rows, logged);
   return rows;
 }
 
@@ -90,10 +99,14 @@ Matrix Scaling::undo(Matrix rows) const {
   return rows;
 }
 
-Matrix Scaling::apply(Matrix rows) const {
-  rows = with_logs(std::move(rows), logged);
+void Scaling::standardise(Eigen::Ref<Matrix> rows) const {
+  take_logs(rows, logged);
   for (auto row : rows.rowwise()) row = (row - offset.transpose()).cwiseQuotient(unit.transpose());
-  if (axes.size() == 0) return rows;
+}
+
+Matrix Scaling::apply(Matrix rows) const {
+  standardise(rows);
+  if (!projects()) return rows;
   // Row by row, so that equal rows stay equal to the last bit.
   Matrix projected = Matrix::Zero(rows.rows(), axes.cols());
   for (Index row = 0; row < rows.rows(); ++row) {

@@ -20,6 +20,11 @@ struct Scaling {
   /// Throws InputError at a value that has no logarithm.
   [[nodiscard]] Matrix apply(Matrix rows) const;
 
+  /// Does all of that but the projection, where the rows lie.
+  void standardise(Eigen::Ref<Matrix> rows) const;
+
+  [[nodiscard]] bool projects() const { return axes.size() > 0; }
+
   /// The inverse, where there is no projection.
   [[nodiscard]] Matrix undo(Matrix rows) const;
 };

@@ -40,12 +40,12 @@ std::vector<Weighed> shortlist(std::vector<Weighed> all) {
 /// The most probable factor on each feature's length, under a log-normal prior of this spread. The
 /// prior holds the factors near 1 until the labels show otherwise.
 Vector length_factors(const Posterior& shared, double spread) {
-  const Index features = shared.prior.length_scale.size();
+  const Index features = shared.prior.covariance.view.features();
   Sites sites = shared.sites;
   const auto log_posterior = [&](std::span<const double> x, std::span<double> gradient) {
     const Eigen::Map<const Vector> t(x.data(), features);  // In standard deviations.
     Prior prior = shared.prior;
-    prior.length_scale.array() *= (spread * t.array()).exp();
+    prior.covariance.view.length_scale.array() *= (spread * t.array()).exp();
     const Posterior posterior = fit(std::move(prior), shared.data, sites, kRoughEp);
     sites = posterior.sites;
     Eigen::Map<Vector>(gradient.data(), features) =
@@ -82,12 +82,12 @@ Mixture weigh_candidates(const Hyperprior& hyperprior, const Labelled& data) {
   all = shortlist(std::move(all));
 
   const bool separate = hyperprior.length_spread > 0 && compared.size() >= kFewestForLengths &&
-                        (compared.has_both_classes() || all[0].posterior.inputs.first);
+                        (compared.has_both_classes() || all[0].posterior.prior.covariance.of_pairs);
   const Vector factors =
       separate ? length_factors(all[0].posterior, hyperprior.length_spread) : Vector();
   for (Weighed& one : all) {
     Prior prior = one.posterior.prior;
-    if (separate) prior.length_scale.array() *= factors.array();
+    if (separate) prior.covariance.view.length_scale.array() *= factors.array();
     one.posterior = fit(std::move(prior), data, sampled ? Sites() : one.posterior.sites);
   }
 

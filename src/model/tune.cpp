@@ -1,6 +1,6 @@
 #include "model/tune.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -18,9 +18,9 @@ constexpr double kTolerance = 2e-3;
 // The search is over (log sqrt(nu), mean, log l...), with one length or one for each feature.
 Prior prior_at(std::span<const double> x, Index features, Kernel kernel) {
   const auto lengths = x.subspan(2);
-  Prior prior{Vector(features), std::exp(2 * x[0]), x[1], 0, kernel};
+  Prior prior{{{Vector(features)}, std::exp(2 * x[0]), 0, shape_of(kernel)}, x[1]};
   for (Index i = 0; i < features; ++i)
-    prior.length_scale[i] = std::exp(lengths[i % std::ssize(lengths)]);
+    prior.covariance.view.length_scale[i] = std::exp(lengths[i % std::ssize(lengths)]);
   return prior;
 }
 
@@ -117,8 +117,9 @@ TuneSummary tune(const Examples& all, Index classes, const ModelOptions& given,
   ModelOptions model = given;
   model.relevance = false;
   model.kernel = kernel;
-  if (open_lengths) model.length_scale.assign(prior.length_scale.begin(), prior.length_scale.end());
-  model.signal_variance = given.signal_variance.value_or(prior.signal_variance);
+  const Vector& lengths = prior.covariance.view.length_scale;
+  if (open_lengths) model.length_scale.assign(lengths.begin(), lengths.end());
+  model.signal_variance = given.signal_variance.value_or(prior.covariance.signal_variance);
   model.mean = prior.mean;
   return {model, best.value, data.size(), best.end};
 }

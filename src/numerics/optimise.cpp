@@ -6,6 +6,8 @@
 #include <cmath>
 #include <memory>
 
+#include "prospect/error.hpp"
+
 namespace prospect {
 namespace {
 
@@ -13,6 +15,7 @@ struct Climb {
   const Objective& objective;
   nlopt_opt optimiser;
   Maximum best;
+  bool cancelled = false;
 };
 
 double evaluate(unsigned size, const double* x, double* gradient, void* data) {
@@ -21,10 +24,11 @@ double evaluate(unsigned size, const double* x, double* gradient, void* data) {
   const double value = [&] {
     try {
       return search.objective({x, size}, slopes);
-    } catch (const std::exception&) {
-      return std::nan(
-          "");  // No exception may pass through NLopt; the end says that the search failed.
+    } catch (const Cancelled&) {  // No exception may pass through NLopt.
+      search.cancelled = true;
+    } catch (const std::exception&) {  // The end will say that the search failed.
     }
+    return std::nan("");
   }();
   if (!std::isfinite(value) ||
       !std::ranges::all_of(slopes, [](double g) { return std::isfinite(g); })) {
@@ -54,6 +58,7 @@ Maximum climb(nlopt_algorithm algorithm, const Objective& objective, std::vector
 
   double value = 0;
   const nlopt_result result = nlopt_optimize(optimiser.get(), start.data(), &value);
+  if (search.cancelled) throw Cancelled();
   using enum Maximum::End;
   search.best.end = result > 0 || result == NLOPT_ROUNDOFF_LIMITED ? kConverged : kFailed;
   if (result == NLOPT_MAXEVAL_REACHED) search.best.end = kOutOfEvaluations;

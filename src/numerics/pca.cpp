@@ -2,6 +2,7 @@
 
 #include <Eigen/Eigenvalues>
 
+#include "base/stop.hpp"
 #include "numerics/product.hpp"
 
 namespace prospect {
@@ -11,6 +12,7 @@ PrincipalAxes principal_axes(const MatrixView& rows) {
   const Eigen::RowVectorXd mean = rows.colwise().mean();
   PaddedMatrix<double> scatter(rows.cols(), rows.cols());
   for (Index first = 0; first < rows.rows(); first += kBlock) {
+    throw_if_stopped();
     const PaddedMatrix<double> block =
         to_padded(rows.middleRows(first, std::min(kBlock, rows.rows() - first)).rowwise() - mean);
     add_product(block, block, block.rows(), scatter);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/stop.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numerics/product.cpp"
 #include <hwy/foreach_target.h>
@@ -13,15 +15,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace prospect::HWY_NAMESPACE {
 
-constexpr Index kSlab = 128;  // Rows of b whose strip stays in the first-level cache.
+constexpr Index kStripRows = 128;  // Rows of b whose strip stays in the first-level cache.
 
 void add_blocks(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b, Index depth,
                 PaddedMatrix<double>& c, Fill fill, Index from) {
   using B = Block<double>;
 
   const B::Tag tag;
-  for (Index top = 0; top < depth; top += kSlab) {
+  for (Index top = 0; top < depth; top += kStripRows) {
     for (Index column = 0; column < c.cols(); column += B::kColumns) {
+      if (c.rows() > kStripRows) throw_if_stopped();
       for (Index row = from - from % B::kRows; row < c.rows(); row += B::kRows) {
         const Index end = fill == Fill::kFull ? depth : std::min(depth, row + B::kRows);
         if (end <= top) continue;
@@ -29,7 +32,7 @@ void add_blocks(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b, In
         block.update([&](Index i, Index j, B::V)
                          HWY_ATTR { return hn::Load(tag, c[row + i] + column + j); });
         block.accumulate(a[top] + row, a.stride(), b[top] + column, b.stride(),
-                         std::min(kSlab, end - top),
+                         std::min(kStripRows, end - top),
                          [](B::V x, B::V y, B::V sum) HWY_ATTR { return hn::MulAdd(x, y, sum); });
         block.store(c[row] + column, c.stride());
       }
@@ -41,14 +44,14 @@ void multiply_blocks(const PaddedMatrix<double>& a, const PaddedMatrix<double>& 
                      PaddedMatrix<double>& c) {
   using B = Block<double>;
   const B::Tag tag;
-  for (Index top = 0; top < a.cols(); top += kSlab) {
+  for (Index top = 0; top < a.cols(); top += kStripRows) {
     for (Index column = 0; column < c.cols(); column += B::kColumns) {
       for (Index row = 0; row < c.rows(); row += B::kRows) {
         B block;
         block.update([&](Index i, Index j, B::V)
                          HWY_ATTR { return hn::Load(tag, c[row + i] + column + j); });
         block.accumulate(
-            a[row] + top, 1, b[top] + column, b.stride(), std::min(kSlab, a.cols() - top),
+            a[row] + top, 1, b[top] + column, b.stride(), std::min(kStripRows, a.cols() - top),
             [](B::V x, B::V y, B::V sum) HWY_ATTR { return hn::MulAdd(x, y, sum); }, a.stride());
         block.store(c[row] + column, c.stride());
       }

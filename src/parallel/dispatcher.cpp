@@ -1,12 +1,13 @@
 #include "parallel/dispatcher.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <map>
 
 #include "base/stop.hpp"
+#include "parallel/cores.hpp"
 #include "parallel/network.hpp"
 #include "parallel/protocol.hpp"
 
@@ -94,7 +95,7 @@ Dispatcher::~Dispatcher() {
     sent_.numbers.clear();
     announce({Announcement::Kind::kRelease});
   } catch (...) {
-    Network::abort(1);
+    network_->abort(1);
   }
 }
 
@@ -125,20 +126,19 @@ void Dispatcher::announce(Announcement announcement, const std::function<void(Pa
   if (announcement.kind == Announcement::Kind::kRelease) network_->set_in_step(true);
 }
 
-SharedMatrix Dispatcher::publish(Matrix values) {
+SharedMatrix Dispatcher::publish(SharedMatrix values) {
   constexpr Index kFewest = Index{1} << 17U;  // For less, a copy on each rank is quicker.
-  if (ranks() == 1 || TaskPool::in_task() || values.size() < kFewest)
-    return freeze(std::move(values));
-  const std::array slab = {++sent_.count, values.rows(), values.cols()};
+  if (ranks() == 1 || TaskPool::in_task() || values->size() < kFewest) return values;
+  const std::array slab = {++sent_.count, values->rows(), values->cols()};
   SharedMatrix published;
   meter_.measure(kPublishing, 0, network_, [&] {
     announce({.kind = Announcement::Kind::kPublish, .slab = slab});
     published = share_on_nodes(*network_, slab, [&](double* place) {
-      meter_.aside([&] { std::copy_n(values.data(), values.size(), place); });
+      meter_.aside([&] { std::copy_n(values->data(), values->size(), place); });
     });
     network_->set_in_step(true);
   });
-  if (!published) return freeze(std::move(values));
+  if (!published) return values;
   sent_.numbers[published] = published_.emplace_back(slab[0]);
   return published;
 }
@@ -215,6 +215,8 @@ std::vector<double> Dispatcher::lead_job(const Plan& plan, const Deliver& delive
   }
   if (failure) failure->raise();
 
+  if (std::ranges::count(task_pool.sums(), Sums::kOverflow) > 0)
+    throw std::overflow_error(fmt::format("a sum left the range from -8 to 8 while {}", plan.name));
   std::vector<double> sums;
   meter.aside([&] {
     sums.reserve(plan.sums);

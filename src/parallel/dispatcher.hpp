@@ -21,25 +21,12 @@
 
 #include "parallel/archive.hpp"
 #include "parallel/meter.hpp"
+#include "parallel/sums.hpp"
 #include "parallel/task_pool.hpp"
 
 namespace prospect {
 
 class Network;
-
-/// Sums in 64-bit fixed point, whose order does not matter. Each must stay within (-8, 8).
-class Sums {
- public:
-  static constexpr double kQuantum = 0x1p-60;
-
-  explicit Sums(std::span<std::int64_t> values) : values_(values) {}
-
-  /// Truncates `value` to a multiple of kQuantum.
-  void add(Index i, double value) { values_[i] += static_cast<std::int64_t>(value / kQuantum); }
-
- private:
-  std::span<std::int64_t> values_;
-};
 
 class Dispatcher {
  public:
@@ -65,7 +52,8 @@ class Dispatcher {
 
   /// The values, kept once on each node in memory that its ranks have in common, if they are many.
   /// Jobs use them like any Shared value. They must not outlive the dispatcher.
-  SharedMatrix publish(Matrix values);
+  SharedMatrix publish(SharedMatrix values);
+  SharedMatrix publish(Matrix values) { return publish(freeze(std::move(values))); }
 
   /// Starts to book each dispatch on every rank.
   void start_meter() { meter_.set_on(true); }
@@ -109,7 +97,8 @@ class Dispatcher {
     return results;
   }
 
-  /// The `count` sums that the tasks add to.
+  /// Returns the `count` sums that the tasks add to. Throws std::overflow_error if one leaves the
+  /// range of Sums.
   template <class Job>
   std::vector<double> sum(Job job, Index tasks, Index count) {
     return dispatch(plan(job, tasks, count), {});

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/stop.hpp"
+#include "parallel/sums.hpp"
 #include "parallel/threads.hpp"
 #include "prospect/error.hpp"
 
@@ -20,8 +21,8 @@ Failure Failure::current(Index task) {
     throw;
   } catch (const InputError& error) {
     return {task, kBadInput, error.what()};
-  } catch (const Cancelled& error) {
-    return {task, kStopped, error.what()};
+  } catch (const Cancelled&) {
+    return {task, kStopped, "stopped; the same command goes on from the checkpoint"};
   } catch (const std::bad_alloc&) {
     return {task, 1,
             "out of memory; use fewer ranks on each node, or a smaller problem (rows, particles, "
@@ -43,7 +44,9 @@ bool TaskPool::in_task() { return task_depth > 0; }
 
 void TaskPool::work(int threads, const std::function<bool(bool)>& attend) {
   std::exception_ptr error;
+  StopScope::Level* const level = StopScope::current();
   run_on_threads(threads, [&](bool leads) {
+    const StopScope scope(level);
     std::vector<std::int64_t> sums;
     std::exception_ptr thrown;
     try {
@@ -57,7 +60,7 @@ void TaskPool::work(int threads, const std::function<bool(bool)>& attend) {
       thrown = std::current_exception();
     }
     const std::lock_guard lock(mutex_);
-    for (std::size_t i = 0; i < sums.size(); ++i) sums_[i] += sums[i];
+    Sums(sums_).merge(sums);
     if (thrown) error = thrown;
     closed_ = closed_ || leads;
     changed_.notify_all();

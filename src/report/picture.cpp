@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/random.hpp"
-#include "model/predict.hpp"
+#include "model/fitted_model.hpp"
 
 namespace prospect {
 namespace {
@@ -22,8 +22,7 @@ Point on_grid(const Picture& picture, Point at) {
   return at;
 }
 
-std::vector<Polyline> boundary(const Picture& picture, const Inputs& inputs,
-                               const CostMatrix& costs, Classifiers classifiers) {
+std::vector<Polyline> boundary(const Picture& picture, const Model& model) {
   Matrix grid(kGridSide * kGridSide, 2);
   for (Index i = 0; i < kGridSide; ++i) {
     for (Index j = 0; j < kGridSide; ++j) {
@@ -31,10 +30,10 @@ std::vector<Polyline> boundary(const Picture& picture, const Inputs& inputs,
       grid.row(i * kGridSide + j) << at[0], at[1];
     }
   }
-  const SharedMatrix table = freeze(inputs.scaling.apply(grid));
-  for (Classifier& one : classifiers)
-    one.belief = believe(one.belief.model, table, {}, Dispatcher::in_place());
-  std::vector<Polyline> lines = decision_boundary(classifiers, costs, kGridSide);
+  const FittedModel& fitted = model.fitted();  // Its own predict() would refuse a grid as bits.
+  std::vector<Polyline> lines =
+      decision_boundary(fitted.predict(freeze(fitted.scaling->apply(grid)), Dispatcher::in_place()),
+                        fitted.costs, kGridSide);
   for (Polyline& line : lines) {
     for (Point& point : line) point = on_grid(picture, point);
   }
@@ -61,13 +60,14 @@ void each_line(const Document& document, const std::string& name, Index width, V
 
 }  // namespace
 
-std::vector<Polyline> decision_boundary(const Classifiers& on_grid, const CostMatrix& costs,
+std::vector<Polyline> decision_boundary(const Predictions& on_grid, const CostMatrix& costs,
                                         Index side) {
   std::vector<Polyline> lines;
-  for (const Classifier& one : on_grid) {
+  for (const Index positive : positives_of(on_grid.classes)) {
     const Matrix lead = Matrix::NullaryExpr(side, side, [&](Index i, Index j) {
-      Vector expected = costs.expected(class_probabilities(on_grid, i * side + j));
-      const double own = std::exchange(expected[one.positive], HUGE_VAL);
+      Vector expected = costs.expected(
+          Eigen::Map<const Vector>(on_grid.of(i * side + j).data(), on_grid.classes));
+      const double own = std::exchange(expected[positive], HUGE_VAL);
       return expected.minCoeff() - own;
     });
     std::ranges::move(zero_contours(lead), std::back_inserter(lines));
@@ -75,9 +75,7 @@ std::vector<Polyline> decision_boundary(const Classifiers& on_grid, const CostMa
   return lines;
 }
 
-std::optional<Picture> Picture::of(const Inputs& inputs) {
-  const Table& table = inputs.table;
-  if (table.features.cols() != 2) return {};
+Picture Picture::of(const Table& table) {
   Picture picture;
   picture.axes = table.feature_names();
   for (const int axis : {0, 1}) {
@@ -94,29 +92,24 @@ std::optional<Picture> Picture::of(const Inputs& inputs) {
   return picture;
 }
 
-void Picture::add_frame(const Inputs& inputs, const Strategy& strategy, Step step, Index number,
-                        const std::vector<Suggestion>& batch, Dispatcher& dispatcher) {
+void Picture::add_frame(const Table& table, Learner learner, Index number, const Rows& batch) {
   if (batch.empty() || std::ssize(frames) == kMostFrames) return;
   marks.clear();
-  for (const auto& [row, value] : step.labels)
-    marks.push_back({point_of(inputs.table, row), value});
-  Frame frame{number, std::ssize(marks), std::vector(rows.size(), std::nan("")), {},
-              {},     batch[0].row};
-  for (const Suggestion& pick : batch) frame.queries.push_back(point_of(inputs.table, pick.row));
+  for (const auto& [query, value] : learner.answers())
+    marks.push_back({point_of(table, query.rows[0]), value});
+  Frame frame{number, std::ssize(marks), std::vector(rows.size(), std::nan("")), {}, {}, batch[0]};
+  for (const Index row : batch) frame.queries.push_back(point_of(table, row));
 
-  frame.boundaries[kPresent] = boundary(*this, inputs, step.costs, step.classifiers);
-  for (const Boundary kind : {kIfNegative, kIfPositive}) {
-    if (step.classifiers.size() > 1) break;
-    Classifier after = step.classifiers[0];
-    after.belief.model = share(
-        refit_with(*after.belief.model, *step.pool, batch[0].row, kind == kIfPositive ? 1 : -1));
-    frame.boundaries[kind] = boundary(*this, inputs, step.costs, {after});
+  const Model model = learner.model();
+  frame.boundaries[kPresent] = boundary(*this, model);
+  if (model.classes() == 2) {
+    frame.boundaries[kIfNegative] = boundary(*this, model.given(frame.queries[0], 0));
+    frame.boundaries[kIfPositive] = boundary(*this, model.given(frame.queries[0], 1));
   }
-  step.waiting.clear();  // Imagining their answers again would double the cost of choosing.
-  step.excluded = without(consecutive(step.pool->rows()), without(rows, step.excluded));
-  for (const Suggestion& scored : score_all(strategy, step, dispatcher)) {
-    frame.scores[std::ranges::lower_bound(rows, scored.row) - rows.begin()] = scored.score;
-  }
+
+  learner.set_pending({});  // Imagining their answers again would double the cost of choosing.
+  for (const Pick& pick : learner.rank(rows))
+    frame.scores[std::ranges::lower_bound(rows, pick.query.rows[0]) - rows.begin()] = pick.score;
   frames.push_back(std::move(frame));
 }
 

@@ -3,7 +3,6 @@
 
 #include "report/contour.hpp"
 #include "store/store.hpp"
-#include "strategy/choose.hpp"
 #include "table/inputs.hpp"
 
 namespace prospect {
@@ -39,12 +38,11 @@ struct Picture {
   std::vector<Mark> marks;  ///< The labels, in the order in which they became known.
   std::vector<Frame> frames;
 
-  /// Empty unless the pool has two features.
-  static std::optional<Picture> of(const Inputs& inputs);
+  /// Returns the picture of a table of two features, as yet with no frame.
+  static Picture of(const Table& table);
 
-  /// Records the choice of `batch` at `step`, unless there are frames enough.
-  void add_frame(const Inputs& inputs, const Strategy& strategy, Step step, Index number,
-                 const std::vector<Suggestion>& batch, Dispatcher& dispatcher);
+  /// Records the choice of `batch` as step `number`, unless there are frames enough.
+  void add_frame(const Table& table, Learner learner, Index number, const Rows& batch);
 
   /// As the group /picture.
   void store(Document& document) const;
@@ -52,7 +50,7 @@ struct Picture {
 };
 
 /// Where the decision changes over a square grid of `side` x `side` rows, in grid coordinates.
-std::vector<Polyline> decision_boundary(const Classifiers& on_grid, const CostMatrix& costs,
+std::vector<Polyline> decision_boundary(const Predictions& on_grid, const CostMatrix& costs,
                                         Index side);
 
 }  // namespace prospect

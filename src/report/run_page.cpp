@@ -1,13 +1,12 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 
 #include "report/picture.hpp"
 #include "report/plot.hpp"
 #include "report/report.hpp"
-#include "run/box_experiment.hpp"
 #include "run/history.hpp"
-#include "run/pair_experiment.hpp"
 
 namespace prospect {
 namespace {
@@ -122,12 +121,12 @@ std::string run_page(const Document& document) {
   Markup body = element(
       "p", fmt::format("{} labels bought, chosen by {}.", count(history, Entry::State::kLabelled),
                        document.get<std::string>("options/strategy")));
-  const bool pairs = document.kind() == PairExperiment::kKind;
+  const bool pairs = document.kind() == FileKind::kPairRun;
   Markup charts = pairs ? history_chart(history, &Entry::risk, "Share of the pairs",
                                         "Misordered pairs that the model expects")
                         : history_chart(history, &Entry::risk, "Expected cost of a row",
                                         "Risk that the model expects on the unlabelled rows");
-  const bool anywhere = document.kind() == BoxExperiment::kKind;
+  const bool anywhere = document.kind() == FileKind::kBoxRun;
   const std::string accuracy = pairs ? "Rank correlation" : "Accuracy";
   charts += history_chart(history, &Entry::accuracy, accuracy,
                           pairs ? "Rank correlation with the true utilities"

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "model/features.hpp"
 #include "numerics/ranking.hpp"
 #include "report/picture.hpp"
 #include "report/plot.hpp"
 #include "report/report.hpp"
-#include "run/box_experiment.hpp"
-#include "store/matrices.hpp"
 #include "store/snapshot.hpp"
 
 namespace prospect {
@@ -17,18 +17,20 @@ constexpr Pen kSliceBoundary{"#d55e00", "none", 2.2};
 
 struct Slicer {
   Bounds bounds;
-  Scaling scaling;
-  Learner learner;
+  Model model;
+  Matrix known;  ///< The labelled points.
+  std::vector<Label> labels;
   Vector through;  ///< The point that every slice holds.
 
   /// The parameters along which the classifiers change fastest, in their own order.
   [[nodiscard]] Rows steepest() const {
-    const Matrix corners = scaling.apply(bounds.corners);
+    const Matrix corners = model.fitted().scaling->apply(bounds.corners());
     std::vector<double> slopes(bounds.size());
-    for (const Shared<Mixture>& model : learner.models()) {
-      for (const auto& [weight, posterior] : *model) {
+    for (const Shared<Mixture>& mixture : model.fitted().mixtures) {
+      for (const auto& [weight, posterior] : *mixture) {
         for (Index i = 0; i < bounds.size(); ++i)
-          slopes[i] += weight * (corners(1, i) - corners(0, i)) / posterior.prior.length_scale[i];
+          slopes[i] += weight * (corners(1, i) - corners(0, i)) /
+                       posterior.prior.covariance.view.length_scale[i];
       }
     }
     return united(rank(slopes, kMostSliced), {});
@@ -38,7 +40,7 @@ struct Slicer {
   [[nodiscard]] Point locate(const Point& on_grid, Index x, Index y) const {
     const auto along = [&](Index i, double place) {
       const double value = bounds.at(Vector::Constant(bounds.size(), place / (kSliceSide - 1)))[i];
-      return std::clamp(value, bounds.corners(0, i), bounds.corners(1, i));
+      return std::clamp(value, bounds.sides[i].lo, bounds.sides[i].hi);
     };
     return {along(x, on_grid[0]), along(y, on_grid[1])};
   }
@@ -52,27 +54,26 @@ struct Slicer {
       grid(i, x) = points.back()[0];
       grid(i, y) = points.back()[1];
     }
-    const Classifiers on_grid = learner.predict(freeze(scaling.apply(grid)));
+    const Predictions on_grid = model.predict(lent(grid));
     std::vector<double> shades;
     for (Index i = 0; i < grid.rows(); ++i) {
-      const Vector p = class_probabilities(on_grid, i);
-      shades.push_back(p.size() == 2 ? p[1] : p.maxCoeff());
+      const std::span p = on_grid.of(i);
+      shades.push_back(p.size() == 2 ? p[1] : std::ranges::max(p));
     }
 
     const auto axis = [&](Index i) {
-      return Axis{bounds.names[i], bounds.corners(0, i), bounds.corners(1, i),
-                  bounds.scales[i] == Bounds::Scale::kInteger,
-                  bounds.scales[i] == Bounds::Scale::kLog};
+      return Axis{bounds.names[i], bounds.sides[i].lo, bounds.sides[i].hi,
+                  bounds.sides[i].scale == Scale::kInteger, bounds.sides[i].scale == Scale::kLog};
     };
     Plot plot(axis(x), axis(y), 345, 300);
     plot.shaded_dots(points, shades, 9);
-    for (Polyline line : decision_boundary(on_grid, learner.costs(), kSliceSide)) {
+    for (Polyline line : decision_boundary(on_grid, model.fitted().costs, kSliceSide)) {
       for (Point& point : line) point = locate(point, x, y);
       plot.line(line, kSliceBoundary);
     }
-    const Matrix known = bounds.confine(scaling.undo(learner.pool()));
-    for (const auto& [row, value] : learner.labels())
-      plot.symbol({known(row, x), known(row, y)}, class_symbol(value, learner.costs().classes()));
+
+    for (const auto& [row, value] : labels)
+      plot.symbol({known(row, x), known(row, y)}, class_symbol(value, model.classes()));
     return plot.figure(fmt::format("{} and {}", bounds.names[x], bounds.names[y]));
   }
 };
@@ -80,19 +81,17 @@ struct Slicer {
 }  // namespace
 
 Markup slices_section(const Document& document) {
-  const Bounds bounds = Bounds::load(document);
+  const Bounds bounds = load_bounds(document);
   const auto& classes = document.get<Texts>("classes");
   const Index count = std::ssize(classes);
-  Options options;
-  options.model = {false, {1}, 1, {}};  // The stored model takes its place.
-  Learner learner(freeze(Matrix(0, bounds.size())), options, Dispatcher::in_place(), {},
-                  {CostMatrix{to_matrix(document.array<double>("costs", count, count))}});
-  load_model(document, learner);
-  if (bounds.size() < 2 || learner.labels().empty()) return {};
+  const Shared<FitRecord> fit = load_fit(document);
+  if (bounds.size() < 2 || fit->labels.empty()) return {};
+  const auto unscaled = [&](const Matrix& rows) {
+    return bounds.confine(fit->scaling->undo(rows));
+  };
+  const Slicer slicer{bounds, load_box_model(document), unscaled(*fit->points), fit->labels,
+                      unscaled(fit->points->colwise().mean()).row(0)};
 
-  const Scaling scaling = load_scaling(document, bounds);
-  const Slicer slicer{bounds, scaling, learner,
-                      bounds.confine(scaling.undo(learner.pool().colwise().mean())).row(0)};
   Markup figures;
   const Rows shown = slicer.steepest();
   for (std::size_t i = 0; i < shown.size(); ++i) {

@@ -1,7 +1,7 @@
 #include "run/call_supervisor.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -19,6 +19,7 @@
 #include "parallel/meter.hpp"
 #include "run/call_record.hpp"
 #include "run/process.hpp"
+#include "run/signals.hpp"
 #include "store/files.hpp"
 
 namespace prospect {
@@ -168,7 +169,7 @@ Reply CallSupervisor::outcome() const {
   return status.empty() ? read_outcome(folder_) : parse_outcome(status, folder_);
 }
 
-int keep(const std::vector<std::string>& words) {
+int supervise_call(const std::vector<std::string>& words) {
   const std::string& folder = words.at(0);
   prctl(PR_SET_NAME, "oracle-keeper");
   prctl(PR_SET_CHILD_SUBREAPER, 1);  // Orphans of the command become ours.

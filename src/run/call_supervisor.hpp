@@ -49,6 +49,6 @@ class CallSupervisor {
 constexpr std::string_view kSupervisorArgument = "--keep-oracle-call";
 
 /// The keeper's whole life, given the words after that one. Returns its exit code.
-int keep(const std::vector<std::string>& words);
+int supervise_call(const std::vector<std::string>& words);
 
 }  // namespace prospect

@@ -1,6 +1,6 @@
 #include "run/command_oracle.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <thread>

@@ -1,5 +1,5 @@
 // A user's own strategy, in any language. docs/studies.md gives the exchange.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -112,12 +112,13 @@ class UserCommand : public Strategy {
 
 }  // namespace
 
-StrategyInfo command_strategy() {
-  return {"command",
-          "the scores that a program of your own prints",
-          make_from_settings<UserCommand>,
-          {{"command", "",
-            "that program, as a shell command: it reads the pool as CSV and prints row,score"}}};
+std::vector<StrategyEntry> process_strategies() {
+  return {entry_for(
+      {"command",
+       "the scores that a program of your own prints",
+       [](const Settings& settings) { return std::make_unique<UserCommand>(settings); },
+       {{"command", "",
+         "that program, as a shell command: it reads the pool as CSV and prints row,score"}}})};
 }
 
 }  // namespace prospect

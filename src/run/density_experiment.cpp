@@ -1,6 +1,7 @@
 #include "run/density_experiment.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/fingerprint.hpp"
 #include "run/density_picture.hpp"
@@ -47,7 +48,7 @@ Identity identify(const Setup& setup, const std::vector<Query>& candidates) {
 
 Identity DensityExperiment::identity() const {
   Identity identity = identify(posterior_.setup(), candidates_);
-  Document records("records");
+  Document records(kind());
   store_records(posterior_, records);
   identity["pool/records"] = fingerprint_of(records.get<Array<double>>("density/records").values);
   return identity;

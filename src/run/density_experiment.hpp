@@ -19,7 +19,7 @@ class DensityExperiment : public Experiment {
         candidates_(std::move(candidates)),
         dispatcher_(dispatcher) {}
 
-  [[nodiscard]] std::string kind() const override { return "density run"; }
+  [[nodiscard]] FileKind kind() const override { return FileKind::kDensityRun; }
   [[nodiscard]] Identity identity() const override;
   void start() override {}
   void restore(const Document& stored, const History& history, Index learned) override;

@@ -10,8 +10,8 @@ class Experiment {
  public:
   virtual ~Experiment() = default;
 
-  /// Of its checkpoints.
-  [[nodiscard]] virtual std::string kind() const = 0;
+  /// Returns the `kind` attribute that is written to its checkpoints.
+  [[nodiscard]] virtual FileKind kind() const = 0;
   [[nodiscard]] virtual Identity identity() const = 0;
 
   /// One of these two comes first. `learned` is the part of the history that the file's model has.

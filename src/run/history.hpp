@@ -6,22 +6,17 @@
 #include <vector>
 
 #include "base/basics.hpp"
+#include "prospect/learner.hpp"
 
 namespace prospect {
 
 class Document;
 
-/// A pool row has one row; a pair, two; a point or a query density has parameters instead.
-struct Query {
-  Rows rows;
-  std::vector<double> point{};
-};
-
 struct Entry {
   enum class State { kWaiting, kLabelled, kFailed };
   static constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 
-  Query query;
+  Query query;              ///< That of a query density holds its parameters as a point.
   double score = kUnknown;  ///< The strategy's, when it chose the query.
   State state = State::kWaiting;
   std::string label{};     ///< As it was given.

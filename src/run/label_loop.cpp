@@ -1,12 +1,13 @@
 #include "run/label_loop.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <span>
 
 #include "base/stop.hpp"
 #include "base/text.hpp"
+#include "run/signals.hpp"
 
 namespace prospect {
 namespace {

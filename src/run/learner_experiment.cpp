@@ -13,36 +13,19 @@ namespace prospect {
 
 Index admit(const std::string& label, Classes& classes, Learner& learner) {
   if (const auto known = classes.classify(label)) return *known;
+  const Index added = learner.add_class();
   classes.names.push_back(label);
-  learner.set_costs(CostMatrix::zero_one(classes.size()));
-  return classes.size() - 1;
-}
-
-Index add_point(const Query& query, const Scaling& scaling, Learner& learner) {
-  const Eigen::Map<const Matrix> point(query.point.data(), 1, std::ssize(query.point));
-  return learner.add_rows(scaling.apply(point))[0];
-}
-
-Matrix points_of(const History& history, Index width, bool with_failed) {
-  std::vector<double> values;
-  for (const Entry& entry : history) {
-    if (entry.state == Entry::State::kWaiting ||
-        (with_failed && entry.state == Entry::State::kFailed))
-      std::ranges::copy(entry.query.point, std::back_inserter(values));
-  }
-  return Eigen::Map<const Matrix>(values.data(), std::ssize(values) / width, width);
+  return added;
 }
 
 LearnerExperiment::LearnerExperiment(const Inputs& inputs, Learner learner, AnswerOptions options,
-                                     Dispatcher& dispatcher, Notes notes)
+                                     Notes notes, std::vector<Answer> known)
     : inputs_(inputs),
       learner_(std::move(learner)),
       options_(std::move(options)),
-      dispatcher_(dispatcher),
       notes_(std::move(notes)),
-      classes_(inputs.classes),
-      strategy_(StrategySpec::parse(inputs.options.strategy).make()),
-      makes_rows_(learner_.pool().rows() == 0) {
+      known_(std::move(known)),
+      classes_(inputs.classes) {
   if (options_.threshold && classes_.size() > 2)
     throw InputError("--threshold gives two classes, but there are more; leave it out");
   if (options_.new_classes && classes_.presumed)
@@ -55,7 +38,7 @@ LearnerExperiment::LearnerExperiment(const Inputs& inputs, Learner learner, Answ
 Identity LearnerExperiment::identity() const {
   Identity identity = identify(inputs_.options);
   identity["options/strategy"] = StrategySpec::parse(inputs_.options.strategy).text();
-  identity["options/oracle"] = options_.oracle;
+  identity["options/oracle"] = name_of(options_.oracle);
   identity["options/threshold"] = options_.threshold ? fmt::format("{}", *options_.threshold) : "";
   identity["options/cost-matrix"] = identify(inputs_.costs, inputs_.options);
   // More may follow in mid-run: see restore().
@@ -68,64 +51,75 @@ Identity LearnerExperiment::identity() const {
   identity["pool/features"] = inputs_.features_fingerprint;
   identity["pool/labels"] = fingerprint(labels);
   identity["pool/excluded rows"] = fingerprint(inputs_.excluded);
-  identity["pool/targets"] = inputs_.targets ? fingerprint(*inputs_.targets) : "";
+  identity["pool/targets"] = inputs_.targets_fingerprint;
   return identity;
 }
 
-void LearnerExperiment::start() {
-  if (makes_rows_) return learner_.observe_new(inputs_.examples());
-  if (!options_.replay()) learner_.observe(inputs_.labels);
-}
-
-void LearnerExperiment::restore(const Document& stored, const History& history, Index /*learned*/) {
+void LearnerExperiment::restore(const Document& stored, const History& history, Index learned) {
   for (const Entry& entry : history) stored.require(is_sound(entry.query), "history/rows");
   const auto& earlier = stored.get<Texts>("classes");
   classes_.match_case = classes_.match_case || !case_variants(earlier).empty();
   const auto key = key_function(classes_.matches_case());
   const auto [theirs, ours] = std::ranges::mismatch(earlier, classes_.names, {}, key, key);
-  if (theirs != earlier.end() && ours != classes_.names.end()) {
-    if (count(history, Entry::State::kLabelled) == 0) return start();
+  const bool reordered = theirs != earlier.end() && ours != classes_.names.end();
+  if (reordered && count(history, Entry::State::kLabelled) > 0) {
     throw InputError(
         fmt::format("the checkpoint's classes are {}; in --classes keep that order, and add any "
                     "others at the end",
                     quote_all(earlier)));
   }
-  for (const std::string& name : earlier) admit(name, classes_, learner_);
-  load_model(stored, learner_);
+  for (const std::string& name : reordered ? Texts() : earlier) admit(name, classes_, learner_);
+
+  Snapshot snapshot{.answers = learner_.answers(), .fit = load_fit(stored)};
+  std::ranges::copy(known_, std::back_inserter(snapshot.answers));
+  for (const Entry& entry : std::span(history).first(learned)) {
+    if (entry.state != Entry::State::kLabelled) continue;
+    const std::optional<Index> value = classes_.classify(entry.label);
+    stored.require(value.has_value(), "history/label");
+    snapshot.answers.push_back({entry.query, *value});
+  }
+  learner_.restore(std::move(snapshot));
 }
 
 void LearnerExperiment::store(Document& document, bool /*last*/) {
   document.set("source", inputs_.table.name);
   record_reading_rules(inputs_.table.reading.rules, document);
   document.set("classes", classes_.names);
-  document.set("costs", to_array(learner_.costs().values));
-  store_model(learner_, makes_rows_, document);
+  document.set("costs", to_array(learner_.model().fitted().costs.values));
+  store_fit(*learner_.snapshot().fit, document);
 }
 
-Index LearnerExperiment::place(const Query& query, Learner& learner) const {
-  return add_point(query, inputs_.scaling, learner);
+void LearnerExperiment::share_open_queries(const History& history) {
+  const auto queries = [&](Entry::State state) {
+    std::vector<Query> all;
+    for (const Entry& entry : history) {
+      if (entry.state == state) all.push_back(entry.query);
+    }
+    return all;
+  };
+  learner_.set_pending(queries(Entry::State::kWaiting));
+  learner_.set_skipped(queries(Entry::State::kFailed));
 }
 
-bool LearnerExperiment::is_sound(const Query& query) const {
-  return std::ssize(query.point) == inputs_.scaling.offset.size();
+std::vector<Entry> LearnerExperiment::choose(const History& history) {
+  share_open_queries(history);
+  std::vector<Entry> entries;
+  for (const Pick& pick : learner_.ask()) entries.push_back({pick.query, pick.score});
+  return entries;
 }
 
 Question LearnerExperiment::appraise(const Query& query, std::string name, std::string input,
                                      std::vector<std::string> variables) {
-  learner_.step();  // Its marginals then serve every copy.
-  Learner wider = learner_;
-  const Index row = place(query, wider);
-  const Step now = wider.step();
-  targets_ = target_rows(now).size();
-  const Vector p = class_probabilities(now.classifiers, row);
+  const auto [p, decision, saving] = learner_.appraise(query);
+  const Index shown = p.size() == 2 ? 1 : decision;
   return {.query = query,
           .name = std::move(name),
           .input = std::move(input),
           .variables = std::move(variables),
-          .shown_class = classes_.names[p.size() == 2 ? 1 : now.costs.decide(p)],
-          .p = shown_probability(now, row),
-          .risk = present_cost(now),
-          .saving = expected_saving(now, row, dispatcher_)};
+          .shown_class = classes_.names[shown],
+          .p = p[shown],
+          .risk = learner_.risk(),
+          .saving = saving};
 }
 
 std::optional<std::string> LearnerExperiment::understand(const Entry& /*entry*/,
@@ -155,13 +149,12 @@ void LearnerExperiment::learn(Entry& entry) {
   if (!classes_.classify(entry.label))
     notes_(
         fmt::format("{} is a new class, after {}", quote(entry.label), quote_all(classes_.names)));
-  const Index value = admit(entry.label, classes_, learner_);
-  learner_.observe({{place(entry.query, learner_), value}});
-  entry.risk = present_cost(learner_.step());
+  learner_.tell(entry.query, admit(entry.label, classes_, learner_));
+  entry.risk = learner_.risk();
 }
 
 void LearnerExperiment::rewind(const History& /*history*/, bool label) {
-  if (label) learner_.retract();
+  if (label) learner_.undo();
 }
 
 }  // namespace prospect

@@ -1,4 +1,5 @@
-// What every run of a Gaussian process classifier has in common, whatever its queries are.
+// The label loop as a client of the Learner. The loop's history is the record of what is pending
+// and what was set aside, and the Learner is told both before each choice.
 #pragma once
 
 #include "run/experiment.hpp"
@@ -6,77 +7,77 @@
 
 namespace prospect {
 
-struct AnswerOptions {
-  /// "replay", "interactive", "command" or "stream". A replay hides the table's labels, and
-  /// measures accuracy on them; the others start from them.
-  std::string oracle;
-  std::optional<double> threshold{};  ///< Answers are numbers, and positive from this up.
-  std::vector<std::string> skip_labels{};
-  bool new_classes = false;  ///< An answer that is no class yet becomes one.
-
-  [[nodiscard]] bool replay() const { return oracle == "replay"; }
+/// Where a run's labels come from.
+enum class OracleKind {
+  kReplay,  ///< The table's own labels, which are hidden until they are asked for.
+  kInteractive,
+  kCommand,
+  kStream,  ///< The stream itself.
 };
 
-/// The class of a label that a run has accepted. A new one is added to both.
+/// Returns the name that checkpoints record, which for the first two is also the option's.
+constexpr std::string_view name_of(OracleKind kind) {
+  return std::array{"replay", "interactive", "command", "stream"}.at(
+      static_cast<std::size_t>(kind));
+}
+
+/// How an oracle's replies become labels.
+struct AnswerOptions {
+  OracleKind oracle;
+  std::optional<double> threshold{};  ///< If set, replies are numbers, and positive from this up.
+  std::vector<std::string> skip_labels{};
+  bool new_classes = false;  ///< Whether a reply that is no class yet becomes one.
+
+  [[nodiscard]] bool replay() const { return oracle == OracleKind::kReplay; }
+};
+
+/// Returns the class of a label that a run has accepted. A new class is added to both arguments.
 Index admit(const std::string& label, Classes& classes, Learner& learner);
 
-/// Adds a query's parameters, which are features in the user's units, as a row. Returns its number.
-Index add_point(const Query& query, const Scaling& scaling, Learner& learner);
-
-/// The parameters of the queries that wait, a line each; and of those set aside, if they are
-/// wanted.
-Matrix points_of(const History& history, Index width, bool with_failed);
-
+/// What every run of a classifier has in common, whatever its queries are.
 class LearnerExperiment : public Experiment {
  public:
   [[nodiscard]] Identity identity() const override;
-  void start() override;
+  void start() override { learner_.tell(known_); }
   void restore(const Document& stored, const History& history, Index learned) override;
   void store(Document& document, bool last) override;
+  std::vector<Entry> choose(const History& history) override;
   [[nodiscard]] std::optional<std::string> understand(const Entry& entry,
                                                       const std::string& answer) const override;
   void learn(Entry& entry) override;
   void rewind(const History& history, bool label) override;
-
-  /// Until two classes are seen, the model's confidence means nothing.
-  [[nodiscard]] bool may_stop() const override {
-    return learner_.examples().distinct_classes() > 1;
-  }
-  [[nodiscard]] Index population() const override { return targets_; }
+  [[nodiscard]] bool may_stop() const override { return learner_.risk_is_informed(); }
+  [[nodiscard]] Index population() const override { return learner_.targets(); }
 
  protected:
-  /// The inputs must outlive it, and have their fingerprint. Unless the learner has their pool, it
-  /// has an empty one, which gets a row for each query. Throws InputError.
-  LearnerExperiment(const Inputs& inputs, Learner learner, AnswerOptions options,
-                    Dispatcher& dispatcher, Notes notes);
+  /// The learner is of the inputs' problem, and `known` holds any answers that a new run starts
+  /// from besides its labels. The inputs must have their fingerprints, and outlive the experiment.
+  LearnerExperiment(const Inputs& inputs, Learner learner, AnswerOptions options, Notes notes,
+                    std::vector<Answer> known = {});
 
-  /// The learner's row for a query, added if it must be. By default, add_point().
-  virtual Index place(const Query& query, Learner& learner) const;
+  /// Returns whether a stored query has the shape of this experiment's.
+  [[nodiscard]] virtual bool is_sound(const Query& query) const = 0;
 
-  /// Whether a stored query has the right shape.
-  [[nodiscard]] virtual bool is_sound(const Query& query) const;
+  /// Tells the learner which of the history's queries are pending, and which were set aside.
+  void share_open_queries(const History& history);
 
-  /// A question with the model's figures.
+  /// Returns a question with the model's figures for the query.
   Question appraise(const Query& query, std::string name, std::string input,
                     std::vector<std::string> variables = {});
 
   [[nodiscard]] const Inputs& inputs() const { return inputs_; }
   [[nodiscard]] const AnswerOptions& options() const { return options_; }
-  [[nodiscard]] const Classes& classes() const { return classes_; }
-  [[nodiscard]] const Strategy& strategy() const { return *strategy_; }
-  [[nodiscard]] Dispatcher& dispatcher() const { return dispatcher_; }
+  [[nodiscard]] const std::vector<Answer>& known() const { return known_; }
+  [[nodiscard]] const Notes& notes() const { return notes_; }
   Learner& learner() { return learner_; }
 
  private:
   const Inputs& inputs_;
   Learner learner_;
   AnswerOptions options_;
-  Dispatcher& dispatcher_;
   Notes notes_;
+  std::vector<Answer> known_;
   Classes classes_;
-  std::unique_ptr<Strategy> strategy_;
-  bool makes_rows_;
-  Index targets_ = 0;
 };
 
 }  // namespace prospect

@@ -1,31 +1,30 @@
 #include "run/pair_experiment.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/fingerprint.hpp"
 #include "base/random.hpp"
 #include "base/text.hpp"
 #include "numerics/ranking.hpp"
+#include "space/standings.hpp"
 
 namespace prospect {
 
-PairExperiment::PairExperiment(const Inputs& items, std::vector<Judgement> known, Vector utilities,
-                               const AnswerOptions& options, Dispatcher& dispatcher,
-                               const Notes& notes)
-    : LearnerExperiment(items, pair_learner(items, dispatcher, notes), options, dispatcher, notes),
-      known_(std::move(known)),
-      utilities_(std::move(utilities)) {}
+Learner take_pair_learner(Inputs& items, const Runtime& runtime) {
+  if (items.table.rows() < 2)
+    throw InputError(items.table.name + " has one item; it takes two to compare");
+  return Learner({PairSpace{take_features(items.table)}}, items.options, runtime);
+}
 
 Identity PairExperiment::identity() const {
   Identity identity = LearnerExperiment::identity();
   Rows rows;
-  for (const auto& [winner, loser] : known_) rows.insert(rows.end(), {winner, loser});
+  for (const auto& [pair, first_won] : known())
+    rows.insert(rows.end(), {pair.rows[1 - first_won], pair.rows[first_won]});
   identity["pool/judgements"] = fingerprint(rows);
   identity["pool/utilities"] = options().replay() ? fingerprint(utilities_) : "";
   return identity;
 }
-
-void PairExperiment::start() { learner().observe_new(examples_of(*inputs().pool, known_)); }
 
 void PairExperiment::store(Document& document, bool last) {
   constexpr Index kLeaders = 20;
@@ -34,8 +33,7 @@ void PairExperiment::store(Document& document, bool last) {
   const Vector utility = estimated_utilities();
   Texts names;
   std::vector<double> values;
-  for (const Index row :
-       rank({utility.data(), static_cast<std::size_t>(utility.size())}, kLeaders)) {
+  for (const Index row : rank(span_of(utility), kLeaders)) {
     names.push_back(inputs().table.name_of(row));
     values.push_back(utility[row]);
   }
@@ -44,34 +42,13 @@ void PairExperiment::store(Document& document, bool last) {
 }
 
 Vector PairExperiment::estimated_utilities() {
-  return learner().predict(inputs().pool)[0].belief.pool->mean;
-}
-
-Index PairExperiment::place(const Query& query, Learner& learner) const {
-  return learner.add_rows(pair_rows(*inputs().pool, {{query.rows[0], query.rows[1]}}))[0];
+  const std::vector<double> utilities = learner().predict().latent_mean;
+  return Eigen::Map<const Vector>(utilities.data(), std::ssize(utilities));
 }
 
 bool PairExperiment::is_sound(const Query& query) const {
   const Rows& rows = query.rows;
   return rows.size() == 2 && 0 <= rows[0] && rows[0] < rows[1] && rows[1] < inputs().table.rows();
-}
-
-std::vector<Entry> PairExperiment::choose(const History& history) {
-  using enum Entry::State;
-  PairsSoFar so_far;
-  for (const Judgement& one : known_) so_far.judged.push_back(pair_of(one));
-  for (const Entry& entry : history) {
-    auto& list = entry.state == kLabelled  ? so_far.judged
-                 : entry.state == kWaiting ? so_far.waiting
-                                           : so_far.set_aside;
-    list.push_back({entry.query.rows[0], entry.query.rows[1]});
-  }
-  learner().step();
-  std::vector<Entry> entries;
-  for (const auto& [pair, pick] :
-       choose_pairs(inputs(), strategy(), learner(), so_far, dispatcher()))
-    entries.push_back({{{pair[0], pair[1]}}, pick.score});
-  return entries;
 }
 
 Question PairExperiment::pose(const Entry& entry) {

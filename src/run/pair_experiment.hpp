@@ -2,23 +2,26 @@
 #pragma once
 
 #include "run/learner_experiment.hpp"
-#include "space/pairs.hpp"
 
 namespace prospect {
 
+/// Returns the Learner of pairs of the items, with no judgement yet. It takes their features.
+Learner take_pair_learner(Inputs& items, const Runtime& runtime);
+
 class PairExperiment : public LearnerExperiment {
  public:
-  static constexpr const char* kKind = "compare run";
-
   /// The items' classes must be "b" and "a". `utilities` is empty unless the true ones are known.
-  PairExperiment(const Inputs& items, std::vector<Judgement> known, Vector utilities,
-                 const AnswerOptions& options, Dispatcher& dispatcher, const Notes& notes);
+  PairExperiment(Inputs& items, const std::vector<Answer>& judgements, Vector utilities,
+                 const AnswerOptions& options, const Runtime& runtime)
+      : LearnerExperiment(items, take_pair_learner(items, runtime), options, runtime.notes,
+                          judgements),
+        utilities_(std::move(utilities)) {}
 
-  [[nodiscard]] std::string kind() const override { return kKind; }
+  [[nodiscard]] FileKind kind() const override { return FileKind::kPairRun; }
   [[nodiscard]] Identity identity() const override;
-  void start() override;
+
   void store(Document& document, bool last) override;
-  std::vector<Entry> choose(const History& history) override;
+
   Question pose(const Entry& entry) override;
 
   /// The winner is given by its id, or without ids by its row. The words first, second, a and b
@@ -34,10 +37,9 @@ class PairExperiment : public LearnerExperiment {
 
  private:
   Vector estimated_utilities();
-  Index place(const Query& query, Learner& learner) const override;
+
   [[nodiscard]] bool is_sound(const Query& query) const override;
 
-  std::vector<Judgement> known_;
   Vector utilities_;
 };
 

@@ -1,75 +1,47 @@
 #include "run/pool_experiment.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace prospect {
 namespace {
 
-/// Over the true labels that have not been bought.
-double hidden_accuracy(const Step& step, const std::vector<Label>& truth) {
-  const Rows bought = united(rows_of(step.labels), {});
+/// Returns the accuracy over the true labels that have not been bought.
+double hidden_accuracy(const Learner& learner, const std::vector<Label>& truth) {
+  Rows decisions = learner.predict().decisions;
+  for (const Answer& bought : learner.answers()) decisions[bought.query.rows[0]] = -1;
   double right = 0;
   double total = 0;
   for (const auto& [row, value] : truth) {
-    if (std::ranges::binary_search(bought, row)) continue;
-    right += step.costs.decide(class_probabilities(step.classifiers, row)) == value ? 1 : 0;
-    total += 1;
+    right += decisions[row] == value ? 1 : 0;
+    total += decisions[row] >= 0 ? 1 : 0;
   }
   return total > 0 ? right / total : Entry::kUnknown;
 }
 
-}  // namespace
-
-PoolExperiment::PoolExperiment(const Inputs& inputs, const AnswerOptions& options,
-                               Dispatcher& dispatcher, const Notes& notes)
-    : LearnerExperiment(inputs, {inputs.pool, inputs.options, dispatcher, notes, inputs.setting()},
-                        options, dispatcher, notes),
-      unanswerable_(inputs.excluded) {
-  if (!options.replay()) return;
+/// In a replay the learner starts with no label, and may ask only for rows that have one.
+Learner replay_learner(Inputs& inputs, const Runtime& runtime) {
   if (inputs.labels.empty()) {
     throw InputError(
         fmt::format("{} has no labels for --replay to reveal; give a labelled table, or use "
                     "--oracle or --interactive",
                     inputs.table.name));
   }
-  unanswerable_ =
+  Problem problem = inputs.take_problem();
+  problem.labels.clear();
+  problem.excluded =
       united(without(consecutive(inputs.table.rows()), rows_of(inputs.labels)), inputs.excluded);
+  return Learner(std::move(problem), inputs.options, runtime);
 }
+
+}  // namespace
+
+PoolExperiment::PoolExperiment(Inputs& inputs, const AnswerOptions& options, const Runtime& runtime)
+    : LearnerExperiment(
+          inputs, options.replay() ? replay_learner(inputs, runtime) : inputs.take_learner(runtime),
+          options, runtime.notes) {}
 
 bool PoolExperiment::is_sound(const Query& query) const {
   return query.rows.size() == 1 && query.rows[0] >= 0 && query.rows[0] < inputs().table.rows();
-}
-
-void PoolExperiment::start() {
-  LearnerExperiment::start();
-  picture_ = Picture::of(inputs());
-}
-
-void PoolExperiment::restore(const Document& stored, const History& history, Index learned) {
-  LearnerExperiment::restore(stored, history, learned);
-  picture_ = Picture::load(stored);
-}
-
-void PoolExperiment::store(Document& document, bool last) {
-  LearnerExperiment::store(document, last);
-  if (picture_) picture_->store(document);
-}
-
-std::vector<Entry> PoolExperiment::choose(const History& history) {
-  Rows waiting;
-  Rows excluded = unanswerable_;
-  for (const Entry& entry : history) {
-    if (entry.state == Entry::State::kWaiting) waiting.push_back(entry.query.rows[0]);
-    if (entry.state == Entry::State::kFailed) excluded.push_back(entry.query.rows[0]);
-  }
-  const Step step = learner().step(waiting, excluded);
-  const auto batch = prospect::choose(strategy(), step, inputs().options.batch, dispatcher());
-  if (picture_)
-    picture_->add_frame(inputs(), strategy(), step, std::ssize(history) + 1, batch, dispatcher());
-  std::vector<Entry> entries;
-  entries.reserve(batch.size());
-  for (const Suggestion& pick : batch) entries.push_back({{{pick.row}}, pick.score});
-  return entries;
 }
 
 Question PoolExperiment::pose(const Entry& entry) {
@@ -80,14 +52,7 @@ Question PoolExperiment::pose(const Entry& entry) {
 
 void PoolExperiment::learn(Entry& entry) {
   LearnerExperiment::learn(entry);
-  if (options().replay()) entry.accuracy = hidden_accuracy(learner().step(), inputs().labels);
-}
-
-void PoolExperiment::rewind(const History& history, bool label) {
-  LearnerExperiment::rewind(history, label);
-  if (!picture_) return;
-  std::erase_if(picture_->frames,
-                [&](const Picture::Frame& frame) { return frame.step > std::ssize(history); });
+  if (options().replay()) entry.accuracy = hidden_accuracy(learner(), inputs().labels);
 }
 
 DirectOracle replay_oracle(const Inputs& inputs) {

@@ -1,34 +1,25 @@
-// A run whose queries are rows of a pool.
 #pragma once
 
-#include "report/picture.hpp"
 #include "run/learner_experiment.hpp"
 
 namespace prospect {
 
+/// A run whose queries are rows of the inputs' table. A replay hides the table's labels, and
+/// measures its accuracy on them; any other run starts from them.
 class PoolExperiment : public LearnerExperiment {
  public:
-  PoolExperiment(const Inputs& inputs, const AnswerOptions& options, Dispatcher& dispatcher,
-                 const Notes& notes);
+  /// It takes the features from the inputs. Throws InputError.
+  PoolExperiment(Inputs& inputs, const AnswerOptions& options, const Runtime& runtime);
 
-  [[nodiscard]] std::string kind() const override { return "run"; }
-  void start() override;
-  void restore(const Document& stored, const History& history, Index learned) override;
-  void store(Document& document, bool last) override;
-  std::vector<Entry> choose(const History& history) override;
+  [[nodiscard]] FileKind kind() const override { return FileKind::kRun; }
   Question pose(const Entry& entry) override;
   void learn(Entry& entry) override;
-  void rewind(const History& history, bool label) override;
 
  private:
-  Index place(const Query& query, Learner& /*learner*/) const override { return query.rows[0]; }
   [[nodiscard]] bool is_sound(const Query& query) const override;
-
-  Rows unanswerable_;
-  std::optional<Picture> picture_;
 };
 
-/// Answers from the labels that the inputs have. They must outlive it.
+/// Returns an oracle that answers from the inputs' labels. They must outlive it.
 DirectOracle replay_oracle(const Inputs& inputs);
 
 }  // namespace prospect

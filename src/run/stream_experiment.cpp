@@ -1,55 +1,57 @@
 #include "run/stream_experiment.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/fingerprint.hpp"
 #include "base/stop.hpp"
 #include "base/text.hpp"
+#include "model/features.hpp"
+#include "model/fitted_model.hpp"
 
 namespace prospect {
 
-StreamExperiment::StreamExperiment(const Inputs& inputs, StreamReader& reader, const Pace& pace,
+Learner take_stream_learner(Inputs& inputs, StreamSpace pace, const Runtime& runtime) {
+  Problem problem = inputs.take_problem();
+  pace.sample = std::move(std::get<PoolSpace>(problem.space).pool);
+  problem.space = std::move(pace);
+  return Learner(std::move(problem), inputs.options, runtime);
+}
+
+StreamExperiment::StreamExperiment(Inputs& inputs, StreamReader& reader, const StreamSpace& pace,
                                    VerdictSink& verdicts, const AnswerOptions& options,
-                                   Dispatcher& dispatcher, const Notes& notes)
-    : LearnerExperiment(inputs, inputs.point_learner(dispatcher, notes), options, dispatcher,
-                        notes),
+                                   const Runtime& runtime)
+    : LearnerExperiment(inputs, take_stream_learner(inputs, pace, runtime), options, runtime.notes),
       reader_(reader),
       pace_(pace),
       verdicts_(verdicts),
-      remarks_(notes),
-      selector_(inputs, dispatcher) {}
+      columns_(std::ssize(inputs.table.feature_names())) {}
 
 Identity StreamExperiment::identity() const {
   Identity identity = LearnerExperiment::identity();
-  identity["options/rate"] = pace_.length ? "" : fmt::format("{}", pace_.rate);
-  identity["options/length"] = pace_.length ? std::to_string(*pace_.length) : "";
+  identity["options/rate"] = pace_.length > 0 ? "" : fmt::format("{}", pace_.rate);
+  identity["options/length"] = pace_.length > 0 ? std::to_string(pace_.length) : "";
   return identity;
 }
 
-void StreamExperiment::start() {
-  LearnerExperiment::start();
-  selector_.aim(learner());
+bool StreamExperiment::is_sound(const Query& query) const {
+  return query.rows.size() == 1 && std::ssize(query.point) == columns_;
 }
 
 void StreamExperiment::restore(const Document& stored, const History& history, Index learned) {
   LearnerExperiment::restore(stored, history, learned);
-  selector_.restore(stored, learner());
-  numbering_.restore(stored, selector_.seen());
-  resumed_ = true;
+  stored_ = learner().snapshot().fit;
+  numbering_.restore(stored, learner().seen());
   const auto& texts = stored.get<Texts>("stream/held_texts");
   const auto& labels = stored.get<Texts>("stream/held_labels");
   const Rows& rows = stored.array<Index>("stream/held_rows", std::ssize(texts)).values;
   stored.require(labels.size() == texts.size(), "stream/held_labels");
   for (std::size_t i = 0; i < rows.size(); ++i) held_[rows[i]] = {texts[i], labels[i]};
-  for (const Entry& entry : history) {
-    stored.require(entry.query.rows.size() == 1, "history/rows");
-    accepted_[entry.query.rows[0]] = entry.query.point;
-  }
+  for (const Entry& entry : history) accepted_[entry.query.rows[0]] = entry.query.point;
 }
 
 void StreamExperiment::store(Document& document, bool last) {
   LearnerExperiment::store(document, last);
-  selector_.store(document);
+
   Rows rows;
   Texts texts;
   Texts labels;
@@ -65,7 +67,7 @@ void StreamExperiment::store(Document& document, bool last) {
 }
 
 void StreamExperiment::saved() {
-  if (!std::exchange(opened_, true)) numbering_.mark_used(verdicts_.open(resumed_));
+  if (!std::exchange(opened_, true)) numbering_.mark_used(verdicts_.open(stored_ != nullptr));
   numbering_.confirm(reserving_);
   if (const auto verdict = std::exchange(unsaved_, {})) verdicts_.write(*verdict);
   verdicts_.flush();
@@ -94,56 +96,54 @@ Matrix StreamExperiment::rows_ahead() {
       std::ranges::find_if(ahead, [](const StreamLine& one) { return one.answers.has_value(); });
   Matrix rows(end - ahead.begin(), ahead[0].features.size());
   for (Index i = 0; i < rows.rows(); ++i) rows.row(i) = ahead[i].features;
-  return inputs().scaling.apply(std::move(rows));
+  return rows;
 }
 
-void StreamExperiment::check_label(const StreamLine& arrival) const {
+void StreamExperiment::check_label(const StreamLine& line) const {
   try {
-    if (!is_missing(arrival.label)) static_cast<void>(understand({}, arrival.label));
+    if (!is_missing(line.label)) static_cast<void>(understand({}, line.label));
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", arrival.place, error.what()));
+    throw InputError(fmt::format("{}: {}", line.place, error.what()));
   }
 }
 
 // A slip in one answer must not end a live stream.
-void StreamExperiment::take_label(Index row, const StreamLine& arrival) try {
-  check_label(arrival);
-  ready_.push_back({is_missing(arrival.label) ? Reply::Kind::kSkip : Reply::Kind::kLabel,
-                    arrival.label, "", calls_.at(row)});
+void StreamExperiment::take_label(Index row, const StreamLine& line) try {
+  check_label(line);
+  ready_.push_back({is_missing(line.label) ? Reply::Kind::kSkip : Reply::Kind::kLabel, line.label,
+                    "", calls_.at(row)});
   calls_.erase(row);
 } catch (const InputError& error) {
-  remarks_(fmt::format("{}. The label of row {} is still awaited", error.what(), row));
+  notes()(fmt::format("{}. The label of row {} is still awaited", error.what(), row));
 }
 
 // A replay that runs past the end of its earlier input meets the start of the next one. The rows
 // from there on are that input again, a later one, or new.
-Index StreamExperiment::position_of(const StreamLine& arrival) {
+Index StreamExperiment::position_of(const StreamLine& line) {
   if (next_ && !numbering_.starts_input(*next_)) return *next_;
   const Index position =
-      numbering_.locate(fingerprint(arrival.features), next_.value_or(0), selector_.seen());
-  if (const Index row = numbering_.number(position); !next_ && selector_.seen() + row > 0)
-    remarks_(fmt::format("{} rows were decided before; this input starts at row {}",
-                         selector_.seen(), row));
+      numbering_.locate(fingerprint(line.features), next_.value_or(0), learner().seen());
+  if (const Index row = numbering_.number(position); !next_ && learner().seen() + row > 0)
+    notes()(fmt::format("{} rows were decided before; this input starts at row {}",
+                        learner().seen(), row));
   return position;
 }
 
-void StreamExperiment::check_repeat(Index position, const StreamLine& arrival) const {
+void StreamExperiment::check_repeat(Index position, const StreamLine& line) const {
   const Index row = numbering_.number(position);
   const auto accepted = accepted_.find(row);
-  if (accepted != accepted_.end() ? std::ranges::equal(accepted->second, arrival.features)
-                                  : selector_.may_have_seen(position, scaled(arrival)))
+  if (accepted != accepted_.end()
+          ? std::ranges::equal(accepted->second, line.features)
+          : stored_->stream->may_have_seen(position,
+                                           stored_->scaling->apply(line.features.transpose())))
     return;
   throw InputError(fmt::format(
       "{}: this input starts like an earlier one, but its row {} differs; if it is a new one, "
       "leave out its first row",
-      arrival.place, row));
+      line.place, row));
 }
 
-Vector StreamExperiment::scaled(const StreamLine& arrival) const {
-  return inputs().scaling.apply(arrival.features.transpose()).row(0);
-}
-
-std::optional<Entry> StreamExperiment::advance(const std::optional<Matrix>& waiting) {
+std::optional<Entry> StreamExperiment::advance(bool may_accept) {
   const StreamLine& next = reader_.ahead()[0];
   if (next.answers) {
     const StreamLine late = reader_.take();
@@ -152,8 +152,8 @@ std::optional<Entry> StreamExperiment::advance(const std::optional<Matrix>& wait
     if (calls_.contains(row)) {
       take_label(row, late);
     } else if (!repeated) {
-      remarks_(fmt::format("{}: no label of row {} is awaited, so this one is not used", late.place,
-                           row));
+      notes()(fmt::format("{}: no label of row {} is awaited, so this one is not used", late.place,
+                          row));
     }
     return {};
   }
@@ -162,13 +162,12 @@ std::optional<Entry> StreamExperiment::advance(const std::optional<Matrix>& wait
   const Index row = numbering_.number(position);
   next_ = position + 1;
   std::optional<Entry> entry;
-  repeats_ = position < selector_.seen();
+  repeats_ = position < learner().seen();
   if (repeats_) {
     check_repeat(position, next);
     if (calls_.contains(row) && !is_missing(next.label)) take_label(row, next);
   } else {
-    if (waiting) entry = consider(next, *waiting);
-    selector_.pass(scaled(next), learner());
+    entry = consider(next, may_accept);
   }
   numbering_.mark_used(row + 1);
   Verdict verdict{row, reader_.take().id, accepted_.contains(row)};
@@ -182,26 +181,23 @@ std::optional<Entry> StreamExperiment::advance(const std::optional<Matrix>& wait
   return entry;
 }
 
-std::optional<Entry> StreamExperiment::consider(const StreamLine& next, const Matrix& waiting) {
-  const Index row = numbering_.number(selector_.seen());
-  const auto [score, beaten] = selector_.rank(
-      strategy(), learner(), [this] { return rows_ahead(); }, waiting);
+std::optional<Entry> StreamExperiment::consider(const StreamLine& next, bool may_accept) {
+  const Index row = numbering_.number(learner().seen());
   // A verdict that a killed start wrote beyond its last save stands.
-  const bool worthwhile = beaten < pace_.share(selector_.seen(), std::ssize(accepted_));
-  if (!verdicts_.earlier(row).value_or(worthwhile)) return {};
-  if (options().oracle == "stream") check_label(next);
-  accepted_[row].assign(next.features.begin(), next.features.end());
+  const std::optional<Pick> pick = may_accept
+                                       ? learner().offer(lent(rows_ahead()), verdicts_.earlier(row))
+                                       : learner().offer({span_of(next.features), columns_}, false);
+  if (!pick) return {};
+  if (options().oracle == OracleKind::kStream) check_label(next);
+  accepted_[row] = pick->query.point;
   held_[row] = {next.text, next.label};
-  selector_.forget_scores();
-  return Entry{{{row}, accepted_[row]}, score};
+  return Entry{{{row}, accepted_[row]}, pick->score};
 }
 
 std::vector<Entry> StreamExperiment::choose(const History& history) {
-  const Matrix waiting =
-      inputs().scaling.apply(points_of(history, inputs().scaling.offset.size(), false));
-  selector_.forget_scores();
+  share_open_queries(history);
   while (ready_.empty() && has_next()) {
-    if (const auto entry = advance(waiting)) return {*entry};
+    if (const auto entry = advance(true)) return {*entry};
   }
   return {};
 }
@@ -218,7 +214,7 @@ void StreamExperiment::learn(Entry& entry) {
 }
 
 void StreamExperiment::finish() {
-  while (has_next()) advance({});
+  while (has_next()) advance(false);
 }
 
 void StreamExperiment::ask(const std::string& call, const Question& question) {
@@ -232,7 +228,7 @@ void StreamExperiment::ask(const std::string& call, const Question& question) {
 
 // The loop waits here only once it may accept no more, or the stream has ended.
 std::vector<Reply> StreamExperiment::answers() {
-  while (ready_.empty() && has_next()) advance({});
+  while (ready_.empty() && has_next()) advance(false);
   if (ready_.empty()) {
     for (const auto& [row, call] : std::exchange(calls_, {}))
       ready_.push_back({Reply::Kind::kQuit, "", "", call});

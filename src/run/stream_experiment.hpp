@@ -6,25 +6,24 @@
 #include "run/learner_experiment.hpp"
 #include "run/stream_numbering.hpp"
 #include "run/verdicts.hpp"
-#include "space/stream_selector.hpp"
 #include "table/stream_reader.hpp"
 
 namespace prospect {
 
+/// Returns the Learner of a stream at that pace, whose sample is the inputs' table. It takes their
+/// features.
+Learner take_stream_learner(Inputs& inputs, StreamSpace pace, const Runtime& runtime);
+
 /// It is also the oracle for labels that come in the stream: on a row, or on a later line.
 class StreamExperiment : public LearnerExperiment, public Oracle {
  public:
-  static constexpr const char* kKind = "stream";
-
   /// Each row's verdict is written as soon as a kill could neither reuse its number nor, if it is
   /// accepted, forget the row. The reader and the sink must outlive the experiment.
-  StreamExperiment(const Inputs& inputs, StreamReader& reader, const Pace& pace,
-                   VerdictSink& verdicts, const AnswerOptions& options, Dispatcher& dispatcher,
-                   const Notes& notes);
+  StreamExperiment(Inputs& inputs, StreamReader& reader, const StreamSpace& pace,
+                   VerdictSink& verdicts, const AnswerOptions& options, const Runtime& runtime);
 
-  [[nodiscard]] std::string kind() const override { return kKind; }
+  [[nodiscard]] FileKind kind() const override { return FileKind::kStream; }
   [[nodiscard]] Identity identity() const override;
-  void start() override;
 
   /// If an input begins with the same row as an earlier one, it is a replay, and the rows that were
   /// decided get their verdicts again. Any other input goes on after the last row decided.
@@ -59,26 +58,26 @@ class StreamExperiment : public LearnerExperiment, public Oracle {
   /// Saves the run, and reserves the numbers of the rows to come.
   void save_and_reserve();
 
-  /// Deals with the next line, and accepts it only if there are `waiting` rows to rank it with.
-  std::optional<Entry> advance(const std::optional<Matrix>& waiting);
-  void take_label(Index row, const StreamLine& arrival);
-  Index position_of(const StreamLine& arrival);
-  void check_repeat(Index position, const StreamLine& arrival) const;
-  void check_label(const StreamLine& arrival) const;
-  std::optional<Entry> consider(const StreamLine& next, const Matrix& waiting);
-  [[nodiscard]] Vector scaled(const StreamLine& arrival) const;
+  /// Deals with the next line, and returns its entry if it is a row that is accepted.
+  std::optional<Entry> advance(bool may_accept);
+  void take_label(Index row, const StreamLine& line);
+  Index position_of(const StreamLine& line);
+  void check_repeat(Index position, const StreamLine& line) const;
+  void check_label(const StreamLine& line) const;
+  std::optional<Entry> consider(const StreamLine& next, bool may_accept);
+  [[nodiscard]] bool is_sound(const Query& query) const override;
   Matrix rows_ahead();
 
   StreamReader& reader_;
-  Pace pace_;
+  StreamSpace pace_;  ///< It has no sample.
   VerdictSink& verdicts_;
-  Notes remarks_;
-  StreamSelector selector_;
+  Shared<FitRecord> stored_;  ///< The checkpoint's fit, whose latest rows a replay must match.
+  Index columns_;
   StreamNumbering numbering_;
   std::function<void()> save_;
   std::optional<Verdict> unsaved_;  ///< The verdict that is written after the next save.
   bool reserving_ = false;          ///< Whether the save in progress reserves numbers.
-  bool resumed_ = false;
+
   bool opened_ = false;        ///< Whether the sink has been opened.
   std::optional<Index> next_;  ///< The position of the next row, once the first has come.
   bool repeats_ = false;       ///< Whether the latest row had been decided before.

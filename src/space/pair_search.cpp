@@ -45,7 +45,7 @@ struct PairSearchJob {
         return make_panel(posterior, *items.table, rows, moments.col(variance_of(i)),
                           Form::kWhitened);
       };
-      correlation_tile(posterior.prior, panel(down, a), 0, a.rows(), panel(across, b),
+      correlation_tile(posterior.prior.covariance, panel(down, a), 0, a.rows(), panel(across, b),
                        rho.emplace_back(a.rows(), b.rows()));
     }
 
@@ -57,17 +57,22 @@ struct PairSearchJob {
         if (pair[0] >= pair[1]) continue;
         double left = 0;
         for (Index i = 0; i < std::ssize(gaps); ++i) {
+          const Prior& prior = (*model)[i].posterior.prior;
           const double v_a = a(x, variance_of(i));
           const double v_b = b(y, variance_of(i));
-          const double c = rho[i][x][y] * std::sqrt((1 + v_a) * (1 + v_b));
+          const double c =
+              rho[i][x][y] * std::sqrt(prior.event.variance(v_a) * prior.event.variance(v_b));
           gaps[i] = {a(x, mean_of(i)) - b(y, mean_of(i)), std::max(v_a + v_b - 2 * c, 0.0)};
-          left += (*model)[i].weight * entropy_left(about, gaps[i]).value;
+          left +=
+              (*model)[i].weight * entropy_left(about, prior.likelihood.positive, gaps[i]).value;
         }
         BestPair& of_b = best[a.rows() + y];
         if (1 - left < std::min(best[x].score, of_b.score)) continue;  // As h(p) <= 1.
         double p = 0;
-        for (Index i = 0; i < std::ssize(gaps); ++i)
-          p += (*model)[i].weight * normal_cdf(gaps[i].mean / std::sqrt(1 + gaps[i].variance));
+        for (Index i = 0; i < std::ssize(gaps); ++i) {
+          const auto& [weight, posterior] = (*model)[i];
+          p += weight * normal_cdf(posterior.prior.likelihood.positive.z(gaps[i]));
+        }
         if (std::ranges::binary_search(barred, pair)) continue;
         const BestPair found{entropy_bits(p, std::max(1 - p, 0.0)) - left, pair};
         best[x].offer(found);

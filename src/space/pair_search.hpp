@@ -3,8 +3,8 @@
 
 #include <array>
 
-#include "gp/mixture.hpp"
 #include "lookahead/information.hpp"
+#include "model/row_set.hpp"
 #include "parallel/dispatcher.hpp"
 
 namespace prospect {
@@ -13,8 +13,8 @@ namespace prospect {
 using Pair = std::array<Index, 2>;
 
 /// For each of the `items`, the pair that it is in of the highest BALD score; then the `count` best
-/// of those, best first. `barred` is sorted. `model` is fitted to pairs. O(m^2 (n + d)) time, O(m)
-/// space.
+/// of those, best first. `barred` is sorted. `model` is of_items() of a model of pairs. O(m^2 (n +
+/// d)) time, O(m) space.
 std::vector<Pair> most_informative_pairs(const Shared<Mixture>& model, const SharedMatrix& table,
                                          const Rows& items, const std::vector<Pair>& barred,
                                          About about, Index count, Dispatcher& dispatcher);

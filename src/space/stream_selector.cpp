@@ -1,10 +1,9 @@
 #include "space/stream_selector.hpp"
 
 #include <bit>
-#include <cmath>
 
 #include "base/random.hpp"
-#include "store/matrices.hpp"
+#include "space/points.hpp"
 
 namespace prospect {
 namespace {
@@ -18,103 +17,148 @@ Index since_milestone(Index seen) {
                         : seen % kStride;
 }
 
+/// Rows cannot be asked for, but only accepted as they pass.
+class PassingRows : public PointSpace {
+ public:
+  using PointSpace::PointSpace;
+
+  [[nodiscard]] double size() const override { return HUGE_VAL; }
+
+  [[nodiscard]] std::vector<Pick> choose(const AskRequest& /*request*/) const override {
+    throw InputError("a stream has no rows to choose from; give them to offer() as they come");
+  }
+};
+
+/// Returns a pick for each of `rows`, in their order. `number` seeds a strategy that draws.
+std::vector<Pick> score_rows(const MatrixView& rows, Index number, const AskRequest& request) {
+  PoolState state = request.state;
+  state.pending =
+      state.append(state.scaling->apply(points_of(request.pending, state.scaling->offset.size())));
+  const Index first = state.pool->rows();
+  state.append(rows);
+  state.predict(request.dispatcher);
+  if (!request.strategy.traits().smooth) state.seed = stream_seed(state.seed, "arrival", 0, number);
+  std::vector<Pick> picks(rows.rows());
+  for (const ScoredRow& one : score_all(request.strategy, state, request.dispatcher))
+    picks[one.row - first] = pick_of({}, one, state);
+  return picks;
+}
+
 }  // namespace
 
-double Pace::share(Index seen, Index accepted) const {
-  const auto real = [](Index count) { return static_cast<double>(count); };
-  if (length) return real(budget - accepted) / real(std::max<Index>(*length - seen, 1));
-  return rate >= 1 ? 1 : rate * std::exp2((rate * real(seen) - real(accepted)) / 2);
+ScaledProblem set_up(StreamSpace stream, const SetUpRequest& request) {
+  if (stream.length > 0 ? stream.budget < 0 : !(stream.rate > 0 && stream.rate <= 1))
+    throw InputError("a stream needs a --rate above 0 and up to 1, or a --length and a --budget");
+  const Index columns = stream.sample.columns;
+  ScaledProblem problem = scale_sample(std::move(stream.sample), request);
+  problem.kind = ScaledProblem::Kind::kStream;
+  problem.space = std::make_shared<PassingRows>(columns);
+  return problem;
 }
 
-StreamSelector::StreamSelector(const Inputs& inputs, Dispatcher& dispatcher)
-    : inputs_(inputs), dispatcher_(dispatcher) {
-  const MappedMatrix& pool = *inputs.pool;
-  const Rows rows = without(consecutive(pool.rows()), rows_of(inputs.labels));
+StreamSelector::StreamSelector(const StreamSpace& stream, const ScaledProblem& problem,
+                               const Rows& labelled, bool own_targets, std::uint64_t seed)
+    : rate_(stream.rate),
+      length_(stream.length),
+      budget_(stream.budget),
+      own_targets_(own_targets),
+      seed_(seed),
+      width_(problem.rows->cols()) {
+  const Rows rows = without(consecutive(problem.rows->rows()), labelled);
   Rng rng(stream_seed(0, "window"));
   for (const Index i : rng.sample(std::ssize(rows), std::min(kWindow, std::ssize(rows))))
-    window_.emplace_back(pool.row(rows[i]));
+    window_.emplace_back(problem.rows->row(rows[i]));
 }
 
-Matrix StreamSelector::reference(bool yardstick) const {
+Index StreamSelector::rows_to_milestone() const {
+  return std::clamp<Index>(seen_ - since_milestone(seen_), 1, kStride) - since_milestone(seen_);
+}
+
+Matrix StreamSelector::recent_rows(bool every_third) const {
   Rows rows = consecutive(std::ssize(window_) - since_milestone(seen_));
-  std::erase_if(rows, [&](Index i) { return (i % 3 == 2) != yardstick; });
-  Matrix chosen(rows.size(), inputs_.pool->cols());
+  std::erase_if(rows, [&](Index i) { return (i % 3 == 2) != every_third; });
+  Matrix chosen(rows.size(), width_);
   for (Index i = 0; i < chosen.rows(); ++i) chosen.row(i) = window_[rows[i]];
   return chosen;
 }
 
-void StreamSelector::aim(Learner& learner) const {
-  Matrix targets = reference(false);
-  if (!inputs_.targets && targets.rows() > 0) learner.set_targets(freeze(std::move(targets)));
+void StreamSelector::set_targets(PoolState& state) const {
+  Matrix targets = recent_rows(false);
+  if (!own_targets_ && targets.rows() > 0) state.set_targets(freeze(std::move(targets)));
 }
 
-void StreamSelector::forget_scores() {
-  yardstick_.reset();
-  scores_.clear();
+double StreamSelector::share_to_accept() const {
+  const auto real = [](Index count) { return static_cast<double>(count); };
+  if (length_ > 0) return real(budget_ - accepted_) / real(std::max<Index>(length_ - seen_, 1));
+  return rate_ >= 1 ? 1 : rate_ * std::exp2((rate_ * real(seen_) - real(accepted_)) / 2);
 }
 
-std::pair<double, double> StreamSelector::rank(const Strategy& strategy, Learner& learner,
-                                               const std::function<Matrix()>& ahead,
-                                               const Matrix& waiting) {
-  // Only a smooth strategy is known to score a row the same in any company.
-  const bool together = dynamic_cast<const Smooth*>(&strategy) != nullptr;
-  const auto score = [&](const MatrixView& rows, Index number) {
-    learner.step();
-    Learner wider = learner;
-    const Rows awaited = wider.add_rows(waiting);
-    const Index first = wider.pool().rows();
-    wider.add_rows(rows);
-    Step step = wider.step(awaited);
-    if (!together) step.seed = stream_seed(step.seed, "arrival", 0, number);
-    std::vector<double> scores(rows.rows());
-    for (const Suggestion& one : score_all(strategy, step, dispatcher_))
-      scores[one.row - first] = one.score;
-    return scores;
-  };
-  if (!yardstick_) yardstick_ = score(reference(true), -1);
-  if (scores_.empty()) {
-    const Matrix rows = ahead();
-    std::ranges::copy(score(rows.topRows(together ? rows.rows() : 1), seen_),
-                      std::back_inserter(scores_));
-  }
-
-  const double own = scores_.front();
+double StreamSelector::share_above(double score, double least_gap) const {
   double above = 0;
   double level = 1;
-  for (const double other : *yardstick_) {
-    if (other == own || std::abs(other - own) <= 1e-9 * std::abs(own) + 1e-15) {
+  for (const double other : *reference_scores_) {
+    if (other == score || std::abs(other - score) <= 1e-9 * std::abs(score) + least_gap) {
       ++level;
-    } else if (other > own) {
+    } else if (other > score) {
       ++above;
     }
   }
-  const double u = Rng(stream_seed(inputs_.options.seed, "tie", 0, seen_)).uniform();
-  return {own, (above + u * level) / static_cast<double>(yardstick_->size() + 1)};
+  const double u = Rng(stream_seed(seed_, "tie", 0, seen_)).uniform();
+  return (above + u * level) / static_cast<double>(reference_scores_->size() + 1);
 }
 
-void StreamSelector::pass(const Vector& row, Learner& learner) {
+void StreamSelector::forget_scores() {
+  reference_scores_.reset();
+  scored_.clear();
+}
+
+std::pair<Pick, bool> StreamSelector::judge(const Matrix& row, const MatrixView& ahead,
+                                            const AskRequest& request) {
+  if (!reference_scores_) {
+    const std::vector<Pick> picks = score_rows(recent_rows(true), -1, request);
+    std::ranges::transform(picks, std::back_inserter(reference_scores_.emplace()), &Pick::score);
+  }
+  const auto& smooth = request.strategy.traits().smooth;
+  if (scored_.empty() || scored_.front().first != row.row(0).transpose()) {
+    // Only a smooth strategy is known to score a row the same in any company.
+    const Matrix rows = smooth ? request.state.scaling->apply(ahead) : row;
+    scored_.clear();
+    for (Pick& pick : score_rows(rows, seen_, request))
+      scored_.emplace_back(rows.row(std::ssize(scored_)), std::move(pick));
+  }
+  const Pick& pick = scored_.front().second;
+  const double least_gap = 1e-15 * (smooth ? smooth->scale(request.state.costs) : 1);
+  return {pick, share_above(pick.score, least_gap) < share_to_accept()};
+}
+
+void StreamSelector::pass(const Vector& row, bool accepted, PoolState& state) {
   window_.push_back(row);
-  if (!scores_.empty()) scores_.pop_front();
+  if (!scored_.empty()) scored_.pop_front();
+  if (accepted) {
+    ++accepted_;
+    forget_scores();
+  }
   if (since_milestone(++seen_) > 0) return;
   while (std::ssize(window_) > kWindow) window_.pop_front();
-  aim(learner);
+  set_targets(state);
   forget_scores();
 }
 
-void StreamSelector::store(Document& document) const {
-  Matrix rows(window_.size(), inputs_.pool->cols());
-  for (Index i = 0; i < rows.rows(); ++i) rows.row(i) = window_[i];
-  document.set("stream/seen", seen_);
-  document.set("stream/window", to_array(rows));
+StreamPosition StreamSelector::position() const {
+  StreamPosition position{seen_, accepted_, Matrix(window_.size(), width_)};
+  for (Index i = 0; i < position.window.rows(); ++i) position.window.row(i) = window_[i];
+  return position;
 }
 
-void StreamSelector::restore(const Document& document, Learner& learner) {
-  const Matrix rows = to_matrix(document.matrix<double>("stream/window", inputs_.pool->cols()));
-  seen_ = document.get<Index>("stream/seen");
-  document.require(seen_ >= 0 && since_milestone(seen_) <= rows.rows(), "stream/seen");
+void StreamSelector::restore(const StreamPosition& position) {
+  if (position.window.cols() != width_ || position.seen < 0 ||
+      since_milestone(position.seen) > position.window.rows())
+    throw InputError("the stored position does not fit this stream; give the same table");
+  seen_ = position.seen;
+  accepted_ = position.accepted;
   window_.clear();
-  for (const auto& row : rows.rowwise()) window_.emplace_back(row);
-  aim(learner);
+  for (const auto& row : position.window.rowwise()) window_.emplace_back(row);
+  forget_scores();
 }
 
 }  // namespace prospect

@@ -2,66 +2,70 @@
 //
 // Scores shrink as the model learns, so no fixed threshold would do. A row is instead ranked
 // against recent rows under the present model, and accepted if it is within the share that the
-// budget allows.
+// budget allows. Of the recent rows, every third is kept for that ranking, and the others are the
+// targets.
 #pragma once
 
 #include <deque>
 
-#include "store/store.hpp"
-#include "table/inputs.hpp"
+#include "model/fitted_model.hpp"
+#include "space/space.hpp"
 
 namespace prospect {
 
-struct Pace {
-  Index budget = 0;
-  double rate = 0.05;             ///< The share of the rows to accept.
-  std::optional<Index> length{};  ///< Or else the budget is spread over this many rows.
-
-  /// The share to accept now. It rises when behind, and falls when ahead.
-  [[nodiscard]] double share(Index seen, Index accepted) const;
-};
-
+/// The part of a stream's Learner that changes as rows pass.
 class StreamSelector {
  public:
-  /// The inputs' pool stands for the stream until that has rows of its own.
-  StreamSelector(const Inputs& inputs, Dispatcher& dispatcher);
+  /// `problem` was set up for `stream`, of which only the pace is read. Its unlabelled rows stand
+  /// for the stream until that has rows of its own. With `own_targets` it leaves the targets alone.
+  StreamSelector(const StreamSpace& stream, const ScaledProblem& problem, const Rows& labelled,
+                 bool own_targets, std::uint64_t seed);
 
   [[nodiscard]] Index seen() const { return seen_; }
 
-  /// The score of the first of `ahead`, and the share of the recent rows that beat it. The other
-  /// lines are the rows that follow; scoring them together is quicker and changes nothing. All are
-  /// scaled.
-  std::pair<double, double> rank(const Strategy& strategy, Learner& learner,
-                                 const std::function<Matrix()>& ahead, const Matrix& waiting);
+  /// Returns how many rows can pass before the targets change.
+  [[nodiscard]] Index rows_to_milestone() const;
 
-  /// False only if the row at that position is still remembered, and was another.
-  [[nodiscard]] bool may_have_seen(Index position, const Vector& row) const {
-    return seen_ - position > std::ssize(window_) || window_.end()[position - seen_] == row;
-  }
+  /// Returns the next row's pick, without its query, and whether it is worth a label. `row` is that
+  /// row, scaled. `ahead` has it and any that follow in the user's units, to be scored together.
+  std::pair<Pick, bool> judge(const Matrix& row, const MatrixView& ahead,
+                              const AskRequest& request);
 
-  /// Counts that row as seen.
-  void pass(const Vector& row, Learner& learner);
+  /// Counts a scaled row as seen. The state gets any new targets.
+  void pass(const Vector& row, bool accepted, PoolState& state);
 
-  /// Call it whenever the model or the waiting rows have changed.
+  /// Must be called whenever the model or the pending rows have changed.
   void forget_scores();
 
-  /// As the group /stream.
-  void store(Document& document) const;
-  void restore(const Document& document, Learner& learner);
+  /// Gives the state the present targets.
+  void set_targets(PoolState& state) const;
 
-  /// Gives the learner the present targets.
-  void aim(Learner& learner) const;
+  [[nodiscard]] StreamPosition position() const;
+
+  /// Throws InputError if the position is none that a stream of this width can be in.
+  void restore(const StreamPosition& position);
 
  private:
-  /// Every third row of the window as it was at the last milestone, or the other rows.
-  [[nodiscard]] Matrix reference(bool yardstick) const;
+  /// Returns every third row of the window as it was at the last milestone, or else the others.
+  [[nodiscard]] Matrix recent_rows(bool every_third) const;
 
-  const Inputs& inputs_;
-  Dispatcher& dispatcher_;
+  /// Returns the share of the rows to accept now. It rises when behind, and falls when ahead.
+  [[nodiscard]] double share_to_accept() const;
+
+  /// Returns the share of the reference rows that beat a score. Ties are broken at random.
+  [[nodiscard]] double share_above(double score, double least_gap) const;
+
+  double rate_;
+  Index length_;
+  Index budget_;
+  bool own_targets_;
+  std::uint64_t seed_;
+  Index width_;
   Index seen_ = 0;
+  Index accepted_ = 0;
   std::deque<Vector> window_;
-  std::optional<std::vector<double>> yardstick_;  ///< Its scores.
-  std::deque<double> scores_;                     ///< Of the rows ahead.
+  std::optional<std::vector<double>> reference_scores_;
+  std::deque<std::pair<Vector, Pick>> scored_;  ///< The scaled rows that are expected next.
 };
 
 }  // namespace prospect

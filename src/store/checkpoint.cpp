@@ -1,6 +1,7 @@
 #include "store/checkpoint.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/stat.h>
 
 #include <filesystem>
@@ -8,8 +9,8 @@
 #include "base/fingerprint.hpp"
 #include "base/text.hpp"
 #include "gp/prior.hpp"
+#include "model/hyperprior.hpp"
 #include "prospect/error.hpp"
-#include "run/history.hpp"
 
 namespace prospect {
 namespace {
@@ -115,10 +116,11 @@ Identity identity_of(const Document& document) {
   return identity;
 }
 
-Checkpoint::Checkpoint(std::string path, const std::string& kind, const Identity& identity,
-                       int ranks, const std::string& calls)
+Checkpoint::Checkpoint(std::string path, FileKind kind, const Identity& identity, int ranks,
+                       const std::string& calls)
     : path_(std::move(path)), lock_(path_), blank_(kind), stamp_(stamp_of(path_)) {
   blank_.set("ranks", Index{ranks});
+  blank_.set("default_model_version", kDefaultModelVersion);
   for (const auto& [name, value] : identity) blank_.set(name, value);
 
   // An empty file, as mktemp leaves one, holds nothing to lose; unless it once had a version.
@@ -130,12 +132,18 @@ Checkpoint::Checkpoint(std::string path, const std::string& kind, const Identity
   stored_ = read_checkpoint(path_, calls);
   if (stored_->kind() != kind) {
     throw InputError(fmt::format("{} holds a {}, not a {}; give another --checkpoint",
-                                 printable(path_), printable(stored_->kind()), kind));
+                                 printable(path_), name_of(stored_->kind()), name_of(kind)));
+  }
+  if (stored_->has("default_model_version") &&
+      stored_->get<Index>("default_model_version") > kDefaultModelVersion) {
+    throw InputError(fmt::format(
+        "{} was made by a later prospect, whose default model is another; go on with that version",
+        printable(path_)));
   }
   Identity both = identity;
   for (const auto& entry : identity_of(*stored_)) both.try_emplace(entry.first);
   if (stored_->has("history/state") &&
-      count(load_history(*stored_), Entry::State::kLabelled) == 0) {
+      std::ranges::count(stored_->get<Texts>("history/state"), "labelled") == 0) {
     for (const char* name : {"options/threshold", "options/classes"})
       both.erase(name);  // No answer has been read by them yet.
   }

@@ -6,7 +6,6 @@
 #include "base/labels.hpp"
 #include "store/files.hpp"
 #include "store/store.hpp"
-#include "table/table.hpp"
 
 namespace prospect {
 
@@ -38,7 +37,7 @@ class Checkpoint {
  public:
   /// Throws InputError, naming the difference, if there is a file of another kind or identity,
   /// or if only its previous version is left. `calls` is as for read_checkpoint().
-  Checkpoint(std::string path, const std::string& kind, const Identity& identity, int ranks,
+  Checkpoint(std::string path, FileKind kind, const Identity& identity, int ranks,
              const std::string& calls = {});
 
   /// What the file held at first, if there was one.

@@ -19,6 +19,7 @@
 #include <thread>
 
 #include "base/limits.hpp"
+#include "base/stop.hpp"
 #include "base/text.hpp"
 #include "prospect/error.hpp"
 
@@ -126,12 +127,6 @@ std::string read_tail(const std::string& path, std::size_t count) {
   std::string end(count, '\0');
   end.resize(std::fread(end.data(), 1, count, file.get()));
   return end;
-}
-
-std::vector<std::string> read_lines(const std::string& path) {
-  std::string contents = read_file(path);
-  if (contents.starts_with("\xEF\xBB\xBF")) contents.erase(0, 3);
-  return split(contents, contents.find('\n') != std::string::npos ? '\n' : '\r');
 }
 
 void check_writable(const std::string& path) {
@@ -251,6 +246,7 @@ WriteLock::WriteLock(const std::string& path) : lock_path_(resolve(path).string(
       return;
     }
     close(descriptor_);
+    throw_if_stopped();
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
   throw InputError(fmt::format(

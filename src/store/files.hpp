@@ -18,9 +18,6 @@ std::string peek_file(const std::string& path, std::size_t count);
 /// At most the last `count` bytes; empty if the file cannot be read.
 std::string read_tail(const std::string& path, std::size_t count);
 
-/// A file's trimmed lines, whatever their endings, and without a byte-order mark.
-std::vector<std::string> read_lines(const std::string& path);
-
 /// Throws InputError if a file could not be written at `path`, before any work is spent on it.
 void check_writable(const std::string& path);
 

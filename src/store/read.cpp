@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <array>
@@ -121,7 +121,13 @@ void Document::require(bool sound, const std::string& name) const {
       name));
 }
 
-void check_replaceable(const std::string& path, const std::string& kind) {
+FileKind Document::kind() const {
+  const auto* found = std::ranges::find(kFileKindNames, get<std::string>("kind"));
+  require(found != kFileKindNames.end(), "kind");
+  return static_cast<FileKind>(found - kFileKindNames.begin());
+}
+
+void check_replaceable(const std::string& path, FileKind kind) {
   Values values;
   try {
     read_attributes(Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, hdf5::file_access())), "", values);
@@ -130,7 +136,7 @@ void check_replaceable(const std::string& path, const std::string& kind) {
   }
   const auto* found =
       values.contains("format_version") ? std::get_if<std::string>(&values["kind"]) : nullptr;
-  if (found == nullptr || *found == kind) return;
+  if (found == nullptr || *found == name_of(kind)) return;
   throw InputError(fmt::format("{} holds a {}, which would be lost; give another name",
                                printable(path), printable(*found)));
 }

@@ -1,6 +1,6 @@
 #include "store/snapshot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/option_values.hpp"
 #include "store/matrices.hpp"
@@ -8,90 +8,151 @@
 namespace prospect {
 namespace {
 
-std::string group_of(Index classes, Index positive) {
-  return classes == 2 ? "model/" : fmt::format("model/class-{}/", positive);
+std::string group_of(Index classifiers, Index k) {
+  return classifiers == 1 ? "model/" : fmt::format("model/class-{}/", k);
 }
 
-void store_component(const Component& component, const std::string& group, Document& document) {
+void store_component(const FitRecord::Component& component, const std::string& group,
+                     Document& document) {
   const auto list = [](const auto& values) {
     return std::vector(values.data(), values.data() + values.size());
   };
-  const Prior& prior = component.posterior.prior;
+  const Covariance& covariance = component.prior.covariance;
+  const FeatureView& view = covariance.view;
   document.set(group + "weight", component.weight);
-  document.set(group + "kernel", name_of(prior.kernel));
-  document.set(group + "signal_variance", prior.signal_variance);
-  document.set(group + "mean", prior.mean);
-  document.set(group + "offset_variance", prior.offset_variance);
-  document.set(group + "length_scale", Array<double>{list(prior.length_scale)});
-  document.set(group + "axes",
-               Array<double>{list(prior.axes), prior.axes.rows(), prior.length_scale.size()});
-  document.set(group + "site_tau", Array<double>{list(component.posterior.sites.tau)});
-  document.set(group + "site_nu", Array<double>{list(component.posterior.sites.nu)});
+  document.set(group + "kernel", name_of(covariance.kernel()));
+  document.set(group + "signal_variance", covariance.signal_variance);
+  document.set(group + "mean", component.prior.mean);
+  document.set(group + "offset_variance", covariance.offset_variance);
+  document.set(group + "length_scale", Array<double>{list(view.length_scale)});
+  document.set(group + "axes", Array<double>{list(view.axes), view.axes.rows(), view.features()});
+  document.set(group + "site_tau", Array<double>{list(component.sites.tau)});
+  document.set(group + "site_nu", Array<double>{list(component.sites.nu)});
 }
 
-Component load_component(const Document& document, const std::string& group, const Labelled& data) {
+FitRecord::Component load_component(const Document& document, const std::string& group,
+                                    const FitRecord& fit) {
   const auto number = [&](const char* name) { return document.get<double>(group + name); };
   const auto list = [&](const char* name, Index size) -> Vector {
-    return Eigen::Map<const Vector>(document.array<double>(group + name, size).values.data(), size);
+    return to_matrix(document.array<double>(group + name, size));
   };
   const Index features = document.get<Array<double>>(group + "length_scale").rows;
-  document.require(data.inputs.cols() == features || data.inputs.cols() == 2 * features, group);
-  const auto& axes = document.matrix<double>(group + "axes", features);
-  const Prior prior{
-      list("length_scale", features),
+  const auto kernel =
+      one_of<Kernel>("kernel", document.get<std::string>(group + "kernel"), kKernelNames);
+  document.require(kernel != Kernel::kAuto, group + "kernel");
+  const Covariance covariance{
+      {list("length_scale", features),
+       to_matrix(document.matrix<double>(group + "axes", features))},
       number("signal_variance"),
-      number("mean"),
       number("offset_variance"),
-      one_of<Kernel>("kernel", document.get<std::string>(group + "kernel"), kKernelNames),
-      Eigen::Map<const Matrix>(axes.values.data(), axes.rows, features)};
+      shape_of(kernel),
+      fit.points && fit.points->cols() == 2 * features};  // A pair is two items side by side.
+  document.require(!fit.points || fit.points->cols() == covariance.width(), group);
+  const Index labels = std::ssize(fit.labels);
   return {number("weight"),
-          from_sites(prior, data, {list("site_tau", data.size()), list("site_nu", data.size())})};
+          {covariance, number("mean")},
+          {list("site_tau", labels), list("site_nu", labels)}};
+}
+
+Scaling load_scaling(const Document& document) {
+  const Bounds bounds = load_bounds(document);
+  const auto line = [&](const char* name) -> Vector {
+    return to_matrix(document.array<double>(name, 1, bounds.size())).transpose();
+  };
+  return {line("bounds/offset"), line("bounds/unit"), {}, bounds.logged()};
 }
 
 }  // namespace
 
-void store_model(const Learner& learner, bool with_points, Document& document) {
-  if (with_points) document.set("model/points", to_array(learner.pool()));
-  Array<Index> labels{{}, std::ssize(learner.labels()), 2};
-  for (const auto& [row, value] : learner.labels())
+void store_fit(const FitRecord& fit, Document& document) {
+  if (fit.points) document.set("model/points", to_array(*fit.points));
+  Array<Index> labels{{}, std::ssize(fit.labels), 2};
+  for (const auto& [row, value] : fit.labels)
     labels.values.insert(labels.values.end(), {row, value});
   document.set("model/labels", labels);
-
-  const Models models = learner.models();
-  for (Index k = 0; k < std::ssize(models); ++k) {
-    const std::string group = group_of(learner.costs().classes(), k);
-    document.set(group + "components", std::ssize(*models[k]));
-    for (std::size_t i = 0; i < models[k]->size(); ++i)
-      store_component((*models[k])[i], fmt::format("{}{}/", group, i), document);
+  for (Index k = 0; k < std::ssize(fit.mixtures); ++k) {
+    const std::string group = group_of(std::ssize(fit.mixtures), k);
+    document.set(group + "components", std::ssize(fit.mixtures[k]));
+    for (std::size_t i = 0; i < fit.mixtures[k].size(); ++i)
+      store_component(fit.mixtures[k][i], fmt::format("{}{}/", group, i), document);
   }
+  if (!fit.stream) return;
+  document.set("stream/seen", fit.stream->seen);
+  document.set("stream/window", to_array(fit.stream->window));
 }
 
-void load_model(const Document& document, Learner& learner) {
+Shared<FitRecord> load_fit(const Document& document) {
+  FitRecord fit;
   if (document.has("model/points"))
-    learner.add_rows(to_matrix(document.matrix<double>("model/points", learner.pool().cols())));
+    fit.points = freeze(to_matrix(document.get<Array<double>>("model/points")));
   const Index classes = std::ssize(document.get<Texts>("classes"));
-  const auto& stored = document.matrix<Index>("model/labels", 2);
-  std::vector<Label> labels;
-  for (Index i = 0; i < stored.rows; ++i) {
-    const auto [row, value] = labels.emplace_back(Label{stored.row(i)[0], stored.row(i)[1]});
-    document.require(row >= 0 && row < learner.pool().rows() && value >= 0 && value < classes,
-                     "model/labels");
+  document.require(classes >= 2, "classes");
+  const auto& labels = document.matrix<Index>("model/labels", 2);
+  for (Index i = 0; i < labels.rows; ++i) {
+    const auto [row, value] = fit.labels.emplace_back(Label{labels.row(i)[0], labels.row(i)[1]});
+    document.require(
+        row >= 0 && (!fit.points || row < fit.points->rows()) && value >= 0 && value < classes,
+        "model/labels");
   }
-  if (classes < learner.costs().classes()) return learner.observe(labels);
 
-  const Examples examples = Examples::of(learner.pool(), labels);
-  Models models;
-  for (const Index positive : positives_of(classes)) {
-    const std::string group = group_of(classes, positive);
-    Mixture model;
-    for (Index i = 0; i < document.get<Index>(group + "components"); ++i) {
-      model.push_back(load_component(document, fmt::format("{}{}/", group, i),
-                                     examples.against_rest(positive)));
-    }
-    document.require(!model.empty(), group + "components");
-    models.push_back(share(std::move(model)));
+  fit.mixtures.resize(positives_of(classes).size());
+  for (Index k = 0; k < std::ssize(fit.mixtures); ++k) {
+    const std::string group = group_of(std::ssize(fit.mixtures), k);
+    for (Index i = 0; i < document.get<Index>(group + "components"); ++i)
+      fit.mixtures[k].push_back(load_component(document, fmt::format("{}{}/", group, i), fit));
+    document.require(!fit.mixtures[k].empty(), group + "components");
   }
-  learner.restore(std::move(labels), models);
+
+  if (document.has("bounds/offset")) {
+    fit.scaling = share(load_scaling(document));
+    document.require(fit.points && fit.points->cols() == fit.scaling->offset.size(),
+                     "model/points");
+  }
+  if (document.has("stream/seen")) {  // Each accepted row has a place in the history.
+    fit.stream = {document.get<Index>("stream/seen"),
+                  std::ssize(document.get<Texts>("history/state")),
+                  to_matrix(document.get<Array<double>>("stream/window"))};
+  }
+  return share(std::move(fit));
+}
+
+Snapshot load_snapshot(const Document& document) {
+  Snapshot snapshot{.fit = load_fit(document)};
+  for (const auto& [row, value] : snapshot.fit->labels)
+    snapshot.answers.push_back({snapshot.fit->points ? Query() : Query::row(row), value});
+  return snapshot;
+}
+
+void store_box(const Bounds& bounds, const Scaling& scaling, Document& document) {
+  Texts scales;
+  for (const Interval& side : bounds.sides) scales.emplace_back(name_of(side.scale));
+  document.set("bounds/names", bounds.names);
+  document.set("bounds/corners", to_array(bounds.corners()));
+  document.set("bounds/scales", scales);
+  document.set("bounds/offset", to_array(scaling.offset.transpose()));
+  document.set("bounds/unit", to_array(scaling.unit.transpose()));
+}
+
+Bounds load_bounds(const Document& document) {
+  Bounds bounds{{}, document.get<Texts>("bounds/names")};
+  const Index size = std::ssize(bounds.names);
+  const auto& scales = document.get<Texts>("bounds/scales");
+  document.require(size > 0 && std::ssize(scales) == size, "bounds");
+  const auto& corners = document.array<double>("bounds/corners", 2, size);
+  for (Index i = 0; i < size; ++i) {
+    bounds.sides.push_back(
+        {corners.row(0)[i], corners.row(1)[i], one_of<Scale>("bounds", scales[i], kScaleNames)});
+  }
+  return bounds;
+}
+
+Model load_box_model(const Document& document) {
+  const Shared<FitRecord> fit = load_fit(document);
+  const Index classes = std::ssize(document.get<Texts>("classes"));
+  document.require(fit->scaling != nullptr, "bounds/offset");
+  return Model(share(FittedModel{fit->scaling,
+                                 {to_matrix(document.array<double>("costs", classes, classes))},
+                                 fit->rebuild(Examples::of(*fit->points, fit->labels))}));
 }
 
 }  // namespace prospect

@@ -1,17 +1,26 @@
-// A learner's labels and classifiers, as the group /model. Priors and sites give back each
-// posterior bit for bit.
+// A Learner's fit in a checkpoint: its labels, and the priors and sites that give back each
+// posterior bit for bit. The functions that load throw InputError at a file that is not sound.
 #pragma once
 
-#include "learner/learner.hpp"
+#include "model/fitted_model.hpp"
+#include "prospect/learner.hpp"
+#include "space/bounds.hpp"
 #include "store/store.hpp"
 
 namespace prospect {
 
-/// `with_points` keeps the pool too, for one that holds only the rows that were asked about.
-void store_model(const Learner& learner, bool with_points, Document& document);
+void store_fit(const FitRecord& fit, Document& document);
 
-/// If the file has points, the learner's pool must be empty. If it has fewer classes than the
-/// learner, that fits again.
-void load_model(const Document& document, Learner& learner);
+/// The document must also hold its classes.
+Shared<FitRecord> load_fit(const Document& document);
+
+/// Returns the stored fit with an answer for each of its labels. A checkpoint keeps points only as
+/// the model sees them, so except in a pool the answers' queries are empty.
+Snapshot load_snapshot(const Document& document);
+
+/// With its box and its scaling, the checkpoint of a run in a box is a whole model.
+void store_box(const Bounds& bounds, const Scaling& scaling, Document& document);
+Bounds load_bounds(const Document& document);
+Model load_box_model(const Document& document);
 
 }  // namespace prospect

@@ -9,11 +9,12 @@
 
 #include "base/basics.hpp"
 #include "prospect/error.hpp"
+#include "store/file_kind.hpp"
 
 namespace prospect {
 
 /// Raise it when an older program would misread a new file, and migrate in Document::read().
-constexpr Index kFormatVersion = 1;
+constexpr Index kFormatVersion = 2;
 
 /// A dataset: a list, or with `columns` set a row-major matrix.
 template <class T>
@@ -39,7 +40,7 @@ class Document {
   };
 
   /// An empty document of this program's format version.
-  explicit Document(const std::string& kind);
+  explicit Document(FileKind kind);
 
   /// Reads and verifies everything. Throws InputError if the file is damaged, is not prospect's or
   /// is from a later version.
@@ -50,7 +51,9 @@ class Document {
   void set(const std::string& name, Value value) { values_[name] = std::move(value); }
   [[nodiscard]] bool has(const std::string& name) const { return values_.contains(name); }
   [[nodiscard]] const std::map<std::string, Value>& values() const { return values_; }
-  [[nodiscard]] const std::string& kind() const { return get<std::string>("kind"); }
+
+  /// Throws InputError at a kind that this program does not know.
+  [[nodiscard]] FileKind kind() const;
 
   template <class T>
   [[nodiscard]] const T& get(const std::string& name) const {
@@ -85,6 +88,6 @@ class Document {
 };
 
 /// Throws InputError if `path` is one of our files of another kind, which a write would destroy.
-void check_replaceable(const std::string& path, const std::string& kind);
+void check_replaceable(const std::string& path, FileKind kind);
 
 }  // namespace prospect

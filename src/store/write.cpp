@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -94,9 +94,9 @@ void write_values(const std::string& path, const std::map<std::string, Document:
 
 }  // namespace
 
-Document::Document(const std::string& kind) {
+Document::Document(FileKind kind) {
   set("format_version", kFormatVersion);
-  set("kind", kind);
+  set("kind", std::string(name_of(kind)));
   set("prospect_version", std::string(version()));
 }
 

@@ -1,69 +1,107 @@
-// What prospect's own strategies see beyond the public Situation.
+// The interface of prospect's own strategies. A strategy is an acquisition function: it gives each
+// candidate a score. To add one, write a file in this folder that derives from Acquisition or from
+// PerClassifier, and list it in registry.hpp and registry.cpp.
 #pragma once
 
 #include <optional>
+
+#include "lookahead/criterion.hpp"
 #include "lookahead/information.hpp"
-#include "lookahead/problem.hpp"
-#include "model/predict.hpp"
-#include "parallel/dispatcher.hpp"
-#include "prospect/strategy.hpp"
+#include "model/pool_state.hpp"
 
 namespace prospect {
 
-struct Internals {
-  Belief belief;
+/// What is to be scored, for one pick of a batch.
+struct ScoreRequest {
+  const PoolState& state;  ///< The labels that were really bought.
+  /// The state's classifiers; or, while answers are awaited, those classifiers after each of
+  /// several imagined sets of answers. A candidate's score is the mean over all of them.
+  const Classifiers& classifiers;
   RowSet candidates;
-  RowSet targets;  ///< The rows whose risk counts.
+  RowSet targets;       ///< The rows whose risk counts.
+  const Rows& pending;  ///< The state's, and then the earlier picks of this batch.
+  Index wanted;         ///< Only this many of the best scores are used; the rest may be -infinity.
+  std::uint64_t seed;   ///< A strategy draws from nothing else, or runs would not repeat.
   Dispatcher& dispatcher;
-  const Notes& notes;
 };
 
-/// A strategy whose score is a fall in risk, so that the risk itself can be reported.
-class RiskStrategy : public Strategy {
- public:
-  /// The mean of score() over situations that differ only in belief and costs. Taken together, they
-  /// still need exact scores for a few candidates only.
-  [[nodiscard]] virtual std::vector<double> mean_score(
-      std::span<const Situation> situations) const = 0;
-  [[nodiscard]] virtual double present_risk(const Situation& situation) const = 0;
+/// A score that is a smooth function of a row's features, and depends on no other candidate.
+struct SmoothObjective {
+  std::optional<About> about{};  ///< If this is set, the score is information about it.
+  Loss loss = Loss::kCost;       ///< Otherwise it is the fall in this loss.
 
-  [[nodiscard]] std::vector<double> score(const Situation& situation) const final {
-    return mean_score({&situation, 1});
+  /// Returns a factor of at most 1 for any absolute tolerance on the score, so that tiny costs
+  /// change no pick.
+  [[nodiscard]] double scale(const CostMatrix& costs) const {
+    return !about && loss == Loss::kCost ? std::min(costs.values.maxCoeff(), 1.0) : 1;
   }
 };
 
-/// A strategy that makes no use of the Gaussian process. A batch is simply its best scores.
-class ModelFreeStrategy : public Strategy {};
+/// Returns a decision value for each row of `table`, given the labels and the costs. The decision
+/// is "positive" from 0 up.
+using DecisionValues =
+    std::function<Vector(const Labelled&, const Costs&, const MatrixView& table)>;
 
-/// One whose score of a row depends on no other candidate, and is smooth in the row's features.
-class Smooth {
- public:
-  /// What SmoothScore is to measure: information, or else the fall in a loss.
-  struct Aim {
-    std::optional<About> about{};
-    Loss loss = Loss::kCost;
-  };
+/// What the rest of the program may rely on in a strategy.
+struct StrategyTraits {
+  /// If it makes no use of the Gaussian process, no answers are imagined, and a batch is simply
+  /// its best scores.
+  bool uses_model = true;
+  /// If the score is a fall in risk, then present_risk() is defined, and a learned model first
+  /// looks for a second class: see cold_start.hpp.
+  bool lowers_risk = false;
+  /// If this is set, points can climb the score, and a stream's rows can be scored together.
+  std::optional<SmoothObjective> smooth{};
+  /// If this is set, a study judges the strategy by this classifier of its own.
+  DecisionValues own_classifier{};
 
-  virtual ~Smooth() = default;
-  [[nodiscard]] virtual Aim aim() const = 0;
+  [[nodiscard]] bool asks_about_hyperparameters() const {
+    return smooth && smooth->about == About::kHyperparameters;
+  }
 };
 
-/// One that a study judges by its own classifier.
-class OwnClassifier {
+/// It holds only its settings, and may be called from several threads at once.
+class Acquisition {
  public:
-  virtual ~OwnClassifier() = default;
+  explicit Acquisition(StrategyTraits traits = {}) : traits_(std::move(traits)) {}
+  Acquisition(const Acquisition&) = delete;
+  Acquisition& operator=(const Acquisition&) = delete;
+  virtual ~Acquisition() = default;
 
-  /// For each row of `table`; the decision is "positive" from 0 up.
-  [[nodiscard]] virtual Vector decision_values(const Labelled& data, const Costs& costs,
-                                               const MatrixView& table) const = 0;
+  [[nodiscard]] const StrategyTraits& traits() const { return traits_; }
+
+  /// Returns a score for each candidate. The highest is chosen, and ties go to the lowest row.
+  [[nodiscard]] virtual std::vector<double> score(const ScoreRequest& request) const = 0;
+
+  /// Returns the risk that one of the request's classifiers has before the query.
+  [[nodiscard]] virtual double present_risk(const ScoreRequest& /*request*/,
+                                            const Classifier& /*classifier*/) const {
+    return 0;
+  }
+
+ private:
+  StrategyTraits traits_;
 };
 
-/// score(row) for each candidate.
+/// A strategy that scores under one classifier at a time, and leaves the mean to this class.
+class PerClassifier : public Acquisition {
+ public:
+  using Acquisition::Acquisition;
+
+  /// Throws std::runtime_error if score_under() does not give a number for each candidate.
+  [[nodiscard]] std::vector<double> score(const ScoreRequest& request) const final;
+
+ protected:
+  [[nodiscard]] virtual std::vector<double> score_under(const ScoreRequest& request,
+                                                        const Classifier& classifier) const = 0;
+};
+
+/// Returns score(row) for each candidate.
 template <class Score>
-std::vector<double> score_each(const Situation& situation, Score score) {
+std::vector<double> score_each(const ScoreRequest& request, Score score) {
   std::vector<double> scores;
-  scores.reserve(situation.candidates.size());
-  for (const Index row : situation.candidates) scores.push_back(score(row));
+  scores.reserve(request.candidates.size());
+  for (const Index row : *request.candidates.rows) scores.push_back(score(row));
   return scores;
 }
 

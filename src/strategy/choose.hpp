@@ -1,20 +1,27 @@
 // From a strategy's scores to the rows that are asked for. A row's score is the sum over the
-// classifiers, and the mean over the answers imagined for the waiting rows.
+// classifiers, and the mean over the answers imagined for the pending rows.
 #pragma once
 
-#include "model/pool_state.hpp"
-#include "prospect/learn.hpp"
+#include "strategy/acquisition.hpp"
 
 namespace prospect {
 
-/// The `wanted` best candidates, best first; by default all of them.
-std::vector<Suggestion> score_all(const Strategy& strategy, const Step& step,
-                                  Dispatcher& dispatcher,
-                                  Index wanted = std::numeric_limits<Index>::max());
+struct ScoredRow {
+  Index row = 0;
+  double score = 0;
+  std::optional<double> risk{};  ///< If the strategy lowers a risk: what it expects to leave.
+};
 
-/// Up to `count` rows, each chosen with the earlier ones treated as waiting. A row equal to a
-/// waiting one is passed over while any other remains.
-std::vector<Suggestion> choose(const Strategy& strategy, const Step& step, Index count,
-                               Dispatcher& dispatcher);
+// The state must have its marginals.
+
+/// Returns the `wanted` best candidates, best first; by default all of them.
+std::vector<ScoredRow> score_all(const Acquisition& strategy, const PoolState& state,
+                                 Dispatcher& dispatcher,
+                                 Index wanted = std::numeric_limits<Index>::max());
+
+/// Returns up to `count` rows, each chosen with the earlier ones treated as pending. A row equal to
+/// a pending one is passed over while any other remains.
+std::vector<ScoredRow> choose(const Acquisition& strategy, const PoolState& state, Index count,
+                              Dispatcher& dispatcher);
 
 }  // namespace prospect

@@ -19,16 +19,17 @@ struct ClimbJob {
   std::optional<About> about;
   Matrix starts;
   Box box;
+  double least_score;  ///< A start that scores less is scaled as if it scored this.
   std::vector<SmoothScore> scores{};
 
-  void fields(auto& archive) { archive(problems, about, starts, box.least, box.most); }
+  void fields(auto& archive) { archive(problems, about, starts, box.least, box.most, least_score); }
 
   void prepare() {
     const FlushSubnormals flush;
     for (const Lookahead& problem : problems) scores.emplace_back(problem, about);
   }
 
-  /// In units of the first score and of the box, so that the first step is of a sensible size.
+  /// In units of the first score and of the box, so that the first state is of a sensible size.
   [[nodiscard]] Vector run(Index task) const {
     const FlushSubnormals flush;
     const Index d = starts.cols();
@@ -42,7 +43,7 @@ struct ClimbJob {
       Vector gradient = Vector::Zero(d);
       double sum = 0;
       for (const SmoothScore& score : scores) sum += score(point(u), gradient);
-      if (!first) first = std::max(std::abs(sum), 1e-12);
+      if (!first) first = std::max(std::abs(sum), least_score);
       Eigen::Map<Vector>(slope.data(), d) = gradient.cwiseProduct(unit) / *first;
       return sum / *first;
     };
@@ -57,21 +58,22 @@ struct ClimbJob {
 
 }  // namespace
 
-Matrix climb(const Smooth& strategy, const Step& step, const Rows& starts, const Box& box,
-             Dispatcher& dispatcher) {
+Matrix climb(const Acquisition& strategy, const PoolState& state, const Rows& starts,
+             const Box& box, Dispatcher& dispatcher) {
   constexpr Index kTargets = 512;  // For each classifier, over all histories.
-  const auto [about, loss] = strategy.aim();
-  Fantasies fantasies(step);
-  for (const Index row : step.waiting) fantasies.await(row);
+  const SmoothObjective& objective = *strategy.traits().smooth;
+  Fantasies fantasies(state);
+  for (const Index row : state.pending) fantasies.await(row);
 
-  ClimbJob job{{}, about, (*step.pool)(starts, kAll), box};
-  Rng rng(stream_seed(step.seed, "climb", 0, std::ssize(step.waiting)));
-  for (const auto& [positive, costs, belief] : fantasies.classifiers(dispatcher)) {
-    const Outlook outlook(belief, {}, target_rows(step), {costs, loss});
-    job.problems.push_back(TargetSampler(outlook).draw(
-        outlook.problem, kTargets / fantasies.histories(), rng.uniform()));
+  ClimbJob job{
+      {}, objective.about, (*state.pool)(starts, kAll), box, 1e-12 * objective.scale(state.costs)};
+  Rng rng(stream_seed(state.seed, "climb", 0, std::ssize(state.pending)));
+  for (const Classifier& one : fantasies.classifiers(dispatcher)) {
+    const Lookahead problem = Lookahead::of(one, {}, state.target_rows(), {.loss = objective.loss});
+    job.problems.push_back(
+        TargetSampler(problem).draw(problem, kTargets / fantasies.histories(), rng.uniform()));
   }
-  Matrix ends(starts.size(), step.pool->cols());
+  Matrix ends(starts.size(), state.pool->cols());
   dispatcher.each(std::move(job), ends.rows(),
                   [&](Index task, const Vector& end) { ends.row(task) = end; });
   return ends;

@@ -6,14 +6,14 @@
 
 namespace prospect {
 
-bool seeks_second_class(const Strategy& strategy, const Step& step) {
+bool seeks_second_class(const Acquisition& strategy, const PoolState& state) {
   // Until then the classes may well be balanced, and a typical row teaches more than an outlier.
   constexpr Index kFewestLabels = 3;
-  const auto agrees = [&](const Label& one) { return one.value == step.labels[0].value; };
-  const Prior& prior = step.classifiers[0].belief.model->front().posterior.prior;
-  return step.learned && dynamic_cast<const RiskStrategy*>(&strategy) != nullptr &&
-         std::ssize(step.labels) >= kFewestLabels && std::ranges::all_of(step.labels, agrees) &&
-         !prior.takes_as_pairs(*step.pool);
+  const auto agrees = [&](const Label& one) { return one.value == state.labels[0].value; };
+  const Prior& prior = state.classifiers[0].mixture->front().posterior.prior;
+  return state.learned && strategy.traits().lowers_risk &&
+         std::ssize(state.labels) >= kFewestLabels && std::ranges::all_of(state.labels, agrees) &&
+         !prior.covariance.of_pairs;
 }
 
 Distances::Distances(SharedMatrix pool)
@@ -26,7 +26,7 @@ void Distances::take(Index row) {
 
 Index Distances::farthest(const Rows& rows) const {
   const Vector distances = squared_(rows);
-  return rows[rank({distances.data(), rows.size()}, 1)[0]];
+  return rows[rank(span_of(distances), 1)[0]];
 }
 
 }  // namespace prospect

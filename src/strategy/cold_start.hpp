@@ -3,13 +3,13 @@
 // all those taken finds it several times sooner.
 #pragma once
 
-#include "model/pool_state.hpp"
+#include "strategy/acquisition.hpp"
 
 namespace prospect {
 
 /// Whether three or more labels all agree, so that the lookahead confines itself to the farthest
 /// row. Never for a model that the user has fixed, for pairs, or for another strategy.
-bool seeks_second_class(const Strategy& strategy, const Step& step);
+bool seeks_second_class(const Acquisition& strategy, const PoolState& state);
 
 /// Each row's distance to the nearest of those taken so far.
 class Distances {

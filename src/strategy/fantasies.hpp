@@ -6,10 +6,11 @@
 
 namespace prospect {
 
+/// A few histories, each with its own imagined answer to every pending query.
 class Fantasies {
  public:
-  /// Starts from the step's own models, whatever is waiting. The step must outlive it.
-  explicit Fantasies(const Step& step);
+  /// Starts from the state's own classifiers, whatever is pending. The state must outlive this.
+  explicit Fantasies(const PoolState& state);
 
   /// Each history draws the row's label from its own prediction, and takes it in by one site
   /// update. The draws are stratified, so even odds give each answer to half of the histories.
@@ -17,13 +18,13 @@ class Fantasies {
 
   [[nodiscard]] Index histories() const { return std::ssize(histories_); }
 
-  /// The step's classifiers as each history has them, one history after another.
+  /// Returns the state's classifiers as each history has them, one history after another.
   [[nodiscard]] Classifiers classifiers(Dispatcher& dispatcher) const;
 
  private:
-  const Step& step_;
+  const PoolState& state_;
   Rows classes_;  ///< In order of their first labels, so that their names do not sway a draw.
-  std::vector<Models> histories_;
+  std::vector<Mixtures> histories_;
   Index awaited_ = 0;
 };
 

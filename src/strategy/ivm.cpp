@@ -7,25 +7,26 @@
 #include <cmath>
 
 #include "numerics/normal.hpp"
-#include "strategy/acquisition.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {
 namespace {
 
-class Ivm : public Strategy {
+class Ivm : public PerClassifier {
  public:
-  [[nodiscard]] std::vector<double> score(const Situation& situation) const override {
-    const Mixture& model = *situation.internals->belief.model;
-    const Marginals& pool = *situation.internals->belief.pool;
-    return score_each(situation, [&](Index row) {
+  [[nodiscard]] std::vector<double> score_under(const ScoreRequest& request,
+                                                const Classifier& classifier) const override {
+    const Mixture& model = *classifier.mixture;
+    const Marginals& pool = *classifier.pool;
+    return score_each(request, [&](Index row) {
       double fall = 0;
       for (Index i = 0; i < std::ssize(model); ++i) {
+        const Event& answer = model[i].posterior.prior.likelihood.positive;
         const auto [mu, v] = pool.under(i, row);
         for (const double sign : {1, -1}) {
-          const double z = sign * mu / std::sqrt(1 + v);
+          const double z = sign * answer.z({mu, v});
           fall -= model[i].weight * normal_cdf(z) *
-                  std::log1p(-v * probit_slopes(z).shrink / (1 + v)) / 2;
+                  std::log1p(-v * probit_slopes(z).shrink / answer.variance(v)) / 2;
         }
       }
       return fall;
@@ -35,7 +36,7 @@ class Ivm : public Strategy {
 
 }  // namespace
 
-StrategyInfo ivm_strategy() {
+StrategyEntry ivm_strategy() {
   return {"ivm", "the greatest expected fall in the posterior's entropy", make_plain<Ivm>};
 }
 

@@ -6,24 +6,25 @@
 
 #include "base/option_values.hpp"
 #include "gp/sampler.hpp"
-#include "strategy/acquisition.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {
 namespace {
 
-class Committee : public Strategy {
+class Committee : public PerClassifier {
  public:
   explicit Committee(Index size) : size_(size) {}
 
-  [[nodiscard]] std::vector<double> score(const Situation& situation) const override {
-    const Mixture& model = *situation.internals->belief.model;
-    const MappedMatrix& pool = *situation.internals->candidates.table;
+  [[nodiscard]] std::vector<double> score_under(const ScoreRequest& request,
+                                                const Classifier& classifier) const override {
+    const Mixture& model = *classifier.mixture;
+    const MappedMatrix& pool = *request.candidates.table;
+    const Rows& candidates = *request.candidates.rows;
     // A member votes "positive" where Phi(f) reaches the costs' threshold.
-    const double threshold = std::clamp(situation.costs.threshold(), 1e-15, 1 - 1e-15);
+    const double threshold = std::clamp(classifier.costs.threshold(), 1e-15, 1 - 1e-15);
     const double least = -std::numbers::sqrt2 * boost::math::erfc_inv(2 * threshold);
 
-    Rng rng(situation.seed);
+    Rng rng(request.seed);
     std::vector<Index> members(model.size());
     for (Index member = 0; member < size_; ++member) {
       std::size_t i = 0;
@@ -32,11 +33,11 @@ class Committee : public Strategy {
       }
       ++members[i];
     }
-    std::vector<double> votes(situation.candidates.size());
+    std::vector<double> votes(candidates.size());
     for (std::size_t i = 0; i < model.size(); ++i) {
       if (members[i] == 0) continue;
       const PaddedMatrix<double> f =
-          sample_functions(model[i].posterior, pool, situation.candidates, members[i], rng);
+          sample_functions(model[i].posterior, pool, candidates, members[i], rng);
       for (Index member = 0; member < f.rows(); ++member) {
         for (Index q = 0; q < f.cols(); ++q) votes[q] += f[member][q] >= least ? 1 : 0;
       }
@@ -52,10 +53,10 @@ class Committee : public Strategy {
 
 }  // namespace
 
-StrategyInfo qbc_strategy() {
+StrategyEntry qbc_strategy() {
   return {"qbc",
           "the most even vote among functions drawn from the posterior",
-          [](const StrategySettings& settings) {
+          [](const Settings& settings) {
             return std::make_unique<Committee>(
                 whole_number("committee", settings.at("committee"), 2, 10'000));
           },

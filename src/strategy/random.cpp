@@ -1,21 +1,23 @@
 // Passive learning, the yardstick.
 #include "base/random.hpp"
-#include "strategy/acquisition.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {
 namespace {
 
-class Random : public ModelFreeStrategy {
+class Random : public PerClassifier {
  public:
-  [[nodiscard]] std::vector<double> score(const Situation& situation) const override {
-    Rng rng(situation.seed);
-    return score_each(situation, [&](Index /*row*/) { return rng.uniform(); });
+  Random() : PerClassifier({.uses_model = false}) {}
+
+  [[nodiscard]] std::vector<double> score_under(const ScoreRequest& request,
+                                                const Classifier& /*classifier*/) const override {
+    Rng rng(request.seed);
+    return score_each(request, [&](Index /*row*/) { return rng.uniform(); });
   }
 };
 
 }  // namespace
 
-StrategyInfo random_strategy() { return {"random", "any row, uniformly", make_plain<Random>}; }
+StrategyEntry random_strategy() { return {"random", "any row, uniformly", make_plain<Random>}; }
 
 }  // namespace prospect

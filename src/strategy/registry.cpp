@@ -2,15 +2,16 @@
 
 namespace prospect {
 
-std::vector<StrategyInfo>& Strategies::all() {
-  static std::vector<StrategyInfo> all = {
-      expected_cost_strategy(), bald_strategy(),    uncertainty_strategy(), entropy_strategy(),
-      qbc_strategy(),           ivm_strategy(),     svm_margin_strategy(),  self_conf_strategy(),
-      random_strategy(),        command_strategy(),
-  };
-  return all;
+std::vector<StrategyEntry>& Strategies::all() {
+  static std::vector<StrategyEntry> entries = [] {
+    std::vector<StrategyEntry> built_in = {
+        expected_cost_strategy(), bald_strategy(),      uncertainty_strategy(),
+        entropy_strategy(),       qbc_strategy(),       ivm_strategy(),
+        svm_margin_strategy(),    self_conf_strategy(), random_strategy()};
+    std::ranges::move(process_strategies(), std::back_inserter(built_in));
+    return built_in;
+  }();
+  return entries;
 }
-
-void register_strategy(StrategyInfo info) { StrategySpec::add(std::move(info)); }
 
 }  // namespace prospect

@@ -1,43 +1,57 @@
+// The strategies by name. Help texts and the shared tests read this list too.
 #pragma once
-
-#include <string_view>
 
 #include "base/catalogue.hpp"
 #include "prospect/strategy.hpp"
+#include "strategy/acquisition.hpp"
 
 namespace prospect {
+
+struct StrategyEntry {
+  std::string name;
+  std::string help;  ///< One line, for --help.
+  /// It throws InputError on a setting that it cannot use.
+  std::function<std::unique_ptr<Acquisition>(const Settings&)> make;
+  std::vector<Parameter> parameters{};
+};
 
 struct Strategies {
   static constexpr const char* kNoun = "strategy";
   static constexpr const char* kPlural = "strategies";
 
-  /// The built-in ones, then the registered ones. Help texts and tests read this list.
-  static std::vector<StrategyInfo>& all();
+  /// Returns the built-in strategies, and then the registered ones.
+  static std::vector<StrategyEntry>& all();
 };
 
 using StrategySpec = Spec<Strategies>;
 
-/// For a strategy without parameters.
+/// The `make` function of a strategy without parameters, and of one with.
 template <class S>
-std::unique_ptr<Strategy> make_plain(const StrategySettings& /*settings*/) {
+std::unique_ptr<Acquisition> make_plain(const Settings& /*settings*/) {
   return std::make_unique<S>();
 }
 
 template <class S>
-std::unique_ptr<Strategy> make_from_settings(const StrategySettings& settings) {
+std::unique_ptr<Acquisition> make_from_settings(const Settings& settings) {
   return std::make_unique<S>(settings);
 }
 
-// Each is defined in the strategy's own file.
-StrategyInfo expected_cost_strategy();
-StrategyInfo bald_strategy();
-StrategyInfo uncertainty_strategy();
-StrategyInfo entropy_strategy();
-StrategyInfo qbc_strategy();
-StrategyInfo ivm_strategy();
-StrategyInfo svm_margin_strategy();
-StrategyInfo self_conf_strategy();
-StrategyInfo random_strategy();
-StrategyInfo command_strategy();
+/// Returns the entry for a strategy that is written against the public interface.
+StrategyEntry entry_for(StrategyInfo info);
+
+/// Returns the strategies that start child processes, which the engine may not do. The link decides
+/// them: prospect::prospect has run/command_strategy.cpp, and prospect::engine has engine_only.cpp.
+std::vector<StrategyEntry> process_strategies();
+
+// Each of these is defined in the strategy's own file.
+StrategyEntry expected_cost_strategy();
+StrategyEntry bald_strategy();
+StrategyEntry uncertainty_strategy();
+StrategyEntry entropy_strategy();
+StrategyEntry qbc_strategy();
+StrategyEntry ivm_strategy();
+StrategyEntry svm_margin_strategy();
+StrategyEntry self_conf_strategy();
+StrategyEntry random_strategy();
 
 }  // namespace prospect

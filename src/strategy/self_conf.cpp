@@ -42,7 +42,7 @@ struct SelfConfJob {
     const PaddedMatrix<double> to_labelled =
         problem.kernel_between(problem.data.inputs, *candidates.table, row);
     const Vector own =
-        covariance(problem.kernel, problem.scaled(*candidates.table, row), target_inputs)
+        covariance_tile(problem.kernel, problem.scaled(*candidates.table, row), target_inputs)
             .view()
             .row(0);
     Matrix extended(n + 1, n + 1);
@@ -69,14 +69,15 @@ class SelfConf : public SvmStrategy {
 
  private:
   [[nodiscard]] std::vector<double> score_with(const SvmProblem& problem,
-                                               const Internals& in) const override {
-    return in.dispatcher.map(SelfConfJob{problem, in.candidates, in.targets}, in.candidates.size());
+                                               const ScoreRequest& request) const override {
+    return request.dispatcher.map(SelfConfJob{problem, request.candidates, request.targets},
+                                  request.candidates.size());
   }
 };
 
 }  // namespace
 
-StrategyInfo self_conf_strategy() {
+StrategyEntry self_conf_strategy() {
   return {"self-conf", "the least expected entropy of the pool after retraining that machine",
           make_from_settings<SelfConf>, SvmStrategy::parameters()};
 }

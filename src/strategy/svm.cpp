@@ -16,7 +16,7 @@ Points<double> SvmProblem::scaled(const MatrixView& table, std::span<const Index
 
 PaddedMatrix<double> SvmProblem::kernel_between(const Matrix& rows, const MatrixView& table,
                                                 std::span<const Index> of_table) const {
-  return covariance(kernel, scaled(rows, consecutive(rows.rows())), scaled(table, of_table));
+  return covariance_tile(kernel, scaled(rows, consecutive(rows.rows())), scaled(table, of_table));
 }
 
 Svm Svm::train(const SvmProblem& problem, const Matrix& gram, const Vector& signs) {
@@ -66,13 +66,15 @@ Vector Svm::decide(const PaddedMatrix<double>& k) const {
   return values;
 }
 
-SvmStrategy::SvmStrategy(const StrategySettings& settings)
-    : penalty_(positive_number("svm-c", settings.at("svm-c"))) {
+SvmStrategy::SvmStrategy(const Settings& settings)
+    : PerClassifier({.uses_model = false,
+                     .own_classifier = std::bind_front(&SvmStrategy::decision_values, this)}),
+      penalty_(positive_number("svm-c", settings.at("svm-c"))) {
   const std::string& gamma = settings.at("svm-gamma");
   if (gamma != "auto") gamma_ = positive_number("svm-gamma", gamma);
 }
 
-std::vector<StrategyParameter> SvmStrategy::parameters() {
+std::vector<Parameter> SvmStrategy::parameters() {
   return {{"svm-c", "10", "the SVM's penalty C"},
           {"svm-gamma", "auto", "the SVM's kernel width; auto is 1 / features"}};
 }
@@ -81,7 +83,7 @@ SvmProblem SvmStrategy::pose(Labelled data, const Costs& costs) const {
   const Index features = data.inputs.cols();
   const double gamma = gamma_.value_or(1 / static_cast<double>(features));
   const double both = costs.false_positive + costs.false_negative;
-  return {{Vector::Constant(features, 1 / std::sqrt(2 * gamma))},
+  return {{{Vector::Constant(features, 1 / std::sqrt(2 * gamma))}},
           std::move(data),
           2 * penalty_ * costs.false_negative / both,
           2 * penalty_ * costs.false_positive / both};
@@ -101,16 +103,13 @@ Vector SvmStrategy::evaluate(const SvmProblem& problem, const MatrixView& table,
   return values;
 }
 
-std::vector<double> SvmStrategy::score(const Situation& situation) const {
-  Labelled data;
-  for (std::size_t i = 0; i < situation.labelled.size(); ++i) {
-    data.append(*situation.internals->candidates.table, situation.labelled[i],
-                2 * situation.labels[i] - 1);
-  }
-  if (data.has_both_classes())
-    return score_with(pose(std::move(data), situation.costs), *situation.internals);
-  Rng rng(situation.seed);
-  return score_each(situation, [&](Index /*row*/) { return rng.uniform(); });
+std::vector<double> SvmStrategy::score_under(const ScoreRequest& request,
+                                             const Classifier& classifier) const {
+  Labelled data =
+      Examples::of(*request.state.pool, request.state.labels).against_rest(classifier.positive);
+  if (data.has_both_classes()) return score_with(pose(std::move(data), classifier.costs), request);
+  Rng rng(request.seed);
+  return score_each(request, [&](Index /*row*/) { return rng.uniform(); });
 }
 
 Vector SvmStrategy::decision_values(const Labelled& data, const Costs& costs,

@@ -9,12 +9,12 @@ namespace prospect {
 /// An SVM's training problem. Kernel values come from prospect's own vector code, once, and serve
 /// every retraining.
 struct SvmProblem {
-  Prior kernel;  ///< exp(-gamma |x - x'|^2).
+  Covariance kernel;  ///< exp(-gamma |x - x'|^2).
   Labelled data;
   double positive_penalty = 0;  ///< C, shared between the classes as their costs are.
   double negative_penalty = 0;
 
-  /// Rows of `table`, ready for covariance().
+  /// Rows of `table`, ready for covariance_tile().
   [[nodiscard]] Points<double> scaled(const MatrixView& table, std::span<const Index> rows) const;
 
   /// The kernel between each of `rows` (down) and the given rows of `table` (across).
@@ -37,24 +37,24 @@ struct Svm {
 };
 
 /// Picks at random until both classes are seen, and is judged by its own SVM.
-class SvmStrategy : public ModelFreeStrategy, public OwnClassifier {
+class SvmStrategy : public PerClassifier {
  public:
-  explicit SvmStrategy(const StrategySettings& settings);
+  explicit SvmStrategy(const Settings& settings);
 
-  static std::vector<StrategyParameter> parameters();
-
-  [[nodiscard]] std::vector<double> score(const Situation& situation) const final;
-  [[nodiscard]] Vector decision_values(const Labelled& data, const Costs& costs,
-                                       const MatrixView& table) const final;
+  static std::vector<Parameter> parameters();
 
  protected:
   [[nodiscard]] virtual std::vector<double> score_with(const SvmProblem& problem,
-                                                       const Internals& internals) const = 0;
+                                                       const ScoreRequest& request) const = 0;
 
   /// Trains, and evaluates at the given rows.
   static Vector evaluate(const SvmProblem& problem, const MatrixView& table, const Rows& rows);
 
  private:
+  [[nodiscard]] std::vector<double> score_under(const ScoreRequest& request,
+                                                const Classifier& classifier) const final;
+  [[nodiscard]] Vector decision_values(const Labelled& data, const Costs& costs,
+                                       const MatrixView& table) const;
   [[nodiscard]] SvmProblem pose(Labelled data, const Costs& costs) const;
 
   double penalty_;

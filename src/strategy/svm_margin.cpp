@@ -12,8 +12,8 @@ class SvmMargin : public SvmStrategy {
 
  private:
   [[nodiscard]] std::vector<double> score_with(const SvmProblem& problem,
-                                               const Internals& internals) const override {
-    const RowSet& candidates = internals.candidates;
+                                               const ScoreRequest& request) const override {
+    const RowSet& candidates = request.candidates;
     const Vector scores = -evaluate(problem, *candidates.table, *candidates.rows).cwiseAbs();
     return {scores.begin(), scores.end()};
   }
@@ -21,7 +21,7 @@ class SvmMargin : public SvmStrategy {
 
 }  // namespace
 
-StrategyInfo svm_margin_strategy() {
+StrategyEntry svm_margin_strategy() {
   return {"svm-margin", "the row nearest the boundary of an RBF support vector machine",
           make_from_settings<SvmMargin>, SvmStrategy::parameters()};
 }

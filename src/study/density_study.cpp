@@ -1,6 +1,7 @@
 #include "study/density_study.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/random.hpp"
 #include "base/text.hpp"
@@ -127,7 +128,7 @@ StudyResults run_study(const Setup& setup, const StudyOptions& study, Dispatcher
   identity["options/queries"] = fmt::to_string(study.queries);
   identity["options/strategies"] = fmt::format("{}", fmt::join(study.strategies, ","));
   identity["options/truth"] = fmt::format("{}", fmt::join(study.truth, ","));
-  StudyCheckpoint checkpoint(study.runs, "density study", identity, dispatcher.ranks());
+  StudyCheckpoint checkpoint(study.runs, FileKind::kDensityStudy, identity, dispatcher.ranks());
   Document& document = checkpoint.document();
 
   StudyResults results =

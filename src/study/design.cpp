@@ -1,6 +1,6 @@
 #include "study/design.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,6 +10,7 @@
 #include "prospect/error.hpp"
 #include "store/files.hpp"
 #include "table/generate.hpp"
+#include "table/text_file.hpp"
 
 namespace prospect {
 namespace {
@@ -132,10 +133,13 @@ Examples hindsight_rows(const Design& design, const ModelOptions& model, std::ui
   return data;
 }
 
-std::vector<Rows> read_folds(const std::string& path, const Examples& data) {
+std::vector<Rows> read_folds(const std::string& path, const Examples& data,
+                             const Reading& reading) {
+  const std::string text = decode_text(printable(path), read_file(path), reading);
   std::vector<Rows> folds;
   Index number = 0;
-  for (std::string line : read_lines(path)) {
+  for (std::string_view rest = text; !rest.empty();) {
+    std::string line(take_line(rest));
     const std::string place = fmt::format("{}:{}", printable(path), ++number);
     std::ranges::replace_if(
         line, [](char c) { return c == ';' || c == '\t' || c == ' ' || c == '"'; }, ',');

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gp/posterior.hpp"
+#include "table/reading.hpp"
 
 namespace prospect {
 
@@ -46,6 +47,7 @@ Examples hindsight_rows(const Design& design, const ModelOptions& model, std::ui
                         Index count);
 
 /// Reads lines of row numbers, one line a fold. Throws InputError.
-std::vector<Rows> read_folds(const std::string& path, const Examples& data);
+std::vector<Rows> read_folds(const std::string& path, const Examples& data,
+                             const Reading& reading = {});
 
 }  // namespace prospect

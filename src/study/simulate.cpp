@@ -1,41 +1,51 @@
 #include "study/simulate.hpp"
 
-#include "learner/learner.hpp"
-#include "model/predict.hpp"
+#include "model/features.hpp"
+#include "model/fitted_model.hpp"
+#include "prospect/learner.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {
 namespace {
 
-Learner learner_for(const Trial& trial, const Options& options) {
-  return {trial.pool, options, Dispatcher::in_place(), [](const std::string&) {}, {trial.costs}};
+/// A trial's rows are scaled already, by its pool alone.
+Learner learner_for(const Trial& trial, Options options, std::vector<Label> labels) {
+  options.model.standardise = false;
+  options.model.pca = 0;
+  const auto costs = span_of(trial.costs.values);
+  return Learner({PoolSpace{lent(*trial.pool)},
+                  trial.costs.classes(),
+                  {costs.begin(), costs.end()},
+                  std::move(labels)},
+                 options, {.threads = 1});
 }
 
 /// A decision's merit is the log of how much less it is expected to cost than the best other one,
 /// which keeps its order where p rounds to 1.
-Figures test(Learner& learner, const Trial& trial) {
-  const Classifiers classifiers = learner.predict(trial.test);
+Figures test(const Learner& learner, const Trial& trial) {
+  const Predictions at = learner.model().fitted().predict(trial.test, Dispatcher::in_place());
   Matrix merits(trial.test->rows(), trial.costs.classes());
   for (Index row = 0; row < merits.rows(); ++row) {
-    const Vector costs = trial.costs.expected(class_probabilities(classifiers, row)).array().log();
+    const Vector p = Eigen::Map<const Vector>(at.of(row).data(), at.classes);
+    const Vector costs = trial.costs.expected(p).array().log();
     for (Index k = 0; k < costs.size(); ++k) {
       Vector others = costs;
       others[k] = HUGE_VAL;
       merits(row, k) = others.minCoeff() - costs[k];
     }
   }
-  Figures figures =
-      assess(merits.rightCols(std::ssize(classifiers)), trial.test_classes, trial.costs);
-  figures[kRisk] = present_cost(learner.step());
+  Figures figures = assess(merits.rightCols(std::ssize(positives_of(at.classes))),
+                           trial.test_classes, trial.costs);
+  figures[kRisk] = learner.risk();
   return figures;
 }
 
-Figures test_own(const OwnClassifier& own, const Examples& examples, const Trial& trial) {
+Figures test_own(const DecisionValues& own, const Examples& examples, const Trial& trial) {
   const Rows positives = positives_of(trial.costs.classes());
   Matrix merits(trial.test->rows(), positives.size());
   for (Index k = 0; k < merits.cols(); ++k) {
-    merits.col(k) = own.decision_values(examples.against_rest(positives[k]),
-                                        trial.costs.against_rest(positives[k]), *trial.test);
+    merits.col(k) = own(examples.against_rest(positives[k]), trial.costs.against_rest(positives[k]),
+                        *trial.test);
   }
   return assess(merits, trial.test_classes, trial.costs);
 }
@@ -44,26 +54,26 @@ Figures test_own(const OwnClassifier& own, const Examples& examples, const Trial
 
 std::vector<Figures> simulate(const Trial& trial, const Options& options, const Rows& queries) {
   const auto strategy = StrategySpec::parse(options.strategy).make();
-  const auto* own = dynamic_cast<const OwnClassifier*>(strategy.get());
+  const DecisionValues& own = strategy->traits().own_classifier;
   Options learning = options;
-  if (own != nullptr) learning.model = {false, {1}, 1, {}};  // Nothing reads it: take the cheapest.
-  Learner learner = learner_for(trial, learning);
-  learner.observe(trial.start);
+  if (own) learning.model = {false, {1}, 1, {}};  // Nothing reads it: take the cheapest.
+  std::vector<Label> labels = trial.start;
+  Learner learner = learner_for(trial, learning, labels);
 
   std::vector<Figures> curve;
   Index made = 0;
   double positives = 0;
   for (const Index count : queries) {
-    std::vector<Label> bought;
-    for (const Suggestion& pick :
-         choose(*strategy, learner.step(), count - made, Dispatcher::in_place())) {
-      bought.push_back(trial.truth[pick.row]);
-      positives += static_cast<double>(bought.back().value);
+    std::vector<Answer> bought;
+    for (const Pick& pick : count > made ? learner.ask(count - made) : std::vector<Pick>()) {
+      const Label& truth = labels.emplace_back(trial.truth[pick.query.rows[0]]);
+      bought.push_back({pick.query, truth.value});
+      positives += static_cast<double>(truth.value);
     }
-    learner.observe(bought);
+    learner.tell(bought);
     made = count;
-    curve.push_back(own == nullptr ? test(learner, trial)
-                                   : test_own(*own, learner.examples(), trial));
+    curve.push_back(own ? test_own(own, Examples::of(*trial.pool, labels), trial)
+                        : test(learner, trial));
     if (trial.costs.classes() == 2) curve.back()[kPositives] = positives;
   }
   return curve;
@@ -74,8 +84,8 @@ Figures top_figures(const Trial& trial, const Options& options) {
     return assess(trial.bayes.array() - options.costs.threshold(), trial.test_classes, trial.costs);
   }
   constexpr Index kMostLabels = 1000;
-  Learner learner = learner_for(trial, options);
-  learner.observe(
+  const Learner learner = learner_for(
+      trial, options,
       {trial.truth.begin(), trial.truth.begin() + std::min(kMostLabels, std::ssize(trial.truth))});
   Figures figures = test(learner, trial);
   figures[kRisk] = std::nan("");

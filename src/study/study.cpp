@@ -1,6 +1,7 @@
 #include "study/study.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -155,7 +156,7 @@ StudyResults run_study(const Design& design, Options options, StudyOptions study
                        Dispatcher& dispatcher, const Notes& notes) {
   if (std::ranges::count(study.strategies, "random") == 0) study.strategies.emplace_back("random");
   validate(design, options, study);
-  StudyCheckpoint checkpoint(study.runs, "study", identify(design, options, study),
+  StudyCheckpoint checkpoint(study.runs, FileKind::kStudy, identify(design, options, study),
                              dispatcher.ranks());
   Document& document = checkpoint.document();
   StudyResults results =

@@ -1,6 +1,6 @@
 #include "study/study_checkpoint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -26,8 +26,8 @@ void add_runs(const Document& part, Document& all) {
 
 }  // namespace
 
-StudyCheckpoint::StudyCheckpoint(const Runs& runs, const std::string& kind,
-                                 const Identity& identity, int ranks)
+StudyCheckpoint::StudyCheckpoint(const Runs& runs, FileKind kind, const Identity& identity,
+                                 int ranks)
     : document_(kind) {
   if (!runs.checkpoint) return;
   checkpoint_.emplace(*runs.checkpoint, kind, identity, ranks);
@@ -60,9 +60,9 @@ Tally tally(const Document& study) {
 Tally merge_studies(const std::vector<std::string>& parts, const std::string& path) {
   const Document first = read_checkpoint(parts.at(0));
   const Identity identity = identity_of(first);
-  if (!first.kind().ends_with("study")) {
+  if (!is_study(first.kind())) {
     throw InputError(fmt::format("{} holds a {}; only studies can be merged", printable(parts[0]),
-                                 printable(first.kind())));
+                                 name_of(first.kind())));
   }
   Checkpoint merged(path, first.kind(), identity, 1);
   Document all = merged.stored().value_or(first);

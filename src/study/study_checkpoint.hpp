@@ -20,7 +20,7 @@ struct Runs {
 class StudyCheckpoint {
  public:
   /// Throws InputError if the file is of another study, or has more runs.
-  StudyCheckpoint(const Runs& runs, const std::string& kind, const Identity& identity, int ranks);
+  StudyCheckpoint(const Runs& runs, FileKind kind, const Identity& identity, int ranks);
 
   [[nodiscard]] bool resumed() const { return checkpoint_ && checkpoint_->stored(); }
   Document& document() { return document_; }

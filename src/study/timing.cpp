@@ -1,10 +1,9 @@
 #include "study/timing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "learner/learner.hpp"
+#include "model/fitted_model.hpp"
 #include "prospect/error.hpp"
-#include "strategy/registry.hpp"
 
 namespace prospect {
 namespace {
@@ -63,16 +62,19 @@ double Timing::idle(Index rank, Index phase) const {
                            usage.other_cpu);
 }
 
-Timing time_query(const Inputs& inputs, Index repeats, Dispatcher& dispatcher) {
+Timing time_query(Inputs inputs, Index repeats, Dispatcher& dispatcher) {
   const Options& options = inputs.options;
-  const auto strategy = StrategySpec::parse(options.strategy).make();
-  const Learner unfitted(
-      inputs.pool, options, dispatcher, [](const std::string&) {}, inputs.setting());
+  const Index features = options.model.pca > 0 ? options.model.pca : inputs.table.features.cols();
+  std::vector<Answer> answers;
+  for (const auto& [row, value] : std::exchange(inputs.labels, {}))
+    answers.push_back({Query::row(row), value});
+  const Learner unfitted = inputs.take_learner({.ranks = &dispatcher});
   {  // A run's queries find their memory warm, so this one does too.
     Learner first = unfitted;
-    first.observe(inputs.labels);
-    static_cast<void>(candidate_rows(first.step()));
+    first.tell(answers);
+    static_cast<void>(first.risk());
   }
+
   dispatcher.start_meter();
 
   std::vector<Timing> all(repeats);
@@ -84,24 +86,23 @@ Timing time_query(const Inputs& inputs, Index repeats, Dispatcher& dispatcher) {
       return Usage{.wall = wall_seconds() - began,
                    .other_cpu = dispatcher.cpu_between_jobs() - cpu_before};
     };
-    learner.observe(inputs.labels);
+    learner.tell(answers);
     const Usage fitting = so_far();
-    const auto picks =
-        choose(*strategy, learner.step(inputs.waiting, inputs.excluded), options.batch, dispatcher);
+    const auto picks = learner.ask();
     const Usage whole = so_far();
     if (picks.empty())
       throw InputError("every row is labelled, so there is no query to time; keep fewer labels");
 
+    const FittedModel model = learner.model().fitted();
     Index components = 0;
-    for (const Shared<Mixture>& model : learner.models()) components += std::ssize(*model);
-    timing = {fmt::format("{}, {} features, {} labels, {} model, {}{}", inputs.table.name,
-                          inputs.pool->cols(), inputs.labels.size(),
-                          learner.step().learned ? "learned" : "fixed", options.strategy,
+    for (const Shared<Mixture>& mixture : model.mixtures) components += std::ssize(*mixture);
+    timing = {fmt::format("{}, {} features, {} labels, {} model, {}{}", inputs.table.name, features,
+                          answers.size(), model.learned ? "learned" : "fixed", options.strategy,
                           options.batch > 1 ? fmt::format(", batch {}", options.batch) : ""),
-              inputs.pool->rows(),
+              inputs.table.rows(),
               false,
               components,
-              picks[0].row,
+              picks[0].query.rows[0],
               picks[0].score,
               dispatcher.read_meter()};
     align_phases(timing.ranks, whole, fitting);

@@ -1,6 +1,7 @@
 // One query, timed phase by phase on every rank. A scaling study is a list of these.
 #pragma once
 
+#include "parallel/dispatcher.hpp"
 #include "store/store.hpp"
 #include "table/inputs.hpp"
 
@@ -28,7 +29,7 @@ struct Timing {
 };
 
 /// Fits, predicts and chooses a batch `repeats` times, and keeps the one of median time.
-Timing time_query(const Inputs& inputs, Index repeats, Dispatcher& dispatcher);
+Timing time_query(Inputs inputs, Index repeats, Dispatcher& dispatcher);
 
 /// As groups /timings/I of a document of the kind "scaling".
 void append_timing(const Timing& timing, Document& document);

@@ -1,6 +1,6 @@
 // Weka's format: @relation, an @attribute line for each column, @data, and then rows of values or
 // of "{index value, ...}". A line that starts with % is a comment.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "table/arrays.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <span>
@@ -183,7 +183,7 @@ void write_array_table(const Table& table, const std::string& path,
     write_npy(path, features);
     return write_npy(labels_path, Eigen::Map<const Matrix>(labels.data(), table.rows(), 1), true);
   }
-  Document document("table");
+  Document document(FileKind::kTable);
   document.set("features", to_array(features));
   document.set("labels", Array<double>{std::move(labels)});
   check_replaceable(path, document.kind());

@@ -1,6 +1,6 @@
 #include "table/csv_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "prospect/error.hpp"

@@ -31,7 +31,9 @@ CsvWriter& CsvWriter::operator<<(std::string_view text) {
   // Semicolons are quoted too: some spreadsheets split on them, which would start a new cell.
   // So is a cell between apostrophes, which the reader would take for quotes.
   const bool guarded = looks_like_formula(text);
-  const bool quoted = text.find_first_of(",;\t\"\r\n") != std::string_view::npos ||
+  // A cell between single quotes would be read back without them.
+  const bool quoted = (text.starts_with('\'') && text.ends_with('\'')) ||
+                      text.find_first_of(",;\t\"\r\n") != std::string_view::npos ||
                       (text.ends_with('\'') && (guarded || text.starts_with('\'')));
   if (quoted) text_ += '"';
   if (guarded) text_ += '\'';
@@ -42,7 +44,9 @@ CsvWriter& CsvWriter::operator<<(std::string_view text) {
 
 CsvWriter& CsvWriter::verbatim(std::string_view text) {
   start_cell();
+  // A cell between single quotes would be read back without them.
   const bool quoted =
+      (text.starts_with('\'') && text.ends_with('\'')) ||
       text.find_first_of(std::string{delimiter_, '"', '\r', '\n'}) != std::string_view::npos;
   if (quoted) text_ += '"';
   for (const char c : text) text_.append(c == '"' ? 2 : 1, c);

@@ -1,6 +1,7 @@
 #include "table/density_files.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.hpp"
 #include "prospect/error.hpp"

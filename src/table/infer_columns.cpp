@@ -1,6 +1,7 @@
 #include "table/infer_columns.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"

@@ -1,11 +1,10 @@
 #include "table/inputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/fingerprint.hpp"
-#include "base/random.hpp"
 #include "base/text.hpp"
-#include "model/hyperprior.hpp"
+#include "model/features.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
 #include "store/store.hpp"
@@ -102,7 +101,7 @@ void level_constant_features(Table& table, const Notes& notes) {
 
 Table read_within(const Bounds& bounds, const Sources& sources, const Notes& notes) {
   constexpr Index kFewestTargets = 30;
-  constexpr Index kSobolPoints = 4096;
+
   Table table;
   table.name = "the bounds";
   table.reading = sources.columns.reading;
@@ -112,7 +111,7 @@ Table read_within(const Bounds& bounds, const Sources& sources, const Notes& not
     TableOptions columns = sources.columns;
     columns.impute = false;
     table = read_table_like(sources.pool, table, columns, notes);
-    bounds.check(table, notes);
+    check_within(bounds, table, notes);
   }
   const auto unlabelled = std::ranges::count_if(table.labels, [&](const std::string& label) {
     return is_missing(label) || sources.columns.marks_unlabelled(label);
@@ -123,11 +122,12 @@ Table read_within(const Bounds& bounds, const Sources& sources, const Notes& not
                       unlabelled >= kFewestTargets ? "the others" : "a Sobol sample of the box"));
   }
   if (unlabelled >= kFewestTargets) return table;
-  table.labels.resize(table.rows() + kSobolPoints);
+  const Matrix typical = bounds.typical_points();
+  table.labels.resize(table.rows() + typical.rows());
   if (!table.lines.empty()) table.lines.resize(table.rows());
   if (!table.ids.empty()) table.ids.resize(table.rows());
   table.features.conservativeResize(table.rows(), bounds.size());
-  table.features.bottomRows(kSobolPoints) = bounds.sample(kSobolPoints, stream_seed(0, "box"));
+  table.features.bottomRows(typical.rows()) = typical;
   return table;
 }
 
@@ -154,43 +154,55 @@ Index reading_rules_for(const std::string& checkpoint) {
   return Reading::kLatestRules;
 }
 
-Learner Inputs::point_learner(Dispatcher& dispatcher, const Notes& notes) const {
-  const Rows unlabelled = without(consecutive(pool->rows()), rows_of(labels));
-  const SharedMatrix others = unlabelled.empty() ? pool : freeze((*pool)(unlabelled, kAll));
-  return {freeze(Matrix(0, pool->cols())),
-          options,
-          dispatcher,
-          notes,
-          {costs, targets ? targets : others, pool}};
+Features take_features(Table& table) {
+  Features features =
+      given_away(table.features.cols() == 2 ? table.features : std::exchange(table.features, {}));
+  features.place = [&table](Index row) { return table.place(row); };
+  return features;
+}
+
+Scaling Inputs::scaling() const {
+  return Scaling::of(table.features, options.model, bounds ? bounds->logged() : Rows());
+}
+
+Problem Inputs::take_problem() {
+  const auto cost_values = span_of(costs.values);
+  Problem problem{.space = PoolSpace(),
+                  .classes = classes.size(),
+                  .costs = {cost_values.begin(), cost_values.end()},
+                  .labels = labels,
+                  .excluded = excluded,
+                  .targets = targets ? take_features(*targets) : Features()};
+  if (bounds) {
+    problem.space = BoxSpace{bounds->sides, take_features(table)};
+  } else {
+    problem.space = PoolSpace{take_features(table)};
+  }
+  return problem;
+}
+
+Learner Inputs::take_learner(const Runtime& runtime) {
+  Learner learner(take_problem(), options, runtime);
+  std::vector<Query> queries(pending.size());
+  std::ranges::transform(pending, queries.begin(), Query::row);
+  learner.set_pending(std::move(queries));
+  return learner;
 }
 
 Table read_other(const std::string& path, const Inputs& inputs, const TableOptions& columns,
                  const Notes& notes) {
   Table other = read_table_like(path, inputs.table, columns, notes);
-  if (inputs.bounds) inputs.bounds->check(other, notes);
-  if (settle_kernel(inputs.options.model, *inputs.pool) != Kernel::kTanimoto) return other;
-  const Matrix scaled = inputs.scaling.apply(other.features);
-  for (Index row = 0; row < other.rows(); ++row) {
-    const auto bit = [&](const Matrix& m) {
-      return (m.row(row).array() == 0 || m.row(row).array() == 1).eval();
-    };
-    if ((bit(other.features) || bit(scaled)).all()) continue;
-    throw InputError(fmt::format(
-        "{}: a feature is neither 0 nor 1; the Tanimoto kernel needs bits, as the pool has",
-        other.place(row)));
-  }
+  if (inputs.bounds) check_within(*inputs.bounds, other, notes);
   return other;
 }
 
-Inputs load_inputs(const Sources& sources, const Options& options, Dispatcher& dispatcher,
-                   const Notes& notes) {
+Inputs load_inputs(const Sources& sources, const Options& options, const Notes& notes) {
   return load_inputs(sources.bounds ? read_within(*sources.bounds, sources, notes)
                                     : read_table(sources.pool, sources.columns, notes),
-                     sources, options, dispatcher, notes);
+                     sources, options, notes);
 }
 
-Inputs load_inputs(Table pool, const Sources& sources, const Options& options,
-                   Dispatcher& dispatcher, const Notes& notes) {
+Inputs load_inputs(Table pool, const Sources& sources, const Options& options, const Notes& notes) {
   options.costs.validate();
   Inputs inputs{std::move(pool), options};
   inputs.match_case = sources.columns.match_case;
@@ -203,7 +215,7 @@ Inputs load_inputs(Table pool, const Sources& sources, const Options& options,
   take_marked(labels, sources.columns.unlabelled, match_case);
   for (const LabelCells& file : labels) {
     for (const auto& [row, text, line] : file.entries) {
-      if (table.labels[row].empty() || sources.columns.marks_unlabelled(table.labels[row]))
+      if (is_missing(table.labels[row]) || sources.columns.marks_unlabelled(table.labels[row]))
         inputs.table.labels[row] = text;
     }
   }
@@ -224,10 +236,10 @@ Inputs load_inputs(Table pool, const Sources& sources, const Options& options,
     inputs.excluded = united(inputs.excluded, read_row_list(path, table, sources.columns, notes));
   }
   for (const std::string& path : sources.pending) {
-    inputs.waiting = united(inputs.waiting, read_row_list(path, table, sources.columns, notes));
+    inputs.pending = united(inputs.pending, read_row_list(path, table, sources.columns, notes));
   }
   const Rows labelled = rows_of(inputs.labels);
-  inputs.waiting = without(inputs.waiting, united(labelled, inputs.excluded));
+  inputs.pending = without(inputs.pending, united(labelled, inputs.excluded));
   if (const auto repeats = labelled.size() - united(labelled, {}).size(); repeats > 0) {
     notes(fmt::format(
         "{} labels are of rows that have one already; each counts as another observation",
@@ -236,21 +248,12 @@ Inputs load_inputs(Table pool, const Sources& sources, const Options& options,
 
   if (sources.columns.reading.rules > 1) level_constant_features(inputs.table, notes);
   inputs.bounds = sources.bounds;
-  if (sources.bounds && (options.model.pca > 0 ||
-                         settle_kernel(options.model, table.features) == Kernel::kTanimoto)) {
-    throw InputError(
-        "--bounds needs the parameters as they are; leave out --pca, and give --kernel se");
-  }
-  inputs.scaling = Scaling::of(table.features, options.model,
-                               sources.bounds ? sources.bounds->logged() : Rows());
+  if (sources.bounds) require_plain_parameters(options.model, table.features);
+  if (sources.targets)
+    inputs.targets = read_other(*sources.targets, inputs, sources.columns, notes);
   if (sources.fingerprinted) inputs.features_fingerprint = fingerprint(table.features);
-  Matrix features = std::exchange(inputs.table.features, {});
-  if (sources.keep_unscaled || features.cols() == 2) inputs.table.features = features;
-  inputs.pool = dispatcher.publish(inputs.scaling.apply(std::move(features)));
-  if (sources.targets) {
-    inputs.targets = dispatcher.publish(inputs.scaling.apply(
-        read_other(*sources.targets, inputs, sources.columns, notes).features));
-  }
+  if (sources.fingerprinted && inputs.targets)
+    inputs.targets_fingerprint = fingerprint(inputs.scaling().apply(inputs.targets->features));
   return inputs;
 }
 

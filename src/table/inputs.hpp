@@ -1,12 +1,12 @@
+// From the user's files to a Learner.
 #pragma once
 
 #include <optional>
 
-#include "learner/learner.hpp"
 #include "model/scaling.hpp"
-#include "parallel/dispatcher.hpp"
-#include "prospect/options.hpp"
-#include "table/bounds.hpp"
+#include "prospect/learner.hpp"
+#include "store/store.hpp"
+#include "table/bounds_file.hpp"
 #include "table/row_files.hpp"
 
 namespace prospect {
@@ -27,34 +27,40 @@ struct Sources {
   std::optional<Bounds> bounds{};
   bool with_labels = true;  ///< False where they come from a checkpoint instead.
   bool fingerprinted = false;
-  bool keep_unscaled = false;  ///< A large pool is otherwise scaled where it lies.
 };
 
-/// Those files and the options, checked against each other and ready to learn from.
+/// Those files and the options, checked against each other. All is still in the user's units.
 struct Inputs {
-  /// Its empty labels are filled from the label files. It keeps its features if that was asked for,
-  /// or there are only two.
-  Table table;
+  Table table;  ///< Its empty labels are filled from the label files.
   Options options;
   Classes classes{};
   CostMatrix costs{};
-  /// By row, so that it does not matter in which file or order the labels came.
+  /// They are sorted by row, so that it does not matter in which file or order they came.
   std::vector<Label> labels{};
-  Rows waiting{};   ///< Pending, and neither labelled nor excluded since.
-  Rows excluded{};  ///< Listed as such, or given a skip label.
+  Rows pending{};   ///< The rows that are listed as pending, and not since labelled or excluded.
+  Rows excluded{};  ///< The rows that are listed as excluded, or were given a skip label.
   std::optional<Bounds> bounds{};
-  Scaling scaling{};
-  SharedMatrix pool{};                 ///< The table's features, scaled.
-  SharedMatrix targets{};              ///< Likewise, or null.
-  std::string features_fingerprint{};  ///< Of the unscaled features, if that was asked for.
+  std::optional<Table> targets{};
+  /// These two are set only if Sources::fingerprinted was. The targets' is of them once scaled.
+  std::string features_fingerprint{};
+  std::string targets_fingerprint{};
   bool match_case = false;  ///< Whether --match-case was given, which a checkpoint records.
 
-  [[nodiscard]] Setting setting() const { return {costs, targets}; }
-  [[nodiscard]] Examples examples() const { return Examples::of(*pool, labels); }
+  /// Returns the scaling that a Learner of these inputs will have. The table must have its
+  /// features.
+  [[nodiscard]] Scaling scaling() const;
 
-  /// For a learner whose pool holds only the points that were asked about.
-  [[nodiscard]] Learner point_learner(Dispatcher& dispatcher, const Notes& notes) const;
+  /// Returns the problem of a pool, or of a box if there are bounds. The tables' features move into
+  /// it, so that a large pool is never held twice. The inputs must outlive the problem.
+  Problem take_problem();
+
+  /// Returns the Learner of that problem, with its pending rows.
+  Learner take_learner(const Runtime& runtime);
 };
+
+/// Gives a table's features away, with its lines for messages. A table of two features keeps a
+/// copy, for a report to draw.
+Features take_features(Table& table);
 
 /// A checkpoint holds a fingerprint of the pool as it was read, so it records the edition of the
 /// rules that read it. See Reading::rules.
@@ -65,12 +71,10 @@ void record_reading_rules(Index rules, Document& checkpoint);
 Index reading_rules_for(const std::string& checkpoint);
 
 /// Throws InputError, also if the classes had to be guessed and their order matters.
-Inputs load_inputs(const Sources& sources, const Options& options, Dispatcher& dispatcher,
-                   const Notes& notes);
+Inputs load_inputs(const Sources& sources, const Options& options, const Notes& notes);
 
 /// Likewise, for a pool that is at hand.
-Inputs load_inputs(Table pool, const Sources& sources, const Options& options,
-                   Dispatcher& dispatcher, const Notes& notes);
+Inputs load_inputs(Table pool, const Sources& sources, const Options& options, const Notes& notes);
 
 /// Another table of the pool's features, unscaled. Throws InputError.
 Table read_other(const std::string& path, const Inputs& inputs, const TableOptions& columns,

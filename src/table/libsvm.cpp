@@ -1,6 +1,6 @@
 // LIBSVM's format: a line is "label index:value ...", in any order, and # starts a comment.
 // A row without a label starts with its first pair.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

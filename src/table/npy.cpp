@@ -1,7 +1,7 @@
 // The file is "\x93NUMPY", a version, the header's length, a Python dictionary and then the values.
 #include "table/npy.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cstring>

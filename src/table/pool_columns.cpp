@@ -1,6 +1,6 @@
 #include "table/pool_columns.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

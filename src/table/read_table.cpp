@@ -1,5 +1,5 @@
 // From a file to a Table: which column is what.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"

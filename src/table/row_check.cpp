@@ -1,6 +1,6 @@
 #include "table/row_check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <set>

@@ -1,6 +1,6 @@
 #include "table/row_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>
@@ -220,7 +220,7 @@ std::vector<Judgement> read_open_pairs(const std::string& path, const Table& ite
 
 LabelCells read_label_file(const std::string& path, const Table& pool, const TableOptions& options,
                            const Notes& notes) {
-  if (is_array_file(path)) return read_array_labels(path, pool);
+  if (is_array_file(path)) return read_array_labels(path, pool, options.reading);
   CsvReader csv(path, options.reading);
   const KeyColumn keys = find_keys(csv, pool, options, false);
   const std::string name = options.label_column.value_or(pool.label_name);

@@ -1,6 +1,6 @@
 #include "table/scanner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstring>

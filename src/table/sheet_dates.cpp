@@ -1,6 +1,6 @@
 #include "table/sheet_dates.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <cmath>

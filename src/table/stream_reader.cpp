@@ -1,6 +1,6 @@
 #include "table/stream_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -57,35 +57,39 @@ CsvReader::Source live_input(std::function<void()> idle) {
 }
 
 StreamReader::StreamReader(CsvReader::Source source, const Table& pool, const TableOptions& options)
-    : csv_("standard input", std::move(source), options.reading),
+    : options_(options),
+      csv_("standard input", std::move(source), options.reading),
       encode_(csv_, pool, options.impute),
       label_(csv_.find(pool.label_name)),
       id_(options.id_column ? csv_.find(*options.id_column) : std::nullopt) {}
 
 StreamLine StreamReader::read() {
-  StreamLine arrival{.place = csv_.place()};
+  const auto label_in = [&](Index column) {
+    return options_.marks_unlabelled(std::string(csv_.cell(column))) ? "" : csv_.cell(column);
+  };
+  StreamLine line{.place = csv_.place()};
   if (csv_.cells().size() == 3 && csv_.cell(0) == "label") {
     const double row = parse_number(csv_.cell(1)).value_or(-1);
     if (!(row >= 0 && row < 1e15 && row == std::floor(row)))
       throw InputError(csv_.place() + ": a late answer is label,ROW,TEXT, with the row's number");
-    arrival.answers = std::llround(row);
-    arrival.label = csv_.cell(2);
-    return arrival;
+    line.answers = std::llround(row);
+    line.label = label_in(2);
+    return line;
   }
   csv_.check_width();
   Matrix features(1, encode_.width());
   encode_(features.data());
   fill_gaps(encode_.columns(), features, "", [&](const std::string&) { ++imputed_; });
-  arrival.features = features.row(0);
-  if (label_) arrival.label = csv_.cell(*label_);
-  if (id_) arrival.id = csv_.cell(*id_);
+  line.features = features.row(0);
+  if (label_) line.label = label_in(*label_);
+  if (id_) line.id = csv_.cell(*id_);
   Table row;
   row.kept_names = csv_.header();
-  row.ids = {arrival.id};
+  row.ids = {line.id};
   row.decimal_commas = csv_.has_decimal_commas();
   for (const std::string_view cell : csv_.cells()) row.kept.add(cell);
-  arrival.text = rows_as_csv(row, {0});
-  return arrival;
+  line.text = rows_as_csv(row, {0});
+  return line;
 }
 
 const std::deque<StreamLine>& StreamReader::ahead() {
@@ -109,9 +113,9 @@ void StreamReader::note_repairs(const Notes& notes) const {
 }
 
 StreamLine StreamReader::take() {
-  StreamLine arrival = std::move(queue_.front());
+  StreamLine line = std::move(queue_.front());
   queue_.pop_front();
-  return arrival;
+  return line;
 }
 
 }  // namespace prospect

@@ -43,6 +43,7 @@ class StreamReader {
  private:
   StreamLine read();
 
+  TableOptions options_;
   CsvReader csv_;
   RowEncoder encode_;
   std::optional<Index> label_;

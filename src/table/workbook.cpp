@@ -2,7 +2,7 @@
 // whole documents is not used, because that interface differs from one version to the next.
 #include "table/workbook.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/locale/encoding_utf.hpp>
 #include <charconv>

@@ -1,5 +1,5 @@
 // More than two classes, and what no renaming may change.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/random.hpp"
 #include "support/program.hpp"

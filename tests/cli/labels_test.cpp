@@ -1,5 +1,5 @@
 // How labels are spelt, and checkpoints that were made under earlier rules for reading tables.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "store/files.hpp"
 #include "support/program.hpp"

@@ -1,5 +1,6 @@
 // A command as the oracle: answers, failures, parallel calls and signals.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,6 +1,7 @@
 // A stream's verdicts and row numbers last: across starts, refusals, replays and kills.
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

@@ -10,7 +10,7 @@
 #include "base/text.hpp"
 #include "cli/arguments.hpp"
 #include "prospect/error.hpp"
-#include "table/bounds.hpp"
+#include "table/bounds_file.hpp"
 #include "table/row_files.hpp"
 #include "table/stream_reader.hpp"
 
@@ -70,7 +70,7 @@ void parse_companion(const std::string& bytes) {
                             takes([&] { read_label_file(path, pool, {}); }),
                             takes([&] { read_judgements(path, pool); }),
                             takes([&] { read_cost_matrix(path, classes_of_cost_matrix(path)); }),
-                            takes([&] { Bounds::read(path); })};
+                            takes([&] { read_bounds(path); })};
   if (std::ranges::count(taken, true) == 0) throw InputError("it is none of them");
 }
 

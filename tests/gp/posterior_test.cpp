@@ -26,9 +26,10 @@ TEST(Evidence, MatchesGpml) {
     const Table table = read_table(folder + "/pool.csv", {}, {});
     const Labelled data =
         Examples::of(table.features, Classes().labels({labels_of(table)})).against_rest(1);
-    const Posterior posterior = fit({list(model["length-scale"]),
-                                     std::stod(model["signal-variance"]), std::stod(model["mean"])},
-                                    data);
+    const Posterior posterior =
+        fit({{{list(model["length-scale"])}, std::stod(model["signal-variance"])},
+             std::stod(model["mean"])},
+            data);
     const EvidenceGradient gradient = evidence_gradient(posterior);
     EXPECT_NEAR(posterior.log_evidence, std::stod(model["log-evidence"]), 1e-8);
     EXPECT_LT(largest_gap(gradient.log_length_scale, list(model["gradient-log-length-scale"])),
@@ -46,9 +47,9 @@ INSTANTIATE_TEST_SUITE_P(Gp, EveryKernel,
                          [](const auto& test) { return name_of(test.param); });
 
 TEST_P(EveryKernel, EvidenceGradientMatchesFiniteDifferences) {
-  const Step step = random_step({.labelled = 70, .components = 2, .kernel = GetParam()});
+  const PoolState state = random_state({.labelled = 70, .components = 2, .kernel = GetParam()});
   const Posterior& at =
-      (*step.classifiers[0].belief.model)[1].posterior;  // It has a mean and an offset.
+      (*state.classifiers[0].mixture)[1].posterior;  // It has a mean and an offset.
   const auto slope = [&](const auto& move) {
     constexpr double kStep = 1e-5;
     Prior up = at.prior;
@@ -59,16 +60,29 @@ TEST_P(EveryKernel, EvidenceGradientMatchesFiniteDifferences) {
   };
   const EvidenceGradient gradient = evidence_gradient(at);
   for (Index i = 0; i < 3; ++i) {
-    EXPECT_NEAR(gradient.log_length_scale[i],
-                slope([&](Prior& p, double h) { p.length_scale[i] *= std::exp(h); }), 1e-6);
+    EXPECT_NEAR(
+        gradient.log_length_scale[i],
+        slope([&](Prior& p, double h) { p.covariance.view.length_scale[i] *= std::exp(h); }), 1e-6);
   }
   EXPECT_NEAR(gradient.log_signal_sd,
-              slope([](Prior& p, double h) { p.signal_variance *= std::exp(2 * h); }), 1e-6);
+              slope([](Prior& p, double h) { p.covariance.signal_variance *= std::exp(2 * h); }),
+              1e-6);
   EXPECT_NEAR(gradient.mean, slope([](Prior& p, double h) { p.mean += h; }), 1e-6);
 }
 
+TEST(Likelihood, SlopesMatchFiniteDifferencesForAnyNoiseAndThreshold) {
+  const Likelihood likelihood{{0.7, 2.5}};
+  for (const double y : {1, -1}) {
+    const auto at = [&](double h) { return likelihood.log_normaliser({-0.4 + h, 3}, y); };
+    const auto [first, minus_second] = likelihood.slopes({-0.4, 3}, y);
+    EXPECT_NEAR(at(0), std::log(normal_cdf(y * -1.1 / std::sqrt(5.5))), 1e-15);
+    EXPECT_NEAR(first, (at(1e-4) - at(-1e-4)) / 2e-4, 1e-8);
+    EXPECT_NEAR(minus_second, (2 * at(0) - at(1e-3) - at(-1e-3)) / 1e-6, 1e-7);
+  }
+}
+
 TEST(Ep, IsExactForOneLabel) {
-  const Posterior posterior = fit({Vector::Ones(1), 3, -1}, {Matrix{{0}}, Vector{{1}}});
+  const Posterior posterior = fit({{{Vector::Ones(1)}, 3}, -1}, {Matrix{{0}}, Vector{{1}}});
   const PlainProjection at(posterior, Matrix{{0}});
   const double ratio = normal_pdf(-0.5) / normal_cdf(-0.5);
   EXPECT_NEAR(posterior.log_evidence, std::log(normal_cdf(-0.5)), 1e-12);
@@ -78,68 +92,68 @@ TEST(Ep, IsExactForOneLabel) {
 
 TEST(Ep, CopesWithOppositeLabelsOnOneRowAndWithAVeryUnlikelyLabel) {
   const Labelled data{Matrix{{0}, {0}, {0}, {0}}, Vector{{1, -1, -1, 1}}};
-  const Posterior torn = fit({Vector::Ones(1), 1e4}, data);
+  const Posterior torn = fit({{{Vector::Ones(1)}, 1e4}}, data);
   EXPECT_TRUE(torn.summary.converged);
   EXPECT_NEAR(PlainProjection(torn, Matrix{{0}}).mean()[0], 0, 1e-6);
 
-  const Posterior surprised = fit({Vector::Ones(1), 1, -100}, {Matrix{{0}}, Vector{{1}}});
+  const Posterior surprised = fit({{{Vector::Ones(1)}, 1}, -100}, {Matrix{{0}}, Vector{{1}}});
   EXPECT_NEAR(PlainProjection(surprised, Matrix{{0}}).mean()[0], -50, 0.02);
 }
 
 TEST(Ep, ReportsRunningOutOfSweeps) {
-  const Posterior at = random_step({}).classifiers[0].belief.model->front().posterior;
+  const Posterior at = random_state({}).classifiers[0].mixture->front().posterior;
   EXPECT_TRUE(at.summary.converged);
   EXPECT_FALSE(fit(at.prior, at.data, {}, {.max_sweeps = 2}).summary.converged);
 }
 
 TEST(Mixture, AWarmRefitEqualsAColdFit) {
-  const Step step = random_step({.labelled = 55, .signal_variance = 250});
-  const Posterior& before = step.classifiers[0].belief.model->front().posterior;
+  const PoolState state = random_state({.labelled = 55, .signal_variance = 250});
+  const Posterior& before = state.classifiers[0].mixture->front().posterior;
   const Posterior warm =
-      refit_with(*step.classifiers[0].belief.model, *step.pool, 60, -1)[0].posterior;
-  const Vector cold = PlainProjection(fit(before.prior, warm.data), *step.pool).mean();
-  EXPECT_LT(largest_gap(PlainProjection(warm, *step.pool).mean(), cold), 1e-7);
-  EXPECT_GT(largest_gap(PlainProjection(before, *step.pool).mean(), cold), 1e-2);
+      refit_with(*state.classifiers[0].mixture, *state.pool, 60, -1)[0].posterior;
+  const Vector cold = PlainProjection(fit(before.prior, warm.data), *state.pool).mean();
+  EXPECT_LT(largest_gap(PlainProjection(warm, *state.pool).mean(), cold), 1e-7);
+  EXPECT_GT(largest_gap(PlainProjection(before, *state.pool).mean(), cold), 1e-2);
 }
 
 TEST_P(EveryKernel, AddingSitesEqualsFactorisingAgain) {
   for (const Index labelled : {0, 9}) {
-    const Step step =
-        random_step({.labelled = labelled, .features = 6, .components = 2, .kernel = GetParam()});
-    Mixture grown = *step.classifiers[0].belief.model;
+    const PoolState state =
+        random_state({.labelled = labelled, .features = 6, .components = 2, .kernel = GetParam()});
+    Mixture grown = *state.classifiers[0].mixture;
     for (Index row = 20; row < 26; ++row)
-      grown = with_site(grown, *step.pool, row, row % 3 == 0 ? 1 : -1);
+      grown = with_site(grown, *state.pool, row, row % 3 == 0 ? 1 : -1);
     Mixture rebuilt = grown;
     for (auto& [weight, posterior] : rebuilt)
       posterior = from_sites(posterior.prior, posterior.data, posterior.sites);
 
-    const Rows rows = consecutive(step.pool->rows());
-    const Matrix expected = *marginals(rebuilt, *step.pool, rows).moments;
-    EXPECT_LT(largest_gap(*marginals(grown, *step.pool, rows).moments, expected), 1e-11);
-    EXPECT_LT(largest_gap(*marginals(grown, *step.pool, rows,
-                                     {labelled, step.classifiers[0].belief.pool->moments})
+    const Rows rows = consecutive(state.pool->rows());
+    const Matrix expected = *marginals(rebuilt, *state.pool, rows).moments;
+    EXPECT_LT(largest_gap(*marginals(grown, *state.pool, rows).moments, expected), 1e-11);
+    EXPECT_LT(largest_gap(*marginals(grown, *state.pool, rows,
+                                     {labelled, state.classifiers[0].pool->moments})
                                .moments,
                           expected),
               1e-11);
-    EXPECT_GT(largest_gap(*step.classifiers[0].belief.pool->moments, expected), 0.1);
+    EXPECT_GT(largest_gap(*state.classifiers[0].pool->moments, expected), 0.1);
   }
 }
 
 TEST_P(EveryKernel, ProjectionMatchesItsPlainTwin) {
   on_every_instruction_set([] {
     for (const Index size : {1, 31, 32, 33, 65}) {
-      const Step step = random_step({.unlabelled = 1,
-                                     .labelled = size - 1,
-                                     .features = size + 1,
-                                     .length = 4,
-                                     .components = 2,
-                                     .kernel = GetParam()});
-      const Posterior& posterior = (*step.classifiers[0].belief.model)[1].posterior;
-      const PlainProjection plain(posterior, *step.pool);
-      const Projection at = project(posterior, *step.pool, consecutive(size));
+      const PoolState state = random_state({.unlabelled = 1,
+                                            .labelled = size - 1,
+                                            .features = size + 1,
+                                            .length = 4,
+                                            .components = 2,
+                                            .kernel = GetParam()});
+      const Posterior& posterior = (*state.classifiers[0].mixture)[1].posterior;
+      const PlainProjection plain(posterior, *state.pool);
+      const Projection at = project(posterior, *state.pool, consecutive(size));
       const auto& [mean, variance] = at;
       const auto in_form = [&](Form form) {
-        return make_panel(posterior, *step.pool, consecutive(size), at.variance, form);
+        return make_panel(posterior, *state.pool, consecutive(size), at.variance, form);
       };
       const Panel<double> panel = in_form(Form::kWhitened);
       EXPECT_LT(largest_gap(mean, plain.mean()), 1e-12);
@@ -147,11 +161,11 @@ TEST_P(EveryKernel, ProjectionMatchesItsPlainTwin) {
 
       PaddedMatrix<double> exact(size, size);
       PaddedMatrix<float> rough(size, size);
-      correlation_tile(posterior.prior, in_form(Form::kSolved), 0, size, in_form(Form::kCovariance),
-                       exact);
-      correlation_tile(posterior.prior, narrow(panel), 0, size, narrow(panel), rough);
+      correlation_tile(posterior.prior.covariance, in_form(Form::kSolved), 0, size,
+                       in_form(Form::kCovariance), exact);
+      correlation_tile(posterior.prior.covariance, narrow(panel), 0, size, narrow(panel), rough);
       const Vector scale = (1 + variance.array()).rsqrt();
-      const Vector u = narrowing_error(posterior.prior, panel);
+      const Vector u = narrowing_error(posterior.prior.covariance, panel);
       for (Index q = 0; q < size; ++q) {
         const Vector rho = scale[q] * plain.covariance(plain, q).cwiseProduct(scale);
         EXPECT_LT(largest_gap(exact.view().row(q).transpose(), rho), 1e-12);
@@ -167,13 +181,13 @@ TEST(Hyperprior, IsExactlyWhatWasGivenOrElseFollowsTheData) {
   EXPECT_EQ(median_distance(Matrix::Ones(3, 2)), 1);
   const Hyperprior given = make_hyperprior({true, {2}, 5, {}}, pool);
   EXPECT_TRUE(given.fixed());
-  EXPECT_EQ(largest_gap(given.candidates[0].prior.length_scale, Vector{{2, 2}}), 0);
-  EXPECT_EQ(given.candidates[0].prior.variance(), 5);
+  EXPECT_EQ(largest_gap(given.candidates[0].prior.covariance.view.length_scale, Vector{{2, 2}}), 0);
+  EXPECT_EQ(given.candidates[0].prior.covariance.largest_variance(), 5);
   const auto first = [](const Matrix& rows) {
-    return make_hyperprior({}, rows).candidates[0].prior;
+    return make_hyperprior({}, rows).candidates[0].prior.covariance;
   };
-  EXPECT_DOUBLE_EQ(first(10 * pool).length_scale[0], 10 * first(pool).length_scale[0]);
-  EXPECT_EQ(first(Matrix::Identity(3, 200)).kernel, Kernel::kTanimoto);
+  EXPECT_DOUBLE_EQ(first(10 * pool).view.length_scale[0], 10 * first(pool).view.length_scale[0]);
+  EXPECT_EQ(first(Matrix::Identity(3, 200)).kernel(), Kernel::kTanimoto);
   EXPECT_THAT(refusal([&] {
                 make_hyperprior({true, {}, {}, {}, Kernel::kTanimoto}, pool);
               }),
@@ -196,7 +210,7 @@ TEST(Hyperprior, AWhitenedCandidateSeesThroughASharedFactor) {
 
 TEST(Kernels, HaveTheirTextbookValues) {
   const auto k = [](Kernel kernel) {
-    return plain_covariance({Vector::Constant(4, std::sqrt(2)), 1, 0, 0, kernel},
+    return plain_covariance({{Vector::Constant(4, std::sqrt(2))}, 1, 0, shape_of(kernel)},
                             Matrix{{1, 1, 0, 0}}, Matrix{{1, 0, 1, 0}})(0, 0);
   };
   EXPECT_NEAR(k(Kernel::kSquaredExponential), 0.6065306597, 1e-10);  // At r = 1.
@@ -207,10 +221,10 @@ TEST(Kernels, HaveTheirTextbookValues) {
 
 TEST(Online, WeighsByPriorTimesEvidence) {
   const Labelled data =
-      random_step({.labelled = 20}).classifiers[0].belief.model->front().posterior.data;
-  const Prior a{Vector::Constant(3, 1.5), 4};
-  const Prior b{Vector::Constant(3, 2.0), 9};
-  const Prior hopeless{Vector::Ones(3), 0.1, 9};
+      random_state({.labelled = 20}).classifiers[0].mixture->front().posterior.data;
+  const Prior a{{{Vector::Constant(3, 1.5)}, 4}};
+  const Prior b{{{Vector::Constant(3, 2.0)}, 9}};
+  const Prior hopeless{{{Vector::Ones(3)}, 0.1}, 9};
   const Mixture model = weigh_candidates({{{hopeless, 0}, {a, 0}, {b, -1}}}, data);
   ASSERT_EQ(model.size(), 2);
   EXPECT_NEAR(model[0].weight + model[1].weight, 1, 1e-15);
@@ -220,10 +234,11 @@ TEST(Online, WeighsByPriorTimesEvidence) {
 
 TEST(Online, SeparatesTheLengthsAsTheLabelsGrow) {
   const auto irrelevance = [](Index labels) {
-    const Step step = random_step({.labelled = labels});
-    const Mixture model = weigh_candidates(
-        make_hyperprior({}, *step.pool), step.classifiers[0].belief.model->front().posterior.data);
-    return model[0].posterior.prior.length_scale[1] / model[0].posterior.prior.length_scale[0];
+    const PoolState state = random_state({.labelled = labels});
+    const Mixture model = weigh_candidates(make_hyperprior({}, *state.pool),
+                                           state.classifiers[0].mixture->front().posterior.data);
+    return model[0].posterior.prior.covariance.view.length_scale[1] /
+           model[0].posterior.prior.covariance.view.length_scale[0];
   };
   EXPECT_EQ(irrelevance(3), 1);
   EXPECT_GT(irrelevance(100), 1.5);
@@ -232,7 +247,7 @@ TEST(Online, SeparatesTheLengthsAsTheLabelsGrow) {
 
 TEST(Tune, ReachesAStationaryPointAndFindsTheIrrelevantFeature) {
   const Labelled data =
-      random_step({.labelled = 150}).classifiers[0].belief.model->front().posterior.data;
+      random_state({.labelled = 150}).classifiers[0].mixture->front().posterior.data;
   const Notes none = [](const std::string& note) { ADD_FAILURE() << note; };
   Examples examples{data.inputs, {}};
   for (const double sign : data.signs) examples.classes.push_back(sign > 0 ? 1 : 0);

@@ -10,8 +10,8 @@ namespace prospect::test {
 namespace {
 
 /// One row with this z, of weight 1.
-RowTerms side_at(double z, const Costs& costs) {
-  return make_row_terms(Mixture(1), Matrix{{z, 0}}, costs, std::vector{1.0});
+RowTerms terms_at(double z, const Costs& costs) {
+  return make_row_terms(Mixture(1), Role::kTarget, Matrix{{z, 0}}, costs, std::vector{1.0});
 }
 
 template <class S>
@@ -30,8 +30,8 @@ double expected_gain(double target, double asked, double rho, const Costs& costs
 }
 
 void check_pair(double z_x, double z_q, double rho, const Costs& costs) {
-  const RowTerms x = side_at(z_x, costs);
-  const RowTerms q = side_at(z_q, costs);
+  const RowTerms x = terms_at(z_x, costs);
+  const RowTerms q = terms_at(z_q, costs);
   const double expected = expected_gain(z_x, z_q, rho, costs);
   // At |rho| = 1, D moves by the square root of rho's last bit.
   const double tolerance = std::abs(rho) == 1 ? 1e-8 : 2e-12;

@@ -13,10 +13,10 @@ namespace {
 Dispatcher& alone() { return Dispatcher::in_place(); }
 
 TEST(Race, EstimatesAreCloseForEveryLoss) {
-  const Step step =
-      random_step({.unlabelled = 300, .labelled = 30, .features = 8, .length = 3, .components = 3});
+  const PoolState state = random_state(
+      {.unlabelled = 300, .labelled = 30, .features = 8, .length = 3, .components = 3});
   for (const Loss loss : {Loss::kCost, Loss::kBrier, Loss::kLog}) {
-    const Lookahead all = outlook_of(step, Update::kJoint, loss).problem;
+    const Lookahead all = lookahead_of(state, Update::kJoint, loss);
     for (const Lookahead& problem :
          {all, all.only(consecutive(33))}) {  // Either side is the cheap one.
       const Vector exact = pair_gains(problem, alone());
@@ -28,9 +28,9 @@ TEST(Race, EstimatesAreCloseForEveryLoss) {
 }
 
 TEST(Race, SampledGainsAreUnbiased) {
-  const Outlook outlook = outlook_of(random_step({.unlabelled = 400, .labelled = 40}));
-  const Lookahead few = outlook.problem.only(consecutive(10));
-  const TargetSampler sampler(outlook);
+  const Lookahead lookahead = lookahead_of(random_state({.unlabelled = 400, .labelled = 40}));
+  const Lookahead few = lookahead.only(consecutive(10));
+  const TargetSampler sampler(lookahead);
   constexpr int kOffsets = 2000;
   Vector mean = Vector::Zero(10);
   for (int i = 0; i < kOffsets; ++i)
@@ -44,11 +44,11 @@ TEST(Race, SampledGainsAreUnbiased) {
 TEST(Race, FindsNearlyTheBestAndGivesItsExactScore) {
   for (const Loss loss : {Loss::kCost, Loss::kBrier}) {
     for (const Index labelled : {10, 60}) {
-      const Outlook outlook =
-          outlook_of(random_step({.unlabelled = 4000, .labelled = labelled, .components = 2}),
-                     Update::kJoint, loss);
-      const auto raced = lookahead_scores({outlook}, 1, Search::kRace, alone(), 5);
-      const auto full = lookahead_scores({outlook}, 10, Search::kExhaustive, alone());
+      const Lookahead lookahead =
+          lookahead_of(random_state({.unlabelled = 4000, .labelled = labelled, .components = 2}),
+                       Update::kJoint, loss);
+      const auto raced = lookahead_scores({lookahead}, 1, Search::kRace, alone(), 5);
+      const auto full = lookahead_scores({lookahead}, 10, Search::kExhaustive, alone());
       const Index winner = rank(raced, 1)[0];
       EXPECT_EQ(raced[winner], full[winner]);
       EXPECT_GT(raced[winner], 0.99 * full[rank(full, 1)[0]]);
@@ -58,11 +58,12 @@ TEST(Race, FindsNearlyTheBestAndGivesItsExactScore) {
 }
 
 TEST(Race, ShortlistsForTheOtherUpdatesAndTheLogLoss) {
-  const Step step = random_step({.unlabelled = 600});
-  for (const Outlook& outlook : {outlook_of(step, Update::kSite), outlook_of(step, Update::kRefit),
-                                 outlook_of(step, Update::kJoint, Loss::kLog)}) {
-    const auto raced = lookahead_scores({outlook}, 1, Search::kRace, alone());
-    const auto full = lookahead_scores({outlook}, 1, Search::kExhaustive, alone());
+  const PoolState state = random_state({.unlabelled = 600});
+  for (const Lookahead& lookahead :
+       {lookahead_of(state, Update::kSite), lookahead_of(state, Update::kRefit),
+        lookahead_of(state, Update::kJoint, Loss::kLog)}) {
+    const auto raced = lookahead_scores({lookahead}, 1, Search::kRace, alone());
+    const auto full = lookahead_scores({lookahead}, 1, Search::kExhaustive, alone());
     EXPECT_EQ(rank(raced, 1), rank(full, 1));
     EXPECT_EQ(std::ranges::max(raced), std::ranges::max(full));
   }
@@ -70,7 +71,7 @@ TEST(Race, ShortlistsForTheOtherUpdatesAndTheLogLoss) {
 
 TEST(Race, AutoRacesOnlyWhereExhaustiveSearchIsSlow) {
   const auto races = [](Index rows, Update update, Index wanted) {
-    return will_race({outlook_of(random_step({.unlabelled = rows}), update)}, wanted,
+    return will_race({lookahead_of(random_state({.unlabelled = rows}), update)}, wanted,
                      Search::kAuto);
   };
   EXPECT_FALSE(races(20'000, Update::kJoint, 1));

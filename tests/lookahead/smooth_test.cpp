@@ -14,18 +14,15 @@ constexpr std::array kAims = {"expected-cost", "expected-cost:loss=brier", "expe
                               "bald", "bald:about=hyperparameters"};
 
 /// Its targets are a table of their own, as they are for a point that is in no pool.
-Step step_with_targets(Kernel kernel, Index components) {
-  Step step = random_step({.unlabelled = 8, .components = components, .kernel = kernel}, {1, 2});
-  step.targets = random_step({.unlabelled = 80, .seed = 2}).pool;
-  Belief& belief = step.classifiers[0].belief;
-  belief = believe(belief.model, step.pool, step.targets, Dispatcher::in_place());
-  return step;
+PoolState state_with_targets(Kernel kernel, Index components) {
+  const PoolState state =
+      random_state({.unlabelled = 8, .components = components, .kernel = kernel}, {1, 2});
+  return with_pool(state, *state.pool, random_state({.unlabelled = 80, .seed = 2}).pool);
 }
 
-SmoothScore smooth_score(const Step& step, const Strategy& strategy) {
-  const auto [about, loss] = dynamic_cast<const Smooth&>(strategy).aim();
-  const auto& [positive, costs, belief] = step.classifiers[0];
-  return {Outlook(belief, {}, target_rows(step), {costs, loss}).problem, about};
+SmoothScore smooth_score(const PoolState& state, const Acquisition& strategy) {
+  const auto [about, loss] = *strategy.traits().smooth;
+  return {lookahead_of(state, Update::kJoint, loss), about};
 }
 
 TEST(Smooth, IsThePoolsScoreAndItsGradientMatchesFiniteDifferences) {
@@ -34,13 +31,13 @@ TEST(Smooth, IsThePoolsScoreAndItsGradientMatchesFiniteDifferences) {
                                            {kSquaredExponential, 3},
                                            {kMatern32, 2},
                                            {kMatern52, 2}}) {
-    const Step step = step_with_targets(kernel, components);
+    const PoolState state = state_with_targets(kernel, components);
     for (const char* aim : kAims) {
       SCOPED_TRACE(name_of(kernel) + ' ' + aim);
       const auto strategy = StrategySpec::parse(aim).make();
-      const SmoothScore score = smooth_score(step, *strategy);
-      for (const Suggestion& one : score_all(*strategy, step, Dispatcher::in_place())) {
-        const Vector x = step.pool->row(one.row);
+      const SmoothScore score = smooth_score(state, *strategy);
+      for (const ScoredRow& one : score_all(*strategy, state, Dispatcher::in_place())) {
+        const Vector x = state.pool->row(one.row);
         Vector gradient = Vector::Zero(3);
         Vector unused = gradient;
         EXPECT_NEAR(score(x, gradient), one.score, 1e-9);
@@ -54,18 +51,18 @@ TEST(Smooth, IsThePoolsScoreAndItsGradientMatchesFiniteDifferences) {
 }
 
 TEST(Climb, StaysInTheBoxAndReachesTheBestOfADenseSample) {
-  const Step step = step_with_targets(Kernel::kSquaredExponential, 2);
+  const PoolState state = state_with_targets(Kernel::kSquaredExponential, 2);
   for (const char* aim : {"expected-cost", "bald"}) {
     const auto strategy = StrategySpec::parse(aim).make();
-    const SmoothScore score = smooth_score(step, *strategy);
+    const SmoothScore score = smooth_score(state, *strategy);
     const auto best_of = [&](const Matrix& points) {
       Vector unused = Vector::Zero(3);
       double best = 0;
       for (const auto& x : points.rowwise()) best = std::max(best, score(x, unused));
       return best;
     };
-    const Matrix ends = climb(dynamic_cast<const Smooth&>(*strategy), step, candidate_rows(step),
-                              {{-1, -1, -1}, {1, 1, 1}}, Dispatcher::in_place());
+    const Matrix ends = climb(*strategy, state, state.candidate_rows(), {{-1, -1, -1}, {1, 1, 1}},
+                              Dispatcher::in_place());
     Rng rng(1);
     EXPECT_LE(ends.cwiseAbs().maxCoeff(), 1);
     EXPECT_GT(best_of(ends),

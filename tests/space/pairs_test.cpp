@@ -3,6 +3,7 @@
 #include "base/random.hpp"
 #include "gp/evidence.hpp"
 #include "numerics/normal.hpp"
+#include "space/standings.hpp"
 #include "strategy/registry.hpp"
 #include "support/files.hpp"
 #include "support/problems.hpp"
@@ -13,34 +14,36 @@ namespace {
 /// Items of two features, of which the first is the utility; and judgements of the first few.
 class Preferences : public testing::Test {
  protected:
-  SharedMatrix items = random_step({.unlabelled = 290, .features = 2}).pool;
-  Prior prior{Vector{{1.2, 2}}, 3, 0, 0.5};
+  SharedMatrix items = random_state({.unlabelled = 290, .features = 2}).pool;
+  Prior prior{
+      {.view = {Vector{{1.2, 2}}}, .signal_variance = 3, .offset_variance = 0.5, .of_pairs = true}};
   Labelled data = [this] {
-    std::vector<Judgement> all;
+    Labelled all;
     for (Index a = 0; a < 12; ++a) {
       const Index b = (5 * a + 1) % 12;
-      all.push_back((*items)(a, 0) > (*items)(b, 0) ? Judgement{a, b} : Judgement{b, a});
+      all.append(pair_rows(*items, {{a, b}}), 0, (*items)(a, 0) > (*items)(b, 0) ? 1 : -1);
     }
-    return examples_of(*items, all).against_rest(1);
+    return all;
   }();
 
-  [[nodiscard]] Step step_on(const std::vector<Pair>& pairs, const Shared<Mixture>& model) const {
-    const SharedMatrix pool = freeze(pair_rows(*items, pairs));
-    return {.pool = pool,
-            .classifiers = {{1, {}, believe(model, pool, {}, Dispatcher::in_place())}}};
+  [[nodiscard]] PoolState state_on(const std::vector<Pair>& pairs,
+                                   const Shared<Mixture>& model) const {
+    PoolState state{.pool = freeze(pair_rows(*items, pairs)), .classifiers = {{1, {}, model}}};
+    state.predict(Dispatcher::in_place());
+    return state;
   }
 };
 
 TEST_F(Preferences, TheKernelOfPairsIsTheSumOfFour) {
-  const Matrix k = plain_covariance(prior, items->topRows(4), items->topRows(4));
+  const Matrix k = plain_covariance(prior.covariance, items->topRows(4), items->topRows(4));
   const Matrix pairs = pair_rows(*items, {{0, 1}, {2, 3}});
-  EXPECT_NEAR(plain_covariance(prior, pairs, pairs)(0, 1), k(0, 2) + k(1, 3) - k(0, 3) - k(1, 2),
-              1e-14);
+  EXPECT_NEAR(plain_covariance(prior.covariance, pairs, pairs)(0, 1),
+              k(0, 2) + k(1, 3) - k(0, 3) - k(1, 2), 1e-14);
 }
 
 TEST_F(Preferences, APairIsTheDifferenceOfItsItemsUnderThePosterior) {
   const Posterior posterior = fit(prior, data);
-  const PlainProjection alone(posterior, items->topRows(20));
+  const PlainProjection alone(of_items({{1, posterior}})[0].posterior, items->topRows(20));
   on_every_instruction_set([&] {
     const Projection pairs = project(posterior, pair_rows(*items, {{3, 17}, {17, 3}}), Rows{0, 1});
     EXPECT_NEAR(pairs.mean[0], alone.mean()[3] - alone.mean()[17], 1e-12);
@@ -55,7 +58,7 @@ TEST_F(Preferences, TheEvidenceGradientMatchesFiniteDifferences) {
   const EvidenceGradient gradient = evidence_gradient(fit(prior, data));
   const auto evidence = [&](Index i, double step) {
     Prior moved = prior;
-    moved.length_scale[i] *= std::exp(step);
+    moved.covariance.view.length_scale[i] *= std::exp(step);
     return fit(moved, data).log_evidence;
   };
   for (const Index i : {0, 1})
@@ -65,17 +68,17 @@ TEST_F(Preferences, TheEvidenceGradientMatchesFiniteDifferences) {
 
 TEST_F(Preferences, TheScanFindsThePairThatATableOfAllPairsWould) {
   Prior shorter = prior;
-  shorter.length_scale /= 2;
+  shorter.covariance.view.length_scale /= 2;
   const auto model = share(Mixture{{0.6, fit(prior, data)}, {0.4, fit(shorter, data)}});
   std::vector<Pair> all;
   for (Index a = 0; a < items->rows(); ++a) {
     for (Index b = a + 1; b < items->rows(); ++b) all.push_back({a, b});
   }
-  const auto best = score_all(*StrategySpec::parse("bald").make(), step_on(all, model),
+  const auto best = score_all(*StrategySpec::parse("bald").make(), state_on(all, model),
                               Dispatcher::in_place(), 2);
   const auto scan = [&](const std::vector<Pair>& barred) {
-    return most_informative_pairs(model, items, consecutive(items->rows()), barred,
-                                  About::kFunction, 5, Dispatcher::in_place())[0];
+    return most_informative_pairs(share(of_items(*model)), items, consecutive(items->rows()),
+                                  barred, About::kFunction, 5, Dispatcher::in_place())[0];
   };
   EXPECT_EQ(scan({}), all[best[0].row]);
   EXPECT_EQ(scan({all[best[0].row]}), all[best[1].row]);
@@ -84,12 +87,12 @@ TEST_F(Preferences, TheScanFindsThePairThatATableOfAllPairsWould) {
 TEST_F(Preferences, TheLookaheadOnPairsMatchesItsPlainTwin) {
   std::vector<Pair> pairs;
   for (Index a = 0; a < 40; ++a) pairs.push_back({a, a + 1 + a % 7});
-  const Step step = step_on(pairs, share(Mixture{{1, fit(prior, data)}}));
+  const PoolState state = state_on(pairs, share(Mixture{{1, fit(prior, data)}}));
   for (const std::string update : {"joint", "site", "refit"}) {
     const auto best = [&](const char* search) {
       const auto spec =
           StrategySpec::parse("expected-cost", {{"update", update}, {"search", search}});
-      return choose(*spec.make(), step, 1, Dispatcher::in_place())[0];
+      return choose(*spec.make(), state, 1, Dispatcher::in_place())[0];
     };
     EXPECT_EQ(best("exhaustive").row, best("reference").row) << update;
     EXPECT_NEAR(best("exhaustive").score, best("reference").score, 1e-9) << update;

@@ -10,7 +10,7 @@ namespace prospect::test {
 namespace {
 
 Document sample() {
-  Document document("sample");
+  Document document(FileKind::kRun);
   document.set("count", Index{-7});
   document.set("options/blank", std::string());
   document.set("options/ratio", 0.1);

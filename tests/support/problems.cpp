@@ -12,49 +12,55 @@
 
 namespace prospect::test {
 
-Step random_step(const Shape& shape, const Costs& costs) {
-  Rng rng(shape.seed);
-  Matrix pool(shape.labelled + shape.unlabelled, shape.features);
+PoolState random_state(const Recipe& recipe, const Costs& costs) {
+  Rng rng(recipe.seed);
+  Matrix pool(recipe.labelled + recipe.unlabelled, recipe.features);
   for (double& value : pool.reshaped<Eigen::RowMajor>()) {
     value = rng.normal();
-    if (shape.kernel == Kernel::kTanimoto) value = value > 1 ? 1 : 0;
+    if (recipe.kernel == Kernel::kTanimoto) value = value > 1 ? 1 : 0;
   }
-  Step step{.pool = freeze(std::move(pool)),
-            .costs = CostMatrix::of(costs),
-            .classifiers = {{1, costs, {}}},
-            .seed = shape.seed};
+  PoolState state{.pool = freeze(std::move(pool)),
+                  .costs = CostMatrix::of(costs),
+                  .classifiers = {{1, costs, {}}},
+                  .seed = recipe.seed};
   Labelled data;
-  for (Index row = 0; row < shape.labelled; ++row) {
-    const auto x = step.pool->row(row);
-    const bool positive = x[0] + std::sin(2 * x[shape.features - 1]) + 0.3 * rng.normal() > 0;
-    step.labels.push_back({row, positive ? 1 : 0});
-    data.append(*step.pool, row, positive ? 1 : -1);
+  for (Index row = 0; row < recipe.labelled; ++row) {
+    const auto x = state.pool->row(row);
+    const bool positive = x[0] + std::sin(2 * x[recipe.features - 1]) + 0.3 * rng.normal() > 0;
+    state.labels.push_back({row, positive ? 1 : 0});
+    data.append(*state.pool, row, positive ? 1 : -1);
   }
   Mixture model;
-  for (Index i = 1; i <= shape.components; ++i) {
+  for (Index i = 1; i <= recipe.components; ++i) {
     const auto k = static_cast<double>(i);
-    const auto n = static_cast<double>(shape.components);
-    Prior prior{Vector::LinSpaced(shape.features, 1, 1.5) * shape.length / k,
-                shape.signal_variance / k, 0.2 * (k - 1), k - 1, shape.kernel};
+    const auto n = static_cast<double>(recipe.components);
+    Prior prior{{{Vector::LinSpaced(recipe.features, 1, 1.5) * recipe.length / k},
+                 recipe.signal_variance / k,
+                 k - 1,
+                 shape_of(recipe.kernel)},
+                0.2 * (k - 1)};
     if (i == 2)
-      prior.axes = Matrix::NullaryExpr(2, shape.features, [&] { return 0.1 * rng.normal(); });
+      prior.covariance.view.axes =
+          Matrix::NullaryExpr(2, recipe.features, [&] { return 0.1 * rng.normal(); });
     model.push_back({2 * k / (n * (n + 1)), fit(prior, data)});
   }
-  step.classifiers[0].belief =
-      believe(share(std::move(model)), step.pool, {}, Dispatcher::in_place());
-  return step;
+  state.classifiers[0].mixture = share(std::move(model));
+  state.predict(Dispatcher::in_place());
+  return state;
 }
 
-Step with_pool(Step step, Matrix pool) {
-  step.pool = freeze(std::move(pool));
-  step.classifiers[0].belief =
-      believe(step.classifiers[0].belief.model, step.pool, {}, Dispatcher::in_place());
-  return step;
+PoolState with_pool(PoolState state, Matrix pool, SharedMatrix targets) {
+  state.pool = freeze(std::move(pool));
+  state.classifiers[0].pool = {};
+  state.set_targets(std::move(targets));
+  state.predict(Dispatcher::in_place());
+  return state;
 }
 
-Outlook outlook_of(const Step& step, Update update, Loss loss) {
-  const RowSet rows{step.pool, share(unlabelled_rows(step))};
-  return {step.classifiers[0].belief, rows, rows, {step.classifiers[0].costs, loss, update}};
+Lookahead lookahead_of(const PoolState& state, Update update, Loss loss) {
+  const RowSet rows{state.pool, share(state.unlabelled_rows())};
+  const RowSet targets = state.targets ? state.target_rows() : rows;
+  return Lookahead::of(state.classifiers[0], rows, targets, {.loss = loss, .update = update});
 }
 
 void on_every_instruction_set(const std::function<void()>& check) {

@@ -3,12 +3,12 @@
 
 #include <functional>
 
-#include "lookahead/problem.hpp"
+#include "lookahead/lookahead.hpp"
 #include "strategy/choose.hpp"
 
 namespace prospect::test {
 
-struct Shape {
+struct Recipe {
   Index unlabelled = 60;
   Index labelled = 10;
   Index features = 3;
@@ -20,13 +20,17 @@ struct Shape {
 };
 
 /// Normal features under a noisy curved boundary. The labelled rows come first.
-Step random_step(const Shape& shape, const Costs& costs = {});
+PoolState random_state(const Recipe& recipe, const Costs& costs = {});
 
-/// The same model on other rows.
-Step with_pool(Step step, Matrix pool);
+/// The same state with its marginals for these rows, and those targets if they are given.
+PoolState with_pool(PoolState state, Matrix pool, SharedMatrix targets = {});
+
+/// The probability that a row is positive.
+inline double p_at(const PoolState& state, Index row) { return state.classifiers[0].pool->p[row]; }
 
 /// Every unlabelled row as a candidate and a target.
-Outlook outlook_of(const Step& step, Update update = Update::kJoint, Loss loss = Loss::kCost);
+Lookahead lookahead_of(const PoolState& state, Update update = Update::kJoint,
+                       Loss loss = Loss::kCost);
 
 /// Runs `check` once with each instruction set that this CPU has.
 void on_every_instruction_set(const std::function<void()>& check);

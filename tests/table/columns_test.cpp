@@ -1,11 +1,11 @@
 // What a column's cells become: dates, amounts, bands, categories or no feature at all.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/scaling.hpp"
 #include "support/files.hpp"
 #include "support/problems.hpp"
 #include "table/amounts.hpp"
-#include "table/bounds.hpp"
+#include "table/bounds_file.hpp"
 #include "table/classes.hpp"
 #include "table/table.hpp"
 
@@ -201,7 +201,7 @@ TEST_F(Columns, ACostMatrixMayHaveItsColumnsInAnyOrderAndOthersBeside) {
 
 TEST_F(Columns, BoundsPassOverOtherColumnsButNotATotal) {
   const auto bounds = [&](const std::string& text) {
-    return Bounds::read(scratch.write("b", text));
+    return read_bounds(scratch.write("b", text));
   };
   EXPECT_THAT(bounds("name,unit,lo,hi\na,kg,1,2\n").logged(), testing::IsEmpty());
   EXPECT_THAT(bounds("name,unit,lo,hi,kind\na,kg,1,2,\nb,m,1,2,log\n").logged(), ElementsAre(1));

@@ -1,6 +1,7 @@
 #include "table/table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/fingerprint.hpp"
 #include "model/scaling.hpp"

@@ -1,4 +1,4 @@
-#include "parallel/launch.hpp"
+#include "mpi/launch.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "lookahead/problem.hpp"
+#include "model/row_set.hpp"
 
 #include <algorithm>
 
@@ -12,7 +12,7 @@ RowSet RowSet::subset(const Rows& positions) const {
   Rows chosen;
   chosen.reserve(positions.size());
   for (const Index position : positions) chosen.push_back((*rows)[position]);
-  return {table, share(std::move(chosen)), moments};
+  return {table, share(std::move(chosen)), moments, marginals};
 }
 
 Rows RowSet::find(const RowSet& other, std::span<const Index> sought) const {
@@ -26,31 +26,13 @@ Rows RowSet::find(const RowSet& other, std::span<const Index> sought) const {
   return positions;
 }
 
-RowSet all_rows(SharedMatrix table) {
+RowSet RowSet::all_of(SharedMatrix table) {
   Shared<Rows> rows = share(consecutive(table->rows()));
   return {std::move(table), std::move(rows)};
 }
 
-Lookahead Lookahead::only(const Rows& positions) const {
-  if (std::ssize(positions) == candidates.size()) return *this;
-  return {model, candidates.subset(positions), targets, criterion, weights};
-}
-
-Outlook::Outlook(Belief now, RowSet candidates, RowSet targets, const Criterion& criterion)
-    : belief(std::move(now)),
-      problem{belief.model, std::move(candidates), std::move(targets), criterion} {
-  problem.candidates.moments = belief.pool->moments;
-  problem.targets.moments = belief.targets->moments;
-}
-
-double Outlook::risk() const {
-  double sum = 0;
-  for (Index x = 0; x < problem.targets.size(); ++x) {
-    const Index row = (*problem.targets.rows)[x];
-    sum += problem.weight(x) *
-           problem.criterion.risk(belief.targets->p[row], belief.targets->not_p[row]);
-  }
-  return sum;
+RowSet RowSet::under(Shared<Marginals> of_table) const {
+  return {table, rows, of_table->moments, std::move(of_table)};
 }
 
 }  // namespace prospect

@@ -1,5 +1,6 @@
 // Exercises the dispatcher under a launcher, and prints what it saw. See dispatcher_test.cpp.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <array>
@@ -8,8 +9,8 @@
 #include <fstream>
 #include <thread>
 
+#include "mpi/join.hpp"
 #include "parallel/dispatcher.hpp"
-#include "parallel/network.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect {
@@ -155,7 +156,7 @@ void show_workers(Dispatcher& dispatcher, const Shared<Numbers>& numbers) {
 }
 
 void probe(std::string_view what, int threads) {
-  const auto network = Network::join();
+  const auto network = join_ranks();
   on_worker = network && network->rank() != 0;
   if (on_worker) return Dispatcher::serve(*network);
   Dispatcher dispatcher(threads, network.get());

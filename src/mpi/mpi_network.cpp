@@ -1,5 +1,4 @@
-#include "parallel/network.hpp"
-
+// The only code that includes mpi.h.
 #include <fmt/format.h>
 #include <mpi.h>
 
@@ -12,7 +11,10 @@
 #include <stdexcept>
 #include <utility>
 
-#include "parallel/launch.hpp"
+#include "mpi/join.hpp"
+#include "mpi/launch.hpp"
+#include "parallel/cores.hpp"
+#include "parallel/sums.hpp"
 
 namespace prospect {
 namespace {
@@ -98,53 +100,74 @@ double* allocate_shared(MPI_Comm node, std::size_t bytes, MPI_Win& window) {
   return MPI_Win_shared_query(window, 0, &extent, &unit, &base) == MPI_SUCCESS ? base : nullptr;
 }
 
-}  // namespace
+/// The function of an MPI reduction that keeps an overflow in sight.
+// NOLINTNEXTLINE(readability-non-const-parameter): the signature is MPI's.
+void merge_sums(void* theirs, void* ours, int* count, MPI_Datatype* /*type*/) {
+  const auto size = static_cast<std::size_t>(*count);
+  Sums({static_cast<std::int64_t*>(ours), size}).merge({static_cast<std::int64_t*>(theirs), size});
+}
 
-struct Network::Transfers {
+/// MPI lives as long as this does.
+class MpiNetwork final : public Network {
+ public:
+  MpiNetwork();
+  ~MpiNetwork() override { MPI_Finalize(); }
+
+  [[nodiscard]] int rank() const override { return rank_; }
+  [[nodiscard]] int size() const override { return size_; }
+  [[nodiscard]] int core_share() const override { return core_share_; }
+  [[nodiscard]] Traffic traffic() const override { return traffic_; }
+  void broadcast(Bytes& bytes) override;
+  void sum_on_master(std::span<std::int64_t> values) override;
+  const double* share_on_nodes(Index number, std::size_t count,
+                               const std::function<void(double*)>& fill) override;
+  void free_shared(const std::vector<Index>& kept) override;
+  void send(int rank, Bytes bytes) override;
+  std::optional<Message> receive() override;
+  void flush() override;
+  void abort(int status) override;
+
+ private:
   struct Transfer {
     Message message;
     MPI_Request request = MPI_REQUEST_NULL;
   };
-  std::list<Transfer> outgoing;
-  std::list<Transfer> incoming;
+
+  void count_sent(std::size_t bytes);
+
+  int rank_ = 0;
+  int size_ = 1;
+  int core_share_ = 1;
+  Traffic traffic_;
+  std::list<Transfer> outgoing_;
+  std::list<Transfer> incoming_;
+  MPI_Op merge_ = MPI_OP_NULL;
+  MPI_Comm node_ = MPI_COMM_NULL;
+  MPI_Comm leaders_ = MPI_COMM_NULL;  ///< The first rank of each node. It is null on the others.
+  std::map<Index, MPI_Win> windows_;
+bool window_refused_ = false;  ///< MPI prints an error at each refusal, so one is enough.
 };
 
-struct Network::Node {
-  MPI_Comm ranks = MPI_COMM_NULL;
-  MPI_Comm leaders = MPI_COMM_NULL;  ///< The first rank of each node; null on the others.
-  std::map<Index, MPI_Win> windows;
-  bool refused = false;  ///< Whether MPI has refused a window. It prints an error at each try.
-};
-
-std::unique_ptr<Network> Network::join() {
-  const Launch launch = detect_launch();
-  std::unique_ptr<Network> network(launch.tasks != 1 && launch.has_pmi ? new Network : nullptr);
-  // Under a PMI that it does not speak, Open MPI 5 gives each task a world of its own.
-  require_connected(launch, network ? network->size() : 1);
-  return network;
-}
-
-Network::Network() : transfers_(std::make_unique<Transfers>()), node_(std::make_unique<Node>()) {
+MpiNetwork::MpiNetwork() {
   int provided = 0;
   check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided));
   check(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN));
   check(MPI_Comm_rank(MPI_COMM_WORLD, &rank_));
   check(MPI_Comm_size(MPI_COMM_WORLD, &size_));
-  check(MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node_->ranks));
+  check(MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node_));
   int place = 0;
-  check(MPI_Comm_rank(node_->ranks, &place));
-  check(MPI_Comm_split(MPI_COMM_WORLD, place == 0 ? 0 : MPI_UNDEFINED, 0, &node_->leaders));
-  core_share_ = share_of_node(node_->ranks);
+  check(MPI_Comm_rank(node_, &place));
+  check(MPI_Comm_split(MPI_COMM_WORLD, place == 0 ? 0 : MPI_UNDEFINED, 0, &leaders_));
+  core_share_ = share_of_node(node_);
+  check(MPI_Op_create(merge_sums, 1, &merge_));
 }
 
-Network::~Network() { MPI_Finalize(); }
-
-void Network::count_sent(std::size_t bytes) {
+void MpiNetwork::count_sent(std::size_t bytes) {
   traffic_.bytes += bytes;
   ++traffic_.messages;
 }
 
-void Network::broadcast(Bytes& bytes) {
+void MpiNetwork::broadcast(Bytes& bytes) {
   // Workers do their idle waiting on the size. Once it is through, all ranks are present.
   std::uint64_t size = bytes.size();
   MPI_Request request = MPI_REQUEST_NULL;
@@ -155,63 +178,61 @@ void Network::broadcast(Bytes& bytes) {
   if (rank_ == 0) count_sent(size);
 }
 
-const double* Network::share_on_nodes(Index number, std::size_t count,
-                                      const std::function<void(double*)>& fill) {
+const double* MpiNetwork::share_on_nodes(Index number, std::size_t count,
+                                         const std::function<void(double*)>& fill) {
   const std::size_t size = count * sizeof(double);
-  const bool leads = node_->leaders != MPI_COMM_NULL;
-  if (node_->refused || !holds_on_all(!leads || node_has_room(size), MPI_COMM_WORLD))
-    return nullptr;
+  const bool leads = leaders_ != MPI_COMM_NULL;
+  if (window_refused_ || !holds_on_all(!leads || node_has_room(size), MPI_COMM_WORLD)) return nullptr;
 
   MPI_Win window = MPI_WIN_NULL;
-  double* base = allocate_shared(node_->ranks, leads ? size : 0, window);
+  double* base = allocate_shared(node_, leads ? size : 0, window);
   if (!holds_on_all(base != nullptr, MPI_COMM_WORLD)) {
-    node_->refused = true;
-    if (window != MPI_WIN_NULL) check(MPI_Win_free(&window));
+    window_refused_ = true;
+if (window != MPI_WIN_NULL) check(MPI_Win_free(&window));
     return nullptr;
   }
-  node_->windows[number] = window;
+  windows_[number] = window;
   if (rank_ == 0) {
     fill(base);
     count_sent(size);
   }
-  if (leads) broadcast_in_pieces(std::as_writable_bytes(std::span(base, count)), node_->leaders);
+  if (leads) broadcast_in_pieces(std::as_writable_bytes(std::span(base, count)), leaders_);
   meet_quietly();
   check(MPI_Win_fence(0, window));
   return base;
 }
 
-void Network::free_shared(const std::vector<Index>& kept) {
-  for (auto entry = node_->windows.begin(); entry != node_->windows.end();) {
+void MpiNetwork::free_shared(const std::vector<Index>& kept) {
+  for (auto entry = windows_.begin(); entry != windows_.end();) {
     if (std::ranges::binary_search(kept, entry->first)) {
       ++entry;
       continue;
     }
     check(MPI_Win_free(&entry->second));
-    entry = node_->windows.erase(entry);
+    entry = windows_.erase(entry);
   }
 }
 
-void Network::sum_on_master(std::span<std::int64_t> values) {
+void MpiNetwork::sum_on_master(std::span<std::int64_t> values) {
   if (rank_ != 0 && !values.empty()) count_sent(values.size_bytes());
   for (std::size_t done = 0; done < values.size(); done += kPiece) {
     std::int64_t* piece = &values[done];
     check(MPI_Reduce(rank_ == 0 ? MPI_IN_PLACE : piece, rank_ == 0 ? piece : nullptr,
-                     to_count(std::min(kPiece, values.size() - done)), MPI_INT64_T, MPI_SUM, 0,
+                     to_count(std::min(kPiece, values.size() - done)), MPI_INT64_T, merge_, 0,
                      MPI_COMM_WORLD));
   }
 }
 
-void Network::send(int rank, Bytes bytes) {
-  auto& [message, request] = transfers_->outgoing.emplace_back();
+void MpiNetwork::send(int rank, Bytes bytes) {
+  auto& [message, request] = outgoing_.emplace_back();
   count_sent(bytes.size());
   message = {rank_, std::move(bytes)};
   check(MPI_Isend(message.bytes.data(), to_count(message.bytes.size()), MPI_BYTE, rank, 0,
                   MPI_COMM_WORLD, &request));
 }
 
-std::optional<Network::Message> Network::receive() {
-  auto& [outgoing, incoming] = *transfers_;
-  while (!outgoing.empty() && finished(outgoing.front().request)) outgoing.pop_front();
+std::optional<Network::Message> MpiNetwork::receive() {
+  while (!outgoing_.empty() && finished(outgoing_.front().request)) outgoing_.pop_front();
 
   // Open MPI's probe looks before it makes progress, so a first miss proves nothing.
   for (int misses = 0; misses < 2;) {
@@ -226,28 +247,38 @@ std::optional<Network::Message> Network::receive() {
     // A long message needs its sender's help, and the sender may be busy: do not wait for it.
     int count = 0;
     check(MPI_Get_count(&status, MPI_BYTE, &count));
-    auto& [message, request] = incoming.emplace_back();
+    auto& [message, request] = incoming_.emplace_back();
     message = {status.MPI_SOURCE, Bytes(count)};
     check(MPI_Imrecv(message.bytes.data(), count, MPI_BYTE, &handle, &request));
   }
 
-  for (auto transfer = incoming.begin(); transfer != incoming.end(); ++transfer) {
+  for (auto transfer = incoming_.begin(); transfer != incoming_.end(); ++transfer) {
     if (!finished(transfer->request)) continue;
     Message message = std::move(transfer->message);
-    incoming.erase(transfer);
+    incoming_.erase(transfer);
     return message;
   }
   return std::nullopt;
 }
 
-void Network::flush() {
-  for (auto& transfer : transfers_->outgoing) wait_quietly(transfer.request);
-  transfers_->outgoing.clear();
+void MpiNetwork::flush() {
+  for (auto& transfer : outgoing_) wait_quietly(transfer.request);
+  outgoing_.clear();
 }
 
-void Network::abort(int status) {
+void MpiNetwork::abort(int status) {
   MPI_Abort(MPI_COMM_WORLD, status);
   std::_Exit(status);
+}
+
+}  // namespace
+
+std::unique_ptr<Network> join_ranks() {
+  const Launch launch = detect_launch();
+  auto network = launch.tasks != 1 && launch.has_pmi ? std::make_unique<MpiNetwork>() : nullptr;
+  // Under a PMI that it does not speak, Open MPI 5 gives each task a world of its own.
+  require_connected(launch, network ? network->size() : 1);
+  return network;
 }
 
 }  // namespace prospect

@@ -1,5 +1,5 @@
 // Launchers other than mpirun, and the interactive shell of srun, are in tests/cluster.sh.
-#include "parallel/launch.hpp"
+#include "mpi/launch.hpp"
 
 #include "support/program.hpp"
 

@@ -1,0 +1,180 @@
+// The centre of prospect: an object that holds the labels so far, and says what to label next.
+//
+//   prospect::Learner learner({prospect::PoolSpace{{features, columns}}});
+//   for (int step = 0; step < 50; ++step) {
+//     const prospect::Query query = learner.ask().at(0).query;
+//     learner.tell(query, my_oracle(query.rows[0]));
+//   }
+//   const prospect::Model model = learner.model();
+//
+// docs/library.md goes through batches, many classes, boxes, pairs and streams.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "prospect/error.hpp"
+#include "prospect/model.hpp"
+#include "prospect/options.hpp"
+#include "prospect/problem.hpp"
+#include "prospect/runtime.hpp"
+
+namespace prospect {
+
+struct FitRecord;
+
+/// Something that can be labelled. In a pool it is one row, and in a pair space two. In a box it is
+/// a point. In a stream it is a point too, and `rows` then holds its number in the stream.
+struct Query {
+  std::vector<std::int64_t> rows{};
+  std::vector<double> point{};  ///< In the caller's units.
+
+  static Query row(std::int64_t row) { return {{row}}; }
+  static Query pair(std::int64_t first, std::int64_t second) { return {{first, second}}; }
+  static Query at(std::vector<double> point) { return {{}, std::move(point)}; }
+
+  bool operator==(const Query&) const = default;
+};
+
+struct Answer {
+  Query query;
+  std::int64_t label = 0;  ///< The class. For a pair, 1 means that the first item is preferred.
+};
+
+/// A query that the strategy has scored.
+struct Pick {
+  Query query;
+  double score = 0;  ///< Higher is better. With many classes it is summed over them.
+  /// The present probability of the positive class; with many classes, of the decision's.
+  double p = 0;
+  std::vector<double> probabilities{};  ///< The present probability of each class.
+  /// For the lookahead: the mean risk that is expected once this query is labelled.
+  std::optional<double> risk{};
+};
+
+/// What the model expects of one label, whichever strategy chose the query.
+struct Appraisal {
+  std::vector<double> probabilities{};  ///< The present probability of each class.
+  std::int64_t decision = 0;            ///< The class of least expected cost.
+  double saving = 0;                    ///< How far the label is expected to lower the risk.
+};
+
+/// An item's place in the order of preference.
+struct Standing {
+  std::int64_t row = 0;
+  double utility = 0;  ///< The posterior mean.
+  double sd = 0;       ///< Of the utility less the items' mean, which no comparison can show.
+  /// Ranks count from 1, and the true one lies between these two with a probability of 90%.
+  std::int64_t best_rank = 0;
+  std::int64_t worst_rank = 0;
+};
+
+/// A Learner's state at one moment, without its problem.
+struct Snapshot {
+  std::vector<Answer> answers{};  ///< In the order in which they were told, Problem::labels first.
+  std::vector<Query> pending{};
+  std::vector<Query> skipped{};
+  /// The fit to those answers and the position in a stream. If it is null, restore() fits again,
+  /// so the three lists are all that a caller needs to keep between processes.
+  std::shared_ptr<const FitRecord> fit{};
+};
+
+/// Every member function that throws leaves the Learner as it was. Bad input throws InputError, and
+/// a cancelled call throws Cancelled. The results do not depend on the Runtime.
+///
+/// Use a Learner on one thread at a time, its const functions too. A copy is cheap, shares the pool
+/// and goes its own way, which makes it the tool for trying something out.
+class Learner {
+ public:
+  /// Checks and scales the problem. The first fit waits until something needs it.
+  explicit Learner(Problem problem, const Options& options = {}, Runtime runtime = {});
+  Learner(const Learner& other);
+  Learner(Learner&& other) noexcept;
+  Learner& operator=(Learner other) noexcept;
+  ~Learner();
+
+  // Asking.
+
+  /// Chooses `count` queries, by default Options::batch, and makes them pending. Each is chosen in
+  /// the knowledge that the earlier ones will be answered. There are fewer if no more are left.
+  std::vector<Pick> ask(std::optional<std::int64_t> count = {});
+
+  /// For a pool: scores every row that ask() could choose, best first. Nothing becomes pending.
+  [[nodiscard]] std::vector<Pick> rank() const;
+
+  /// Likewise for those among `rows` that ask() could choose.
+  [[nodiscard]] std::vector<Pick> rank(std::span<const std::int64_t> rows) const;
+
+  /// For a stream: decides whether the first of `rows` is worth a label. If so it is returned and
+  /// becomes pending. Any further rows are those that will be offered next; to give them is
+  /// quicker, and changes no decision. A `verdict` overrules the Learner's own, as when the budget
+  /// is spent.
+  std::optional<Pick> offer(const Features& rows, std::optional<bool> verdict = {});
+
+  // Answering.
+
+  /// Takes in all of the answers and fits again, or takes in none. A query need not have been asked
+  /// for, and may be answered more than once. It is then neither pending nor skipped.
+  void tell(std::span<const Answer> answers);
+  void tell(const Query& query, std::int64_t label);
+
+  /// Gives up on a query: it is no longer pending, and is not asked for again.
+  void skip(const Query& query);
+
+  /// Takes back the last answer, whose query becomes the first that is pending.
+  void undo();
+
+  /// Replaces a list, for when queries were sent out or given up on elsewhere.
+  void set_pending(std::vector<Query> queries);
+  void set_skipped(std::vector<Query> queries);
+
+  /// Adds a class that has no label yet, and returns its number. Every wrong decision must cost 1.
+  std::int64_t add_class();
+
+  // The state.
+
+  [[nodiscard]] const std::vector<Answer>& answers() const;
+  [[nodiscard]] const std::vector<Query>& pending() const;
+  [[nodiscard]] const std::vector<Query>& skipped() const;
+
+  /// The number of a stream's rows that have passed.
+  [[nodiscard]] std::int64_t seen() const;
+
+  [[nodiscard]] Snapshot snapshot() const;
+
+  /// Takes on a snapshot of a Learner of the same problem and options, and from then on gives that
+  /// Learner's results to the last bit.
+  void restore(Snapshot snapshot);
+
+  // What has been learned.
+
+  [[nodiscard]] Model model() const;
+
+  /// Predicts the rows of the space itself: the pool, the sample or the items.
+  [[nodiscard]] Predictions predict() const;
+
+  /// The mean cost that the model expects of a decision at a target, and the number of targets.
+  [[nodiscard]] double risk() const;
+  [[nodiscard]] std::int64_t targets() const;
+
+  /// Whether the labels say enough for risk() to be a reason to stop. It takes two classes.
+  [[nodiscard]] bool risk_is_informed() const;
+
+  /// Whether all labels so far agree, so that ask() looks for another class among the rows least
+  /// like them, and not for the best score.
+  [[nodiscard]] bool seeks_second_class() const;
+
+  [[nodiscard]] Appraisal appraise(const Query& query) const;
+
+  /// For pairs: every item, the most preferred first.
+  [[nodiscard]] std::vector<Standing> standings() const;
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace prospect

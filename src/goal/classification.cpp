@@ -1,0 +1,44 @@
+#include "goal/goal.hpp"
+#include "lookahead/search.hpp"
+
+namespace prospect {
+namespace {
+
+class Classification : public Goal {
+ public:
+  [[nodiscard]] double risk(const PoolState& state) const override {
+    const RowSet targets = state.target_rows();
+    if (state.classifiers.size() == 1)
+      return Lookahead::of(state.classifiers[0], {}, targets).risk();
+    double sum = 0;
+    for (const Index row : *targets.rows) {
+      sum += state.costs.expected(class_probabilities(state.classifiers, row, &Classifier::targets))
+                 .minCoeff();
+    }
+    return sum / static_cast<double>(std::max<Index>(targets.size(), 1));
+  }
+
+  [[nodiscard]] double saving(const PoolState& state, Index row,
+                              Dispatcher& dispatcher) const override {
+    const RowSet asked{state.pool, share(Rows{row})};
+    const RowSet targets = state.target_rows();
+    double sum = 0;
+    for (const Classifier& one : state.classifiers) {
+      sum += lookahead_scores({Lookahead::of(one, asked, targets)}, 1, Search::kExhaustive,
+                              dispatcher)[0];
+    }
+    // Of many classifiers, two are wrong for each wrong decision.
+    return state.classifiers.size() == 1 ? sum : sum / 2;
+  }
+
+  /// Until two classes are seen, the model's confidence means nothing.
+  [[nodiscard]] bool is_informed(const PoolState& state) const override {
+    return distinct_classes(state.labels) > 1;
+  }
+};
+
+}  // namespace
+
+Shared<Goal> classification_goal() { return std::make_shared<Classification>(); }
+
+}  // namespace prospect

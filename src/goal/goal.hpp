@@ -1,0 +1,30 @@
+// What the labels are bought for. The goal owns the figures by which a run is judged, whichever
+// strategy chooses its queries. To add one, derive from Goal in a file of this folder, and let the
+// Learner's constructor choose it.
+#pragma once
+
+#include "model/pool_state.hpp"
+
+namespace prospect {
+
+/// The states that a goal is given have their marginals, except in is_informed().
+class Goal {
+ public:
+  virtual ~Goal() = default;
+
+  /// Returns the mean loss that the model expects at a target, or 0 if there are no targets. It is
+  /// the `risk` of a run's history.
+  [[nodiscard]] virtual double risk(const PoolState& state) const = 0;
+
+  /// Returns how far the label of `row` is expected to lower that. It is the history's `saving`.
+  [[nodiscard]] virtual double saving(const PoolState& state, Index row,
+                                      Dispatcher& dispatcher) const = 0;
+
+  /// Returns whether the labels say enough for those two figures to be a reason to stop.
+  [[nodiscard]] virtual bool is_informed(const PoolState& state) const = 0;
+};
+
+/// Returns the goal of deciding each target's class at the least expected cost.
+Shared<Goal> classification_goal();
+
+}  // namespace prospect

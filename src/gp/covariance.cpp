@@ -1,0 +1,81 @@
+#include "gp/covariance.hpp"
+
+#include <cmath>
+
+namespace prospect {
+namespace {
+
+using Item = Eigen::ArrayXd;
+
+double squared_distance(const FeatureView& view, const Item& a, const Item& b) {
+  const double scaled = ((a - b) / view.length_scale.array()).square().sum();
+  return view.axes.rows() > 0 ? scaled + (view.axes * (a - b).matrix()).squaredNorm() : scaled;
+}
+
+double correlation(SquaredExponential, const FeatureView& view, const Item& a, const Item& b) {
+  return std::exp(-0.5 * squared_distance(view, a, b));
+}
+
+template <int kTwiceOrder>
+double correlation(Matern<kTwiceOrder>, const FeatureView& view, const Item& a, const Item& b) {
+  const double s = std::sqrt(kTwiceOrder * squared_distance(view, a, b));
+  return (1 + s + (kTwiceOrder == 3 ? 0 : s * s / 3)) * std::exp(-s);
+}
+
+double correlation(Tanimoto, const FeatureView& /*view*/, const Item& a, const Item& b) {
+  const auto either = static_cast<double>((a > 0.5 || b > 0.5).count());
+  return either > 0 ? static_cast<double>((a > 0.5 && b > 0.5).count()) / either : 1;
+}
+
+double correlation_of(const Covariance& k, const Item& a, const Item& b) {
+  return std::visit([&](auto shape) { return correlation(shape, k.view, a, b); }, k.shape);
+}
+
+}  // namespace
+
+Shape shape_of(Kernel kernel) {
+  constexpr auto kShapes = []<class... S>(std::variant<S...>) {
+    return std::array<Shape, sizeof...(S)>{S()...};
+  }(Shape());
+  return kShapes.at(static_cast<std::size_t>(kernel) - 1);
+}
+
+Kernel Covariance::kernel() const {
+  return std::visit([](auto one) { return one.kKernel; }, shape);
+}
+
+bool Covariance::has_lengths() const {
+  return std::visit([](auto one) { return one.kHasLengths; }, shape);
+}
+
+Covariance Covariance::of_items() const {
+  Covariance items = *this;
+  items.of_pairs = false;
+  return items;
+}
+
+Vector Covariance::variances(const MatrixView& table, std::span<const Index> rows) const {
+  if (!of_pairs) return Vector::Constant(std::ssize(rows), signal_variance + offset_variance);
+  const Index d = view.features();
+  return Vector::NullaryExpr(std::ssize(rows), [&](Index i) {
+    const auto pair = table.row(rows[i]);
+    return 2 * signal_variance * (1 - correlation_of(*this, pair.head(d), pair.tail(d)));
+  });
+}
+
+Matrix plain_covariance(const Covariance& k, const Matrix& a, const Matrix& b) {
+  const Index d = k.view.features();
+  Matrix sum = Matrix::Zero(a.rows(), b.rows());
+  for (Index from_a = 0; from_a < a.cols(); from_a += d) {
+    for (Index from_b = 0; from_b < b.cols(); from_b += d) {
+      sum += Matrix::NullaryExpr(a.rows(), b.rows(), [&](Index i, Index j) {
+        const double g =
+            correlation_of(k, a.row(i).segment(from_a, d), b.row(j).segment(from_b, d));
+        return (from_a == from_b ? 1 : -1) * (k.signal_variance * g + k.offset_variance);
+      });
+    }
+  }
+  return sum;
+}
+
+}  // namespace prospect

@@ -1,0 +1,173 @@
+#include "learner/impl.hpp"
+
+#include <fmt/format.h>
+
+#include <mutex>
+#include <set>
+
+#include "base/limits.hpp"
+#include "base/random.hpp"
+#include "strategy/registry.hpp"
+
+namespace prospect {
+namespace {
+
+/// A long run would otherwise repeat a remark at every step. Copies of a Learner share the record.
+Notes once_each(Notes notes) {
+  struct Record {
+    std::mutex mutex;
+    std::set<std::string> said;
+  };
+  return [notes = std::move(notes), record = std::make_shared<Record>()](const std::string& text) {
+    const std::lock_guard lock(record->mutex);
+    if (notes && record->said.insert(text).second) notes(text);
+  };
+}
+
+CostMatrix costs_of(const Problem& problem, const Costs& of_two) {
+  const Index classes = problem.classes;
+  if (classes < 2)
+    throw InputError(fmt::format("the problem has {} classes; give 2 or more", classes));
+  kClassLimit.check(classes, "the problem");
+  of_two.validate();
+  CostMatrix costs = classes == 2 ? CostMatrix::of(of_two) : CostMatrix::zero_one(classes);
+  if (!problem.costs.empty()) {
+    if (std::ssize(problem.costs) != classes * classes) {
+      throw InputError(fmt::format("the problem has {} costs; {} classes need {}, row by row",
+                                   problem.costs.size(), classes, classes * classes));
+    }
+    costs.values = Eigen::Map<const Matrix>(problem.costs.data(), classes, classes);
+    costs.validate();
+  }
+  const bool given = of_two.false_positive != 1 || of_two.false_negative != 1;
+  if (!given || (classes == 2 && costs.values == CostMatrix::of(of_two).values)) return costs;
+  throw InputError(
+      "--cost-fp and --cost-fn are for two classes with no other costs; give all the costs in the "
+      "problem's matrix");
+}
+
+/// To ask about hyperparameters is to ask which features matter, unless lengths are given.
+Hyperprior hyperprior_for(const ScaledProblem& problem, ModelOptions model,
+                          const StrategyTraits& strategy) {
+  const MappedMatrix& rows = *problem.rows;
+  if (strategy.asks_about_hyperparameters() && model.length_scale.empty() && rows.cols() > 1 &&
+      settle_kernel(model, rows) != Kernel::kTanimoto)
+    model.relevance = true;
+  Hyperprior hyperprior = make_hyperprior(model, rows);
+  if (hyperprior.fixed() && strategy.asks_about_hyperparameters()) {
+    throw InputError(
+        "--about hyperparameters has nothing to ask once they are all given; leave out "
+        "--length-scale or --signal-variance");
+  }
+  for (Hyperprior::Candidate& one : hyperprior.candidates)
+    one.prior.covariance.of_pairs = problem.kind == ScaledProblem::Kind::kPairs;
+  return hyperprior;
+}
+
+}  // namespace
+
+Learner::Impl::Impl(Problem given, Options chosen, Runtime where)
+    : options(std::move(chosen)),
+      runtime(std::move(where)),
+      strategy(StrategySpec::parse(options.strategy).make()) {
+  Execution execution(runtime);
+  const Notes notes = once_each(runtime.notes);
+  const CostMatrix costs = costs_of(given, options.costs);
+  const bool own_targets = !given.targets.values.empty();
+  const SetUpRequest request{given, options.model, execution.dispatcher(), notes};
+  ScaledProblem scaled =
+      std::visit([&](auto& space) { return set_up(std::move(space), request); }, given.space);
+  if (scaled.kind == Kind::kPairs && strategy->traits().own_classifier)
+    throw InputError("a support vector machine knows nothing of pairs; choose another --strategy");
+
+  hyperprior = share(hyperprior_for(scaled, options.model, strategy->traits()));
+  scaled.blank.costs = costs;
+  scaled.blank.learned = !hyperprior->fixed();
+  scaled.blank.notes = notes;
+  for (const Answer& answer : scaled.answers) costs.require_class(answer.label);
+  answers = std::exchange(scaled.answers, {});
+  problem = share(std::move(scaled));
+  adopt(with_labels(problem->blank, answers));
+  if (const auto* space = std::get_if<StreamSpace>(&given.space)) {
+    stream.emplace(*space, *problem, rows_of(given.labels), own_targets, options.seed);
+    stream->set_targets(state);
+  }
+}
+
+void Learner::Impl::fit(PoolState& next, Dispatcher& dispatcher) const {
+  next.classifiers = classifiers_of(
+      fit_mixtures(hyperprior, Examples::of(*next.pool, next.labels),
+                   positives_of(next.costs.classes()), next.mixtures(), dispatcher, next.notes),
+      next.costs);
+}
+
+const PoolState& Learner::Impl::fitted(Dispatcher& dispatcher) {
+  if (state.classifiers.empty()) fit(state, dispatcher);
+  return state;
+}
+
+const PoolState& Learner::Impl::predicted(Dispatcher& dispatcher) {
+  fitted(dispatcher);
+  state.predict(dispatcher);
+  return state;
+}
+
+PoolState Learner::Impl::with_labels(PoolState from, const std::vector<Answer>& more) const {
+  std::vector<Query> queries(more.size());
+  std::ranges::transform(more, queries.begin(), &Answer::query);
+  const Rows rows = problem->space->place(queries, from);
+  for (std::size_t i = 0; i < more.size(); ++i) from.labels.push_back({rows[i], more[i].label});
+  return from;
+}
+
+void Learner::Impl::adopt(PoolState next) {
+  next.seed = stream_seed(options.seed, "strategy", 0, std::ssize(next.labels));
+  state = std::move(next);
+  if (stream) stream->forget_scores();
+}
+
+std::vector<Answer> Learner::Impl::checked(std::span<const Answer> given) const {
+  std::vector<Answer> kept;
+  for (const Answer& answer : given) {
+    state.costs.require_class(answer.label);
+    kept.push_back(problem->space->checked(answer));
+  }
+  return kept;
+}
+
+std::vector<Query> Learner::Impl::checked(std::vector<Query> given) const {
+  for (Query& query : given) query = problem->space->checked({std::move(query)}).query;
+  return given;
+}
+
+void Learner::Impl::require_room_to_ask(Index count) const {
+  if (count < 1) throw InputError(fmt::format("the batch is {}; give 1 or more", count));
+  if (problem->kind == Kind::kPool && !strategy->traits().uses_model) return;
+  const auto open = static_cast<double>(answers.size() + pending.size());
+  const double batch = std::clamp(problem->space->size() - open, 1.0, static_cast<double>(count));
+  const double labels = open + batch - 1;  // The last pick's answer is not imagined.
+  if (pending.empty() && batch == 1) return;
+  const std::string what =
+      fmt::format("with {} labels, {} --pending and a --batch of {}, the model", answers.size(),
+                  pending.size(), count);
+  Limit{kLabelLimit.most, "real and imagined labels", "ask for fewer at a time"}.check(labels,
+                                                                                       what);
+  // Each of the four imagined histories has a factor for each classifier, and one more is in work.
+  const auto factors = static_cast<double>(5 * positives_of(state.costs.classes()).size());
+  require_memory(factors * labels * labels * sizeof(double), what);
+}
+
+AskRequest Learner::Impl::request(Index count, Dispatcher& dispatcher) {
+  require_room_to_ask(count);
+  return {*strategy, predicted(dispatcher), answers, pending, skipped, count, dispatcher};
+}
+
+void Learner::Impl::require_kind(Kind kind, std::string_view function) const {
+  constexpr std::array<std::string_view, 4> kSpaces = {"Pool", "Box", "Pair", "Stream"};
+  if (problem->kind == kind) return;
+  throw InputError(fmt::format("{}() needs a {}Space, but this problem has a {}Space", function,
+                               kSpaces.at(static_cast<std::size_t>(kind)),
+                               kSpaces.at(static_cast<std::size_t>(problem->kind))));
+}
+
+}  // namespace prospect

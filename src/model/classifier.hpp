@@ -1,0 +1,48 @@
+// Classes from Gaussian processes. Two classes need one classifier. More have one each, of that
+// class against the rest, and their probabilities are scaled to sum to 1.
+#pragma once
+
+#include "model/hyperprior.hpp"
+#include "model/predict.hpp"
+#include "prospect/model.hpp"
+
+namespace prospect {
+
+/// A mixture for each classifier.
+using Mixtures = std::vector<Shared<Mixture>>;
+
+/// Fits a mixture for each of the `positives` against the rest, on all ranks. A fixed model starts
+/// from the sites of `warm`, if that is not empty. Throws InputError if the labels are too many.
+Mixtures fit_mixtures(const Shared<Hyperprior>& hyperprior, const Examples& examples,
+                      const Rows& positives, const Mixtures& warm, Dispatcher& dispatcher,
+                      const Notes& notes);
+
+/// One class against the rest, with what it says of the rows in play.
+struct Classifier {
+  Index positive = 1;
+  Costs costs;
+  Shared<Mixture> mixture;
+  Shared<Marginals> pool{};     ///< The marginals of the pool, or null until they are needed.
+  Shared<Marginals> targets{};  ///< Those of the table that the targets are in, often the pool.
+};
+
+using Classifiers = std::vector<Classifier>;
+
+/// Returns a classifier for each mixture, as yet without marginals.
+Classifiers classifiers_of(const Mixtures& mixtures, const CostMatrix& costs);
+
+/// Returns each class's probability, given each classifier's p.
+Vector class_probabilities(const Vector& p);
+
+/// Likewise at a row of the pool, or of the targets.
+Vector class_probabilities(const Classifiers& classifiers, Index row,
+                           Shared<Marginals> Classifier::*table = &Classifier::pool);
+
+/// Returns the one probability that is shown of a row: that of the positive class of two, and that
+/// of the decision among more.
+double shown_probability(const Vector& p, const CostMatrix& costs);
+
+/// Returns the public form of the classifiers' pool marginals.
+Predictions predictions_of(const Classifiers& classifiers, const CostMatrix& costs);
+
+}  // namespace prospect

@@ -1,0 +1,83 @@
+#include "model/fitted_model.hpp"
+
+#include <fmt/format.h>
+
+#include "model/features.hpp"
+#include "model/relevance.hpp"
+#include "parallel/execution.hpp"
+
+namespace prospect {
+namespace {
+
+const Covariance& first_covariance(const FittedModel& model) {
+  return model.mixtures[0]->front().posterior.prior.covariance;
+}
+
+}  // namespace
+
+std::int64_t Model::classes() const { return fitted_->costs.classes(); }
+
+std::int64_t Model::columns() const { return fitted_->scaling->offset.size(); }
+
+Predictions FittedModel::predict(const SharedMatrix& rows, Dispatcher& dispatcher) const {
+  Classifiers classifiers = classifiers_of(mixtures, costs);
+  for (Classifier& one : classifiers) {
+    if (first_covariance(*this).of_pairs) one.mixture = share(of_items(*one.mixture));
+    one.pool = share(prospect::predict(one.mixture, rows, dispatcher));
+  }
+  return predictions_of(classifiers, costs);
+}
+
+Predictions Model::predict(Features rows) const {
+  Execution execution(fitted_->runtime);
+  Dispatcher& dispatcher = execution.dispatcher();
+  const Scaling& scaling = *fitted_->scaling;
+  checked(rows, "the table to predict", columns());
+  if (first_covariance(*fitted_).kernel() == Kernel::kTanimoto) require_bits(rows, scaling);
+  return fitted_->predict(scaled(std::move(rows), scaling, dispatcher), dispatcher);
+}
+
+Model Model::given(std::span<const double> row, std::int64_t label) const {
+  const Execution execution(fitted_->runtime);
+  if (first_covariance(*fitted_).of_pairs)
+    throw InputError("a model of pairs takes no label of one row; tell a copy of the Learner");
+  fitted_->costs.require_class(label);
+  const Matrix point =
+      fitted_->scaling->apply(checked({row, std::ssize(row)}, "the row", columns()));
+  FittedModel next = *fitted_;
+  next.mixtures.clear();
+  for (const Classifier& one : classifiers_of(fitted_->mixtures, fitted_->costs)) {
+    next.mixtures.push_back(
+        share(refit_with(*one.mixture, point, 0, one.positive == label ? 1 : -1)));
+  }
+  return Model(share(std::move(next)));
+}
+
+std::vector<double> Model::relevance() const {
+  Vector shares = Vector::Zero(first_covariance(*fitted_).view.features());
+  for (const Shared<Mixture>& mixture : fitted_->mixtures)
+    shares = shares.cwiseMax(prospect::relevance(*mixture));
+  return {shares.begin(), shares.end()};
+}
+
+void FitRecord::record(const Mixtures& fitted) {
+  mixtures.assign(fitted.size(), {});
+  for (std::size_t k = 0; k < fitted.size(); ++k) {
+    for (const auto& [weight, posterior] : *fitted[k])
+      mixtures[k].push_back({weight, posterior.prior, posterior.sites});
+  }
+}
+
+Mixtures FitRecord::rebuild(const Examples& examples) const {
+  Mixtures all;
+  for (const std::vector<Component>& components : mixtures) {
+    const Labelled data = examples.against_rest(mixtures.size() == 1 ? 1 : std::ssize(all));
+    Mixture mixture;
+    for (const auto& [weight, prior, sites] : components)
+      mixture.push_back({weight, from_sites(prior, data, sites)});
+    all.push_back(share(std::move(mixture)));
+  }
+  return all;
+}
+
+}  // namespace prospect

@@ -1,0 +1,58 @@
+// What stands behind the public Model, and behind a Snapshot's fit.
+#pragma once
+
+#include <optional>
+
+#include "model/classifier.hpp"
+#include "model/scaling.hpp"
+#include "prospect/runtime.hpp"
+
+namespace prospect {
+
+struct FittedModel {
+  Shared<Scaling> scaling;
+  CostMatrix costs;
+  Mixtures mixtures;
+  Runtime runtime{};
+  bool learned = false;  ///< Whether the hyperparameters come from the labels.
+
+  /// Predicts rows that are scaled already.
+  [[nodiscard]] Predictions predict(const SharedMatrix& rows, Dispatcher& dispatcher) const;
+};
+
+/// How far a stream has come.
+struct StreamPosition {
+  Index seen = 0;
+  Index accepted = 0;
+  Matrix window{};  ///< The latest rows, scaled, the oldest first.
+
+  /// Returns false only if the row at that position is still in the window, and was another.
+  [[nodiscard]] bool may_have_seen(Index position, const Matrix& row) const {
+    return seen - position > window.rows() || window.row(window.rows() + position - seen) == row;
+  }
+};
+
+/// The least that gives a Learner's posteriors back to the last bit, given its problem. It takes
+/// O(n + d) a component, against O(n^2) for the posterior, and is what a checkpoint stores.
+struct FitRecord {
+  struct Component {
+    double weight;
+    Prior prior;
+    Sites sites;
+  };
+
+  std::vector<Label> labels{};
+  std::vector<std::vector<Component>> mixtures{};  ///< None of them is empty.
+  /// Where queries are points or pairs: the labelled ones, scaled, in the order of the answers.
+  SharedMatrix points{};
+  Shared<Scaling> scaling{};  ///< If it is null, the problem's own applies.
+  std::optional<StreamPosition> stream{};
+
+  /// Sets `mixtures` from those of a fit.
+  void record(const Mixtures& fitted);
+
+  /// Returns the mixtures for these labelled rows. It takes O(n^3) a component, but no EP.
+  [[nodiscard]] Mixtures rebuild(const Examples& examples) const;
+};
+
+}  // namespace prospect

@@ -1,0 +1,20 @@
+// Signals and the time limit, as requests to stop. They belong to the process, so they write to one
+// token, which the program's main thread obeys. A caller of the library never meets any of this.
+#pragma once
+
+#include "base/stop.hpp"
+
+namespace prospect {
+
+const CancelToken& program_token();
+
+/// From now on TERM, INT and HUP ask for Stop::kNow, and USR1 for `on_usr1`.
+void catch_stop_signals(Stop on_usr1);
+
+/// Asks for Stop::kNow after this long.
+void stop_after(double seconds);
+
+/// Returns the time until then, which is infinite if there is no limit.
+double seconds_left();
+
+}  // namespace prospect

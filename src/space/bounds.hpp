@@ -1,0 +1,58 @@
+// The box within which a query may be any point. Everything here is in the user's units.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "base/matrix.hpp"
+#include "prospect/options.hpp"
+#include "prospect/problem.hpp"
+
+namespace prospect {
+
+/// The names that files use, in the order of Scale.
+constexpr std::array<std::string_view, 3> kScaleNames = {"linear", "log", "integer"};
+
+constexpr std::string_view name_of(Scale scale) {
+  return kScaleNames.at(static_cast<std::size_t>(scale));
+}
+
+/// Throws InputError if the model would project these points or take them for bits, as a point of
+/// the box could then not be climbed to.
+void require_plain_parameters(const ModelOptions& model, const MatrixView& points);
+
+/// Throws InputError unless the interval is finite, is not empty, and suits its scale.
+void validate(const Interval& side);
+
+struct Bounds {
+  std::vector<Interval> sides;
+  std::vector<std::string> names{};  ///< One for each side, if the bounds come from a file.
+
+  [[nodiscard]] Index size() const { return std::ssize(sides); }
+
+  /// Returns a matrix of two lines: every lo, and every hi.
+  [[nodiscard]] Matrix corners() const;
+
+  /// Returns the numbers of the parameters that are on a log scale.
+  [[nodiscard]] Rows logged() const;
+
+  /// Returns the point that lies at these shares of each side, on that side's own scale.
+  [[nodiscard]] Vector at(const Vector& shares) const;
+
+  /// Returns `count` of Sobol's points, a line each.
+  [[nodiscard]] Matrix sample(Index count, std::uint64_t seed) const;
+
+  /// Returns the 4,096 points that stand for the box where the user has no sample of it.
+  [[nodiscard]] Matrix typical_points() const;
+
+  /// Returns how many points the box holds. That is infinite unless all parameters are integers.
+  [[nodiscard]] double count() const;
+
+  /// Returns the first points of a box of integers, at most `most`, counting up from its lo corner.
+  [[nodiscard]] Matrix lattice(Index most) const;
+
+  /// Returns the nearest points that may be asked for.
+  [[nodiscard]] Matrix confine(Matrix points) const;
+};
+
+}  // namespace prospect

@@ -1,0 +1,131 @@
+// Queries that may be any point within the bounds. Each is chosen as a row would be, from a small
+// pool that is made for the purpose: Sobol points, some targets, and the best of those after a
+// climb. A point is never proposed twice, so a box of integers can be used up.
+#include "base/random.hpp"
+#include "model/features.hpp"
+#include "space/bounds.hpp"
+#include "space/points.hpp"
+#include "strategy/climb.hpp"
+#include "strategy/cold_start.hpp"
+
+namespace prospect {
+namespace {
+
+constexpr Index kSobolStarts = 192;
+constexpr Index kTargetStarts = 64;
+constexpr Index kClimbs = 6;
+
+/// A state with some points appended as its only candidates. Those that it has already are left
+/// out.
+class Candidates {
+ public:
+  Candidates(PoolState state, const Matrix& points, Dispatcher& dispatcher)
+      : first_(state.pool->rows()), state_(std::move(state)) {
+    const Matrix rows = state_.scaling->apply(points);
+    state_.excluded = consecutive(first_);
+    Rows fresh = consecutive(points.rows());
+    std::erase_if(fresh, [&](Index i) {
+      const auto same = [&](Index row) { return state_.pool->row(row) == rows.row(i); };
+      return std::ranges::any_of(state_.excluded, same);
+    });
+    points_ = points(fresh, kAll);
+    state_.append(rows(fresh, kAll));
+    state_.predict(dispatcher);
+  }
+
+  [[nodiscard]] bool empty() const { return points_.rows() == 0; }
+  [[nodiscard]] const PoolState& state() const { return state_; }
+
+  /// Returns a candidate's point in the user's units.
+  [[nodiscard]] Vector point(Index row) const { return points_.row(row - first_); }
+
+ private:
+  Index first_;
+  PoolState state_;
+  Matrix points_;
+};
+
+class BoxPoints : public PointSpace {
+ public:
+  /// `excluded` holds the scaled points that cannot be labelled.
+  BoxPoints(Bounds bounds, Matrix excluded)
+      : PointSpace(bounds.size()), bounds_(std::move(bounds)), excluded_(std::move(excluded)) {}
+
+  [[nodiscard]] double size() const override { return bounds_.count(); }
+
+  // A point that was given up on counts as pending for good, or its neighbour would be asked next.
+  [[nodiscard]] std::vector<Pick> choose(const AskRequest& request) const override {
+    const auto& [strategy, now, answers, pending, skipped, count, dispatcher] = request;
+    const bool climbs = strategy.traits().smooth && !seeks_second_class(strategy, now);
+    PoolState state = now;
+    state.append(excluded_);
+    place(skipped, state);
+    place(pending, state);
+
+    std::vector<Pick> batch;
+    while (std::ssize(batch) < count) {
+      state.pending = consecutive(state.pool->rows() - now.pool->rows(), now.pool->rows());
+      Candidates candidates(state, starting_points(state), dispatcher);
+      if (candidates.empty() && std::isfinite(size())) {
+        // The few points that are left can all be missed by a sample, but not by counting.
+        candidates = {state, bounds_.lattice(state.pool->rows() + kSobolStarts), dispatcher};
+      }
+      if (candidates.empty()) break;
+      if (climbs) candidates = {state, finalists(candidates, request), dispatcher};
+
+      const ScoredRow best = prospect::choose(strategy, candidates.state(), 1, dispatcher)[0];
+      const Vector point = candidates.point(best.row);
+      batch.push_back(pick_of(Query::at({point.begin(), point.end()}), best, candidates.state()));
+      state.append(candidates.state().pool->row(best.row));
+    }
+    return batch;
+  }
+
+ private:
+  [[nodiscard]] Matrix starting_points(const PoolState& state) const {
+    const std::uint64_t seed = stream_seed(state.seed, "starts", 0, std::ssize(state.pending));
+    const MappedMatrix& targets = *state.targets;
+    const Rows some = Rng(seed).sample(targets.rows(), std::min(kTargetStarts, targets.rows()));
+    Matrix points(kSobolStarts + std::ssize(some), targets.cols());
+    points << bounds_.sample(kSobolStarts, seed),
+        bounds_.confine(state.scaling->undo(targets(some, kAll)));
+    return points;
+  }
+
+  /// Returns where the best candidates climb to, and the very best one as it is.
+  [[nodiscard]] Matrix finalists(const Candidates& candidates, const AskRequest& request) const {
+    const PoolState& state = candidates.state();
+    Rows starts;
+    for (const ScoredRow& one : score_all(request.strategy, state, request.dispatcher, kClimbs))
+      starts.push_back(one.row);
+    const Matrix corners = state.scaling->apply(bounds_.corners());
+    const Box box{{corners.row(0).begin(), corners.row(0).end()},
+                  {corners.row(1).begin(), corners.row(1).end()}};
+    Matrix points(starts.size() + 1, corners.cols());
+    points << bounds_.confine(
+        state.scaling->undo(climb(request.strategy, state, starts, box, request.dispatcher))),
+        candidates.point(starts[0]).transpose();
+    return points;
+  }
+
+  Bounds bounds_;
+  Matrix excluded_;
+};
+
+}  // namespace
+
+ScaledProblem set_up(BoxSpace box, const SetUpRequest& request) {
+  Bounds bounds{std::move(box.bounds)};
+  if (bounds.size() == 0)
+    throw InputError("the box has no bounds; give an interval for each parameter");
+  for (const Interval& side : bounds.sides) validate(side);
+  if (box.sample.values.empty()) box.sample = given_away(bounds.typical_points());
+  require_plain_parameters(request.model, checked(box.sample, "the sample", bounds.size()));
+  ScaledProblem problem = scale_sample(std::move(box.sample), request, bounds.logged());
+  problem.kind = ScaledProblem::Kind::kBox;
+  problem.space = std::make_shared<BoxPoints>(std::move(bounds),
+                                              (*problem.rows)(request.problem.excluded, kAll));
+  return problem;
+}
+
+}  // namespace prospect

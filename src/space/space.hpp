@@ -1,0 +1,86 @@
+// What may be asked: a row of a pool, a point of a box, a pair of items, or a passing row. A space
+// turns its queries into rows of a PoolState, so the strategies only ever choose among rows. To add
+// one, give Problem::space another alternative, and overload set_up() for it in a file of its own.
+#pragma once
+
+#include "prospect/learner.hpp"
+#include "strategy/choose.hpp"
+
+namespace prospect {
+
+/// What the Learner knows when it is asked for a batch.
+struct AskRequest {
+  const Acquisition& strategy;
+  const PoolState& state;  ///< It has its marginals, and no pending rows.
+  const std::vector<Answer>& answers;
+  const std::vector<Query>& pending;
+  const std::vector<Query>& skipped;
+  Index count;
+  Dispatcher& dispatcher;
+};
+
+/// A space never changes.
+class Space {
+ public:
+  virtual ~Space() = default;
+
+  /// Returns the answer in the form that the Learner keeps. Throws InputError if its query is none
+  /// of this space's.
+  [[nodiscard]] virtual Answer checked(Answer answer) const = 0;
+
+  /// Returns the state's row for each query. Unless this is a pool, they are appended to it.
+  virtual Rows place(const std::vector<Query>& queries, PoolState& state) const = 0;
+
+  /// Returns how many different queries there are, which may be infinite.
+  [[nodiscard]] virtual double size() const = 0;
+
+  /// Returns up to request.count queries.
+  [[nodiscard]] virtual std::vector<Pick> choose(const AskRequest& request) const = 0;
+};
+
+/// A problem, checked and scaled.
+struct ScaledProblem {
+  enum class Kind { kPool, kBox, kPairs, kStream };
+
+  Kind kind = Kind::kPool;
+  Shared<Space> space{};
+  SharedMatrix rows{};            ///< The pool, the sample or the items. They set the hyperprior.
+  PoolState blank;                ///< The state before any label. It has no classifiers yet.
+  std::vector<Answer> answers{};  ///< Those of Problem::labels.
+};
+
+/// What set_up() needs besides the space's own part of the problem.
+struct SetUpRequest {
+  Problem& problem;  ///< Its targets are taken from it.
+  const ModelOptions& model;
+  Dispatcher& dispatcher;
+  const Notes& notes;
+};
+
+// These throw InputError.
+ScaledProblem set_up(PoolSpace pool, const SetUpRequest& request);
+ScaledProblem set_up(BoxSpace box, const SetUpRequest& request);
+ScaledProblem set_up(PairSpace pairs, const SetUpRequest& request);
+ScaledProblem set_up(StreamSpace stream, const SetUpRequest& request);
+
+// The rest is shared by the spaces themselves.
+
+/// Checks and scales a space's table and the problem's targets, with the table as the pool. The
+/// `logged` columns are on a log scale. `what` names the table in messages.
+ScaledProblem scale_table(Features table, std::string_view what, const SetUpRequest& request,
+                          const Rows& logged = {});
+
+/// Likewise for a space whose queries are points: the pool starts empty, the labelled rows become
+/// answers, and the others are the default targets.
+ScaledProblem scale_sample(Features sample, const SetUpRequest& request, const Rows& logged = {});
+
+/// Throws InputError unless `row` is one of `rows`.
+void require_row(Index row, Index rows, std::string_view what);
+
+/// Returns the queries' points, a line each.
+Matrix points_of(const std::vector<Query>& queries, Index width);
+
+/// Returns a scored row of the state as the pick of `query`.
+Pick pick_of(Query query, const ScoredRow& scored, const PoolState& state);
+
+}  // namespace prospect

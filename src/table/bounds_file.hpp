@@ -1,0 +1,16 @@
+// The file that --bounds names.
+#pragma once
+
+#include "space/bounds.hpp"
+#include "table/table.hpp"
+
+namespace prospect {
+
+/// Reads the columns name, lo, hi and, if wanted, scale, and passes others over. Throws InputError.
+Bounds read_bounds(const std::string& path, const Reading& reading = {});
+
+/// Checks a table of the bounds' parameters. Throws InputError at a value that has no logarithm,
+/// and notes any rows outside the box.
+void check_within(const Bounds& bounds, const Table& table, const Notes& notes);
+
+}  // namespace prospect

@@ -1,0 +1,38 @@
+#include "numerics/cholesky.hpp"
+
+#include <gtest/gtest.h>
+
+#include "base/stop.hpp"
+
+namespace prospect::test {
+namespace {
+
+/// min(i, j) + 1 is L L^T for the lower triangle of ones.
+Matrix brownian(Index size) {
+  return Matrix::NullaryExpr(size, size,
+                             [](Index i, Index j) { return 1.0 + double(std::min(i, j)); });
+}
+
+TEST(Cholesky, HasItsClosedFormAcrossBlocks) {
+  for (const Index size : {0, 1, 70, 1024, 1100}) {
+    Matrix a = brownian(size);
+    ASSERT_TRUE(cholesky_in_place(a));
+    a.triangularView<Eigen::StrictlyUpper>().setOnes();
+    EXPECT_TRUE(a.isOnes(1e-12)) << size;
+  }
+}
+
+TEST(Cholesky, ReportsAnIndefiniteMatrixAndCanBeCancelled) {
+  Matrix a = brownian(1100);
+  a(1090, 1090) -= 2;
+  EXPECT_FALSE(cholesky_in_place(a));
+
+  const CancelToken token;
+  const StopScope scope(token);
+  token.cancel();
+  a = brownian(1100);
+  EXPECT_THROW(cholesky_in_place(a), Cancelled);
+}
+
+}  // namespace
+}  // namespace prospect::test
