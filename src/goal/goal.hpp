@@ -7,7 +7,8 @@
 
 namespace prospect {
 
-/// The states that a goal is given have their marginals, except in is_informed().
+/// The measure of a run's progress. The states that a goal is given have their marginals, except in
+/// is_informed().
 class Goal {
  public:
   virtual ~Goal() = default;

@@ -71,6 +71,7 @@ static_assert(std::variant_size_v<Shape> + 1 == kKernelNames.size(), "each kerne
 /// Returns the shape that a kernel names. It must not be kAuto.
 Shape shape_of(Kernel kernel);
 
+/// The covariance function k, with its hyperparameters. A `table` holds scaled rows of width().
 struct Covariance {
   FeatureView view;
   double signal_variance = 1;  ///< nu.
@@ -84,7 +85,7 @@ struct Covariance {
   [[nodiscard]] Kernel kernel() const;
   [[nodiscard]] bool has_lengths() const;
 
-  /// The number of values in a row.
+  /// Returns the number of values in a row.
   [[nodiscard]] Index width() const { return (of_pairs ? 2 : 1) * view.features(); }
 
   /// Returns the same covariance for rows that are single items.

@@ -6,45 +6,50 @@
 
 namespace prospect {
 
-/// Each likelihood term's Gaussian stand-in, exp(-tau f^2 / 2 + nu f).
+/// The Gaussians exp(-tau f^2 / 2 + nu f) that stand in for the likelihood terms, one for each
+/// label.
 struct Sites {
   Vector tau;
   Vector nu;
 
-  /// Keeps the present sites; new ones say nothing.
+  /// Keeps the first `count` sites. Any new ones have tau = nu = 0, and so carry no information.
   void resize(Index count);
 
   void fields(auto& archive) { archive(tau, nu); }
 };
 
+/// One entry of Sites.
 struct Site {
   double tau;
   double nu;
 };
 
-/// A marginal with its own site divided out.
+/// Returns the cavity distribution, which is a marginal of f with its own site divided out.
 Gaussian cavity(Gaussian marginal, Site site);
 
 /// Returns the site that gives cavity x site the moments of cavity x p(y | f + prior mean).
 Site match_site(const Prior& prior, Gaussian cavity, double y);
 
-/// W = L^-1 S^1/2, lower triangular, where L L^T = B = I + S^1/2 K S^1/2 and S = diag(tau). Then
-/// the posterior covariance is K - (W K)^T (W K). B's eigenvalues are at least 1, so repeated rows
-/// need no jitter. O(n^3).
+/// The factor W = L^-1 S^1/2, which is lower triangular. Here L L^T = B = I + S^1/2 K S^1/2 and S =
+/// diag(tau). Then the posterior covariance is K - (W K)^T (W K). B's eigenvalues are at least 1,
+/// so repeated rows need no jitter.
 struct Factor {
   Matrix whitener;
-  double half_log_det = 0;  ///< Of B.
+  double half_log_det = 0;  ///< log |B| / 2.
 };
+/// Returns W for the prior covariance `k` of the labelled rows, in O(n^3). Throws
+/// std::runtime_error if rounding has left B without a Cholesky factor.
 Factor factorise(const Matrix& k, const Vector& tau);
 
 struct EpOptions {
   int max_sweeps = 300;
-  /// On the largest change of a site in a sweep, in units of its marginal. The evidence would not
-  /// do: it is stationary at the fixed point, and settles while variances are still off by 1e-3.
+  /// EP stops once no site changes by this much in a sweep, in units of its marginal. The evidence
+  /// would not do: it is stationary at the fixed point, and settles while variances are still off
+  /// by 1e-3.
   double tolerance = 1e-10;
 };
 
-/// Enough to compare evidences, whose error is of the order of its square.
+/// This tolerance is enough to compare evidences, whose error is of the order of its square.
 constexpr EpOptions kRoughEp{.tolerance = 1e-2};
 
 struct EpSummary {
@@ -52,7 +57,9 @@ struct EpSummary {
   bool converged = true;
 };
 
-/// Refines `sites`, which may be a warm start, one at a time. O(n^3) a sweep.
+/// Runs EP on the labels `signs`, whose rows have the prior covariance `k`. `sites` has an entry
+/// for each label, may be a warm start, and is refined in place, one site at a time. A sweep takes
+/// O(n^3). Running out of sweeps is reported in the summary, and is no error.
 EpSummary propagate(const Prior& prior, const Matrix& k, const Vector& signs, Sites& sites,
                     const EpOptions& options = {});
 

@@ -11,8 +11,9 @@ struct EvidenceGradient {
   double mean = 0;
 };
 
-/// tr((alpha alpha^T - W^T W) dK) / 2: at EP's fixed point the sites' own change does not count
-/// (Rasmussen and Williams 2006, equation 5.27). O(n^3 + n^2 d).
+/// Returns the gradient. For a parameter of the covariance it is tr((alpha alpha^T - W^T W) dK) /
+/// 2, because at EP's fixed point the sites' own change does not count (Rasmussen and Williams
+/// 2006, equation 5.27). It takes O(n^3 + n^2 d).
 EvidenceGradient evidence_gradient(const Posterior& posterior);
 
 }  // namespace prospect

@@ -6,6 +6,7 @@
 
 namespace prospect {
 
+/// A normal distribution of one variable.
 struct Gaussian {
   double mean;
   double variance;
@@ -40,6 +41,7 @@ struct Likelihood {
 
   Event positive{};
 
+  /// Returns log Z for the label y, which is +1 or -1.
   [[nodiscard]] double log_normaliser(Gaussian cavity, double y) const;
   [[nodiscard]] Slopes slopes(Gaussian cavity, double y) const;
 };

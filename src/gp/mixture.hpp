@@ -17,18 +17,20 @@ struct Component {
 
 using Mixture = std::vector<Component>;
 
-/// The columns of a matrix of moments, which has a line for each row.
+/// Return the columns that hold a component's mean and variance of f in a matrix of moments. Such a
+/// matrix has a line for each row of a table.
 constexpr Index mean_of(Index component) { return 2 * component; }
 constexpr Index variance_of(Index component) { return 2 * component + 1; }
 
-/// What a model says of each of some rows.
+/// A mixture's predictions for some rows, with one entry for each row.
 struct Marginals {
   Vector p;      ///< P(positive): the weighted mean of the event's probability Phi(z).
   Vector not_p;  ///< 1 - p, with its own digits where p is near 1.
-  Vector mean;   ///< Of f under the mixture.
+  Vector mean;   ///< The mean of f under the whole mixture.
   Vector variance;
-  SharedMatrix moments;  ///< Of f under each component: see mean_of() and variance_of().
+  SharedMatrix moments;  ///< Those under each component: see mean_of() and variance_of().
 
+  /// Returns the distribution of f at a row under one component.
   [[nodiscard]] Gaussian under(Index component, Index row) const {
     return {(*moments)(row, mean_of(component)), (*moments)(row, variance_of(component))};
   }
@@ -36,11 +38,11 @@ struct Marginals {
   void fields(auto& archive) { archive(p, not_p, mean, variance, moments); }
 };
 
-/// From the moments under each component.
+/// Returns the mixture's marginals, given a matrix of the moments under each component.
 Marginals combine(const Mixture& model, Matrix moments);
 
 /// The moments of a whole table at the time when the model had only its first `labels` sites, and
-/// with_site() has added the rest. Null if there was no such time.
+/// with_site() has added the rest. `moments` is null if there was no such time.
 struct Earlier {
   Index labels = 0;
   SharedMatrix moments{};
@@ -48,7 +50,8 @@ struct Earlier {
   void fields(auto& archive) { archive(labels, moments); }
 };
 
-/// For a few hundred rows of `table`.
+/// Returns the marginals of some rows of `table`, on this thread. It is meant for a few hundred
+/// rows, which stay in cache; model/predict.hpp does whole tables.
 Marginals marginals(const Mixture& model, const MatrixView& table, std::span<const Index> rows,
                     const Earlier& earlier = {});
 
@@ -59,11 +62,12 @@ Mixture of_items(Mixture model);
 /// Turns weights that hold logarithms, up to a constant, into weights that sum to 1.
 void weights_from_logs(Mixture& model);
 
-/// The model once `row` of `table` has the label `sign`. Each component gets one update of the new
-/// site, and is reweighted by the probability that it gave to that label.
+/// Returns the model once `row` of `table` has the label `sign`. Each component gets one update of
+/// the new site, and is reweighted by the probability that it gave to that label.
 Mixture with_site(const Mixture& model, const MatrixView& table, Index row, double sign);
 
-/// The same, and then EP's sweeps.
+/// Returns what with_site() does, with each component then refitted by EP to convergence. The
+/// weights stay those of with_site().
 Mixture refit_with(const Mixture& model, const MatrixView& table, Index row, double sign);
 
 }  // namespace prospect

@@ -7,7 +7,7 @@
 namespace prospect {
 namespace {
 
-/// Sets all but the sites' consequences, and returns K.
+/// Sets every member that does not follow from the sites' values, and returns K.
 Matrix prepare(Posterior& p, Prior prior, Labelled data, Sites sites) {
   p.prior = std::move(prior);
   p.data = std::move(data);

@@ -1,3 +1,5 @@
+// The approximate posterior of one Gaussian process: how it is fitted, updated and evaluated. There
+// are n labelled rows of d features.
 #pragma once
 
 #include <span>
@@ -9,9 +11,9 @@
 
 namespace prospect {
 
-/// What has been observed.
+/// The labelled rows of a problem with two classes.
 struct Labelled {
-  Matrix inputs;  ///< n x d.
+  Matrix inputs;  ///< The scaled features, n x d.
   Vector signs;   ///< +1 for the positive class, -1 for the negative.
 
   [[nodiscard]] Index size() const { return signs.size(); }
@@ -22,36 +24,37 @@ struct Labelled {
   void fields(auto& archive) { archive(inputs, signs); }
 };
 
-/// The same for any number of classes.
+/// The labelled rows of a problem with any number of classes.
 struct Examples {
   Matrix inputs;
-  Rows classes;  ///< -1 for a row that has none.
+  Rows classes;  ///< The class of each row, or -1 for a row that has none.
 
+  /// Returns the rows of `table` that have these labels, in the order of the labels.
   static Examples of(const MatrixView& table, const std::vector<Label>& labels);
 
   [[nodiscard]] Index size() const { return std::ssize(classes); }
   [[nodiscard]] Index distinct_classes() const;
   [[nodiscard]] Examples subset(const Rows& rows) const;
 
-  /// With the sign 0 where there is no class.
+  /// Returns the rows with the sign +1 for the class `positive`, -1 for any other, and 0 for none.
   [[nodiscard]] Labelled against_rest(Index positive) const;
 
   void fields(auto& archive) { archive(inputs, classes); }
 };
 
-/// The class that each classifier calls positive. Two classes need only one.
+/// Returns the class that each classifier calls positive. Two classes need only one.
 inline Rows positives_of(Index classes) { return classes == 2 ? Rows{1} : consecutive(classes); }
 
-/// The Gaussian that EP puts on f. A function of the prior, the inputs and the sites alone, so one
-/// rebuilt from stored sites has the same bits. O(n^2 + n d) to keep and to send.
+/// The Gaussian that EP puts on f. It is a function of the prior, the inputs and the sites alone,
+/// so one rebuilt from stored sites has the same bits. It takes O(n^2 + n d) to keep and to send.
 struct Posterior {
   Prior prior;
   Labelled data;
   Sites sites;
   Vector alpha;                   ///< mu_x = mean + K(x, labelled) alpha.
   PaddedMatrix<double> whitener;  ///< W^T, see Factor.
-  Vector centre;                  ///< Of the labelled rows. Distances are taken from here.
-  Points<double> inputs;          ///< The labelled rows.
+  Vector centre;                  ///< Distances are taken from this point among the labels.
+  Points<double> inputs;          ///< The labelled rows, in the form that tiles read.
   double log_evidence = 0;
   EpSummary summary;
 
@@ -60,38 +63,44 @@ struct Posterior {
   }
 };
 
-/// Runs EP from `start`, which may hold the sites of only the first rows, or none.
+/// Returns the posterior for `data`, at O(n^3) a sweep. It runs EP from `start`, which may hold the
+/// sites of only the first rows, or none.
 Posterior fit(Prior prior, Labelled data, Sites start = {}, const EpOptions& options = {});
 
-/// The posterior that these sites give, with no EP.
+/// Returns the posterior that these sites give. It runs no EP, and takes O(n^3).
 Posterior from_sites(Prior prior, Labelled data, Sites sites);
 
-/// The posterior after one update of a new site, for `row` of `table` with the label `sign`. The
-/// old sites stay, so W only gains a row: O(n^2 + n d), against O(n^3) to factorise again.
+/// Returns the posterior after one update of a new site, for `row` of `table` with the label
+/// `sign`. The old sites stay, so W only gains a row: O(n^2 + n d), against O(n^3) to factorise
+/// again.
 Posterior with_site(const Posterior& posterior, const MatrixView& table, Index row, double sign);
 
+/// The posterior mean and variance of f at some rows.
 struct Projection {
   Vector mean;
   Vector variance;
 };
 
-/// k between the labelled rows (down) and some rows of `table` (across). O(n d) a row; a few
-/// hundred rows at a time stay in cache.
+/// Returns k between the labelled rows (down) and some rows of `table` (across). It takes O(n d) a
+/// row, and a few hundred rows at a time stay in cache.
 PaddedMatrix<double> cross_covariance(const Posterior& posterior, const MatrixView& table,
                                       std::span<const Index> rows);
 
-/// The latent moments of some rows from the first n lines of that, given their variances under the
-/// first `known` sites, which are unchanged. O(n (n - known)) a row.
+/// Returns the moments of f at some rows, given their cross_covariance() in the first n lines of
+/// `k`. `variance` holds their variances under the first `known` sites, which must not have changed
+/// since. It takes O(n (n - known)) a row.
 Projection project(const Posterior& posterior, const PaddedMatrix<double>& k, Index known,
                    Vector variance);
 
+/// Returns the moments of f at some rows of `table`, in O(n^2 + n d) a row.
 inline Projection project(const Posterior& posterior, const MatrixView& table,
                           std::span<const Index> rows) {
   return project(posterior, cross_covariance(posterior, table, rows), 0,
                  posterior.prior.covariance.variances(table, rows));
 }
 
-/// For rows whose variances are known.
+/// Returns the panel of some rows of `table`, whose posterior variances of f are `variance`. The
+/// role says whose noise the correlations include: the event's, or the likelihood's.
 Panel<double> make_panel(const Posterior& posterior, const MatrixView& table,
                          std::span<const Index> rows, const Vector& variance, Form form,
                          Role role = Role::kTarget);
@@ -105,7 +114,7 @@ class PlainProjection {
   [[nodiscard]] const Vector& mean() const { return mean_; }
   [[nodiscard]] const Vector& variance() const { return variance_; }
 
-  /// c between each of these rows and row `q` of `other`.
+  /// Returns the posterior covariance c between each of these rows and row `q` of `other`.
   [[nodiscard]] Vector covariance(const PlainProjection& other, Index q) const;
 
  private:

@@ -18,8 +18,9 @@ class Learner::Impl {
   /// Fits `next` to its labels. A fixed model starts from the sites of its present classifiers.
   void fit(PoolState& next, Dispatcher& dispatcher) const;
 
-  /// Return the state with its classifiers, and with their marginals too.
+  /// Returns the state with its classifiers, which are fitted first if need be.
   const PoolState& fitted(Dispatcher& dispatcher);
+  /// Returns the state with its classifiers and their marginals.
   const PoolState& predicted(Dispatcher& dispatcher);
 
   /// Returns `from` with these labels added. Its classifiers, if any, are not yet fitted to them.
@@ -36,7 +37,7 @@ class Learner::Impl {
   /// `count` could not be imagined.
   void require_room_to_ask(Index count) const;
 
-  /// Returns the request for such a batch.
+  /// Returns the request for a batch of `count`, after that check and any fitting that is due.
   AskRequest request(Index count, Dispatcher& dispatcher);
 
   /// Throws InputError, naming the member function, unless the space is of this kind.

@@ -20,6 +20,7 @@ enum class Update {
   kRefit,  ///< EP to convergence: the method of Fredlund (2011).
 };
 
+/// The settings of a lookahead, and its loss as a function of one row's probability p.
 struct Criterion {
   Costs costs{};
   Loss loss = Loss::kCost;
@@ -30,7 +31,7 @@ struct Criterion {
   /// Returns the loss of one row, given p and 1 - p.
   [[nodiscard]] double risk(double p, double not_p) const;
 
-  /// Returns the derivative of that in p.
+  /// Returns the derivative of risk() in p.
   [[nodiscard]] double slope(double p) const;
 
   /// No row's risk exceeds this. The pair kernels work in these units.
@@ -40,21 +41,21 @@ struct Criterion {
   /// draws targets in proportion to this.
   [[nodiscard]] double gain_scale(double p, double not_p, double sigma_squared) const;
 
-  /// Whether the loss is linear in p on either side of the threshold, so that on average a label
-  /// gains only by flipping a decision.
+  /// Returns whether the loss is linear in p on either side of the threshold, so that on average a
+  /// label gains only by flipping a decision.
   [[nodiscard]] bool gains_only_by_flips() const { return loss == Loss::kCost; }
 
-  /// Whether most pairs gain exactly nothing, and can be screened out.
+  /// Returns whether most pairs gain exactly nothing, and can be screened out.
   [[nodiscard]] bool sparse() const { return gains_only_by_flips() && update == Update::kJoint; }
 
-  /// Whether gain_bounds() can bound the gains.
+  /// Returns whether gain_bounds() can bound the gains.
   [[nodiscard]] bool has_bounds() const {
     return update == Update::kJoint && loss != Loss::kLog && locality == 0;
   }
 };
 
-/// (p - T), T being the costs' threshold, in a form that swapping the classes negates exactly. The
-/// decision is "positive" from 0 up.
+/// Returns p - T, where T is the costs' threshold, in a form that swapping the classes negates
+/// exactly. The decision is "positive" from 0 up.
 double margin(const Costs& costs, double p, double not_p);
 
 }  // namespace prospect

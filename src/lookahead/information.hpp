@@ -6,6 +6,7 @@
 
 namespace prospect {
 
+/// The thing asked about: the latent function f, or which component of the mixture is right.
 enum class About {
   /// H = E[h(Phi(f))] ~ C / sqrt(v + C^2) exp(-mu^2 / (2 (v + C^2))), C^2 = pi ln(2) s^2 / 2,
   /// for a probit of noise variance s^2.
@@ -23,10 +24,10 @@ struct Sloped {
 /// Returns the event's probability, Phi(z).
 Sloped probability(const Event& event, Gaussian f);
 
-/// dh / dp, kept finite.
+/// Returns dh / dp in bits, given p and 1 - p. It is finite even at 0 and 1.
 double entropy_slope(double p, double not_p);
 
-/// H.
+/// Returns H for a label that is positive if `answer` happens, where f has this marginal.
 Sloped entropy_left(About about, const Event& answer, Gaussian f);
 
 }  // namespace prospect

@@ -5,9 +5,10 @@
 
 namespace prospect {
 
-/// The local lookahead (Fredlund 2011, section 5.2): each candidate's gain in a model of only the
-/// labels near it, at only the targets near it. Near means a prior correlation of at least the
-/// criterion's locality, under the heaviest component and without its offset.
+/// Returns the gains of the local lookahead (Fredlund 2011, section 5.2). Each candidate's gain is
+/// found in a model of only the labels near it, at only the targets near it. Near means a prior
+/// correlation of at least the criterion's locality, under the heaviest component and without its
+/// offset.
 Vector local_gains(const Lookahead& problem, Dispatcher& dispatcher);
 
 }  // namespace prospect

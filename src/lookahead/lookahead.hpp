@@ -19,7 +19,8 @@ struct Lookahead {
   RowSet candidates;
   RowSet targets;
   Criterion criterion;
-  Shared<Vector> weights{};  ///< One for each target, summing to about 1. Null if all are equal.
+  /// The targets' weights w_x, which sum to about 1. It is null if all are equal.
+  Shared<Vector> weights{};
 
   /// Returns the lookahead of a classifier that has its marginals, at that classifier's costs.
   static Lookahead of(const Classifier& classifier, const RowSet& candidates, const RowSet& targets,

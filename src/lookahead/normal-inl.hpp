@@ -28,7 +28,7 @@ HWY_INLINE Lanes<T> splat(double value) {
   return hn::Set(hn::ScalableTag<T>(), static_cast<T>(value));
 }
 
-/// Phi(z), with the relative error of exp(-z^2 / 2) in the lower tail.
+/// Returns Phi(z), with the relative error of exp(-z^2 / 2) in the lower tail.
 HWY_INLINE Lanes<double> normal_cdf(const TailSeries& series, Lanes<double> z) {
   using V = Lanes<double>;
   const hn::ScalableTag<double> tag;
@@ -47,7 +47,7 @@ HWY_INLINE Lanes<double> normal_cdf(const TailSeries& series, Lanes<double> z) {
   return hn::IfThenElse(z < hn::Zero(tag), tail, one - tail);
 }
 
-/// D = Phi2(a, b; rho) - Phi(a) Phi(b). In t = atanh(rho),
+/// Returns D = Phi2(a, b; rho) - Phi(a) Phi(b). In t = atanh(rho),
 ///
 ///   D = H integral from 0 to atanh(rho) of exp(-A e^-2t - B e^2t) / cosh(t) dt,
 ///   H = exp(-(a^2 + b^2) / 4) / (2 pi),    A = (a + b)^2 / 8,    B = (a - b)^2 / 8.

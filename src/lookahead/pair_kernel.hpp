@@ -10,6 +10,7 @@
 
 namespace prospect {
 
+/// The input of a pair kernel. S is RowTerms for the exact kernels, and Series for the fast one.
 template <class S>
 struct Tile {
   using T = typename S::Number;
@@ -43,16 +44,18 @@ struct Tile {
   }
 };
 
-/// The joint update with the cost loss, where most pairs gain nothing and are screened out.
+/// Computes the gains of the joint update with the cost loss, where most pairs gain nothing and are
+/// screened out.
 void screened_gains(const Tile<RowTerms>& tile, std::span<double> gains);
 
-/// The joint update in single precision: a bound that the gain cannot exceed, or for the log loss
-/// an estimate. Unless `mirrored` is empty, it gets the same for the targets against the weighted
-/// candidates, from the same work.
+/// Computes the gains of the joint update in single precision. Each is a bound that the gain cannot
+/// exceed, or for the log loss an estimate. Unless `mirrored` is empty, it gets the same for the
+/// targets against the weighted candidates, from the same work.
 void series_gains(Loss loss, const Tile<Series>& tile, std::span<double> gains,
                   std::span<double> mirrored);
 
-/// The site update, or the joint one with a smooth loss: every pair counts.
+/// Computes the gains of the site update, or of the joint one with a smooth loss, where every pair
+/// counts.
 void dense_gains(const Criterion& criterion, const Tile<RowTerms>& tile, std::span<double> gains);
 
 }  // namespace prospect

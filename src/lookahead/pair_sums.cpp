@@ -29,7 +29,7 @@ struct TileJob {
   Lookahead problem;
   std::optional<PanelCache<S>> candidate_panels{};
   std::optional<PanelCache<S>> target_panels{};
-  Rows first_tasks{};  ///< Of each group; then their number.
+  Rows first_tasks{};  ///< The first task of each group, and then the number of tasks.
 
   void fields(auto& archive) { archive(problem); }
   [[nodiscard]] Index pairs() const { return problem.pairs(); }
@@ -141,8 +141,8 @@ Vector sum_tiles(const Lookahead& problem, Dispatcher& dispatcher) {
   return problem.criterion.unit() * Eigen::Map<const Vector>(sums.data(), std::ssize(sums));
 }
 
-/// Whether enough tiles could be skipped to pay for sorting: their share is the square of the
-/// rows'.
+/// Returns whether enough tiles could be skipped to pay for sorting: their share is the square of
+/// the rows'.
 bool many_are_sure(const RowSet& targets, const Marginals& at) {
   constexpr Index kSample = 256;
   constexpr double kSure = 0.02;
@@ -154,8 +154,9 @@ bool many_are_sure(const RowSet& targets, const Marginals& at) {
   return 4 * sure > kSample;
 }
 
-/// Each target's place once they are sorted by the binary exponent of min(p, 1 - p), in one pass.
-/// Panels then hold rows that are about equally sure, and whole tiles of sure rows can be skipped.
+/// Returns each target's place once they are sorted by the binary exponent of min(p, 1 - p), in one
+/// pass. Panels then hold rows that are about equally sure, and whole tiles of sure rows can be
+/// skipped.
 Rows places_by_doubt(const RowSet& targets, const Marginals& at) {
   constexpr int kKinds = 64;
   Rows places(targets.size());

@@ -6,23 +6,24 @@
 
 namespace prospect {
 
-/// Each candidate's gain under the joint or the site update, in double precision.
+/// Returns each candidate's gain under the joint or the site update, in double precision.
 Vector pair_gains(const Lookahead& problem, Dispatcher& dispatcher);
 
-/// Whether single precision can resolve the model's correlations. The two below are slack or noisy
-/// otherwise.
+/// Returns whether single precision can resolve the model's correlations. If it cannot,
+/// gain_bounds() is slack and gain_estimates() is noisy. It never can for a model of pairs.
 bool resolves_in_float(const Lookahead& problem);
 
 inline bool resolve_in_float(const std::vector<Lookahead>& problems) {
   return std::ranges::all_of(problems, resolves_in_float);
 }
 
-/// For each candidate, a number that its gain under the joint update cannot exceed; not for the log
-/// loss. The series, single precision and the symmetry of D make this ten times as fast.
+/// Returns, for each candidate, a number that its gain under the joint update cannot exceed. The
+/// criterion must have has_bounds(). The series, single precision and the symmetry of D make this
+/// ten times as fast as pair_gains().
 Vector gain_bounds(const Lookahead& problem, Dispatcher& dispatcher);
 
-/// Likewise for any loss, but only close to the gain. A row of the larger set costs O(n d) to
-/// prepare, not O(n^2).
+/// Returns an estimate of each candidate's gain under the joint update, for any loss. It comes from
+/// the same series, but is no bound. A row of the larger set costs O(n d) to prepare, not O(n^2).
 Vector gain_estimates(const Lookahead& problem, Dispatcher& dispatcher);
 
 }  // namespace prospect

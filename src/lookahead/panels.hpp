@@ -15,7 +15,8 @@ struct Prepared {
   S terms;
 };
 
-/// Keeps the last few panels of one set, so its memory does not grow with the pool. For any thread.
+/// Keeps the last few panels of one set, so its memory does not grow with the pool. Any thread may
+/// call get().
 template <class S>
 class PanelCache {
  public:
@@ -26,6 +27,7 @@ class PanelCache {
   PanelCache(const Lookahead& problem, Role role, Form form, Index kept)
       : problem_(problem), role_(role), form_(form), slots_(kept) {}
 
+  /// Returns panel number `index`. Without `keep` it is made afresh, and displaces no other.
   Shared<Prepared<S>> get(Index index, bool keep = true) const;
 
  private:

@@ -16,7 +16,7 @@ struct Rule {
 /// off by no more than this times the length of the interval.
 constexpr double kQuadratureError = 1e-12;
 
-/// In order of size and so of max_length.
+/// Returns the rules in ascending order of size, and so of max_length.
 const std::vector<Rule>& gauss_rules();
 
 /// Phi(-z) = exp(-z^2 / 2) g(t) / (z + kShift) for z >= 0, t = (z - kShift) / (z + kShift). g is

@@ -13,16 +13,17 @@ class TargetSampler {
  public:
   explicit TargetSampler(const Lookahead& problem);
 
-  /// The problem on about `count` targets, weighted so that every gain is unbiased. The draw is
-  /// systematic, from an `offset` in (0, 1).
+  /// Returns the problem on about `count` targets, weighted so that every gain is unbiased. The
+  /// draw is systematic, from an `offset` in (0, 1).
   [[nodiscard]] Lookahead draw(Lookahead problem, Index count, double offset) const;
 
  private:
-  std::vector<double> cumulative_;  ///< From 0, to the total.
+  std::vector<double> cumulative_;  ///< The running sum of the targets' chances, from 0.
 };
 
-/// The ascending positions of the `count` candidates that most likely have the best mean score over
-/// the problems, judged by the joint update. `own` is what each adds to its gain.
+/// Returns the ascending positions of the `count` candidates that most likely have the best mean
+/// score over the problems, judged by the joint update. `own` is what each candidate adds to its
+/// gain.
 Rows race(const std::vector<Lookahead>& problems, const Vector& own, Index count,
           std::uint64_t seed, Dispatcher& dispatcher);
 

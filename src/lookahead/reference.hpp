@@ -5,9 +5,9 @@
 
 namespace prospect {
 
-/// Each candidate's gain, straight from the definitions, one pair at a time in double precision.
-/// The plain twin of pair_gains() and refit_gains(): it shares neither tiles, screen, quadrature
-/// nor warm start with them.
+/// Returns each candidate's gain, straight from the definitions, one pair at a time in double
+/// precision. It is the plain twin of pair_gains() and refit_gains(): it shares neither tiles,
+/// screen, quadrature nor warm start with them.
 Vector reference_gains(const Lookahead& problem, Dispatcher& dispatcher);
 
 }  // namespace prospect

@@ -22,7 +22,7 @@ struct RowTerms {
     kTerms
   };
 
-  /// Under component i, of weight w_i.
+  /// The terms that a row has under each component i, whose weight is w_i.
   enum ComponentTerm : Index {
     kZ,
     kPeak,    ///< w_i exp(-z^2 / 2) / (2 pi), which bounds |w_i dD / d asin(rho)|.
@@ -48,7 +48,8 @@ struct RowTerms {
   }
 };
 
-/// From the rows' moments, a line each. `weights` is empty for rows that are no targets.
+/// Returns the terms of some rows, given their matrix of moments. `weights` is empty for rows that
+/// are no targets.
 RowTerms make_row_terms(const Mixture& model, Role role, const Matrix& moments, const Costs& costs,
                         std::span<const double> weights);
 

@@ -12,14 +12,14 @@ namespace {
 
 constexpr double kUnscored = -std::numeric_limits<double>::infinity();
 
-/// Candidates beyond those wanted that are scored exactly at first. They cost little next to
+/// This many candidates beyond those wanted are scored exactly at first. They cost little next to
 /// preparing the targets, and nearly always spare a second round.
 constexpr Index kSpareFinalists = 7;
 
-/// Likewise, of a race's winners.
+/// A race has this many winners beyond those wanted, and all are scored exactly.
 constexpr Index kSpareWinners = 15;
 
-/// w_q r_q: a candidate that is a target saves its own risk too.
+/// Returns w_q r_q for each candidate, as a candidate that is a target saves its own risk too.
 Vector own_risks(const Lookahead& problem) {
   const Marginals& pool = *problem.candidates.marginals;
   const Rows& rows = *problem.candidates.rows;
@@ -46,7 +46,7 @@ Vector mean_over(const std::vector<Lookahead>& problems, Figures figures) {
   return sum;
 }
 
-/// Whether an exhaustive search would keep a core busy for more than a second or two.
+/// Returns whether an exhaustive search would keep a core busy for more than a second or two.
 bool is_slow(const std::vector<Lookahead>& problems) {
   constexpr double kMostWork = 2e11;  // In multiplications of single precision.
   const Lookahead& problem = problems[0];

@@ -6,6 +6,7 @@
 
 namespace prospect {
 
+/// How the best candidates are found.
 enum class Search {
   kAuto,        ///< The race where an exhaustive search would be slow.
   kExhaustive,  ///< The tuned path. It finds the reference's rows.
@@ -13,13 +14,13 @@ enum class Search {
   kReference,   ///< The plain path, for checking.
 };
 
-/// Whether the search will race. It never does if most scores are wanted. This follows from the
-/// problem alone, never from a clock or the ranks.
+/// Returns whether the search will race. It never does if most scores are wanted. This follows from
+/// the problem alone, never from a clock or the ranks.
 bool will_race(const std::vector<Lookahead>& problems, Index wanted, Search search);
 
-/// The candidates' scores in double precision, averaged over problems that differ only in their
-/// model and costs. The best `wanted`, and any tied with them, have theirs; one that is shown not
-/// to be among them, or that loses a race, gets -infinity instead.
+/// Returns the candidates' scores in double precision, averaged over problems that differ only in
+/// their model and costs. The best `wanted`, and any tied with them, have theirs; one that is shown
+/// not to be among them, or that loses a race, gets -infinity instead.
 std::vector<double> lookahead_scores(const std::vector<Lookahead>& problems, Index wanted,
                                      Search search, Dispatcher& dispatcher, std::uint64_t seed = 0);
 

@@ -20,7 +20,7 @@ struct Series {
 
   enum Term : Index { kAgree, kDiffer, kOverAgree, kOverDiffer, kMargin, kWeight, kTerms };
 
-  /// Under component i, each times sqrt(w_i).
+  /// The terms that a row has under each component i. Each is multiplied by sqrt(w_i).
   enum ComponentTerm : Index {
     kPower0,             ///< P_i - P, which the components' disagreement adds; then c_1 to c_K.
     kRest = kOrder + 1,  ///< t.
@@ -46,8 +46,8 @@ struct Series {
   }
 };
 
-/// `errors` has a line for each component, of u such that rho_xq is known to within u_x u_q. If it
-/// is empty, rounding is ignored.
+/// Returns the series' coefficients for these rows. `errors` has a line for each component, of u
+/// such that rho_xq is known to within u_x u_q. If it is empty, rounding is ignored.
 Series expand(const RowTerms& rows, const Matrix& errors);
 
 }  // namespace prospect

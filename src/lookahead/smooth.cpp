@@ -24,7 +24,7 @@ struct Branch {
   }
 };
 
-/// The gradient in x of sum_j weights_j k(x, others_j), as dk = -slope d(r^2) / 2.
+/// Returns the gradient in x of sum_j weights_j k(x, others_j), as dk = -slope d(r^2) / 2.
 Vector gradient_of_sum(const Covariance& k, const Points<double>& x, const Points<double>& others,
                        const Vector& weights) {
   const Vector terms = weights.cwiseProduct(slope_tile(k, x, others).view().row(0).transpose());
@@ -37,16 +37,16 @@ Vector gradient_of_sum(const Covariance& k, const Points<double>& x, const Point
 
 }  // namespace
 
-/// What one component says of x; and then the score's derivatives in that.
+/// One component's moments at x, and the score's derivatives with respect to them.
 struct SmoothScore::Evaluation {
   double weight;
-  Event answer;  ///< That the label of x is positive.
+  Event answer;  ///< The event that the label of x is positive.
   Points<double> x;
   Vector whitened{};  ///< W k.
   Gaussian f{};
   Sloped p{};
-  double spread = 1;  ///< The answer's.
-  Vector rho{};       ///< With each target.
+  double spread = 1;  ///< The standard deviation of f plus the answer's noise.
+  Vector rho{};       ///< The correlation with each target.
 
   double by_mean = 0;
   double by_variance = 0;

@@ -14,11 +14,13 @@ namespace prospect {
 
 class SmoothScore {
  public:
-  /// With `about`, the information. Else the problem's gain under the joint update; its candidates
-  /// are not read. Not for pairs or the Tanimoto kernel.
+  /// If `about` is set, the score is the information about it. Otherwise it is the problem's gain
+  /// under the joint update. The problem's candidates are not read, and its model must be neither
+  /// of pairs nor of the Tanimoto kernel.
   SmoothScore(Lookahead problem, std::optional<About> about);
 
-  /// Returns the score, and adds its gradient. O((n + d) (n + targets)) for each component.
+  /// Returns the score at the scaled point x, and adds its gradient to `gradient`. It takes O((n +
+  /// d) (n + targets)) for each component.
   double operator()(const Vector& x, Vector& gradient) const;
 
  private:
@@ -29,9 +31,9 @@ class SmoothScore {
 
   Lookahead problem_;
   std::optional<About> about_;
-  std::vector<Panel<double>> targets_;  ///< Under each component.
-  Matrix z_;                            ///< Of the targets: a line for each component.
-  Matrix shares_;                       ///< Phi of that.
+  std::vector<Panel<double>> targets_;  ///< The targets' panel under each component.
+  Matrix z_;                            ///< The targets' z, with a line for each component.
+  Matrix shares_;                       ///< Phi(z).
   Matrix peaks_;                        ///< exp(-z^2 / 2).
 };
 

@@ -23,7 +23,7 @@ struct Classifier {
   Costs costs;
   Shared<Mixture> mixture;
   Shared<Marginals> pool{};     ///< The marginals of the pool, or null until they are needed.
-  Shared<Marginals> targets{};  ///< Those of the table that the targets are in, often the pool.
+  Shared<Marginals> targets{};  ///< The marginals of the targets' table, often the pool.
 };
 
 using Classifiers = std::vector<Classifier>;
@@ -34,7 +34,8 @@ Classifiers classifiers_of(const Mixtures& mixtures, const CostMatrix& costs);
 /// Returns each class's probability, given each classifier's p.
 Vector class_probabilities(const Vector& p);
 
-/// Likewise at a row of the pool, or of the targets.
+/// Returns each class's probability at a row of the pool, or of the targets if `table` says so. The
+/// classifiers must have those marginals.
 Vector class_probabilities(const Classifiers& classifiers, Index row,
                            Shared<Marginals> Classifier::*table = &Classifier::pool);
 

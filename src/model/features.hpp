@@ -23,8 +23,9 @@ void require_bits(const Features& features, const Scaling& scaling);
 /// is scaled where it lies.
 SharedMatrix scaled(Features features, const Scaling& scaling, Dispatcher& dispatcher);
 
-/// Gives a matrix away as Features, or lends it.
+/// Returns Features that own the matrix, so that scaled() may overwrite it.
 Features given_away(Matrix rows);
+/// Returns Features that only refer to the matrix, which must outlive them.
 inline Features lent(const MatrixView& rows) { return {span_of(rows), rows.cols()}; }
 
 }  // namespace prospect

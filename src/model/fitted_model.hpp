@@ -9,6 +9,7 @@
 
 namespace prospect {
 
+/// All that a Model needs to predict: the scaling, the costs, and a mixture for each classifier.
 struct FittedModel {
   Shared<Scaling> scaling;
   CostMatrix costs;
@@ -43,7 +44,8 @@ struct FitRecord {
 
   std::vector<Label> labels{};
   std::vector<std::vector<Component>> mixtures{};  ///< None of them is empty.
-  /// Where queries are points or pairs: the labelled ones, scaled, in the order of the answers.
+  /// Where queries are points or pairs, this holds the labelled ones, scaled, in the order of the
+  /// answers.
   SharedMatrix points{};
   Shared<Scaling> scaling{};  ///< If it is null, the problem's own applies.
   std::optional<StreamPosition> stream{};

@@ -24,22 +24,24 @@ struct Hyperprior {
   /// Whether each candidate stands for one on every subset of the features: see relevance.hpp.
   bool subsets = false;
 
-  /// Whether the options left nothing to learn.
+  /// Returns whether the options left nothing to learn.
   [[nodiscard]] bool fixed() const { return candidates.size() == 1 && length_spread == 0; }
 
   void fields(auto& archive) { archive(candidates, length_spread, subsets); }
 };
 
-/// Keeps what the options give, and spreads its candidates over the rest. It looks at the pool's
-/// features only. Throws InputError.
+/// Returns a hyperprior that keeps the values which the options give, and spreads its candidates
+/// over the rest. It looks at the pool's scaled features only, never at labels. Throws InputError
+/// if the kernel or `relevance` does not suit the pool.
 Hyperprior make_hyperprior(const ModelOptions& options, const MatrixView& pool);
 
-/// The one that the options name. Else Tanimoto for a pool of fingerprints, unless lengths are
-/// given; else the squared exponential. Throws InputError.
+/// Returns the kernel that the options name. For kAuto it is Tanimoto if the pool has 128 or more
+/// features, all 0 or 1, and neither lengths nor relevance are asked for; otherwise it is the
+/// squared exponential. Throws InputError if Tanimoto is named for features that are not bits.
 Kernel settle_kernel(const ModelOptions& options, const MatrixView& pool);
 
-/// The median distance between two different points of the pool, from a fixed sample of pairs if it
-/// is large. 1 if all rows are equal.
+/// Returns the median distance between two different points of the pool, from a fixed sample of
+/// pairs if it is large. It is 1 if all rows are equal.
 double median_distance(const MatrixView& pool);
 
 }  // namespace prospect

@@ -12,7 +12,7 @@ namespace {
 
 class SubsetSearch {
  public:
-  /// Which of the hyperprior's candidates, and which features.
+  /// A state is the number of one of the hyperprior's candidates, and the features that it uses.
   using State = std::pair<std::size_t, std::vector<bool>>;
 
   SubsetSearch(const Hyperprior& hyperprior, const Labelled& data)
@@ -25,7 +25,7 @@ class SubsetSearch {
     Prior prior = hyperprior_.candidates[candidate].prior;
     for (Index i = 0; i < prior.covariance.view.features(); ++i)
       prior.covariance.view.length_scale[i] *=
-          used[i] ? std::sqrt(size) : HUGE_VAL;  // Distances grow likewise.
+          used[i] ? std::sqrt(size) : HUGE_VAL;  // Distances grow as sqrt(size) too.
     const double log_prior =                     // 1 / (d choose size), up to a constant.
         boost::math::lgamma(size + 1) +
         boost::math::lgamma(static_cast<double>(used.size()) - size + 1);

@@ -7,15 +7,16 @@
 
 namespace prospect {
 
-/// `given` has the signal variance 0 if that is open. Throws InputError at too many features.
+/// Returns the hyperprior over subsets of the pool's features. A signal variance of 0 in `given`
+/// means that the user left it open. Throws InputError if there are more than 200 features.
 Hyperprior subset_hyperprior(Prior given, const MatrixView& pool);
 
-/// The subsets that the labels favour, by a best-first search that adds or drops one feature at a
-/// time. About 12 d rough fits.
+/// Returns up to 32 priors on the subsets that the labels favour, found by a best-first search that
+/// adds or drops one feature at a time. It takes about 12 d rough fits.
 std::vector<Hyperprior::Candidate> likely_subsets(const Hyperprior& hyperprior,
                                                   const Labelled& data);
 
-/// For each feature, the weight of the components that use it.
+/// Returns, for each feature, the total weight of the components that use it.
 Vector relevance(const Mixture& model);
 
 }  // namespace prospect

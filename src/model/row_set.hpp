@@ -22,6 +22,7 @@ struct RowSet {
 
   [[nodiscard]] Index size() const { return std::ssize(*rows); }
   [[nodiscard]] Index panels() const { return divide_up(size(), kPanel); }
+  /// Returns the rows of panel i. Only the last panel may have fewer than kPanel.
   [[nodiscard]] std::span<const Index> panel(Index i) const;
 
   /// Returns the same rows under the model that gave these marginals of the table.

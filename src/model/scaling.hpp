@@ -5,27 +5,28 @@
 
 namespace prospect {
 
-/// From the user's features to the model's: any logarithms, (x - offset) / unit for each column,
-/// then any projection.
+/// The map from the user's features to the model's. It takes any logarithms, then (x - offset) /
+/// unit for each column, then any projection.
 struct Scaling {
   Vector offset;
   Vector unit;
-  Matrix axes;  ///< The principal axes, a column each; empty without them.
+  Matrix axes;  ///< The principal axes, a column each. It is empty if nothing is projected.
+  /// The numbers of the columns that are on a log scale.
   Rows logged{};
 
-  /// When standardised, each column of the pool gets mean 0 and population variance 1; but one of
-  /// two values becomes 0 and 1, and a constant one 0.
+  /// Returns the scaling that the options ask for. When standardised, each column of the pool gets
+  /// mean 0 and population variance 1; but one of two values becomes 0 and 1, and a constant one 0.
   static Scaling of(const MatrixView& pool, const ModelOptions& options, const Rows& logged = {});
 
-  /// Throws InputError at a value that has no logarithm.
+  /// Returns the rows in the model's units. Throws InputError at a value that has no logarithm.
   [[nodiscard]] Matrix apply(Matrix rows) const;
 
-  /// Does all of that but the projection, where the rows lie.
+  /// Does all that apply() does but the projection, in place.
   void standardise(Eigen::Ref<Matrix> rows) const;
 
   [[nodiscard]] bool projects() const { return axes.size() > 0; }
 
-  /// The inverse, where there is no projection.
+  /// Returns scaled rows in the user's units. The scaling must have no projection.
   [[nodiscard]] Matrix undo(Matrix rows) const;
 };
 

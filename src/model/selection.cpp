@@ -23,7 +23,8 @@ struct Weighed {
   Posterior posterior;
 };
 
-/// The heaviest, heaviest first. A query's cost is proportional to their number.
+/// Returns the candidates of most weight, the heaviest first. A query's cost is proportional to
+/// their number.
 std::vector<Weighed> shortlist(std::vector<Weighed> all) {
   std::vector<double> log_weights;
   log_weights.reserve(all.size());
@@ -37,8 +38,8 @@ std::vector<Weighed> shortlist(std::vector<Weighed> all) {
   return kept;
 }
 
-/// The most probable factor on each feature's length, under a log-normal prior of this spread. The
-/// prior holds the factors near 1 until the labels show otherwise.
+/// Returns the most probable factor on each feature's length, under a log-normal prior of this
+/// spread. The prior holds the factors near 1 until the labels show otherwise.
 Vector length_factors(const Posterior& shared, double spread) {
   const Index features = shared.prior.covariance.view.features();
   Sites sites = shared.sites;

@@ -12,7 +12,7 @@
 namespace prospect {
 namespace {
 
-/// In nats of evidence, of which a hundredth changes no prediction that matters.
+/// The tolerance is in nats of evidence, of which a hundredth changes no prediction that matters.
 constexpr double kTolerance = 2e-3;
 
 // The search is over (log sqrt(nu), mean, log l...), with one length or one for each feature.
@@ -24,7 +24,8 @@ Prior prior_at(std::span<const double> x, Index features, Kernel kernel) {
   return prior;
 }
 
-/// Wide, but clear of where the model is flat or mere noise. What was given is pinned.
+/// Returns bounds that are wide, but clear of where the model is flat or mere noise. What was given
+/// is pinned.
 Box bounds(const ModelOptions& given, double median, Index lengths) {
   Box box;
   const auto add = [&](std::optional<double> pinned, double least, double most) {
@@ -45,7 +46,8 @@ Box bounds(const ModelOptions& given, double median, Index lengths) {
 Maximum climb(const Examples& data, const Rows& positives, Kernel kernel, std::vector<double> start,
               const Box& box, int evaluations) {
   std::vector<Sites> sites(positives.size());
-  // For each label, so that L-BFGS's first step, the gradient itself, is of a sensible size.
+  // The evidence is divided by this, so that L-BFGS's first step, the gradient itself, is of a
+  // sensible size.
   const auto scale = static_cast<double>(data.size() * std::ssize(positives)) / 10;
   const auto evidence = [&](std::span<const double> x, std::span<double> gradient) {
     double sum = 0;

@@ -10,6 +10,7 @@
 
 namespace prospect {
 
+/// How many length scales tune() fits.
 enum class Lengths {
   kAuto,  ///< One for each feature up to 50 features, else shared.
   kShared,
@@ -20,14 +21,14 @@ constexpr std::array<std::string_view, 3> kLengthsNames = {"auto", "shared", "pe
 
 struct TuneOptions {
   Lengths lengths = Lengths::kAuto;
-  Index most_labels = 500;     ///< The cost is cubic in them; beyond this a random sample is used.
-  int most_evaluations = 100;  ///< For each stage.
+  Index most_labels = 500;     ///< More labels than this are sampled, as the cost is cubic.
+  int most_evaluations = 100;  ///< The limit for each stage: shared lengths, then separate ones.
 };
 
 struct TuneSummary {
-  ModelOptions model;  ///< With every hyperparameter set: the best that was seen, whatever the end.
+  ModelOptions model;  ///< The best hyperparameters that were seen, however the search ended.
   double log_evidence = 0;
-  Index labels = 0;  ///< How many were used.
+  Index labels = 0;  ///< The number of labels that were used.
   Maximum::End end = Maximum::End::kConverged;
 };
 

@@ -1,5 +1,5 @@
-// The register block under every tuned product. Compiled once for each instruction set, hence
-// Highway's toggling guard.
+// The register block under every tuned product. It is compiled once for each instruction set, and
+// so has Highway's toggling guard.
 #if defined(PROSPECT_NUMERICS_BLOCK_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef PROSPECT_NUMERICS_BLOCK_INL
 #undef PROSPECT_NUMERICS_BLOCK_INL
@@ -30,7 +30,7 @@ struct Block {
 
   V sums[kRows][kVectors];  // NOLINT(*-avoid-c-arrays): std::array drops vector attributes.
 
-  /// sum = f(i, j, sum) for the vector at each row i and first column j.
+  /// Sets sum = f(i, j, sum) for the vector at each row i and first column j.
   template <class F>
   HWY_INLINE void update(F f) {
 #pragma GCC unroll 4
@@ -40,8 +40,8 @@ struct Block {
     }
   }
 
-  /// sum(i, j) = step(a[k][i], b[k][j], sum(i, j)) for each k below `depth`. a[k][i] lies at
-  /// k a_stride + i a_step.
+  /// Sets sum(i, j) = step(a[k][i], b[k][j], sum(i, j)) for each k below `depth`. a[k][i] lies at k
+  /// a_stride + i a_step.
   template <class Step>
   HWY_INLINE void accumulate(const T* a, Index a_stride, const T* b, Index b_stride, Index depth,
                              Step step, Index a_step = 1) {

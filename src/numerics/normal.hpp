@@ -5,12 +5,12 @@ namespace prospect {
 
 double normal_pdf(double z);
 
-/// Phi(z). For 1 - Phi(z) call it with -z, which keeps the tail's digits.
+/// Returns Phi(z). For 1 - Phi(z) call it with -z, which keeps the tail's digits.
 double normal_cdf(double z);
 
 double log_normal_cdf(double z);
 
-/// The z with Phi(z) = p, for p in (0, 1).
+/// Returns the z with Phi(z) = p, for p in (0, 1).
 double normal_quantile(double p);
 
 /// The derivatives of log Phi(z), from which every probit update follows.
@@ -20,11 +20,12 @@ struct ProbitSlopes {
 };
 ProbitSlopes probit_slopes(double z);
 
-/// -p log2 p - q log2 q, given both p and q = 1 - p.
+/// Returns -p log2 p - q log2 q, given both p and q = 1 - p.
 double entropy_bits(double p, double q);
 
-/// Phi2(a, b; rho) - Phi(a) Phi(b): the covariance of the events X < a and Y < b for standard
-/// normals of correlation rho. By Owen's T function; the absolute error is about 1e-16.
+/// Returns Phi2(a, b; rho) - Phi(a) Phi(b): the covariance of the events X < a and Y < b for
+/// standard normals of correlation rho. It uses Owen's T function, and its absolute error is about
+/// 1e-16.
 double indicator_covariance(double a, double b, double rho);
 
 }  // namespace prospect

@@ -7,6 +7,7 @@
 
 namespace prospect {
 
+/// The result of a search, and the reason why it ended.
 struct Maximum {
   enum class End { kConverged, kOutOfEvaluations, kFailed };
 
@@ -15,19 +16,22 @@ struct Maximum {
   End end;
 };
 
+/// The lower and the upper bound of each coordinate.
 struct Box {
   std::vector<double> least;
   std::vector<double> most;
 };
 
-/// Returns its value at x and writes its gradient. If it throws or is not finite, the search ends.
+/// An objective returns its value at x and writes its gradient. If it throws, or either is not
+/// finite, the search ends with kFailed. Only Cancelled is thrown on to the caller.
 using Objective = std::function<double(std::span<const double> x, std::span<double> gradient)>;
 
-/// By L-BFGS. Stops once a step gains less than `tolerance`.
+/// Maximises by L-BFGS from `start`, which is first moved into the box. It stops once a step gains
+/// less than `tolerance`.
 Maximum maximise(const Objective& objective, std::vector<double> start, const Box& box,
                  double tolerance, int most_evaluations);
 
-/// By Nelder and Mead's simplex, which starts with sides of `step` and ends with sides of
+/// Maximises by Nelder and Mead's simplex, which starts with sides of `step` and ends with sides of
 /// `tolerance`.
 Maximum maximise_without_gradient(const std::function<double(std::span<const double>)>& objective,
                                   std::vector<double> start, const Box& box, double step,

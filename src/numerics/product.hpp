@@ -8,26 +8,28 @@
 
 namespace prospect {
 
+/// Which entries of the left factor a may be other than zero.
 enum class Fill {
   kFull,
   kUpperTriangle,  ///< a[k][i] is zero for k > i, so half of the work is skipped.
 };
 
-/// c += a^T b, over the first `depth` rows of a and b. The rows of c above `from` may be left out.
+/// Adds a^T b to c, over the first `depth` rows of a and b. The rows of c above `from` may be left
+/// out.
 void add_product(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b, Index depth,
                  PaddedMatrix<double>& c, Fill fill = Fill::kFull, Index from = 0);
 
-/// a^T b.
+/// Returns a^T b.
 PaddedMatrix<double> product(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b,
                              Fill fill = Fill::kFull);
 
-/// a b.
+/// Returns a b.
 PaddedMatrix<double> multiply(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b);
 
-/// Each x of a row becomes exp(x - shift), which must not overflow.
+/// Replaces each x of a row by exp(x - shift), which must not overflow. Under exp(-700) it gives 0.
 void exponentiate(PaddedMatrix<double>& grid, Index row, double shift);
 
-/// out[i] = peak - |x - y_i|^2 / 2, where coordinate j of y_i is points[j * out.size() + i].
+/// Sets out[i] = peak - |x - y_i|^2 / 2, where coordinate j of y_i is points[j * out.size() + i].
 void gaussian_logs(std::span<const double> x, const double* points, double peak,
                    std::span<double> out);
 

@@ -13,10 +13,11 @@ class Sobol {
   Sobol& operator=(const Sobol&) = delete;
   ~Sobol();
 
-  /// Moves to the next point, and must come before the first.
+  /// Moves to the next point. It must be called before the first point is read, too.
   void advance();
 
-  /// The point's next coordinate, on (0, 1). Past its last, they are random.
+  /// Returns the point's next coordinate, in (0, 1). Coordinates beyond `dimensions`, or beyond the
+  /// first 256, are plain random numbers.
   double uniform();
 
  private:

@@ -81,6 +81,7 @@ class Archive {
   }
 };
 
+/// Writes values as bytes. A Shared value that is in `sent` already is written as its number only.
 class Packer : public Archive<Packer> {
  public:
   static constexpr bool kUnpacking = false;
@@ -117,6 +118,8 @@ class Packer : public Archive<Packer> {
   Bytes bytes_;
 };
 
+/// Reads values in the order in which a Packer wrote them, and keeps the Shared ones in `received`.
+/// It throws std::logic_error if the bytes end early.
 class Unpacker : public Archive<Unpacker> {
  public:
   static constexpr bool kUnpacking = true;
@@ -156,6 +159,7 @@ class Unpacker : public Archive<Unpacker> {
   ReceivedValues& received_;
 };
 
+/// Returns a value as bytes that stand alone, for unpack() to read.
 template <class T>
 Bytes pack(const T& value) {
   SentValues none;

@@ -7,21 +7,23 @@
 
 namespace prospect {
 
-/// This process's CPU affinity: an entry for each core, which is 1 if it may run there and else 0.
+/// Returns this process's CPU affinity: an entry for each core, which is 1 if it may run there and
+/// else 0.
 std::vector<int> allowed_cores();
 
-/// The CPU time that this process's control groups allow it, in cores, as `docker run --cpus` sets
-/// it. It is infinite if there is no quota. Tests give another `root` for /proc and /sys.
+/// Returns the CPU time that this process's control groups allow it, in cores, as `docker run
+/// --cpus` sets it. It is infinite if there is no quota. Tests give another `root` for /proc and
+/// /sys.
 double cpu_quota(const std::filesystem::path& root = "/");
 
-/// The default thread count of one of the `ranks` ranks on a node, where `users[c]` of them may run
-/// on core c. It is at least 1, and otherwise the least of
+/// Returns the default thread count of one of the `ranks` ranks on a node, where `users[c]` of them
+/// may run on core c. It is at least 1, and otherwise the least of
 ///  - this rank's allowed cores, each divided among its users;
 ///  - the CPU quota, rounded up and divided among the ranks;
 ///  - OMP_NUM_THREADS, by which sites and job scripts hold any threaded program to its allocation.
 int share_of_cores(std::span<const int> users, int ranks);
 
-/// The default thread count of a process that is alone.
+/// Returns the default thread count of a process that is alone.
 int available_cores();
 
 }  // namespace prospect

@@ -20,7 +20,7 @@ struct Dispatcher::Announcement {
   Kind kind = Kind::kJob;
   std::string name{};
   Index sums = 0;
-  std::array<Index, 3> slab{};  ///< To house: its number, rows and columns.
+  std::array<Index, 3> slab{};  ///< The number, rows and columns of a matrix to publish.
   int threads = 0;
   bool metered = false;
   std::vector<Index> kept{};  ///< The Shared values that the master still has.
@@ -32,7 +32,7 @@ namespace {
 
 constexpr std::string_view kPublishing = "publishing";
 
-/// Null for a name that two jobs have claimed.
+/// Returns each job's loader by name. It is null for a name that two jobs have claimed.
 auto& loaders() {
   static std::map<std::string_view, Task (*)(Unpacker&)> by_name;
   return by_name;
@@ -71,7 +71,7 @@ struct RankResult {
   void fields(auto& archive) { archive(bytes, failure, stop); }
 };
 
-/// Collective. Null if there is no room.
+/// Collective: returns the matrix in each node's shared memory, or null if there is no room.
 SharedMatrix share_on_nodes(Network& network, const std::array<Index, 3>& slab,
                             const std::function<void(double*)>& fill) {
   const auto [number, rows, cols] = slab;

@@ -40,31 +40,33 @@ class Dispatcher {
   /// Releases the workers.
   ~Dispatcher();
 
-  /// For use inside a task, or wherever no other thread should take part.
+  /// Returns a dispatcher that runs every task on the calling thread. Use it inside a task, or
+  /// wherever no other thread should take part.
   static Dispatcher& in_place();
 
-  /// A worker's whole life: returns when the master's Dispatcher is destroyed.
+  /// Runs the master's jobs on a worker rank, and returns when the master's Dispatcher is
+  /// destroyed.
   static void serve(Network& network);
 
   void set_threads(int threads) { threads_ = threads; }
   void set_progress(Progress progress) { progress_ = std::move(progress); }
   [[nodiscard]] int ranks() const;
 
-  /// The values, kept once on each node in memory that its ranks have in common, if they are many.
-  /// Jobs use them like any Shared value. They must not outlive the dispatcher.
+  /// Returns the values, kept once on each node in memory that its ranks have in common, if they
+  /// are many. Jobs use them like any Shared value. They must not outlive the dispatcher.
   SharedMatrix publish(SharedMatrix values);
   SharedMatrix publish(Matrix values) { return publish(freeze(std::move(values))); }
 
   /// Starts to book each dispatch on every rank.
   void start_meter() { meter_.set_on(true); }
 
-  /// The CPU time of this thread, less that of metered dispatches.
+  /// Returns the CPU time of this thread, less that of metered dispatches.
   [[nodiscard]] double cpu_between_jobs() const { return cpu_seconds() - meter_.cpu_inside(); }
 
-  /// The threads of all ranks, if they are all like this one.
+  /// Returns the number of threads on all ranks, assuming that each has as many as this one.
   [[nodiscard]] int cores() const;
 
-  /// What each rank has spent since the start, or since the last call.
+  /// Returns what each rank has spent since start_meter(), or since the last call.
   std::vector<RankUsage> read_meter();
 
   // If a task throws, on any rank, these throw its message on the master once all ranks are idle
@@ -78,7 +80,7 @@ class Dispatcher {
              [&](Index task, const Bytes& bytes) { take(task, unpack<Result>(bytes)); });
   }
 
-  /// The results in task order.
+  /// Runs the tasks, and returns their results in task order.
   template <class Job>
   auto map(Job job, Index tasks) {
     std::vector<decltype(job.run(0))> results(tasks);
@@ -163,7 +165,7 @@ class Dispatcher {
   int threads_;
   Network* network_;
   SentValues sent_;
-  std::vector<Index> published_;  ///< The numbers of those that were published.
+  std::vector<Index> published_;  ///< The numbers in sent_ of the matrices that were published.
   Meter meter_;
   Progress progress_;
 };

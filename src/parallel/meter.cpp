@@ -14,7 +14,7 @@ double seconds_on(clockid_t clock) {
   return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
 }
 
-/// From a line "KEY: N kB" of a file of the kernel's; 0 if there is none.
+/// Returns the bytes on the line "KEY: N kB" of a file in /proc, or 0 if there is none.
 double bytes_in(const char* path, std::string_view key) {
   std::ifstream file(path);
   double kilobytes = 0;

@@ -12,32 +12,34 @@ class Network;
 /// What one rank spent on the dispatches of one job. Times are in seconds.
 struct Usage {
   double wall = 0;
-  double busy = 0;       ///< Inside tasks, summed over the threads.
+  double busy = 0;       ///< The time inside tasks, summed over the threads.
   double task_cpu = 0;   ///< The CPU time of that, which does not count a wait for a core.
-  double other_cpu = 0;  ///< On the context, the sums and the results; not on waiting or traffic.
+  double other_cpu = 0;  ///< CPU time on the context, sums and results, without waits or traffic.
   double dispatches = 0;
   double tasks = 0;
-  double pairs = 0;  ///< Of candidates and targets; counted on the master.
-  double bytes = 0;  ///< Sent. A broadcast counts once.
+  double pairs = 0;  ///< The pairs of a candidate and a target. Only the master counts them.
+  double bytes = 0;  ///< The bytes sent. A broadcast counts once.
   double messages = 0;
 };
 
+/// What one rank spent on all jobs, and its memory.
 struct RankUsage {
   std::vector<std::string> phases;  ///< The jobs' names, in order of first use.
-  std::vector<Usage> usage;         ///< For each.
+  std::vector<Usage> usage;         ///< One entry for each phase.
   Index threads = 1;
-  double peak_bytes = 0;  ///< Resident. Pages that ranks have in common count for each.
-  double pss_bytes = 0;   ///< Resident now, with common pages divided among their users.
+  double peak_bytes = 0;  ///< The peak resident memory. Shared pages count for every rank.
+  double pss_bytes = 0;   ///< The resident memory now, with shared pages divided among their users.
 
   void fields(auto& archive) { archive(phases, usage, threads, peak_bytes, pss_bytes); }
 };
 
+/// Returns the time on a monotonic clock.
 double wall_seconds();
 
-/// Of the calling thread.
+/// Returns the CPU time that the calling thread has used.
 double cpu_seconds();
 
-/// Does nothing until it is switched on.
+/// Books one rank's usage, job by job. Until it is switched on, it only runs what it is given.
 class Meter {
  public:
   void set_on(bool on) { on_ = on; }
@@ -47,16 +49,16 @@ class Meter {
   void measure(std::string_view phase, Index pairs, const Network* network,
                const std::function<void()>& dispatch);
 
-  /// Within measure(): runs `work` and books its CPU time as other than a task's.
+  /// Runs `work`, and books its CPU time as `other_cpu`. It must be called within measure().
   void aside(const std::function<void()>& work);
 
-  /// Within measure(): the task, booking itself.
+  /// Returns a task that runs `task` and books its time. That must be run within measure().
   Task metered(Task task);
 
-  /// The CPU time that the calling thread has spent in measure().
+  /// Returns the CPU time that the calling thread has spent in measure().
   [[nodiscard]] double cpu_inside() const { return cpu_inside_; }
 
-  /// All since the last call.
+  /// Returns the usage since the last call, and starts afresh. `threads` is only recorded in it.
   RankUsage take(Index threads);
 
  private:

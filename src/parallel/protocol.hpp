@@ -15,8 +15,8 @@
 
 namespace prospect {
 
-/// Hands out the tasks in the task_pool's queue, and runs its share of them. `record` gets every
-/// report, on this thread. Returns the first failure, if any. `network` may be null.
+/// Hands out the tasks in the pool's queue, and runs its share of them. `record` gets every report,
+/// on this thread. Returns the first failure, if any. `network` may be null.
 std::optional<Failure> run_master(TaskPool& task_pool, int threads, Network* network,
                                   const std::function<void(const Report&)>& record);
 

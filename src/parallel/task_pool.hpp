@@ -30,8 +30,9 @@ struct Failure {
   int status = 1;  ///< The exit code that it calls for.
   std::string message;
 
-  /// From the exception being handled.
+  /// Returns the exception that is being handled, as a failure of `task`. Call it in a catch block.
   static Failure current(Index task);
+  /// Throws InputError, Cancelled or std::runtime_error, as the status calls for.
   [[noreturn]] void raise() const;
 
   void fields(auto& archive) { archive(task, status, message); }
@@ -52,22 +53,23 @@ struct Report {
   void fields(auto& archive) { archive(finished, results, failure); }
 };
 
+/// One rank's queue of tasks for one job, with their results, sums and first failure.
 class TaskPool {
  public:
   TaskPool(Task task, Index sum_count) : task_(std::move(task)), sums_(sum_count) {}
-  /// A task_pool that could not start its job, and so passes over every task.
+  /// Makes a pool that could not start its job, and so passes over every task.
   TaskPool(Failure failure, Index sum_count) : sums_(sum_count), failure_(std::move(failure)) {}
 
   /// Runs tasks on `threads` threads until `attend` returns false. The calling thread is one of
   /// them: it calls `attend` between its tasks, saying whether the queue is empty.
   void work(int threads, const std::function<bool(bool idle)>& attend);
 
-  /// The sums over this rank's threads, after work().
+  /// Returns the sums over this rank's threads. They are complete once work() has returned.
   std::vector<std::int64_t>& sums() { return sums_; }
 
   void add(TaskRange range);
 
-  /// Takes up to `most` consecutive tasks off the queue, for another rank to run. None
+  /// Takes up to `most` consecutive tasks off the queue, for another rank to run. It takes none
   /// that would be passed over.
   TaskRange remove(Index most);
 
@@ -77,9 +79,10 @@ class TaskPool {
   /// so the failure that is finally reported is the first by number, at any rank count.
   void fail(const Failure& failure);
 
+  /// Returns the results since the last report. A failure is repeated in every later report.
   Report take_report();
 
-  /// True on a thread that is inside a task.
+  /// Returns whether the calling thread is inside a task.
   static bool in_task();
 
  private:

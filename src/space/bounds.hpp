@@ -24,6 +24,7 @@ void require_plain_parameters(const ModelOptions& model, const MatrixView& point
 /// Throws InputError unless the interval is finite, is not empty, and suits its scale.
 void validate(const Interval& side);
 
+/// A box, with one interval for each parameter.
 struct Bounds {
   std::vector<Interval> sides;
   std::vector<std::string> names{};  ///< One for each side, if the bounds come from a file.

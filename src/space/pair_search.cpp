@@ -31,7 +31,7 @@ struct PairSearchJob {
 
   void fields(auto& archive) { archive(model, items, barred, about, tiles); }
 
-  /// The best for each item of the first panel, and then of the second.
+  /// Returns the best pair for each item of the first panel, and then of the second.
   [[nodiscard]] std::vector<BestPair> run(Index task) const {
     const FlushSubnormals flush;
     const auto down = items.panel(tiles[task][0]);

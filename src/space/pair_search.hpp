@@ -12,9 +12,10 @@ namespace prospect {
 /// Two rows, the lower first.
 using Pair = std::array<Index, 2>;
 
-/// For each of the `items`, the pair that it is in of the highest BALD score; then the `count` best
-/// of those, best first. `barred` is sorted. `model` is of_items() of a model of pairs. O(m^2 (n +
-/// d)) time, O(m) space.
+/// Finds for each of the m `items` its pair of the highest BALD score, and returns the `count` best
+/// of those pairs, best first. No pair in `barred` is returned. `items` and `barred` must be
+/// sorted, and `model` is of_items() of a model of pairs. It takes O(m^2 (n + d)) time and O(m)
+/// space.
 std::vector<Pair> most_informative_pairs(const Shared<Mixture>& model, const SharedMatrix& table,
                                          const Rows& items, const std::vector<Pair>& barred,
                                          About about, Index count, Dispatcher& dispatcher);

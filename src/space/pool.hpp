@@ -1,3 +1,4 @@
+// The space whose queries are rows of a pool. These are the parts that Learner::rank() needs too.
 #pragma once
 
 #include "space/space.hpp"

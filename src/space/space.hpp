@@ -19,7 +19,7 @@ struct AskRequest {
   Dispatcher& dispatcher;
 };
 
-/// A space never changes.
+/// The set of possible queries. A space never changes, so copies of a Learner share it.
 class Space {
  public:
   virtual ~Space() = default;
@@ -46,7 +46,7 @@ struct ScaledProblem {
   Shared<Space> space{};
   SharedMatrix rows{};            ///< The pool, the sample or the items. They set the hyperprior.
   PoolState blank;                ///< The state before any label. It has no classifiers yet.
-  std::vector<Answer> answers{};  ///< Those of Problem::labels.
+  std::vector<Answer> answers{};  ///< Problem::labels, as answers.
 };
 
 /// What set_up() needs besides the space's own part of the problem.
@@ -57,7 +57,8 @@ struct SetUpRequest {
   const Notes& notes;
 };
 
-// These throw InputError.
+// Each of these checks and scales one kind of problem, and makes its space. They throw InputError
+// if the problem or the model's options are not valid.
 ScaledProblem set_up(PoolSpace pool, const SetUpRequest& request);
 ScaledProblem set_up(BoxSpace box, const SetUpRequest& request);
 ScaledProblem set_up(PairSpace pairs, const SetUpRequest& request);
@@ -70,11 +71,11 @@ ScaledProblem set_up(StreamSpace stream, const SetUpRequest& request);
 ScaledProblem scale_table(Features table, std::string_view what, const SetUpRequest& request,
                           const Rows& logged = {});
 
-/// Likewise for a space whose queries are points: the pool starts empty, the labelled rows become
-/// answers, and the others are the default targets.
+/// Does what scale_table() does, for a space whose queries are points. The pool starts empty, the
+/// labelled rows become answers, and the others are the default targets.
 ScaledProblem scale_sample(Features sample, const SetUpRequest& request, const Rows& logged = {});
 
-/// Throws InputError unless `row` is one of `rows`.
+/// Throws InputError unless 0 <= row < rows. `what` names the row's source in the message.
 void require_row(Index row, Index rows, std::string_view what);
 
 /// Returns the queries' points, a line each.

@@ -34,7 +34,8 @@ class StreamSelector {
   /// Counts a scaled row as seen. The state gets any new targets.
   void pass(const Vector& row, bool accepted, PoolState& state);
 
-  /// Must be called whenever the model or the pending rows have changed.
+  /// Drops the cached scores. It must be called whenever the model or the pending rows have
+  /// changed.
   void forget_scores();
 
   /// Gives the state the present targets.

@@ -19,7 +19,7 @@ struct ScoreRequest {
   const Classifiers& classifiers;
   RowSet candidates;
   RowSet targets;       ///< The rows whose risk counts.
-  const Rows& pending;  ///< The state's, and then the earlier picks of this batch.
+  const Rows& pending;  ///< The state's pending rows, and then the earlier picks of this batch.
   Index wanted;         ///< Only this many of the best scores are used; the rest may be -infinity.
   std::uint64_t seed;   ///< A strategy draws from nothing else, or runs would not repeat.
   Dispatcher& dispatcher;
@@ -44,8 +44,8 @@ using DecisionValues =
 
 /// What the rest of the program may rely on in a strategy.
 struct StrategyTraits {
-  /// If it makes no use of the Gaussian process, no answers are imagined, and a batch is simply
-  /// its best scores.
+  /// If a strategy makes no use of the Gaussian process, no answers are imagined, and a batch is
+  /// simply its best scores.
   bool uses_model = true;
   /// If the score is a fall in risk, then present_risk() is defined, and a learned model first
   /// looks for a second class: see cold_start.hpp.
@@ -60,7 +60,8 @@ struct StrategyTraits {
   }
 };
 
-/// It holds only its settings, and may be called from several threads at once.
+/// A strategy, as the engine sees it. It holds only its settings, and may be called from several
+/// threads at once.
 class Acquisition {
  public:
   explicit Acquisition(StrategyTraits traits = {}) : traits_(std::move(traits)) {}
@@ -92,6 +93,7 @@ class PerClassifier : public Acquisition {
   [[nodiscard]] std::vector<double> score(const ScoreRequest& request) const final;
 
  protected:
+  /// Returns a score for each of the request's candidates, under one of its classifiers.
   [[nodiscard]] virtual std::vector<double> score_under(const ScoreRequest& request,
                                                         const Classifier& classifier) const = 0;
 };

@@ -32,7 +32,7 @@ class Chooser {
   }
 
   [[nodiscard]] const Rows& candidates() const { return candidates_; }
-  /// Those that equal no pending row, if there are any.
+  /// Returns the candidates that equal no pending row, or all of them if there are none such.
   [[nodiscard]] const Rows& preferred() const {
     return distinct_.empty() ? candidates_ : distinct_;
   }
@@ -53,7 +53,7 @@ class Chooser {
     pending_.push_back(row);
   }
 
-  /// The `wanted` best of `rows`.
+  /// Returns the `wanted` best of `rows`.
   [[nodiscard]] std::vector<ScoredRow> best(const Rows& rows, Index wanted) const {
     if (rows.empty()) return {};
     const RowSet candidates{state_.pool, rows == *targets_.rows ? targets_.rows : share(rows)};
@@ -90,7 +90,7 @@ class Chooser {
   Rows candidates_;
   Rows distinct_;
   Rows pending_;
-  std::optional<Distances> distances_;  ///< While the second class is sought.
+  std::optional<Distances> distances_;  ///< It is set while the second class is sought.
 };
 
 }  // namespace

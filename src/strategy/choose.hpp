@@ -9,10 +9,11 @@ namespace prospect {
 struct ScoredRow {
   Index row = 0;
   double score = 0;
-  std::optional<double> risk{};  ///< If the strategy lowers a risk: what it expects to leave.
+  /// The risk that is expected to remain, if the strategy lowers one.
+  std::optional<double> risk{};
 };
 
-// The state must have its marginals.
+// Both functions need a state that has its marginals.
 
 /// Returns the `wanted` best candidates, best first; by default all of them.
 std::vector<ScoredRow> score_all(const Acquisition& strategy, const PoolState& state,

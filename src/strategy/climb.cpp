@@ -11,9 +11,9 @@ namespace {
 
 struct ClimbJob {
   static constexpr std::string_view kName = "climbing";
-  static constexpr double kTolerance = 2e-3;  ///< Of the score at the start.
+  static constexpr double kTolerance = 2e-3;  ///< It is relative to the score at the start.
   static constexpr int kMostEvaluations = 25;
-  static constexpr double kSide = 4;  ///< Of the box, as the optimiser sees it.
+  static constexpr double kSide = 4;  ///< The side of the box, as the optimiser sees it.
 
   std::vector<Lookahead> problems;  ///< Their scores are summed.
   std::optional<About> about;
@@ -29,7 +29,8 @@ struct ClimbJob {
     for (const Lookahead& problem : problems) scores.emplace_back(problem, about);
   }
 
-  /// In units of the first score and of the box, so that the first state is of a sensible size.
+  /// The climb is in units of the first score and of the box, so that its first step is of a
+  /// sensible size.
   [[nodiscard]] Vector run(Index task) const {
     const FlushSubnormals flush;
     const Index d = starts.cols();

@@ -6,8 +6,9 @@
 
 namespace prospect {
 
-/// Where each of `starts`, rows of the pool, ends within the box: a line each. The lookahead climbs
-/// on a weighted sample of the targets, so the ends have yet to be scored.
+/// Climbs the strategy's score from each of the pool's rows `starts`, and returns the end points, a
+/// line each. They and the box are in the model's units. The strategy must have the `smooth` trait.
+/// The lookahead climbs on a weighted sample of the targets, so the ends have yet to be scored.
 Matrix climb(const Acquisition& strategy, const PoolState& state, const Rows& starts,
              const Box& box, Dispatcher& dispatcher);
 

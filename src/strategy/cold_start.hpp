@@ -7,8 +7,9 @@
 
 namespace prospect {
 
-/// Whether three or more labels all agree, so that the lookahead confines itself to the farthest
-/// row. Never for a model that the user has fixed, for pairs, or for another strategy.
+/// Returns whether three or more labels all agree, so that the lookahead confines itself to the
+/// farthest row. It is false for a model that the user has fixed, for pairs, and for a strategy
+/// that lowers no risk.
 bool seeks_second_class(const Acquisition& strategy, const PoolState& state);
 
 /// Each row's distance to the nearest of those taken so far.
@@ -16,9 +17,10 @@ class Distances {
  public:
   explicit Distances(SharedMatrix pool);
 
-  /// O(m d).
+  /// Counts `row` as taken. It takes O(m d) for a pool of m rows.
   void take(Index row);
 
+  /// Returns the one of `rows` that is farthest from those taken. `rows` must not be empty.
   [[nodiscard]] Index farthest(const Rows& rows) const;
 
  private:

@@ -23,7 +23,8 @@ class Fantasies {
 
  private:
   const PoolState& state_;
-  Rows classes_;  ///< In order of their first labels, so that their names do not sway a draw.
+  /// The classes in order of their first labels, so that their names do not sway a draw.
+  Rows classes_;
   std::vector<Mixtures> histories_;
   Index awaited_ = 0;
 };

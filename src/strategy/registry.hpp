@@ -7,6 +7,7 @@
 
 namespace prospect {
 
+/// A strategy's name, its parameters, and the function that makes it.
 struct StrategyEntry {
   std::string name;
   std::string help;  ///< One line, for --help.
@@ -15,6 +16,7 @@ struct StrategyEntry {
   std::vector<Parameter> parameters{};
 };
 
+/// The catalogue of strategies, in the form that Spec reads: see base/catalogue.hpp.
 struct Strategies {
   static constexpr const char* kNoun = "strategy";
   static constexpr const char* kPlural = "strategies";
@@ -25,7 +27,7 @@ struct Strategies {
 
 using StrategySpec = Spec<Strategies>;
 
-/// The `make` function of a strategy without parameters, and of one with.
+/// These serve as the `make` function of a strategy without parameters, and of one with.
 template <class S>
 std::unique_ptr<Acquisition> make_plain(const Settings& /*settings*/) {
   return std::make_unique<S>();

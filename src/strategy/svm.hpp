@@ -14,29 +14,33 @@ struct SvmProblem {
   double positive_penalty = 0;  ///< C, shared between the classes as their costs are.
   double negative_penalty = 0;
 
-  /// Rows of `table`, ready for covariance_tile().
+  /// Returns some rows of `table`, ready for covariance_tile().
   [[nodiscard]] Points<double> scaled(const MatrixView& table, std::span<const Index> rows) const;
 
-  /// The kernel between each of `rows` (down) and the given rows of `table` (across).
+  /// Returns the kernel between each of `rows` (down) and the given rows of `table` (across).
   [[nodiscard]] PaddedMatrix<double> kernel_between(const Matrix& rows, const MatrixView& table,
                                                     std::span<const Index> of_table) const;
 
   void fields(auto& archive) { archive(kernel, data, positive_penalty, negative_penalty); }
 };
 
-/// The decision value is coefficients . k(labelled, x) + bias, positive for the positive class.
+/// A trained SVM. Its decision value is coefficients . k(labelled, x) + bias, positive for the
+/// positive class.
 struct Svm {
   Vector coefficients;
   double bias = 0;
 
-  /// `gram` is the kernel among the labelled rows. Both classes must be present.
+  /// Trains an SVM on the labels `signs`, with the problem's penalties. `gram` is the kernel among
+  /// the labelled rows. Both classes must be present.
   static Svm train(const SvmProblem& problem, const Matrix& gram, const Vector& signs);
 
-  /// `k` has a row for each labelled row.
+  /// Returns a decision value for each column of `k`, which holds the kernel between the labelled
+  /// rows (down) and the rows to decide (across).
   [[nodiscard]] Vector decide(const PaddedMatrix<double>& k) const;
 };
 
-/// Picks at random until both classes are seen, and is judged by its own SVM.
+/// The base of the SVM strategies. Such a strategy picks at random until both classes are seen, and
+/// is judged by its own SVM.
 class SvmStrategy : public PerClassifier {
  public:
   explicit SvmStrategy(const Settings& settings);
@@ -44,10 +48,11 @@ class SvmStrategy : public PerClassifier {
   static std::vector<Parameter> parameters();
 
  protected:
+  /// Returns a score for each candidate. The problem has labels of both classes.
   [[nodiscard]] virtual std::vector<double> score_with(const SvmProblem& problem,
                                                        const ScoreRequest& request) const = 0;
 
-  /// Trains, and evaluates at the given rows.
+  /// Trains an SVM, and returns its decision values at the given rows of `table`.
   static Vector evaluate(const SvmProblem& problem, const MatrixView& table, const Rows& rows);
 
  private:
