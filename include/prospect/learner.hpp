@@ -30,7 +30,7 @@ struct FitRecord;
 /// a point. In a stream it is a point too, and `rows` then holds its number in the stream.
 struct Query {
   std::vector<std::int64_t> rows{};
-  std::vector<double> point{};  ///< In the caller's units.
+  std::vector<double> point{};  ///< The features, in the caller's units.
 
   static Query row(std::int64_t row) { return {{row}}; }
   static Query pair(std::int64_t first, std::int64_t second) { return {{first, second}}; }
@@ -39,6 +39,7 @@ struct Query {
   bool operator==(const Query&) const = default;
 };
 
+/// A query with its label.
 struct Answer {
   Query query;
   std::int64_t label = 0;  ///< The class. For a pair, 1 means that the first item is preferred.
@@ -48,10 +49,10 @@ struct Answer {
 struct Pick {
   Query query;
   double score = 0;  ///< Higher is better. With many classes it is summed over them.
-  /// The present probability of the positive class; with many classes, of the decision's.
+  /// The present probability of the positive class. With many classes it is that of the decision.
   double p = 0;
   std::vector<double> probabilities{};  ///< The present probability of each class.
-  /// For the lookahead: the mean risk that is expected once this query is labelled.
+  /// The mean risk that is expected once this query is labelled. Only the lookahead sets it.
   std::optional<double> risk{};
 };
 
@@ -66,7 +67,8 @@ struct Appraisal {
 struct Standing {
   std::int64_t row = 0;
   double utility = 0;  ///< The posterior mean.
-  double sd = 0;       ///< Of the utility less the items' mean, which no comparison can show.
+  /// The standard deviation of the utility less the items' mean, as no comparison shows that mean.
+  double sd = 0;
   /// Ranks count from 1, and the true one lies between these two with a probability of 90%.
   std::int64_t best_rank = 0;
   std::int64_t worst_rank = 0;
@@ -74,7 +76,8 @@ struct Standing {
 
 /// A Learner's state at one moment, without its problem.
 struct Snapshot {
-  std::vector<Answer> answers{};  ///< In the order in which they were told, Problem::labels first.
+  /// They are in the order in which they were told, Problem::labels first.
+  std::vector<Answer> answers{};
   std::vector<Query> pending{};
   std::vector<Query> skipped{};
   /// The fit to those answers and the position in a stream. If it is null, restore() fits again,
@@ -82,8 +85,9 @@ struct Snapshot {
   std::shared_ptr<const FitRecord> fit{};
 };
 
-/// Every member function that throws leaves the Learner as it was. Bad input throws InputError, and
-/// a cancelled call throws Cancelled. The results do not depend on the Runtime.
+/// One learning problem, with its answers so far and the model that is fitted to them. Every member
+/// function that throws leaves the Learner as it was. Bad input throws InputError, and a cancelled
+/// call throws Cancelled. The results do not depend on the Runtime.
 ///
 /// Use a Learner on one thread at a time, its const functions too. A copy is cheap, shares the pool
 /// and goes its own way, which makes it the tool for trying something out.
@@ -102,16 +106,17 @@ class Learner {
   /// the knowledge that the earlier ones will be answered. There are fewer if no more are left.
   std::vector<Pick> ask(std::optional<std::int64_t> count = {});
 
-  /// For a pool: scores every row that ask() could choose, best first. Nothing becomes pending.
+  /// Scores every row that ask() could choose, and returns them best first. Nothing becomes
+  /// pending. The space must be a pool.
   [[nodiscard]] std::vector<Pick> rank() const;
 
-  /// Likewise for those among `rows` that ask() could choose.
+  /// Does what rank() does for those among `rows` that ask() could choose.
   [[nodiscard]] std::vector<Pick> rank(std::span<const std::int64_t> rows) const;
 
-  /// For a stream: decides whether the first of `rows` is worth a label. If so it is returned and
-  /// becomes pending. Any further rows are those that will be offered next; to give them is
-  /// quicker, and changes no decision. A `verdict` overrules the Learner's own, as when the budget
-  /// is spent.
+  /// Decides whether the first of `rows`, which is the next row of a stream, is worth a label. If
+  /// so it is returned and becomes pending. Any further rows are those that will be offered next;
+  /// to give them is quicker, and changes no decision. A `verdict` overrules the Learner's own, as
+  /// when the budget is spent.
   std::optional<Pick> offer(const Features& rows, std::optional<bool> verdict = {});
 
   // Answering.
@@ -124,10 +129,12 @@ class Learner {
   /// Gives up on a query: it is no longer pending, and is not asked for again.
   void skip(const Query& query);
 
-  /// Takes back the last answer, whose query becomes the first that is pending.
+  /// Takes back the last answer, whose query becomes the first that is pending. Throws InputError
+  /// if there is no answer.
   void undo();
 
-  /// Replaces a list, for when queries were sent out or given up on elsewhere.
+  /// These replace the pending or the skipped queries, for when queries were sent out or given up
+  /// on elsewhere.
   void set_pending(std::vector<Query> queries);
   void set_skipped(std::vector<Query> queries);
 
@@ -140,9 +147,10 @@ class Learner {
   [[nodiscard]] const std::vector<Query>& pending() const;
   [[nodiscard]] const std::vector<Query>& skipped() const;
 
-  /// The number of a stream's rows that have passed.
+  /// Returns the number of a stream's rows that have passed, and 0 for any other space.
   [[nodiscard]] std::int64_t seen() const;
 
+  /// Returns the present state, for restore(). It fits the model first if that is still to be done.
   [[nodiscard]] Snapshot snapshot() const;
 
   /// Takes on a snapshot of a Learner of the same problem and options, and from then on gives that
@@ -151,25 +159,30 @@ class Learner {
 
   // What has been learned.
 
+  /// Returns the model of the answers so far. Later answers do not change it.
   [[nodiscard]] Model model() const;
 
   /// Predicts the rows of the space itself: the pool, the sample or the items.
   [[nodiscard]] Predictions predict() const;
 
-  /// The mean cost that the model expects of a decision at a target, and the number of targets.
+  /// Returns the mean cost that the model expects of a decision at a target.
   [[nodiscard]] double risk() const;
+  /// Returns the number of targets that risk() is the mean over.
   [[nodiscard]] std::int64_t targets() const;
 
-  /// Whether the labels say enough for risk() to be a reason to stop. It takes two classes.
+  /// Returns whether the labels say enough for risk() to be a reason to stop. They do once they
+  /// include two classes.
   [[nodiscard]] bool risk_is_informed() const;
 
-  /// Whether all labels so far agree, so that ask() looks for another class among the rows least
-  /// like them, and not for the best score.
+  /// Returns whether ask() looks for another class among the rows least like the labelled ones, and
+  /// not for the best score. The lookahead of a learned model does so while three or more labels
+  /// all agree.
   [[nodiscard]] bool seeks_second_class() const;
 
+  /// Returns what the model expects of this query's label. It takes no account of pending queries.
   [[nodiscard]] Appraisal appraise(const Query& query) const;
 
-  /// For pairs: every item, the most preferred first.
+  /// Returns every item, the most preferred first. The space must be one of pairs.
   [[nodiscard]] std::vector<Standing> standings() const;
 
  private:

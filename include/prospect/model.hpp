@@ -19,7 +19,7 @@ struct FittedModel;
 /// What a model says of some rows.
 struct Predictions {
   std::int64_t classes = 2;
-  std::vector<double> probabilities{};    ///< Of each class, row by row.
+  std::vector<double> probabilities{};    ///< The probability of each class, row by row.
   std::vector<std::int64_t> decisions{};  ///< The class of least expected cost, for each row.
   /// The moments of the latent function at each row. With more than two classes they are those of
   /// the decision's class. For pairs the latent function is the utility.
@@ -36,13 +36,13 @@ struct Predictions {
 /// works on the Learner's Runtime, and unless that has ranks, several threads may use it at once.
 class Model {
  public:
-  /// For prospect's own use. Callers get a Model from Learner::model().
+  /// These two are for prospect's own use. Callers get a Model from Learner::model().
   explicit Model(std::shared_ptr<const FittedModel> fitted) : fitted_(std::move(fitted)) {}
   [[nodiscard]] const FittedModel& fitted() const { return *fitted_; }
 
   [[nodiscard]] std::int64_t classes() const;
 
-  /// The number of features that a row has, in the caller's units.
+  /// Returns the number of features that a row has, in the caller's units.
   [[nodiscard]] std::int64_t columns() const;
 
   /// Predicts rows in the caller's units; for a model of pairs they are single items. Throws
@@ -50,11 +50,12 @@ class Model {
   [[nodiscard]] Predictions predict(Features rows) const;
 
   /// Returns the model as it would be if `row` had this label, with the hyperparameters as they
-  /// are. It is the step that the lookahead imagines. Throws InputError for a model of pairs.
+  /// are. It is the step that the lookahead imagines under "update=refit". Throws InputError for a
+  /// model of pairs.
   [[nodiscard]] Model given(std::span<const double> row, std::int64_t label) const;
 
   /// Returns, for each feature that the model sees, the probability that it matters. All are 1
-  /// unless ModelOptions::relevance was set.
+  /// unless ModelOptions::relevance was set, or the strategy asks about hyperparameters.
   [[nodiscard]] std::vector<double> relevance() const;
 
  private:

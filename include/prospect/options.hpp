@@ -17,25 +17,29 @@ struct Costs {
   double false_positive = 1;
   double false_negative = 1;
 
-  /// The probability at and above which "positive" is the cheaper decision.
+  /// Returns the probability at and above which "positive" is the cheaper decision.
   [[nodiscard]] double threshold() const {
     return false_positive / (false_positive + false_negative);
   }
 
-  /// Throws InputError unless both costs are positive and finite.
+  /// Throws InputError unless both costs lie between 1e-100 and 1e100.
   void validate() const;
 };
 
 /// The covariance function. kAuto is Tanimoto for fingerprints (128 or more features, all 0 or 1),
-/// and the squared exponential wherever lengths are given.
+/// unless `length_scale` or `relevance` is set. Otherwise it is the squared exponential.
 enum class Kernel { kAuto, kSquaredExponential, kMatern32, kMatern52, kTanimoto };
 
 /// The Gaussian process prior. With `length_scale` and `signal_variance` both set, it is exactly
 /// that process; whatever is left out is learned from the labels so far.
 struct ModelOptions {
-  bool standardise = true;           ///< Scale each feature to mean 0 and variance 1 first.
-  std::vector<double> length_scale;  ///< One for all features, or one each; in scaled units.
+  bool standardise = true;  ///< Scale each feature to mean 0 and variance 1 first.
+  /// One length for all features, or one for each, in scaled units.
+  std::vector<double> length_scale;
+  /// The prior variance of the latent function.
   std::optional<double> signal_variance;
+  /// The prior mean of the latent function. The default is 0. Unless the process is fixed, an
+  /// unknown constant is learned on top of it.
   std::optional<double> mean;
   Kernel kernel = Kernel::kAuto;
   /// If positive, the scaled features give way to this many principal components.
@@ -53,7 +57,7 @@ struct Options {
   Costs costs;
   /// A registered name, then any parameters: "bald", "expected-cost:update=site".
   std::string strategy = "expected-cost";
-  std::int64_t batch = 1;  ///< Rows chosen at a time.
+  std::int64_t batch = 1;  ///< The number of queries that are chosen at a time.
   std::uint64_t seed = 0;
 };
 

@@ -2,7 +2,8 @@
 //
 //   const std::vector<double> x = {0, 1, 2, 3, 4, 5};  // Three rows of two features.
 //   prospect::Problem pool{.space = prospect::PoolSpace{{x, 2}}, .classes = 3};
-//   prospect::Problem box{.space = prospect::BoxSpace{{{0, 1}, {1e-3, 10, Scale::kLog}}}};
+//   prospect::Problem box{.space = prospect::BoxSpace{{{0, 1}, {1e-3, 10,
+//   prospect::Scale::kLog}}}};
 #pragma once
 
 #include <cstdint>
@@ -39,6 +40,8 @@ struct PoolSpace {
 /// How the values of a parameter are spaced.
 enum class Scale { kLinear, kLog, kInteger };
 
+/// The range of one parameter, with both ends included. `lo` must be below `hi`. On a log scale it
+/// must be above 0, and on an integer scale both must be whole numbers.
 struct Interval {
   double lo = 0;
   double hi = 1;
@@ -77,7 +80,8 @@ struct Label {
   auto operator<=>(const Label&) const = default;  // NOLINT(modernize-use-nullptr): misread.
 };
 
-/// Later versions may add members at the end, and further kinds of space.
+/// All that a Learner is told at the start. Later versions may add members at the end, and further
+/// kinds of space.
 struct Problem {
   std::variant<PoolSpace, BoxSpace, PairSpace, StreamSpace> space;
   std::int64_t classes = 2;

@@ -38,6 +38,7 @@ class CancelToken {
   std::shared_ptr<std::atomic<int>> level_ = std::make_shared<std::atomic<int>>(0);
 };
 
+/// The threads or ranks that a Learner works on, and the caller's means to watch and stop it.
 struct Runtime {
   /// The number of threads to work on. With 0, every core that the process may use takes part.
   int threads = 0;
@@ -45,9 +46,10 @@ struct Runtime {
   /// Receives each remark that is meant for the user, once. The library itself never prints.
   std::function<void(const std::string& note)> notes{};
 
-  /// Is called on the calling thread as the tasks of a long step finish.
+  /// This is called on the calling thread as the tasks of a long step finish.
   std::function<void(std::string_view step, std::int64_t done, std::int64_t total)> progress{};
 
+  /// If this is set, cancelling the token breaks off the Learner's and its Models' calls.
   std::optional<CancelToken> cancel{};
 
   /// The MPI ranks to work on, as run_on_ranks() in program.hpp provides them. If this is set, it

@@ -9,8 +9,9 @@
 
 namespace prospect {
 
+/// One parameter. Its value is text, which the `make` function of its owner interprets.
 struct Parameter {
-  std::string name;  ///< Set as "owner:name=value", or on the command line as --name.
+  std::string name;  ///< It is set as "owner:name=value", or on the command line as --name.
   std::string default_value;
   std::string help;
 };

@@ -32,8 +32,8 @@ struct Situation {
   std::span<const double> features;  ///< The whole pool after scaling, row by row.
   std::int64_t feature_count = 0;
 
-  std::span<const std::int64_t> labelled;    ///< Rows, in the order in which they were labelled.
-  std::span<const int> labels;               ///< Theirs: 1 for the positive class, else 0.
+  std::span<const std::int64_t> labelled;    ///< The labelled rows, in the order of their labels.
+  std::span<const int> labels;               ///< Their labels: 1 if positive, and otherwise 0.
   std::span<const std::int64_t> waiting;     ///< Rows whose labels are asked for but not back.
   std::span<const std::int64_t> candidates;  ///< The rows to score, ascending.
 
@@ -43,35 +43,42 @@ struct Situation {
   std::span<const double> latent_variance;
 
   Costs costs;
-  std::uint64_t seed = 0;  ///< Of this step. Draw from nothing else, or runs will not repeat.
+  std::uint64_t seed = 0;  ///< This step's seed. Draw from nothing else, or runs will not repeat.
   /// Only this many of the best scores will be used; the others may be given as -infinity.
   std::int64_t wanted = 1;
 
   const Internals* internals = nullptr;  ///< Always null. It is kept for programs that name it.
 };
 
+/// The interface to derive from. With more than two classes, score() is called for each class
+/// against the rest. While labels are awaited, it is called for each of several imagined sets of
+/// answers, which show in the marginals only. prospect combines the scores.
 class Strategy {
  public:
   virtual ~Strategy() = default;
 
-  /// A score for each candidate; the highest is chosen, and ties go to the lowest row. It must
-  /// depend on the situation alone, and may be called from several threads at once.
+  /// Returns a score for each candidate, none of them NaN. The highest is chosen, and ties go to
+  /// the lowest row. It must depend on the situation alone, and may be called from several threads
+  /// at once.
   [[nodiscard]] virtual std::vector<double> score(const Situation& situation) const = 0;
 };
 
 using StrategyParameter = Parameter;
 using StrategySettings = Settings;
 
+/// What register_strategy() needs to know of a strategy.
 struct StrategyInfo {
   std::string name;
   std::string help;  ///< One line, for --help.
-  /// Throws InputError on a setting that it cannot use.
+  /// Makes the strategy, given a value for each parameter. It throws InputError on a setting that
+  /// it cannot use.
   std::function<std::unique_ptr<Strategy>(const StrategySettings&)> make;
   std::vector<StrategyParameter> parameters{};
 };
 
-/// Call it before anything else of prospect's, on every rank. Throws InputError if the name is
-/// taken.
+/// Makes a strategy available by its name. Call it before anything else of prospect's, on every
+/// rank. Throws InputError if the name is taken or has a space, comma, colon or '=', or if `make`
+/// is empty.
 void register_strategy(StrategyInfo info);
 
 }  // namespace prospect

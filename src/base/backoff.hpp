@@ -21,6 +21,7 @@ class Backoff {
     std::this_thread::sleep_for(std::min<Clock::duration>(waited / 16, microseconds(5000)));
   }
 
+  /// Starts a new wait. Call it whenever the loop has made progress.
   void reset() { since_.reset(); }
 
  private:

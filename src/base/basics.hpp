@@ -14,6 +14,7 @@
 namespace prospect {
 
 using Index = std::int64_t;
+/// A list of row numbers, or of other indices.
 using Rows = std::vector<Index>;
 
 /// Receives remarks meant for the user. The library itself never prints.
@@ -23,6 +24,7 @@ using Notes = std::function<void(const std::string&)>;
 template <class T>
 using Shared = std::shared_ptr<const T>;
 
+/// Moves or copies a value into a Shared.
 template <class T>
 Shared<std::decay_t<T>> share(T&& value) {
   return std::make_shared<const std::decay_t<T>>(std::forward<T>(value));
@@ -30,14 +32,14 @@ Shared<std::decay_t<T>> share(T&& value) {
 
 constexpr Index divide_up(Index count, Index size) { return (count + size - 1) / size; }
 
-/// first, first + 1, ..., first + count - 1.
+/// Returns first, first + 1, ..., first + count - 1.
 inline Rows consecutive(Index count, Index first = 0) {
   Rows rows(count);
   std::iota(rows.begin(), rows.end(), first);
   return rows;
 }
 
-/// `rows` must ascend. One pass.
+/// Returns `rows` less those in `removed`. `rows` must ascend; `removed` may be in any order.
 inline Rows without(Rows rows, Rows removed) {
   if (removed.empty()) return rows;
   std::ranges::sort(removed);
@@ -49,7 +51,7 @@ inline Rows without(Rows rows, Rows removed) {
   return rows;
 }
 
-/// Each row of either, once, ascending.
+/// Returns each row of either list once, in ascending order. Neither list need be sorted.
 inline Rows united(Rows rows, const Rows& more) {
   rows.insert(rows.end(), more.begin(), more.end());
   std::ranges::sort(rows);

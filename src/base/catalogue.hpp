@@ -8,7 +8,8 @@
 
 namespace prospect {
 
-/// What a registry's entries have in common. These throw InputError.
+/// The names and parameters of a registry's entries, without their `make` functions. Its functions
+/// throw InputError at a name or a parameter that it does not have.
 struct Catalogue {
   struct Item {
     std::string name;
@@ -16,22 +17,25 @@ struct Catalogue {
     std::vector<Parameter> parameters;
   };
 
-  std::string noun;  ///< "strategy", for messages.
+  std::string noun;  ///< What messages call an entry, such as "strategy".
   std::string plural;
   std::vector<Item> items;
 
-  /// Returns whether a text of that form names one of the items.
+  /// Returns whether "name:key=value" names one of the items. An unknown name is no error here.
   [[nodiscard]] bool has(std::string_view text) const;
 
+  /// Returns the position in `items` of the item of this name.
   [[nodiscard]] std::size_t find(const std::string& name) const;
+  /// Throws InputError unless the name is free and can be parsed, and the entry has a `make`.
   void check_new(const std::string& name, bool can_make) const;
 
-  /// "\:" is a colon within a value. Parameters that the text leaves out come from `common`, or
-  /// else are at their defaults.
+  /// Returns the name in the text, and a value for each of that item's parameters. "\:" is a colon
+  /// within a value. Parameters that the text leaves out come from `common`, or else are at their
+  /// defaults.
   [[nodiscard]] std::pair<std::string, Settings> parse(std::string_view text,
                                                        const Settings& common) const;
 
-  /// The form that parse() reads, without the parameters that are at their defaults.
+  /// Returns the form that parse() reads, without the parameters that are at their defaults.
   [[nodiscard]] std::string text(const std::string& name, const Settings& settings) const;
 };
 
@@ -49,6 +53,7 @@ struct Spec {
     return known;
   }
 
+  /// Adds an entry to the registry. No other thread may be using the registry meanwhile.
   static void add(auto info) {
     catalogue().check_new(info.name, static_cast<bool>(info.make));
     Registry::all().push_back(std::move(info));
@@ -60,6 +65,7 @@ struct Spec {
   }
 
   [[nodiscard]] std::string text() const { return catalogue().text(name, settings); }
+  /// Returns a new object of this entry, with these settings.
   [[nodiscard]] auto make() const { return Registry::all()[catalogue().find(name)].make(settings); }
 };
 

@@ -7,8 +7,10 @@
 
 namespace prospect {
 
+/// Returns the labels' rows, in the same order and with any repeats.
 Rows rows_of(const std::vector<Label>& labels);
 
+/// Returns how many different classes the labels have.
 Index distinct_classes(const std::vector<Label>& labels);
 
 /// What each decision (across) costs under each true class (down). A right one costs nothing.
@@ -16,6 +18,7 @@ struct CostMatrix {
   Matrix values{{0, 1}, {1, 0}};
 
   static CostMatrix of(const Costs& costs);
+  /// Returns the costs under which every wrong decision costs 1.
   static CostMatrix zero_one(Index classes);
 
   [[nodiscard]] Index classes() const { return values.rows(); }
@@ -27,13 +30,13 @@ struct CostMatrix {
   /// Throws InputError unless `value` is the number of a class.
   void require_class(Index value) const;
 
-  /// The mean costs of calling another class this one, and of calling this one another.
+  /// Returns the mean costs of calling another class this one, and of calling this one another.
   [[nodiscard]] Costs against_rest(Index positive) const;
 
-  /// The expected cost of each decision, given each class's probability.
+  /// Returns the expected cost of each decision, given each class's probability.
   [[nodiscard]] Vector expected(const Vector& p) const { return values.transpose().lazyProduct(p); }
 
-  /// The cheapest; of equals, the last.
+  /// Returns the decision of least expected cost. A tie goes to the last class.
   [[nodiscard]] Index decide(const Vector& p) const;
 
   void fields(auto& archive) { archive(values); }

@@ -13,7 +13,7 @@
 namespace prospect {
 namespace {
 
-/// In bytes, from a line "Key: N kB".
+/// Returns the bytes on the line "Key: N kB" of a file, or `otherwise` if it has no such line.
 double listed_bytes(const char* path, std::string_view key, double otherwise) {
   std::ifstream file(path);
   double kilobytes = 0;
@@ -23,7 +23,8 @@ double listed_bytes(const char* path, std::string_view key, double otherwise) {
   return otherwise;
 }
 
-/// The tightest on this process's control group or any above it, as SLURM and containers set them.
+/// Returns the tightest memory limit on this process's control group or any above it, as SLURM and
+/// containers set them.
 double group_limit() {
   double least = HUGE_VAL;
   for (const std::filesystem::path& group : control_groups("memory")) {

@@ -8,6 +8,7 @@
 
 namespace prospect {
 
+/// The most of something that prospect accepts, with the words for the error message.
 struct Limit {
   Index most;
   std::string_view noun;
@@ -36,7 +37,8 @@ constexpr Limit kUnpackedLimit{Index{4} << 30U, "bytes once unpacked",
 /// memory, its control group and its own limit. `what` starts the message.
 void require_memory(double bytes, std::string_view what);
 
-/// The limits on a table of doubles, and the memory for it.
+/// Throws InputError if a table of doubles of this size is past a limit or would not fit in memory.
+/// `table` names it in the message.
 void require_room(double rows, double features, std::string_view table);
 
 }  // namespace prospect

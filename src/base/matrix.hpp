@@ -1,3 +1,4 @@
+// The vector and matrix types of the whole engine.
 #pragma once
 
 #include <Eigen/Core>
@@ -36,6 +37,7 @@ std::span<const double> span_of(const auto& values) {
   return {values.data(), static_cast<std::size_t>(values.size())};
 }
 
+/// Moves a matrix into a SharedMatrix, which then owns it.
 inline SharedMatrix freeze(Matrix values) {
   const Shared<Matrix> owned = share(std::move(values));
   return share(MappedMatrix(owned->data(), owned->rows(), owned->cols(), owned));

@@ -42,9 +42,11 @@ class StopScope {
   Level* outer_;
 };
 
-/// Raises a level, by default the calling thread's, and never lowers it. Safe in a signal handler.
+/// Raises a level, by default the calling thread's, and never lowers it. It is safe in a signal
+/// handler.
 void request_stop(Stop stop, StopScope::Level* level = StopScope::current());
 
+/// Returns the level of the calling thread's token, or kNone outside any scope.
 Stop stop_requested();
 
 /// Throws Cancelled if the calling thread's token is cancelled. A loop that can run for a second

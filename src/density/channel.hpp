@@ -1,3 +1,4 @@
+// The outcomes of one query and their probabilities: the matrix A of lookahead.hpp.
 #pragma once
 
 #include "density/cloud.hpp"
@@ -10,7 +11,7 @@ constexpr double kEnoughMass = 0.99;
 
 /// What a query might answer, at some inputs x_k and both labels y, under each theta_i.
 struct Channel {
-  Nodes nodes;                  ///< Drawn ones are discrete, with weights of 0 here.
+  Nodes nodes;  ///< The inputs. Drawn ones are discrete, and have weights of 0 here.
   PaddedMatrix<double> masses;  ///< [2 k + y][i]: L(x_k, y | theta_i) times the weight of x_k.
 
   [[nodiscard]] Index size() const { return masses.rows() / 2; }
@@ -20,13 +21,15 @@ struct Channel {
   void normalise();
 };
 
-/// At the query's point, or on the model's quadrature. Failing those, at `count` inputs drawn from
-/// what the cloud predicts for this query, half from each class so that a rare one is not missed.
-/// Every query is drawn with the same quasi-random numbers, so their differences are smooth.
+/// Returns the query's channel, which is not yet normalised. Its inputs are the query's point, or
+/// the model's quadrature. Failing those, they are up to `count` inputs drawn from what the cloud
+/// predicts for this query, half from each class so that a rare one is not missed. Every query is
+/// drawn with the same quasi-random numbers, so their differences are smooth.
 Channel open_channel(const Setup& setup, const Cloud& cloud, const Query& query, Index count,
                      std::uint64_t seed);
 
-/// [2 k + y][i]: p(x_k, y | theta_i), up to a factor for each k.
+/// Returns p(x_k, y | theta_i) at [2 k + y][i], up to a factor for each k. `inputs` holds the x_k
+/// one after another.
 PaddedMatrix<double> joints_at(const Setup& setup, const Cloud& cloud, Values inputs);
 
 }  // namespace prospect::density

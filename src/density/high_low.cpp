@@ -124,7 +124,7 @@ class HighLow : public Model {
     return placed(unit[0], std::lerp(widths_.front(), widths_.back(), unit.back()));
   }
 
-  /// The log odds of alpha, and of beta / alpha.
+  /// The free coordinates are the log odds of alpha, and of beta / alpha.
   [[nodiscard]] double unconstrain(std::span<double> theta) const override {
     const double alpha = std::min(theta[0], 1 - 1e-15);
     const double ratio = std::clamp(theta[1] / theta[0], 1e-15, 1 - 1e-15);
@@ -145,13 +145,14 @@ class HighLow : public Model {
   }
 
  private:
-  /// Of each class within the query.
+  /// Returns the probability mass of each class within the query.
   [[nodiscard]] std::array<double, 2> masses(Values theta, Values query) const {
     return {(1 - share_) * std::max(0.0, std::min(query[1], theta[0]) - query[0]) / theta[0],
             share_ * std::max(0.0, query[1] - std::max(query[0], theta[1])) / (1 - theta[1])};
   }
 
-  /// The interval of this width, from the left end at 0 to the right end at 1.
+  /// Returns the interval of this width. It is at the left end at position 0, and at the right at
+  /// 1.
   static Query placed(double position, double width) {
     const auto tidy = [](double x) { return std::round(x * 1e9) / 1e9; };
     return {tidy(position * (1 - width)), tidy(position * (1 - width) + width)};

@@ -109,7 +109,7 @@ class CornerSums : public Shortcut {
   }
 
  private:
-  /// The posterior mean at each edge.
+  /// Returns the posterior mean of the terms' sum at each edge.
   [[nodiscard]] Vector mean_of(const Terms& terms) const {
     Vector mean = Vector::Zero(n_ + 1);
     for (const Term& term : terms)
@@ -118,7 +118,8 @@ class CornerSums : public Shortcut {
     return mean;
   }
 
-  /// The sum over e of |G_ke|, for the outcome of this likelihood at each of `count` edges k.
+  /// Returns the sum over e of |G_ke|, for the outcome of this likelihood at each of `count` edges
+  /// k.
   [[nodiscard]] Vector spreads(const Terms& outcome, Index first, Index count) const {
     std::vector<Corners> tables;
     for (const Term& a : outcome) {
@@ -140,7 +141,7 @@ class CornerSums : public Shortcut {
     return sums;
   }
 
-  /// Between two edges it is interpolated.
+  /// Returns the sum of |G_ke| for the point query x. Between two edges it is interpolated.
   [[nodiscard]] double after_point(double x) const {
     std::call_once(
         once_, [&] { points_ = spreads(labels_[0], 0, n_ + 1) + spreads(labels_[1], 0, n_ + 1); });
@@ -176,7 +177,7 @@ class CornerSums : public Shortcut {
   Terms joint_;                  ///< p(x, y | theta), a term for each y.
   std::array<Terms, 2> labels_;  ///< P(y | x, theta).
   Terms stakes_;                 ///< D, before the weights of the cell and of the edge.
-  Vector scales_;                ///< The latter.
+  Vector scales_;                ///< The weight of each edge.
   std::array<Vector, 2> means_;
   double before_ = 0;  ///< The sum over e of |sum over k of G_ke|.
   mutable std::once_flag once_;

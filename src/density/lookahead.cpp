@@ -37,7 +37,7 @@ double dominance_in(const Cloud& cloud, const PaddedMatrix<double>& joints) {
   return 2 * sum / static_cast<double>(joints.rows());
 }
 
-/// Between theta and the outcome, in nats.
+/// Returns the mutual information between theta and the outcome, in nats.
 double information(const Cloud& cloud, const Channel& channel) {
   double sum = 0;
   for (Index k = 0; k < channel.masses.rows(); ++k) {

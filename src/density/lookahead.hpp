@@ -15,11 +15,11 @@ namespace prospect::density {
 /// The predicted mass of class 0 and of class 1 at each of some inputs.
 using Masses = std::vector<std::array<double, 2>>;
 
-/// At inputs that come one after another, in the setup's reading of the risk, up to a factor for
-/// each.
+/// Returns the masses at `inputs`, which come one after another, up to a factor for each input.
+/// They follow the setup's reading of the risk.
 Masses predict(const Setup& setup, const Cloud& cloud, Values inputs);
 
-/// How much cheaper it is to answer 1 than 0. The answer is 1 from 0 up.
+/// Returns how much cheaper it is to answer 1 than 0. The answer is 1 from 0 up.
 inline double advantage(const Costs& costs, const std::array<double, 2>& mass) {
   return costs.false_negative * mass[1] - costs.false_positive * mass[0];
 }
@@ -31,15 +31,16 @@ class Lookahead {
 
   [[nodiscard]] double present_risk() const { return risk_; }
 
-  /// The inputs at which decisions are judged: see Channel.
+  /// Return the inputs at which decisions are judged, as in a Channel, and the masses there.
   [[nodiscard]] const Nodes& nodes() const { return nodes_; }
   [[nodiscard]] const Masses& masses() const { return masses_; }
 
-  /// The mean share of a drawn input's density that comes from one particle. Where it is large,
-  /// each input gives its own particle away, and risks come out too low.
+  /// Returns the mean share of a drawn input's density that comes from one particle. Where it is
+  /// large, each input gives its own particle away, and risks come out too low.
   [[nodiscard]] double dominance() const { return dominance_; }
 
-  /// O(K P E), or what the model's shortcut takes.
+  /// Returns the risk that is expected after one record from the query, and its gain. It takes O(K
+  /// P E), or what the model's shortcut takes.
   [[nodiscard]] Suggestion assess(const Query& query) const;
 
  private:
@@ -54,12 +55,13 @@ class Lookahead {
   Masses masses_;
   double risk_ = 0;
   double dominance_ = 0;
-  PaddedMatrix<double> stakes_;  ///< D.
-  Vector totals_;                ///< Each row of D with its two terms added instead.
+  PaddedMatrix<double> stakes_;  ///< The matrix D.
+  Vector totals_;                ///< The sum of each row of D, with its two terms added instead.
   Index mode_ = 0;
 };
 
-/// Higher is better, under the criterion that gave it.
+/// Returns the figure by which suggestions are ranked, the highest first: minus the entropy under
+/// that criterion, and otherwise the gain.
 inline double merit(const Suggestion& one) { return one.entropy ? -*one.entropy : one.gain; }
 
 }  // namespace prospect::density

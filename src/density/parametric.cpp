@@ -7,12 +7,13 @@
 namespace prospect::density {
 namespace {
 
+/// One Gaussian of the fitted mixture.
 struct Bump {
   double share;
   Vector mean;
-  Matrix root;  ///< Of the covariance.
+  Matrix root;  ///< The Cholesky factor of the covariance.
 
-  /// log(share x density) at each row.
+  /// Returns log(share x density) at each row.
   [[nodiscard]] Vector logs(const Eigen::MatrixXd& points) const {
     const Eigen::MatrixXd white = root.triangularView<Eigen::Lower>().solve(
         (points.rowwise() - mean.transpose()).transpose());

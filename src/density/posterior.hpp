@@ -9,21 +9,22 @@ namespace prospect::density {
 /// alone.
 class Posterior {
  public:
-  /// The prior.
+  /// Starts from the prior, with no records.
   explicit Posterior(Setup setup);
 
   /// Throws InputError, which says why but not where, if the record is malformed, outside its query
   /// or impossible under every theta that is left.
   void check(const Record& record) const;
 
-  /// Throws likewise, and then nothing has changed.
+  /// Takes in a record. It throws as check() does, and then nothing has changed. Once a grid can no
+  /// longer hold the posterior, all the records are taken in again with particles.
   void observe(const Record& record, Dispatcher& dispatcher);
 
   [[nodiscard]] const Setup& setup() const { return setup_; }
   [[nodiscard]] const Shared<Cloud>& cloud() const { return cloud_; }
   [[nodiscard]] const std::vector<Record>& records() const { return records_; }
 
-  /// Of the draws for one purpose at this step.
+  /// Returns the seed of the draws for one purpose at this step.
   [[nodiscard]] std::uint64_t seed(std::string_view purpose) const;
 
  private:

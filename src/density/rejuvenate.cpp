@@ -13,8 +13,8 @@ struct MoveJob {
 
   Setup setup;
   std::vector<Record> records;
-  double power;   ///< Of the last record's likelihood.
-  Matrix states;  ///< A row each: theta, then the log of the target there.
+  double power;   ///< The exponent of the last record's likelihood.
+  Matrix states;  ///< Each row is a theta, and then the log of the target there.
   Matrix steps;   ///< L: a proposal adds L times standard normals.
   std::uint64_t seed;
 
@@ -57,7 +57,8 @@ double effective_size(const Vector& weights) {
   return weights.sum() * weights.sum() / weights.squaredNorm();
 }
 
-/// The largest of rest, rest / 2, ... that leaves enough of the particles which the record allows.
+/// Returns the largest of rest, rest / 2, ... that leaves enough of the particles which the record
+/// allows.
 double next_power(const Cloud& cloud, const Vector& logs, double rest) {
   constexpr double kLeastPower = 1.0 / 64;
   const auto left = [&](double power) {

@@ -1,3 +1,4 @@
+// The particle posterior's update, by tempered sequential Monte Carlo.
 #pragma once
 
 #include "density/cloud.hpp"
@@ -10,7 +11,7 @@ namespace prospect::density {
 ///
 /// The likelihood comes in as powers small enough to leave a quarter of the effective sample. Each
 /// time that falls under half of the particles, they are resampled and moved by random-walk
-/// Metropolis sweeps on prior x likelihoods. O(particles x records) a sweep.
+/// Metropolis sweeps on prior x likelihoods. A sweep takes O(particles x records).
 double temper(const Setup& setup, const std::vector<Record>& records, double log_evidence,
               std::uint64_t seed, Cloud& cloud, Dispatcher& dispatcher);
 

@@ -7,7 +7,8 @@
 namespace prospect::density {
 namespace {
 
-/// By least squares on the log odds of the costs, weighted towards the boundary.
+/// Returns the nearest linear rule in words. It is fitted by least squares on the log odds of the
+/// costs, weighted towards the boundary.
 std::string linear_rule(const Setup& setup, const Lookahead& lookahead) {
   const Masses& masses = lookahead.masses();
   Matrix design = Matrix::Ones(std::ssize(masses), setup.inputs() + 1);

@@ -1,3 +1,4 @@
+// The decision rule that a posterior implies: its form in words, and what it really costs.
 #pragma once
 
 #include "density/lookahead.hpp"
@@ -6,14 +7,16 @@ namespace prospect::density {
 
 /// The decisions along a single input.
 struct Thresholds {
+  /// The answer below the first switch.
   bool first_answer;
-  std::vector<double> switches;  ///< Ascending: where the answer changes.
+  std::vector<double> switches;  ///< The inputs at which the answer changes, in ascending order.
 
-  /// Interpolated between the nodes. Empty unless they are a quadrature in one dimension.
+  /// Returns the rule, with its switches interpolated between the lookahead's nodes. Returns
+  /// nothing unless those are a quadrature in one dimension.
   static std::optional<Thresholds> of(const Setup& setup, const Lookahead& lookahead);
 };
 
-/// The present decisions in words: thresholds, or else the nearest linear rule.
+/// Returns the present decisions in words: thresholds, or else the nearest linear rule.
 std::string describe_rule(const Setup& setup, const Lookahead& lookahead);
 
 /// What decisions really cost in a world of known theta, for scoring simulations.
@@ -21,15 +24,17 @@ class Judge {
  public:
   Judge(const Setup& setup, Values theta);
 
-  /// Of the best decisions there are.
+  /// Returns the expected cost of the best decisions, which know theta.
   [[nodiscard]] double bayes_cost() const { return bayes_cost_; }
 
+  /// Returns the true expected cost of the decisions that this posterior and its lookahead make.
   [[nodiscard]] double cost(const Cloud& cloud, const Lookahead& lookahead) const;
 
  private:
   Setup setup_;
   std::vector<double> inputs_;
-  Masses before_;  ///< The true masses of the inputs before each, and at the end of all.
+  /// Entry e is the true mass of the inputs before input e. The last is that of all.
+  Masses before_;
   double bayes_cost_ = 0;
 };
 

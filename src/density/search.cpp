@@ -38,7 +38,7 @@ struct RefineJob {
 
   Step step;
   Setup setup;
-  std::vector<std::vector<double>> starts;  ///< In the unit cube.
+  std::vector<std::vector<double>> starts;  ///< These are points of the unit cube.
   double spacing;
 
   void fields(auto& archive) { archive(step, setup, starts, spacing); }

@@ -12,19 +12,21 @@ class Step {
 
   [[nodiscard]] const Lookahead& lookahead() const { return *lookahead_; }
 
-  /// In the order given.
+  /// Returns a suggestion for each query, in the order given. All ranks share the work.
   std::vector<Suggestion> assess(const std::vector<Query>& queries, Dispatcher& dispatcher) const;
 
-  /// The best `count` of these, best first; of equals, the earlier. If there are none, then of the
-  /// model's own list, or of all that the optimiser tries.
+  /// Returns the best `count` of the queries, best first, with ties going to the earlier. If
+  /// `queries` is empty, they are the model's own candidates, or all that the optimiser tries.
+  /// Throws std::runtime_error if the model gives NaN.
   std::vector<Suggestion> best(std::vector<Query> queries, Index count,
                                Dispatcher& dispatcher) const;
 
+  /// These let a Step travel to the workers as part of a job.
   void fields(auto& archive) { archive(setup_, cloud_, seed_); }
 
   Step() = default;
 
-  /// On a worker, after the fields have come.
+  /// Builds the lookahead, which is not sent. A worker calls it once the fields have arrived.
   void prepare();
 
  private:

@@ -1,3 +1,5 @@
+// What all of the query-density code shares: the registry of models, the checked options, and a few
+// numerical helpers.
 #pragma once
 
 #include <limits>
@@ -10,18 +12,19 @@ namespace prospect::density {
 
 constexpr double kLogZero = -std::numeric_limits<double>::infinity();
 
-// In the order of their enumerations.
+// These are the names of the options' values, in the order of their enumerations.
 constexpr std::array<std::string_view, 2> kRiskNames = {"joint", "label-average"};
 constexpr std::array<std::string_view, 2> kCriterionNames = {"risk", "entropy"};
 constexpr std::array<std::string_view, 5> kPosteriorNames = {"auto", "grid", "particles",
                                                              "gaussian", "mixture"};
 constexpr std::array<std::string_view, 2> kSearchNames = {"list", "optimise"};
 
+/// The catalogue of density models, in the form that Spec reads: see base/catalogue.hpp.
 struct Models {
   static constexpr const char* kNoun = "model";
   static constexpr const char* kPlural = "models";
 
-  /// The built-in ones, then the registered ones.
+  /// Returns the built-in models, and then the registered ones.
   static std::vector<ModelInfo>& all();
 };
 
@@ -35,11 +38,12 @@ ModelInfo strata_model();
 
 /// Options that have been checked and completed, and their model. Each rank makes its own model.
 struct Setup {
-  Options options;  ///< With its costs, and a posterior that is not kAuto.
+  Options options;  ///< Its costs are set, and its posterior is not kAuto.
   Shared<Model> model;
   Model::Names names;
 
-  /// Throws InputError.
+  /// Makes the model and fills in the defaults. Throws InputError if an option is out of range, or
+  /// asks for something that the model lacks.
   static Setup of(Options options);
 
   [[nodiscard]] const Costs& costs() const { return *options.costs; }
@@ -49,13 +53,14 @@ struct Setup {
   /// Throws InputError, which says why but not where, unless the model knows this query.
   void check(const Query& query) const;
 
-  /// Likewise, unless the record lies within its own query.
+  /// Throws such an InputError unless the record's query is valid, and its x is an input that lies
+  /// within that query.
   void check(const Record& record) const;
 
-  /// log L(record | theta), less log q(x), which no theta affects.
+  /// Returns log L(record | theta), less log q(x), which no theta affects.
   [[nodiscard]] double log_likelihood(const Record& record, Values theta) const;
 
-  /// What the world at theta answers to a query.
+  /// Draws the record with which a world of parameters theta answers a query.
   [[nodiscard]] Record draw(Values theta, const Query& query, Draws& draws) const;
 
   void fields(auto& archive) {
@@ -77,18 +82,19 @@ class DrawsFrom : public Draws {
   Source& source_;
 };
 
-/// log(exp(a) + exp(b)).
+/// Returns log(exp(a) + exp(b)), without overflow.
 double log_sum(double a, double b);
 
-/// The integral of |g|, given its mass at each node. Where g changes sign between two nodes of a
-/// quadrature on a line, it is taken to be linear: the plain sum would err by where the kink falls,
-/// which is enough to move a flat optimum.
+/// Returns the integral of |g|, given its mass at each node. Where g changes sign between two nodes
+/// of a quadrature on a line, it is taken to be linear: the plain sum would err by where the kink
+/// falls, which is enough to move a flat optimum.
 double absolute_mass(const double* masses, const Nodes& nodes);
 
-/// Whether `count` midpoints within `reach` of `centre` can carry a bell of this mean and sd.
+/// Returns whether `count` midpoints within `reach` of `centre` are wide and fine enough for a
+/// Gaussian of this mean and sd.
 bool covers(double centre, double reach, Index count, double mean, double sd);
 
-/// The midpoint rule on [least, most].
+/// Returns the midpoint rule of `count` nodes on [least, most].
 Nodes midpoints(double least, double most, Index count);
 
 }  // namespace prospect::density

@@ -13,7 +13,7 @@
 namespace prospect::density {
 namespace {
 
-/// log(Phi(b) - Phi(a)), from the nearer tail.
+/// Returns log(Phi(b) - Phi(a)), from the nearer tail.
 double log_between(double a, double b) {
   if (a > 0) return log_between(-b, -a);
   if (b > -30) return std::log(normal_cdf(b) - normal_cdf(a));
@@ -21,7 +21,7 @@ double log_between(double a, double b) {
          std::log(-std::expm1(a > -HUGE_VAL ? log_normal_cdf(a) - log_normal_cdf(b) : kLogZero));
 }
 
-/// The quantile u of a standard normal within [a, b]. Where Phi underflows, the tail is
+/// Returns the quantile u of a standard normal within [a, b]. Where Phi underflows, the tail is
 /// exponential.
 double quantile_between(double a, double b, double u) {
   if (a > 0) return -quantile_between(-b, -a, 1 - u);
@@ -152,7 +152,7 @@ class Strata : public Model {
   }
 
  private:
-  static constexpr double kReach = 5.5;  ///< Of the grid, in prior standard deviations.
+  static constexpr double kReach = 5.5;  ///< The grid's half width, in prior standard deviations.
 
   [[nodiscard]] Index first(bool y) const { return y ? d_ : 0; }
   [[nodiscard]] double prior_mean(Index i) const { return i == d_ ? shift_ : 0; }
@@ -168,7 +168,7 @@ class Strata : public Model {
   Index d_;
   double share_;
   double shift_;
-  std::array<double, 2> spreads_;  ///< Of the prior on each class's mean.
+  std::array<double, 2> spreads_;  ///< The prior standard deviation of each class's mean.
   std::vector<double> cuts_;
   std::array<double, 2> log_shares_ = {std::log(1 - share_), std::log(share_)};
 };

@@ -44,7 +44,7 @@ class ThreeGaussians : public Model {
     });
   }
 
-  /// With a peak of 1, so that sigma = infinity is no special case.
+  /// q has a peak of 1, so that sigma = infinity is no special case.
   [[nodiscard]] double log_q(Values x, Values query) const override {
     return -std::pow((x[0] - kCentre) / query[0], 2) / 2;
   }
@@ -115,7 +115,7 @@ class ThreeGaussians : public Model {
   /// sigma^2).
   static double kept(double sigma) { return 1 / (1 + 1 / (sigma * sigma)); }
 
-  /// Of weight x N(mean, 1), under q.
+  /// Returns the log of the integral of q(x) times weight x N(x; mean, 1).
   static double log_mass(double weight, double mean, double sigma) {
     return std::log(weight * std::sqrt(kept(sigma))) -
            (mean - kCentre) * (mean - kCentre) / (1 + sigma * sigma) / 2;

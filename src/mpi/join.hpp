@@ -1,3 +1,4 @@
+// The one entry point of the MPI layer. Everything else sees the ranks only as a Network.
 #pragma once
 
 #include <memory>

@@ -37,7 +37,7 @@ LaunchVariables own_variables() {
   return variables;
 }
 
-/// The variables that another process was started with.
+/// Returns the variables that another process was started with.
 LaunchVariables variables_of(pid_t process) {
   LaunchVariables variables;
   std::ifstream file(fmt::format("/proc/{}/environ", process));
@@ -69,8 +69,8 @@ ProcessStatus status_of(pid_t process) {
   return {static_cast<pid_t>(fields[4]), has_terminal && ignores_ctrl_z};
 }
 
-/// Whether the process runs a job's batch script, which SLURM saves under this name. The script may
-/// start itself through srun, and SLURM_GTIDS then lists several tasks.
+/// Returns whether the process runs a job's batch script, which SLURM saves under this name. The
+/// script may start itself through srun, and SLURM_GTIDS then lists several tasks.
 bool is_batch_shell(pid_t process) {
   std::string command;
   std::getline(std::ifstream(fmt::format("/proc/{}/cmdline", process)), command);
@@ -79,8 +79,9 @@ bool is_batch_shell(pid_t process) {
          std::string_view(tasks_here) == "0";
 }
 
-/// The variables of the interactive or batch shell that this process descends from, if that shell
-/// holds a SLURM step's. The search never passes an srun, because SLURM's daemon starts the tasks.
+/// Returns the variables of the interactive or batch shell that this process descends from, if that
+/// shell holds a SLURM step's. The search never passes an srun, because SLURM's daemon starts the
+/// tasks.
 std::optional<LaunchVariables> variables_of_step_shell() {
   // The session's leader is still known when the line of parents is broken, as by `(prospect &)`.
   for (pid_t process : {getppid(), getsid(0)}) {

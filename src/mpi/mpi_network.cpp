@@ -41,7 +41,7 @@ bool finished(MPI_Request& request) {
   return done != 0;
 }
 
-/// MPI_Wait would burn a core.
+/// Waits for a request by polling with sleeps, because MPI_Wait would keep a core busy.
 void wait_quietly(MPI_Request& request) {
   for (Backoff backoff; !finished(request);) backoff.pause();
 }
@@ -67,14 +67,14 @@ bool node_has_room(std::size_t bytes) {
   return !error && space.available / 4 * 3 > bytes;
 }
 
-/// Collective: whether the condition holds on every rank of `among`.
+/// Collective: returns whether the condition holds on every rank of `among`.
 bool holds_on_all(bool condition, MPI_Comm among) {
   int all = condition ? 1 : 0;
   check(MPI_Allreduce(MPI_IN_PLACE, &all, 1, MPI_INT, MPI_MIN, among));
   return all != 0;
 }
 
-/// Collective: this rank's default thread count, given the other ranks on its node.
+/// Collective: returns this rank's default thread count, given the other ranks on its node.
 int share_of_node(MPI_Comm node) {
   std::vector<int> users = allowed_cores();
   check(MPI_Allreduce(MPI_IN_PLACE, users.data(), to_count(users.size()), MPI_INT, MPI_SUM, node));
@@ -145,7 +145,7 @@ class MpiNetwork final : public Network {
   MPI_Comm node_ = MPI_COMM_NULL;
   MPI_Comm leaders_ = MPI_COMM_NULL;  ///< The first rank of each node. It is null on the others.
   std::map<Index, MPI_Win> windows_;
-bool window_refused_ = false;  ///< MPI prints an error at each refusal, so one is enough.
+  bool window_refused_ = false;  ///< MPI prints an error at each refusal, so one is enough.
 };
 
 MpiNetwork::MpiNetwork() {
@@ -182,13 +182,14 @@ const double* MpiNetwork::share_on_nodes(Index number, std::size_t count,
                                          const std::function<void(double*)>& fill) {
   const std::size_t size = count * sizeof(double);
   const bool leads = leaders_ != MPI_COMM_NULL;
-  if (window_refused_ || !holds_on_all(!leads || node_has_room(size), MPI_COMM_WORLD)) return nullptr;
+  if (window_refused_ || !holds_on_all(!leads || node_has_room(size), MPI_COMM_WORLD))
+    return nullptr;
 
   MPI_Win window = MPI_WIN_NULL;
   double* base = allocate_shared(node_, leads ? size : 0, window);
   if (!holds_on_all(base != nullptr, MPI_COMM_WORLD)) {
     window_refused_ = true;
-if (window != MPI_WIN_NULL) check(MPI_Win_free(&window));
+    if (window != MPI_WIN_NULL) check(MPI_Win_free(&window));
     return nullptr;
   }
   windows_[number] = window;
