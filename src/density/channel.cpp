@@ -54,10 +54,7 @@ Sample draw_inputs(const Setup& setup, const Cloud& cloud, const Query& query,
     const Vector theta = cloud.thetas.row(
         order[std::ranges::lower_bound(cumulative, total * points.uniform()) - cumulative.begin()]);
     std::vector<double>& of_class =
-        drawn[setup.model->sample({theta.data(), static_cast<std::size_t>(theta.size())}, query,
-                                  draws, x)
-                  ? 1
-                  : 0];
+        drawn[setup.model->sample(span_of(theta), query, draws, x) ? 1 : 0];
     of_class.insert(of_class.end(), x.begin(), x.end());
   }
   Sample sample;
@@ -85,7 +82,7 @@ PaddedMatrix<double> joints_at(const Setup& setup, const Cloud& cloud, Values in
   return tabulate(setup, cloud, inputs, {}, [](Index, double, const auto&) { return 1.0; });
 }
 
-Channel open_channel(const Setup& setup, const Cloud& cloud, const Query& query, Index count,
+Channel make_channel(const Setup& setup, const Cloud& cloud, const Query& query, Index count,
                      std::uint64_t seed) {
   const Model& model = *setup.model;
   if (const std::vector<double> point = model.point(query); !point.empty()) {

@@ -25,7 +25,7 @@ struct Channel {
 /// the model's quadrature. Failing those, they are up to `count` inputs drawn from what the cloud
 /// predicts for this query, half from each class so that a rare one is not missed. Every query is
 /// drawn with the same quasi-random numbers, so their differences are smooth.
-Channel open_channel(const Setup& setup, const Cloud& cloud, const Query& query, Index count,
+Channel make_channel(const Setup& setup, const Cloud& cloud, const Query& query, Index count,
                      std::uint64_t seed);
 
 /// Returns p(x_k, y | theta_i) at [2 k + y][i], up to a factor for each k. `inputs` holds the x_k

@@ -75,7 +75,7 @@ Cloud draw_cloud(Index count, Index parameters, std::uint64_t seed,
   return cloud;
 }
 
-Matrix root_of(Matrix covariance) {
+Matrix cholesky_factor(Matrix covariance) {
   covariance.diagonal() = covariance.diagonal().array() * (1 + 1e-9) + 1e-18;
   return covariance.llt().matrixL();
 }

@@ -42,6 +42,6 @@ Cloud draw_cloud(Index count, Index parameters, std::uint64_t seed,
                  const std::function<double(Draws&, std::span<double>)>& draw);
 
 /// Returns the lower triangular L with L L^T = covariance, after a little is added to its diagonal.
-Matrix root_of(Matrix covariance);
+Matrix cholesky_factor(Matrix covariance);
 
 }  // namespace prospect::density

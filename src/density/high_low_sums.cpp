@@ -84,15 +84,15 @@ class CornerSums : public Shortcut {
     scales_ = Eigen::Map<const Vector>(edges_.weights.data(), n + 1);
     means_ = {mean_of({joint_[0]}), mean_of({joint_[1]})};
     const auto [fp, fn] = costs;
-    stakes_ = {{fp * joint_[0].field, true, false}, {-fn * joint_[1].field, false, true}};
+    cost_differences_ = {{fp * joint_[0].field, true, false}, {-fn * joint_[1].field, false, true}};
     if (risk == Risk::kLabelAverage) {
       scales_.array() *= (means_[0] + means_[1]).array();
       means_ = {mean_of(labels_[0]), mean_of(labels_[1])};
-      stakes_ = {
+      cost_differences_ = {
           {fp * one, true, false}, {-fn * one, false, true}, {fn * (1 - r) - fp * r, true, true}};
     }
-    const Vector leads = (fp * means_[0] - fn * means_[1]).cwiseProduct(scales_);
-    before_ = absolute_mass(leads.data(), edges_);
+    const Vector advantages = (fp * means_[0] - fn * means_[1]).cwiseProduct(scales_);
+    before_ = absolute_mass(advantages.data(), edges_);
   }
 
   [[nodiscard]] std::vector<std::array<double, 2>> masses() const override {
@@ -123,7 +123,7 @@ class CornerSums : public Shortcut {
   [[nodiscard]] Vector spreads(const Terms& outcome, Index first, Index count) const {
     std::vector<Corners> tables;
     for (const Term& a : outcome) {
-      for (const Term& d : stakes_)
+      for (const Term& d : cost_differences_)
         tables.emplace_back(weights_ * a.field * d.field, i_, j_, n_, a.above || d.above,
                             a.below || d.below);
     }
@@ -133,7 +133,7 @@ class CornerSums : public Shortcut {
       g.setZero();
       auto table = tables.begin();
       for (const Term& a : outcome) {
-        for (const Term& d : stakes_) table++->add(a, first + k, d, g);
+        for (const Term& d : cost_differences_) table++->add(a, first + k, d, g);
       }
       g.array() *= scales_.array();
       sums[k] = absolute_mass(g.data(), edges_);
@@ -176,7 +176,7 @@ class CornerSums : public Shortcut {
   Eigen::ArrayXi j_;
   Terms joint_;                  ///< p(x, y | theta), a term for each y.
   std::array<Terms, 2> labels_;  ///< P(y | x, theta).
-  Terms stakes_;                 ///< D, before the weights of the cell and of the edge.
+  Terms cost_differences_;       ///< D, before the weights of the cell and of the edge.
   Vector scales_;                ///< The weight of each edge.
   std::array<Vector, 2> means_;
   double before_ = 0;  ///< The sum over e of |sum over k of G_ke|.

@@ -19,7 +19,7 @@ void average_labels(const Cloud& cloud, PaddedMatrix<double>& joints) {
   }
 }
 
-Masses weigh(const Cloud& cloud, const PaddedMatrix<double>& joints) {
+Masses mean_masses(const Cloud& cloud, const PaddedMatrix<double>& joints) {
   Masses masses(joints.rows() / 2);
   for (Index row = 0; row < joints.rows(); ++row)
     masses[row / 2][row % 2] = joints.view().row(row).dot(cloud.weights);
@@ -58,7 +58,7 @@ Masses predict(const Setup& setup, const Cloud& cloud, Values inputs) {
         joints_at(setup, cloud,
                   inputs.subspan(first, std::min(2 * setup.inputs(), std::ssize(inputs) - first)));
     if (setup.options.risk == Risk::kLabelAverage) average_labels(cloud, joints);
-    std::ranges::copy(weigh(cloud, joints), std::back_inserter(masses));
+    std::ranges::copy(mean_masses(cloud, joints), std::back_inserter(masses));
   }
   return masses;
 }
@@ -70,26 +70,25 @@ Lookahead::Lookahead(Setup setup, Shared<Cloud> cloud, std::uint64_t seed)
   const auto [fp, fn] = setup_.costs();
   const Vector& weights = cloud_->weights;
   if (options.posterior == Options::Posterior::kGrid && !options.plain && !options.plug_in) {
-    shortcut_ = model.shortcut(cloud_->particles(),
-                               {weights.data(), static_cast<std::size_t>(weights.size())},
-                               options.resolution, setup_.costs(), options.risk);
+    shortcut_ = model.shortcut(cloud_->particles(), span_of(weights), options.resolution,
+                               setup_.costs(), options.risk);
   }
   if (shortcut_) {
     nodes_ = model.quadrature(model.passive(), options.resolution);
     masses_ = shortcut_->masses();
   } else {
-    Channel judged = open_channel(setup_, *cloud_, model.passive(), options.evaluation_nodes,
+    Channel judged = make_channel(setup_, *cloud_, model.passive(), options.evaluation_nodes,
                                   stream_seed(seed, "evaluation"));
     if (options.risk == Risk::kLabelAverage) average_labels(*cloud_, judged.masses);
     nodes_ = judged.nodes;
-    masses_ = weigh(*cloud_, judged.masses);
-    stakes_ = PaddedMatrix<double>(cloud_->size(), judged.size());
+    masses_ = mean_masses(*cloud_, judged.masses);
+    cost_differences_ = PaddedMatrix<double>(cloud_->size(), judged.size());
     totals_.setZero(cloud_->size());
     for (Index i = 0; i < cloud_->size(); ++i) {
       for (Index e = 0; e < judged.size(); ++e) {
         const double if_positive = weights[i] * fp * judged.masses[2 * e][i];
         const double if_negative = weights[i] * fn * judged.masses[2 * e + 1][i];
-        stakes_[i][e] = if_positive - if_negative;
+        cost_differences_[i][e] = if_positive - if_negative;
         totals_[i] += if_positive + if_negative;
       }
     }
@@ -97,16 +96,16 @@ Lookahead::Lookahead(Setup setup, Shared<Cloud> cloud, std::uint64_t seed)
       dominance_ = dominance_in(*cloud_, judged.masses);
     if (options.plug_in) mode_ = cloud_->mode();
   }
-  std::vector<double> leads;
+  std::vector<double> advantages;
   for (const auto& mass : masses_) {
-    leads.push_back(advantage(setup_.costs(), mass));
+    advantages.push_back(advantage(setup_.costs(), mass));
     risk_ += (fp * mass[0] + fn * mass[1]) / 2;
   }
-  risk_ = std::max(0.0, risk_ - absolute_mass(leads.data(), nodes_) / 2);
+  risk_ = std::max(0.0, risk_ - absolute_mass(advantages.data(), nodes_) / 2);
 }
 
 double Lookahead::gain(const Channel& channel) const {
-  const PaddedMatrix<double> g = multiply(channel.masses, stakes_);
+  const PaddedMatrix<double> g = multiply(channel.masses, cost_differences_);
   const Vector before = g.view().colwise().sum();
   double spread = -absolute_mass(before.data(), nodes_);
   for (Index k = 0; k < g.rows(); ++k) spread += absolute_mass(g[k], nodes_);
@@ -119,7 +118,7 @@ double Lookahead::plug_in_risk(const Channel& channel) const {
   Rows likely = consecutive(channel.masses.rows());
   std::erase_if(likely, [&](Index k) { return channel.masses[k][mode_] < 1e-6; });
   const PaddedMatrix<double> a = to_padded(channel.masses.view()(likely, kAll));
-  const PaddedMatrix<double> g = multiply(a, stakes_);
+  const PaddedMatrix<double> g = multiply(a, cost_differences_);
   double sum = 0;
   double total = 0;
   for (Index k = 0; k < a.rows(); ++k) {
@@ -138,7 +137,7 @@ Suggestion Lookahead::assess(const Query& query) const {
   if (shortcut_) result.gain = shortcut_->gain(query);
   if (!shortcut_ || by_entropy) {
     const FlushSubnormals flush;
-    Channel channel = open_channel(setup_, *cloud_, query, options.outcome_nodes / 2, seed_);
+    Channel channel = make_channel(setup_, *cloud_, query, options.outcome_nodes / 2, seed_);
     channel.normalise();
     if (!shortcut_) result.gain = options.plug_in ? risk_ - plug_in_risk(channel) : gain(channel);
     if (by_entropy) result.entropy = cloud_->entropy() - information(*cloud_, channel);

@@ -55,8 +55,8 @@ class Lookahead {
   Masses masses_;
   double risk_ = 0;
   double dominance_ = 0;
-  PaddedMatrix<double> stakes_;  ///< The matrix D.
-  Vector totals_;                ///< The sum of each row of D, with its two terms added instead.
+  PaddedMatrix<double> cost_differences_;  ///< The matrix D.
+  Vector totals_;  ///< The sum of each row of D, with its two terms added instead.
   Index mode_ = 0;
 };
 

@@ -8,7 +8,7 @@ namespace prospect::density {
 namespace {
 
 /// One Gaussian of the fitted mixture.
-struct Bump {
+struct WeightedGaussian {
   double share;
   Vector mean;
   Matrix root;  ///< The Cholesky factor of the covariance.
@@ -23,33 +23,37 @@ struct Bump {
   }
 };
 
-Vector mixture_logs(const std::vector<Bump>& bumps, const Eigen::MatrixXd& points) {
+Vector mixture_logs(const std::vector<WeightedGaussian>& mixture, const Eigen::MatrixXd& points) {
   Vector sum = Vector::Constant(points.rows(), kLogZero);
-  for (const Bump& bump : bumps) sum = sum.binaryExpr(bump.logs(points), &log_sum);
+  for (const WeightedGaussian& gaussian : mixture)
+    sum = sum.binaryExpr(gaussian.logs(points), &log_sum);
   return sum;
 }
 
-std::vector<Bump> fit_bumps(const Cloud& free, Index components) {
+std::vector<WeightedGaussian> fit_mixture(const Cloud& free, Index components) {
   constexpr int kRounds = 10;
   constexpr double kShrink = 0.01;  // Of the whole covariance, so that no component collapses.
   const Matrix whole = free.covariance();
-  if (components == 1) return {{1, free.mean(), root_of(whole)}};
+  if (components == 1) return {{1, free.mean(), cholesky_factor(whole)}};
 
-  std::vector<Bump> bumps;
+  std::vector<WeightedGaussian> mixture;
   for (const Index i : free.resample(components, 0.5)) {
-    bumps.push_back({1 / static_cast<double>(components), free.thetas.row(i), root_of(whole)});
+    mixture.push_back(
+        {1 / static_cast<double>(components), free.thetas.row(i), cholesky_factor(whole)});
   }
   Cloud part = free;
   for (int round = 0; round < kRounds; ++round) {
-    const Vector total = mixture_logs(bumps, free.thetas);
-    for (Bump& bump : bumps) {
-      part.weights = free.weights.array() * (bump.logs(free.thetas) - total).array().exp() + 1e-300;
+    const Vector total = mixture_logs(mixture, free.thetas);
+    for (WeightedGaussian& gaussian : mixture) {
+      part.weights =
+          free.weights.array() * (gaussian.logs(free.thetas) - total).array().exp() + 1e-300;
       const double share = part.weights.sum();
       part.weights /= share;
-      bump = {share, part.mean(), root_of((1 - kShrink) * part.covariance() + kShrink * whole)};
+      gaussian = {share, part.mean(),
+                  cholesky_factor((1 - kShrink) * part.covariance() + kShrink * whole)};
     }
   }
-  return bumps;
+  return mixture;
 }
 
 }  // namespace
@@ -63,23 +67,23 @@ Cloud refit(const Setup& setup, const Cloud& cloud, Index components, std::uint6
     static_cast<void>(model.unconstrain({theta.data(), static_cast<std::size_t>(size)}));
     row = theta;
   }
-  const std::vector<Bump> bumps = fit_bumps(free, components);
+  const std::vector<WeightedGaussian> mixture = fit_mixture(free, components);
 
   Eigen::MatrixXd points(setup.options.particles, size);
   Index made = 0;
   Cloud drawn = draw_cloud(points.rows(), size, seed, [&](Draws& draws, std::span<double> theta) {
-    auto bump = bumps.begin();
+    auto gaussian = mixture.begin();
     for (double u = components > 1 ? draws.uniform() : 0;
-         u > bump->share && bump + 1 != bumps.end(); ++bump)
-      u -= bump->share;
+         u > gaussian->share && gaussian + 1 != mixture.end(); ++gaussian)
+      u -= gaussian->share;
     Vector at(size);
     for (double& normal : at) normal = draws.normal();
-    points.row(made++) = at = bump->mean + bump->root * at;
+    points.row(made++) = at = gaussian->mean + gaussian->root * at;
     model.constrain({at.data(), theta.size()});
     std::ranges::copy(at, theta.begin());
     return model.unconstrain({at.data(), theta.size()});
   });
-  drawn.log_density += mixture_logs(bumps, points);
+  drawn.log_density += mixture_logs(mixture, points);
   if (drawn.reweight(drawn.map([&](Values theta) {
         return model.log_prior(theta) > kLogZero ? 0 : kLogZero;
       })) > kLogZero)

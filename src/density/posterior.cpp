@@ -42,8 +42,7 @@ bool grid_holds(const Setup& setup, const Cloud& cloud) {
   Vector sd(mean.size());
   for (Index j = 0; j < sd.size(); ++j)
     sd[j] = std::sqrt((cloud.thetas.col(j).array() - mean[j]).square().matrix().dot(cloud.weights));
-  return setup.model->grid_holds(Values(mean.data(), mean.size()), Values(sd.data(), sd.size()),
-                                 setup.options.resolution);
+  return setup.model->grid_holds(span_of(mean), span_of(sd), setup.options.resolution);
 }
 
 }  // namespace

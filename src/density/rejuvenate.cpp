@@ -89,7 +89,7 @@ double temper(const Setup& setup, const std::vector<Record>& records, double log
     const Rows parents = cloud.resample(count, rng.uniform());
     Matrix states(count, size + 1);
     states << cloud.thetas(parents, kAll), cloud.log_density(parents).array() + log_evidence;
-    const Matrix steps = 2.38 / std::sqrt(size) * root_of(cloud.covariance());
+    const Matrix steps = 2.38 / std::sqrt(size) * cholesky_factor(cloud.covariance());
     dispatcher.each(
         MoveJob{setup, records, 1 - rest, states, steps, stream_seed(seed, "stage", stage)},
         divide_up(count, MoveJob::kBlock), [&](Index block, const Matrix& moved) {

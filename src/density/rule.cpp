@@ -21,7 +21,7 @@ std::string linear_rule(const Setup& setup, const Lookahead& lookahead) {
   }
   const Matrix weighted =
       design.transpose() * (1 + odds.array().square()).inverse().matrix().asDiagonal();
-  const Matrix root = root_of(weighted.lazyProduct(design));
+  const Matrix root = cholesky_factor(weighted.lazyProduct(design));
   const Vector slopes = root.transpose().triangularView<Eigen::Upper>().solve(
       root.triangularView<Eigen::Lower>().solve(weighted * odds));
 
@@ -38,14 +38,15 @@ std::string linear_rule(const Setup& setup, const Lookahead& lookahead) {
 std::optional<Thresholds> Thresholds::of(const Setup& setup, const Lookahead& lookahead) {
   const Nodes& nodes = lookahead.nodes();
   if (setup.inputs() != 1 || nodes.weights.empty() || nodes.weights[0] == 0) return {};
-  const auto lead = [&](std::size_t e) {
+  const auto margin = [&](std::size_t e) {
     return advantage(setup.costs(), lookahead.masses()[e]) / nodes.weights[e];
   };
-  Thresholds rule{lead(0) >= 0, {}};
+  Thresholds rule{margin(0) >= 0, {}};
   for (std::size_t e = 1; e < nodes.weights.size(); ++e) {
-    if ((lead(e - 1) >= 0) == (lead(e) >= 0)) continue;
+    if ((margin(e - 1) >= 0) == (margin(e) >= 0)) continue;
     const double share =
-        nodes.discrete ? 1 : std::clamp(lead(e - 1) / (lead(e - 1) - lead(e)), 1e-6, 1 - 1e-6);
+        nodes.discrete ? 1
+                       : std::clamp(margin(e - 1) / (margin(e - 1) - margin(e)), 1e-6, 1 - 1e-6);
     rule.switches.push_back(std::lerp(nodes.points[e - 1], nodes.points[e], share));
   }
   return rule;
@@ -84,7 +85,7 @@ Judge::Judge(const Setup& setup, Values theta) : setup_(setup), before_(1) {
   }
   if (before_.back()[0] + before_.back()[1] > kEnoughMass) return;
 
-  const Channel drawn = open_channel(setup, truth, setup.model->passive(), kDrawn,
+  const Channel drawn = make_channel(setup, truth, setup.model->passive(), kDrawn,
                                      stream_seed(setup.options.seed, "judge"));
   inputs_ = drawn.nodes.points;
   before_.resize(1);

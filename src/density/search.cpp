@@ -10,7 +10,7 @@ namespace prospect::density {
 namespace {
 
 /// A Suggestion without its query.
-struct Verdict {
+struct Assessment {
   double risk;
   double gain;
   std::optional<double> entropy;
@@ -27,7 +27,7 @@ struct AssessJob {
   void fields(auto& archive) { archive(step, queries); }
   void prepare() { step.prepare(); }
 
-  [[nodiscard]] Verdict run(Index task) const {
+  [[nodiscard]] Assessment run(Index task) const {
     const Suggestion one = step.lookahead().assess(queries[task]);
     return {one.risk, one.gain, one.entropy};
   }
@@ -81,8 +81,8 @@ std::vector<Suggestion> Step::assess(const std::vector<Query>& queries,
                                      Dispatcher& dispatcher) const {
   std::vector<Suggestion> all(queries.size());
   dispatcher.each(AssessJob{*this, queries}, std::ssize(queries),
-                  [&](Index task, const Verdict& verdict) {
-                    all[task] = {queries[task], verdict.risk, verdict.gain, verdict.entropy};
+                  [&](Index task, const Assessment& one) {
+                    all[task] = {queries[task], one.risk, one.gain, one.entropy};
                   });
   return all;
 }

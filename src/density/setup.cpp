@@ -118,7 +118,7 @@ double absolute_mass(const double* masses, const Nodes& nodes) {
   return sum;
 }
 
-bool covers(double centre, double reach, Index count, double mean, double sd) {
+bool midpoints_resolve(double centre, double reach, Index count, double mean, double sd) {
   return std::abs(mean - centre) + 3.5 * sd <= reach &&
          sd >= 0.6 * 2 * reach / static_cast<double>(count);
 }

@@ -92,7 +92,7 @@ double absolute_mass(const double* masses, const Nodes& nodes);
 
 /// Returns whether `count` midpoints within `reach` of `centre` are wide and fine enough for a
 /// Gaussian of this mean and sd.
-bool covers(double centre, double reach, Index count, double mean, double sd);
+bool midpoints_resolve(double centre, double reach, Index count, double mean, double sd);
 
 /// Returns the midpoint rule of `count` nodes on [least, most].
 Nodes midpoints(double least, double most, Index count);

@@ -129,7 +129,7 @@ class Strata : public Model {
 
   [[nodiscard]] bool grid_holds(Values mean, Values sd, Index resolution) const override {
     const auto holds = [&](Index i) {
-      return covers(prior_mean(i), kReach * spreads_[i], resolution / 4, mean[i], sd[i]);
+      return midpoints_resolve(prior_mean(i), kReach * spreads_[i], resolution / 4, mean[i], sd[i]);
     };
     return holds(0) && holds(1);
   }

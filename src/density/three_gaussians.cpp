@@ -87,7 +87,7 @@ class ThreeGaussians : public Model {
   }
 
   [[nodiscard]] bool grid_holds(Values mean, Values sd, Index resolution) const override {
-    return covers(mean_, reach(), resolution, mean[0], sd[0]);
+    return midpoints_resolve(mean_, reach(), resolution, mean[0], sd[0]);
   }
 
   [[nodiscard]] Nodes quadrature(Values query, Index resolution) const override {

@@ -131,7 +131,7 @@ TEST(HighLow, HasTheBayesCostsOfBothProblems) {
 /// The likely slip behind the thesis's width of 1.2: outcomes weighted by their density twice.
 double double_weighted_entropy(const density::Posterior& posterior, double sigma) {
   const density::Cloud& cloud = *posterior.cloud();
-  density::Channel channel = density::open_channel(posterior.setup(), cloud, {sigma}, 0, 0);
+  density::Channel channel = density::make_channel(posterior.setup(), cloud, {sigma}, 0, 0);
   channel.normalise();
   double sum = 0;
   double total = 0;
