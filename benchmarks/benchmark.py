@@ -1,4 +1,7 @@
-"""The timings of docs/performance.md, each against its yardstick. benchmarks/benchmark.sh sets it up."""
+"""The timings of docs/performance.md, each against its yardstick.
+
+benchmarks/benchmark.sh sets it up.
+"""
 
 import os
 import statistics

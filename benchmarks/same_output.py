@@ -17,7 +17,9 @@ ROOT = Path(__file__).resolve().parent.parent
 FIXED = "--length-scale 1 --signal-variance 5"
 TWO = """--oracle "awk -F, 'NR == 2 { print (\\$2 < 0.5) }'" """
 THREE = """--oracle "awk -F, 'NR == 2 { print (\\$2 < 0.5) + (\\$1 < 0) }'" """
-CRASHING = """--oracle-retries 0 --oracle "awk -F, 'NR == 2 { if (\\$1 > 0.3) exit 1; print 1 }'" """
+CRASHING = (
+    """--oracle-retries 0 --oracle "awk -F, 'NR == 2 { if (\\$1 > 0.3) exit 1; print 1 }'" """
+)
 WORLD = f"--model high-low --oracle {ROOT}/jobs/high_low_world.py"
 STRATEGIES = "bald uncertainty qbc ivm svm-margin self-conf random bald:about=hyperparameters"
 LOOKAHEADS = "update=site update=refit loss=brier loss=log search=race search=reference local=0.3"
@@ -43,7 +45,8 @@ COMMANDS = [
     "$P suggest few.csv --batch 500 --strategy uncertainty",
     "$P suggest full.csv",
     "$P suggest agreeing.csv --batch 2",
-    "$P suggest three.csv --batch 3; $P predict three.csv --cost-matrix costs.csv; $P fit three.csv",
+    "$P suggest three.csv --batch 3; $P predict three.csv --cost-matrix costs.csv; "
+    "$P fit three.csv",
     "$P suggest bits.csv --batch 2; $P predict bits.csv --at bits.csv; $P fit bits.csv",
     f"$P suggest {BOX}; $P suggest few.csv {BOX} --batch 3 | tee points.csv",
     f"$P suggest few.csv {BOX} --pending points.csv --strategy bald {FIXED}",
@@ -69,12 +72,14 @@ COMMANDS = [
     "$P stream few.csv --budget 12 --rate 0.01 --checkpoint h.h5 < long.csv",
     "$P stream few.csv --budget 16 --rate 0.01 --checkpoint h.h5 < full.csv",
     f"$P stream few.csv --budget 5 --length 120 --strategy qbc {FIXED} < full.csv",
-    "$P stream few.csv --budget 5 --targets long.csv < full.csv; $P predict few.csv --checkpoint h.h5",
+    "$P stream few.csv --budget 5 --targets long.csv < full.csv; "
+    "$P predict few.csv --checkpoint h.h5",
     f"$P study full.csv --runs 2 --queries 6 --batch 2 --strategies {STRATEGIES.replace(' ', ',')}",
     "$P study three.csv --runs 2 --queries 3 --pool-size 12 --start none --cost-matrix costs.csv",
     "$P study bits.csv --runs 2 --queries 3; $P study wave.csv --runs 1 --queries 3 --pca 3",
     "for i in 0 1; do $P study ripley --runs 2 --queries 4 --hyperparameters hindsight "
-    "--tuning-rows 60 --part $i/2 --checkpoint part$i.h5; done; $P merge part?.h5 --checkpoint i.h5",
+    "--tuning-rows 60 --part $i/2 --checkpoint part$i.h5; done; "
+    "$P merge part?.h5 --checkpoint i.h5",
     "$P density suggest --model high-low --checkpoint j.h5; $P density suggest --model pie --all",
     "$P bench --rows 600 | cut -d, -f1-5,11,12,17-",
     *(f"$P report {name}.h5" for name in "abcdefghij"),
