@@ -5,7 +5,6 @@
 #include "cli/shared_options.hpp"
 #include "prospect/error.hpp"
 #include "store/checkpoint.hpp"
-#include "store/files.hpp"
 #include "study/timing.hpp"
 #include "table/generate.hpp"
 
@@ -70,9 +69,8 @@ void execute_bench(const Context& context) {
   Output output(arguments);
   check_destination(arguments, "checkpoint");
   const auto path = arguments.text("checkpoint");
-  if (path)
-    static_cast<void>(Checkpoint(*path, FileKind::kScaling, {},
-                                 1));  // The wrong file is refused before the work.
+  // The wrong file is refused before the work.
+  if (path) static_cast<void>(Checkpoint(*path, FileKind::kScaling, {}, std::nullopt));
   const Index repeats = arguments.count("repeats", 1, 10'000).value_or(3);
 
   Timing timing = time_query(bench_inputs(context), repeats, context.dispatcher);
@@ -80,8 +78,8 @@ void execute_bench(const Context& context) {
   write_timing(timing, output.csv());
   output.finish();
   if (!path) return;
-  Checkpoint checkpoint(*path, FileKind::kScaling, {}, 1);
-  Document document = checkpoint.stored().value_or(Document(FileKind::kScaling));
+  Checkpoint checkpoint(*path, FileKind::kScaling, {}, std::nullopt);
+  Document document = checkpoint.stored().value_or(checkpoint.blank());
   append_timing(timing, document);
   checkpoint.save(document);
 }

@@ -80,17 +80,16 @@ density::Setup read_setup(const Arguments& arguments) {
   return Setup::of(options);
 }
 
-std::vector<density::Query> read_candidates(const Arguments& arguments,
+std::vector<density::Query> read_candidates(const Arguments& arguments, const Reading& reading,
                                             const density::Setup& setup) {
   const auto path = arguments.text("candidates");
-  return path ? density::read_queries(*path, read_encoding(arguments), setup)
-              : std::vector<density::Query>();
+  return path ? density::read_queries(*path, reading, setup) : std::vector<density::Query>();
 }
 
-density::Posterior read_posterior(const Context& context) {
+density::Posterior read_posterior(const Context& context, const Reading& reading) {
   density::Posterior posterior(read_setup(context.arguments));
   if (const auto path = context.arguments.text("records"))
-    density::read_records(*path, read_encoding(context.arguments), posterior, context.dispatcher);
+    density::read_records(*path, reading, posterior, context.dispatcher);
   return posterior;
 }
 

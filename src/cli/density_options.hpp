@@ -4,23 +4,24 @@
 #include "cli/command.hpp"
 #include "density/lookahead.hpp"
 #include "density/posterior.hpp"
+#include "table/reading.hpp"
 
 namespace prospect {
 
-/// `own`, then the groups of options that all of them have.
+/// Returns `own`, and then the groups of options that all of them have.
 std::vector<OptionGroup> density_options(std::vector<OptionGroup> own);
 
-/// The registered models, a line each.
+/// Returns a line of help for each registered model.
 std::string describe_models();
 
 density::Setup read_setup(const Arguments& arguments);
 
-/// Those of --candidates, or none.
-std::vector<density::Query> read_candidates(const Arguments& arguments,
+/// Returns the queries of --candidates, or none if it is not given.
+std::vector<density::Query> read_candidates(const Arguments& arguments, const Reading& reading,
                                             const density::Setup& setup);
 
-/// After any --records.
-density::Posterior read_posterior(const Context& context);
+/// Returns the posterior of the chosen model, given any --records.
+density::Posterior read_posterior(const Context& context, const Reading& reading);
 
 /// Notes the posterior's moments and the decision rule.
 void summarise(const density::Posterior& posterior, const density::Lookahead& lookahead,

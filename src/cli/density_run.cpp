@@ -1,5 +1,6 @@
 #include "cli/density_options.hpp"
 #include "cli/loop.hpp"
+#include "cli/shared_options.hpp"
 #include "run/density_experiment.hpp"
 #include "table/density_files.hpp"
 
@@ -14,9 +15,10 @@ void execute_density_run(const Context& context) {
   }
   CommandOracle oracle(read_command_options(context.arguments), context.dispatcher);
   Output output(context.arguments);
-  const density::Posterior start = read_posterior(context);
+  const Reading reading = read_checkpoint_reading(context.arguments);
+  const density::Posterior start = read_posterior(context, reading);
   const density::Setup& setup = start.setup();
-  density::DensityExperiment experiment(start, read_candidates(context.arguments, setup),
+  density::DensityExperiment experiment(start, read_candidates(context.arguments, reading, setup),
                                         context.dispatcher);
 
   (output.csv() << "step")

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cli/density_options.hpp"
 #include "cli/loop.hpp"
+#include "cli/shared_options.hpp"
 #include "study/metrics.hpp"
 
 namespace prospect {
@@ -38,7 +39,7 @@ void execute_density_study(const Context& context) {
   study.queries = arguments.count("queries", 1, 100'000).value_or(study.queries);
   if (const auto listed = arguments.text("strategies")) study.strategies = split(*listed, ',');
   study.truth = finite_numbers("truth", arguments.text("truth").value_or(""));
-  study.candidates = read_candidates(arguments, setup);
+  study.candidates = read_candidates(arguments, read_checkpoint_reading(arguments), setup);
   const density::StudyResults results = density::run_study(setup, study, context.dispatcher);
   Index wasted = 0;
   for (const auto& one : results.curves)

@@ -62,15 +62,16 @@ void execute_density_suggest(const Context& context) {
   std::optional<Output> summary;
   if (arguments.text("summary")) summary.emplace(arguments, "summary");
   check_destination(arguments, "checkpoint");
-  const density::Posterior posterior = read_posterior(context);
+  const Reading reading = read_encoding(arguments);  // Its --checkpoint is never resumed.
+  const density::Posterior posterior = read_posterior(context, reading);
   const density::Setup& setup = posterior.setup();
-  const std::vector<density::Query> candidates = read_candidates(arguments, setup);
+  const std::vector<density::Query> candidates = read_candidates(arguments, reading, setup);
   const density::Step step(posterior);
   const double present = step.lookahead().present_risk();
   summarise(posterior, step.lookahead(), context.console);
 
   if (const auto path = arguments.text("at")) {
-    write_decisions(posterior, *path, read_encoding(arguments), output.csv());
+    write_decisions(posterior, *path, reading, output.csv());
   } else {
     const auto best =
         step.best(candidates, arguments.flag("all") ? std::numeric_limits<Index>::max() : 1,
@@ -84,8 +85,8 @@ void execute_density_suggest(const Context& context) {
   }
   if (const auto path = arguments.text("checkpoint")) {
     Document document(FileKind::kDensitySuggestion);
-    for (const auto& [name, value] : density::identify(setup, candidates))
-      document.set(name, value);
+    for (const auto& [field, value] : density::identify(setup, candidates))
+      document.set(field, value);
     density::store_picture(posterior, candidates, context.dispatcher, document);
     check_replaceable(*path, document.kind());
     document.write(*path);

@@ -25,14 +25,13 @@ Inputs inputs_of_run(const Context& context, const Document& run, const std::str
   const bool repriced =
       arguments.text("cost-fp") || arguments.text("cost-fn") || arguments.text("cost-matrix");
   for (const Option& option : model_options().options) {
-    const std::string name = "options/" + option.name;
     if (option.name.starts_with("cost-") &&
         (option.value == "FILE" || arguments.text("cost-matrix")))
       continue;
-    if (run.has(name) && !run.get<std::string>(name).empty())
-      arguments.set_default(option.name, run.get<std::string>(name));
+    if (const std::string value = run.get_or(layout::option(option.name), ""); !value.empty())
+      arguments.set_default(option.name, value);
   }
-  if (run.has("options/match-case") && !run.get<std::string>("options/match-case").empty())
+  if (!run.get_or(layout::option("match-case"), "").empty())
     arguments.set_default("match-case", "true");
   Sources sources = anywhere ? Sources{.pool = "",
                                        .columns = read_columns(arguments),
@@ -41,18 +40,18 @@ Inputs inputs_of_run(const Context& context, const Document& run, const std::str
                              : read_sources(arguments);
   sources.columns.labels_elsewhere = true;
   sources.with_labels = false;
-  sources.classes = Classes{run.get<Texts>("classes")};
+  sources.classes = Classes{run.get(layout::kClasses)};
   sources.fingerprinted = true;
   const Index classes = sources.classes->size();
-  run.require(classes >= 2, "classes");
+  run.require(classes >= 2, layout::kClasses);
   Inputs inputs = load_inputs(sources, read_options(arguments), context.console.notes());
-  if (!repriced && run.has("costs"))
-    inputs.costs = {to_matrix(run.array<double>("costs", classes, classes))};
+  if (!repriced && run.has(layout::kCosts))
+    inputs.costs = {to_matrix(run.array(layout::kCosts, classes, classes))};
 
   Identity identity = identify(inputs.options);
-  for (const char* free : {"options/cost-fp", "options/cost-fn", "options/batch", "options/seed"})
-    identity.erase(free);
-  if (!anywhere) identity["pool/features"] = inputs.features_fingerprint;
+  for (const char* free : {"cost-fp", "cost-fn", "batch", "seed"})
+    identity.erase(layout::option(free));
+  if (!anywhere) identity[layout::input("features")] = inputs.features_fingerprint;
   check_identity(run, path, identity);
   return inputs;
 }
@@ -61,7 +60,7 @@ Inputs inputs_of_run(const Context& context, const Document& run, const std::str
 /// add to the classes.
 Learner learner_of_run(const Context& context, const Document& run, Inputs& inputs) {
   // The strategy may have implied --relevance. One of another program's own cannot have.
-  const auto& strategy = run.get<std::string>("options/strategy");
+  const auto& strategy = run.get(layout::option("strategy"));
   if (StrategySpec::catalogue().has(strategy)) inputs.options.strategy = strategy;
   Learner learner = run.kind() == FileKind::kStream
                         ? take_stream_learner(inputs, {}, context.runtime())

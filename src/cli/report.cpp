@@ -6,9 +6,6 @@
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "prospect/error.hpp"
-#include "run/box_experiment.hpp"
-#include "run/pair_experiment.hpp"
-#include "run/stream_experiment.hpp"
 #include "store/checkpoint.hpp"
 
 namespace prospect {

@@ -55,6 +55,12 @@ Reading read_encoding(const Arguments& arguments) {
   return {.encoding = arguments.text("encoding").value_or("")};
 }
 
+Reading read_checkpoint_reading(const Arguments& arguments) {
+  Reading reading = read_encoding(arguments);
+  if (const auto path = arguments.text("checkpoint")) reading.rules = reading_rules_for(*path);
+  return reading;
+}
+
 TableOptions read_columns(const Arguments& arguments) {
   const auto names = [&](const std::string& option) {
     std::vector<std::string> all;
@@ -74,13 +80,11 @@ TableOptions read_columns(const Arguments& arguments) {
       .no_header = arguments.flag("no-header"),
       .impute = one_of<bool>("missing", arguments.text("missing").value_or("impute"),
                              {{"impute", true}, {"refuse", false}}),
-      .reading = read_encoding(arguments),
+      .reading = read_checkpoint_reading(arguments),
       .unlabelled = arguments.all("unlabelled"),
       .match_case = arguments.flag("match-case"),
       .keep_others =
           arguments.text("labels") || arguments.text("pending") || arguments.text("exclude")};
-  if (const auto path = arguments.text("checkpoint"))
-    columns.reading.rules = reading_rules_for(*path);
   columns.keep_all = std::erase(columns.keep, "all") > 0;
   return columns;
 }

@@ -15,7 +15,12 @@ OptionGroup table_options();
 OptionGroup choice_options();
 
 Option encoding_option();
+
+/// Returns --encoding with the latest reading rules.
 Reading read_encoding(const Arguments& arguments);
+
+/// Returns --encoding with the reading rules of --checkpoint, if that file exists.
+Reading read_checkpoint_reading(const Arguments& arguments);
 
 /// With a --checkpoint that exists, the tables are read by the rules that it was made under.
 TableOptions read_columns(const Arguments& arguments);

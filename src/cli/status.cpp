@@ -48,7 +48,7 @@ void execute_status(const Context& context) {
   CsvWriter& csv = output.csv();
   const std::string& path = context.arguments.operand("checkpoint");
   const Document document = read_checkpoint(path);
-  const bool is_run = document.has("history/state");
+  const bool is_run = document.has(layout::history::kState);
   if (!is_run && (!is_study(document.kind()) || context.arguments.flag("history"))) {
     throw InputError(fmt::format(
         "{} holds a {}; give the --checkpoint of a run, or without --history of a study",
@@ -68,12 +68,10 @@ void execute_status(const Context& context) {
   csv << name_of(document.kind()) << (WriteLock::is_held(path) ? "yes" : "no")
       << std::round(age.count());
   if (is_run) {
-    write_progress(
-        load_history(document),
-        document.has("budget") ? document.get<Index>("budget") : std::numeric_limits<Index>::max(),
-        csv);
+    write_progress(load_history(document),
+                   document.get_or(layout::kBudget, std::numeric_limits<Index>::max()), csv);
   } else {
-    csv << tally(document).made << tally(document).runs;
+    csv << count_runs(document).made << count_runs(document).runs;
   }
   csv.end_row();
   output.finish();

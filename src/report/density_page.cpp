@@ -16,11 +16,11 @@ Polyline line_of(const Vector& x, const Vector& y) {
 }
 
 Markup posterior_section(const Document& document) {
-  const auto& names = document.get<Texts>("density/parameter_names");
-  const Matrix moments = to_matrix(document.array<double>("density/moments", std::ssize(names), 2));
-  const Matrix curves = to_matrix(document.get<Array<double>>("density/marginals"));
+  const auto& names = document.get(layout::density::kParameterNames);
+  const Matrix moments = to_matrix(document.array(layout::density::kMoments, std::ssize(names), 2));
+  const Matrix curves = to_matrix(document.get(layout::density::kMarginals));
   const Matrix sample =
-      to_matrix(document.matrix<double>("density/sample", std::min<Index>(2, std::ssize(names))));
+      to_matrix(document.matrix(layout::density::kSample, std::min<Index>(2, std::ssize(names))));
   Markup charts;
   if (sample.cols() == 2) {
     const Polyline points = line_of(sample.col(0), sample.col(1));
@@ -37,17 +37,17 @@ Markup posterior_section(const Document& document) {
   }
   Markup section = element("h2", "The posterior");
   section += element("p", fmt::format("The rule: {}. Its expected cost is {:.4g}.",
-                                      document.get<std::string>("density/rule"),
-                                      document.get<double>("density/present_risk")));
+                                      document.get(layout::density::kRule),
+                                      document.get(layout::density::kPresentRisk)));
   return section += element("div", charts, "frames");
 }
 
 Markup risk_section(const Document& document) {
-  const auto& names = document.get<Texts>("density/query_names");
+  const auto& names = document.get(layout::density::kQueryNames);
   const Index risk = std::ssize(names);
-  const double now = document.get<double>("density/present_risk");
-  const Matrix candidates = to_matrix(document.matrix<double>("density/candidates", risk + 1));
-  const Matrix surface = to_matrix(document.matrix<double>("density/surface", risk + 1));
+  const double now = document.get(layout::density::kPresentRisk);
+  const Matrix candidates = to_matrix(document.matrix(layout::density::kCandidates, risk + 1));
+  const Matrix surface = to_matrix(document.matrix(layout::density::kSurface, risk + 1));
   Markup charts;
 
   Polyline curve;  // Of the queries that one number places: all of them, or the points.
@@ -86,12 +86,12 @@ Markup risk_section(const Document& document) {
 }
 
 Markup records_section(const Document& document) {
-  const auto& query = document.get<Texts>("density/query_names");
-  const auto& inputs = document.get<Texts>("density/input_names");
-  document.require(!inputs.empty(), "density/input_names");
+  const auto& query = document.get(layout::density::kQueryNames);
+  const auto& inputs = document.get(layout::density::kInputNames);
+  document.require(!inputs.empty(), layout::density::kInputNames);
   const Index x = std::ssize(query);
   const Matrix records =
-      to_matrix(document.matrix<double>("density/records", x + std::ssize(inputs) + 1));
+      to_matrix(document.matrix(layout::density::kRecords, x + std::ssize(inputs) + 1));
   if (records.rows() == 0) return {};
   const auto count = static_cast<double>(records.rows());
   const Polyline drawn = line_of(Vector::LinSpaced(records.rows(), 1, count), records.col(x));
@@ -119,7 +119,7 @@ Markup records_section(const Document& document) {
     of_query.dots(asked, series_pen(0).colour);
     charts += of_query.figure(query[j] + " of each query, where it is finite");
   }
-  if (document.has("history/state"))
+  if (document.has(layout::history::kState))
     charts += history_chart(load_history(document), &Entry::risk, "risk", "Risk after each record");
   Markup section = element("h2", "Query locations");
   section += element(
@@ -152,7 +152,7 @@ Markup quartile_chart(const std::vector<Matrix>& curves, double floor, const std
 
 Markup cost_section(const Document& document) {
   const auto results = density::StudyResults::load(document);
-  const auto [made, runs] = tally(document);
+  const auto [made, runs] = count_runs(document);
   Markup legend;
   std::vector<Matrix> costs;
   std::vector<Matrix> excesses;
@@ -163,7 +163,7 @@ Markup cost_section(const Document& document) {
     excesses.emplace_back(curves.cost.colwise() - results.bayes.col(0));
     inputs.push_back(curves.x);
   }
-  document.require(!costs.empty(), "strategies");
+  document.require(!costs.empty(), layout::kStrategies);
   legend += legend_entry(Pen{"#777", "1 4", 1.5}, "Bayes cost (median)");
   Markup charts = quartile_chart(costs, spread_of(results.bayes.col(0)).median, "True cost");
   charts += quartile_chart(excesses, 0, "Excess over the Bayes cost");
@@ -172,7 +172,7 @@ Markup cost_section(const Document& document) {
                            made < runs ? "warning" : "");
   section += element("h2", "Cost curves") += element("div", legend, "legend");
   section += element("div", charts, "charts");
-  if (document.has("density/rule"))
+  if (document.has(layout::density::kRule))
     section += element(
         "p",
         "The rest of this page shows the first run of " + results.strategies[0] + ", at its end.",
@@ -184,9 +184,9 @@ Markup cost_section(const Document& document) {
 
 std::string density_page(const Document& document) {
   Markup body;
-  if (document.has("strategies")) body += cost_section(document);
-  if (document.has("density/records")) body += records_section(document);
-  if (document.has("density/rule")) {
+  if (document.has(layout::kStrategies)) body += cost_section(document);
+  if (document.has(layout::density::kRecords)) body += records_section(document);
+  if (document.has(layout::density::kRule)) {
     body += posterior_section(document);
     body += risk_section(document);
   } else {
@@ -194,7 +194,7 @@ std::string density_page(const Document& document) {
                     "remark");
   }
   body += settings_section(document);
-  return page("Query densities: " + document.get<std::string>("options/model"), body);
+  return page("Query densities: " + document.get(layout::option("model")), body);
 }
 
 }  // namespace prospect

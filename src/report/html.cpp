@@ -90,26 +90,27 @@ std::string fixed(double value, int decimals) {
 Markup settings_section(const Document& document) {
   std::vector<Texts> rows = {{"Setting", "Value"}};
   // The stored options hold only two classes and their costs.
-  const bool pairs = document.has("pool/judgements");
-  const bool many = document.has("classes") && document.get<Texts>("classes").size() > 2;
+  const bool pairs = document.has(layout::input("judgements"));
+  const bool many = document.has(layout::kClasses) && document.get(layout::kClasses).size() > 2;
   const auto misleads = [&](const std::string& name) {
-    return (pairs || many) && (name == "options/classes" || name.starts_with("options/cost-f"));
+    return (pairs || many) && (name == layout::option("classes").text ||
+                               name.starts_with(layout::option("cost-f").text));
   };
-  const auto list = [&](std::string_view prefix, const std::string& shown_as) {
+  const auto list = [&](const Path& prefix, const std::string& shown_as) {
     for (const auto& [name, value] : document.values()) {
-      if (!name.starts_with(prefix) || misleads(name)) continue;
+      if (!name.starts_with(prefix.text) || misleads(name)) continue;
       const std::string text = std::visit(AsText(), value);
-      if (!text.empty()) rows.push_back({shown_as + name.substr(prefix.size()), text});
+      if (!text.empty()) rows.push_back({shown_as + name.substr(prefix.text.size()), text});
     }
   };
-  list("source", "table");
-  list("options/", "--");
-  if (many) list("classes", "classes");
-  if (many) list("costs", "costs, a true class at a time");
-  list("hindsight/", "tuned ");
-  list("pool/", "fingerprint of the ");
-  list("ranks", "ranks");
-  list("prospect_version", "prospect version");
+  list(layout::kSource, "table");
+  list(layout::kOptions, "--");
+  if (many) list(layout::kClasses, "classes");
+  if (many) list(layout::kCosts, "costs, a true class at a time");
+  list(layout::hindsight::kGroup, "tuned ");
+  list(layout::kInputs, "fingerprint of the ");
+  list(layout::kRanks, "ranks");
+  list(layout::kProspectVersion, "prospect version");
   return element("h2", "Settings") += table(rows, "settings");
 }
 

@@ -53,8 +53,8 @@ struct Lines : Array<double> {
 
 /// Calls visit(row) for each row of a matrix of that width.
 template <class Visit>
-void each_line(const Document& document, const std::string& name, Index width, Visit visit) {
-  const auto& array = document.matrix<double>(name, width);
+void each_line(const Document& document, const layout::Reals& field, Index width, Visit visit) {
+  const auto& array = document.matrix(field, width);
   for (Index i = 0; i < array.rows; ++i) visit(array.row(i));
 }
 
@@ -135,50 +135,49 @@ void Picture::store(Document& document) const {
       }
     }
   }
-  document.set("picture/axes", axes);
-  document.set("picture/box", Array<double>{{least[0], least[1], most[0], most[1]}});
-  document.set("picture/points", shown);
-  document.set("picture/labels", known);
-  document.set("picture/frames", moments);
-  document.set("picture/asked", Array<Index>{asked});
-  document.set("picture/scores", scores);
-  document.set("picture/queries", queries);
-  document.set("picture/boundaries", vertices);
+  document.set(layout::picture::kAxes, axes);
+  document.set(layout::picture::kBox, {{least[0], least[1], most[0], most[1]}});
+  document.set(layout::picture::kPoints, shown);
+  document.set(layout::picture::kLabels, known);
+  document.set(layout::picture::kFrames, moments);
+  document.set(layout::picture::kAsked, {asked});
+  document.set(layout::picture::kScores, scores);
+  document.set(layout::picture::kQueries, queries);
+  document.set(layout::picture::kBoundaries, vertices);
 }
 
 std::optional<Picture> Picture::load(const Document& document) {
-  if (!document.has("picture/axes")) return {};
+  if (!document.has(layout::picture::kAxes)) return {};
   const auto below = [&](double value, std::size_t count) {
-    document.require(value >= 0 && value < static_cast<double>(count), "picture");
+    document.require(value >= 0 && value < static_cast<double>(count), layout::picture::kGroup);
     return static_cast<Index>(value);
   };
-  const auto& box = document.array<double>("picture/box", 4).values;
+  const auto& box = document.list(layout::picture::kBox, 4);
   Picture picture{
-      document.get<Texts>("picture/axes"), {box[0], box[1]}, {box[2], box[3]}, {}, {}, {}, {}};
-  document.require(picture.axes.size() == 2, "picture/axes");
+      document.list(layout::picture::kAxes, 2), {box[0], box[1]}, {box[2], box[3]}, {}, {}, {}, {}};
   std::vector<Frame>& frames = picture.frames;
 
-  each_line(document, "picture/points", 3, [&](const double* line) {
+  each_line(document, layout::picture::kPoints, 3, [&](const double* line) {
     picture.rows.push_back(std::llround(line[0]));
     picture.points.push_back({line[1], line[2]});
   });
-  each_line(document, "picture/labels", 3, [&](const double* line) {
+  each_line(document, layout::picture::kLabels, 3, [&](const double* line) {
     picture.marks.push_back(
-        {{line[1], line[2]}, below(line[0], document.get<Texts>("classes").size())});
+        {{line[1], line[2]}, below(line[0], document.get(layout::kClasses).size())});
   });
-  each_line(document, "picture/frames", 2, [&](const double* line) {
+  each_line(document, layout::picture::kFrames, 2, [&](const double* line) {
     frames.push_back({std::llround(line[0]), below(line[1], picture.marks.size() + 1), {}, {}, {}});
   });
   const auto& scores =
-      document.array<double>("picture/scores", std::ssize(frames), std::ssize(picture.points));
+      document.array(layout::picture::kScores, std::ssize(frames), std::ssize(picture.points));
   for (Index i = 0; i < scores.rows; ++i) frames[i].scores.assign(scores.row(i), scores.row(i + 1));
-  for (Index i = 0; i < scores.rows && document.has("picture/asked"); ++i) {
-    frames[i].row = document.array<Index>("picture/asked", scores.rows).values[i];
+  for (Index i = 0; i < scores.rows && document.has(layout::picture::kAsked); ++i) {
+    frames[i].row = document.list(layout::picture::kAsked, scores.rows)[i];
   }
-  each_line(document, "picture/queries", 3, [&](const double* line) {
+  each_line(document, layout::picture::kQueries, 3, [&](const double* line) {
     frames[below(line[0], frames.size())].queries.push_back({line[1], line[2]});
   });
-  each_line(document, "picture/boundaries", 5, [&](const double* line) {
+  each_line(document, layout::picture::kBoundaries, 5, [&](const double* line) {
     auto& lines = frames[below(line[0], frames.size())].boundaries[below(line[1], kBoundaries)];
     if (line[2] != 0 || lines.empty()) lines.emplace_back();
     lines.back().push_back({line[3], line[4]});

@@ -86,11 +86,10 @@ Markup queries_section(const History& history, const std::string& query,
 }
 
 Markup leaders_section(const Document& document) {
-  const auto& names = document.get<Texts>("leaders/names");
-  const auto& utility = document.array<double>("leaders/utility", std::ssize(names));
+  const auto& names = document.get(layout::kLeaderNames);
+  const auto& utility = document.list(layout::kLeaderUtility, std::ssize(names));
   std::vector<Texts> rows = {{"Item", "Utility"}};
-  for (std::size_t i = 0; i < names.size(); ++i)
-    rows.push_back({names[i], fixed(utility.values[i], 2)});
+  for (std::size_t i = 0; i < names.size(); ++i) rows.push_back({names[i], fixed(utility[i], 2)});
   return element("h2", "The best items") += table(rows);
 }
 
@@ -120,7 +119,7 @@ std::string run_page(const Document& document) {
   const History history = load_history(document);
   Markup body = element(
       "p", fmt::format("{} labels bought, chosen by {}.", count(history, Entry::State::kLabelled),
-                       document.get<std::string>("options/strategy")));
+                       document.get(layout::option("strategy"))));
   const bool pairs = document.kind() == FileKind::kPairRun;
   Markup charts = pairs ? history_chart(history, &Entry::risk, "Share of the pairs",
                                         "Misordered pairs that the model expects")
@@ -133,17 +132,17 @@ std::string run_page(const Document& document) {
                                 : "Accuracy on the rows whose labels are still hidden");
   body += element("div", charts, "charts");
   if (const auto picture = Picture::load(document)) {
-    body += picture_section(*picture, history, document.get<Texts>("classes"));
+    body += picture_section(*picture, history, document.get(layout::kClasses));
   }
-  if (document.has("leaders/names")) body += leaders_section(document);
+  if (document.has(layout::kLeaderNames)) body += leaders_section(document);
   if (anywhere) body += slices_section(document);
   const std::string query =
-      anywhere ? fmt::format("{}", fmt::join(document.get<Texts>("bounds/names"), ", "))
+      anywhere ? fmt::format("{}", fmt::join(document.get(layout::bounds::kNames), ", "))
       : pairs  ? "Rows a, b"
                : "Row";
   body += queries_section(history, query, accuracy);
   body += settings_section(document);
-  return page("Run on " + document.get<std::string>("source"), body);
+  return page("Run on " + document.get(layout::kSource), body);
 }
 
 }  // namespace prospect

@@ -82,7 +82,7 @@ struct Slicer {
 
 Markup slices_section(const Document& document) {
   const Bounds bounds = load_bounds(document);
-  const auto& classes = document.get<Texts>("classes");
+  const auto& classes = document.get(layout::kClasses);
   const Index count = std::ssize(classes);
   const Shared<FitRecord> fit = load_fit(document);
   if (bounds.size() < 2 || fit->labels.empty()) return {};

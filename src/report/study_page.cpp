@@ -5,6 +5,7 @@
 #include "report/plot.hpp"
 #include "report/report.hpp"
 #include "study/results.hpp"
+#include "study/study_checkpoint.hpp"
 
 namespace prospect {
 namespace {
@@ -80,16 +81,10 @@ Markup summary_section(const StudyResults& results, double target) {
 
 std::string study_page(const Document& document) {
   const StudyResults results = StudyResults::load(document);
-  Index finished = 0;
-  for (Index run = 0; run < results.runs(); ++run) {
-    finished +=
-        std::ranges::all_of(results.curves, [&](const Curves& one) { return one.has_run(run); })
-            ? 1
-            : 0;
-  }
-  Markup body = element(
-      "p", fmt::format("{} paired runs of {} queries on pools of {} rows.", results.runs(),
-                       results.queries.back(), document.get<std::string>("options/pool-size")));
+  const Index finished = count_runs(document).made;
+  Markup body =
+      element("p", fmt::format("{} paired runs of {} queries on pools of {} rows.", results.runs(),
+                               results.queries.back(), document.get(layout::option("pool-size"))));
   if (finished < results.runs()) {
     body +=
         element("p", fmt::format("Only {} of the runs have finished so far.", finished), "warning");
@@ -100,7 +95,7 @@ std::string study_page(const Document& document) {
                     "table's test rows among them. A real campaign may do less well.",
                     "warning");
   }
-  body += summary_section(results, document.get<double>("target_accuracy"));
+  body += summary_section(results, document.get(layout::kTargetAccuracy));
 
   Markup legend;
   for (Index i = 0; i < std::ssize(results.curves); ++i)
@@ -114,7 +109,7 @@ std::string study_page(const Document& document) {
   body += element("div", legend, "legend");
   body += element("div", charts, "charts");
   body += settings_section(document);
-  return page("Study of " + document.get<std::string>("source"), body);
+  return page("Study of " + document.get(layout::kSource), body);
 }
 
 }  // namespace prospect

@@ -9,7 +9,7 @@ namespace prospect {
 Identity BoxExperiment::identity() const {
   const Bounds& bounds = *inputs().bounds;
   Identity identity = LearnerExperiment::identity();
-  std::string& text = identity["options/bounds"];
+  std::string& text = identity[layout::option("bounds")];
   for (Index i = 0; i < bounds.size(); ++i) {
     const auto [lo, hi, scale] = bounds.sides[i];
     text +=

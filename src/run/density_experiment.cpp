@@ -29,35 +29,36 @@ Identity identify(const Setup& setup, const std::vector<Query>& candidates) {
   };
   std::vector<double> listed;
   for (const Query& query : candidates) listed.insert(listed.end(), query.begin(), query.end());
-  return {{"options/model", options.model},
-          {"options/cost-fp", fmt::to_string(setup.costs().false_positive)},
-          {"options/cost-fn", fmt::to_string(setup.costs().false_negative)},
-          {"options/risk", named(kRiskNames, options.risk)},
-          {"options/criterion", named(kCriterionNames, options.criterion)},
-          {"options/posterior", named(kPosteriorNames, options.posterior)},
-          {"options/search", named(kSearchNames, options.search)},
-          {"options/plug-in", options.plug_in ? "true" : ""},
-          {"options/plain", options.plain ? "true" : ""},
-          {"options/resolution", fmt::to_string(options.resolution)},
-          {"options/particles", fmt::to_string(options.particles)},
-          {"options/outcome-nodes", fmt::to_string(options.outcome_nodes)},
-          {"options/evaluation-nodes", fmt::to_string(options.evaluation_nodes)},
-          {"options/seed", fmt::to_string(options.seed)},
-          {"pool/candidates", fingerprint_of(listed)}};
+  return {{layout::option("model"), options.model},
+          {layout::option("cost-fp"), fmt::to_string(setup.costs().false_positive)},
+          {layout::option("cost-fn"), fmt::to_string(setup.costs().false_negative)},
+          {layout::option("risk"), named(kRiskNames, options.risk)},
+          {layout::option("criterion"), named(kCriterionNames, options.criterion)},
+          {layout::option("posterior"), named(kPosteriorNames, options.posterior)},
+          {layout::option("search"), named(kSearchNames, options.search)},
+          {layout::option("plug-in"), options.plug_in ? "true" : ""},
+          {layout::option("plain"), options.plain ? "true" : ""},
+          {layout::option("resolution"), fmt::to_string(options.resolution)},
+          {layout::option("particles"), fmt::to_string(options.particles)},
+          {layout::option("outcome-nodes"), fmt::to_string(options.outcome_nodes)},
+          {layout::option("evaluation-nodes"), fmt::to_string(options.evaluation_nodes)},
+          {layout::option("seed"), fmt::to_string(options.seed)},
+          {layout::input("candidates"), fingerprint_of(listed)}};
 }
 
 Identity DensityExperiment::identity() const {
   Identity identity = identify(posterior_.setup(), candidates_);
   Document records(kind());
   store_records(posterior_, records);
-  identity["pool/records"] = fingerprint_of(records.get<Array<double>>("density/records").values);
+  identity[layout::input("records")] =
+      fingerprint_of(records.get(layout::density::kRecords).values);
   return identity;
 }
 
 void DensityExperiment::restore(const Document& stored, const History& history, Index learned) {
   for (const Entry& entry : history)
     stored.require(entry.query.point.size() == posterior_.setup().names.query.size(),
-                   "history/parameters");
+                   layout::history::kParameters);
   for (const Entry& entry : std::span(history).first(learned)) {
     if (entry.state == Entry::State::kLabelled && entry.detail != kConflict) {
       posterior_.observe(parse_answer(entry.query.point, entry.label, posterior_.setup()),

@@ -63,9 +63,9 @@ Array<double> risks(const Step& step, const std::vector<Query>& queries, Index w
 
 void store_records(const Posterior& posterior, Document& document) {
   const Model::Names& names = posterior.setup().names;
-  document.set("density/parameter_names", names.parameters);
-  document.set("density/input_names", names.inputs);
-  document.set("density/query_names", names.query);
+  document.set(layout::density::kParameterNames, names.parameters);
+  document.set(layout::density::kInputNames, names.inputs);
+  document.set(layout::density::kQueryNames, names.query);
   Array<double> lines{
       {}, std::ssize(posterior.records()), std::ssize(names.query) + std::ssize(names.inputs) + 1};
   for (const auto& [query, x, y] : posterior.records()) {
@@ -73,7 +73,7 @@ void store_records(const Posterior& posterior, Document& document) {
       lines.values.insert(lines.values.end(), part->begin(), part->end());
     lines.values.push_back(y ? static_cast<double>(*y) : std::nan(""));
   }
-  document.set("density/records", lines);
+  document.set(layout::density::kRecords, lines);
 }
 
 void store_picture(const Posterior& posterior, std::vector<Query> candidates,
@@ -84,17 +84,17 @@ void store_picture(const Posterior& posterior, std::vector<Query> candidates,
   const Step step(posterior);
   if (candidates.empty()) candidates = setup.model->candidates(setup.options.resolution);
   const Index width = std::ssize(setup.names.query);
-  document.set("density/candidates", risks(step, candidates, width, dispatcher));
-  document.set("density/surface",
+  document.set(layout::density::kCandidates, risks(step, candidates, width, dispatcher));
+  document.set(layout::density::kSurface,
                risks(step, surface_queries(setup, candidates), width, dispatcher));
-  document.set("density/present_risk", step.lookahead().present_risk());
-  document.set("density/rule", describe_rule(setup, step.lookahead()));
+  document.set(layout::density::kPresentRisk, step.lookahead().present_risk());
+  document.set(layout::density::kRule, describe_rule(setup, step.lookahead()));
 
   Matrix moments(setup.parameters(), 2);
   moments << cloud.mean(), cloud.covariance().diagonal().cwiseSqrt();
-  document.set("density/moments", to_array(moments));
-  document.set("density/marginals", to_array(marginal_curves(cloud, moments.col(1))));
-  document.set("density/sample",
+  document.set(layout::density::kMoments, to_array(moments));
+  document.set(layout::density::kMarginals, to_array(marginal_curves(cloud, moments.col(1))));
+  document.set(layout::density::kSample,
                to_array(cloud.thetas(cloud.resample(kSample, 0.5),
                                      Eigen::seqN(0, std::min<Index>(2, setup.parameters())))));
   store_records(posterior, document);

@@ -12,20 +12,20 @@ namespace {
 /// In the order of Entry::State.
 constexpr std::array<std::string_view, 3> kStates = {"waiting", "labelled", "failed"};
 
-constexpr std::array<std::pair<const char*, double Entry::*>, 5> kFigures = {
-    {{"history/score", &Entry::score},
-     {"history/saving", &Entry::saving},
-     {"history/risk", &Entry::risk},
-     {"history/accuracy", &Entry::accuracy},
-     {"history/seconds", &Entry::seconds}}};
-
-constexpr std::array<std::pair<const char*, std::string Entry::*>, 3> kTexts = {
-    {{"history/label", &Entry::label},
-     {"history/call", &Entry::call},
-     {"history/detail", &Entry::detail}}};
-
-constexpr std::array<std::pair<const char*, Index Entry::*>, 2> kCounts = {
-    {{"history/failed_calls", &Entry::failed_calls}, {"history/revivals", &Entry::revivals}}};
+/// Calls visit(field, member, required) for each list that holds one plain member of the entries.
+/// A file may lack those that only oracle commands fill in.
+void each_list(auto visit) {
+  visit(layout::history::kLabel, &Entry::label, true);
+  visit(layout::history::kScore, &Entry::score, true);
+  visit(layout::history::kSaving, &Entry::saving, true);
+  visit(layout::history::kRisk, &Entry::risk, true);
+  visit(layout::history::kAccuracy, &Entry::accuracy, true);
+  visit(layout::history::kSeconds, &Entry::seconds, false);
+  visit(layout::history::kCall, &Entry::call, false);
+  visit(layout::history::kDetail, &Entry::detail, false);
+  visit(layout::history::kFailedCalls, &Entry::failed_calls, false);
+  visit(layout::history::kRevivals, &Entry::revivals, false);
+}
 
 template <class T>
 Array<T> stack(const History& history, std::vector<T> Query::*part) {
@@ -38,10 +38,10 @@ Array<T> stack(const History& history, std::vector<T> Query::*part) {
 }
 
 template <class T>
-void unstack(const Document& document, const std::string& name, History& history,
+void unstack(const Document& document, const Field<Array<T>>& field, History& history,
              std::vector<T> Query::*part) {
-  const auto& array = document.get<Array<T>>(name);
-  document.require(array.rows == std::ssize(history) && array.columns >= 0, name);
+  const auto& array = document.get(field);
+  document.require(array.rows == std::ssize(history) && array.columns >= 0, field);
   for (Index i = 0; i < array.rows; ++i) {
     (history[i].query.*part).assign(array.row(i), array.row(i + 1));
   }
@@ -58,67 +58,45 @@ Index settled(const History& history) {
 }
 
 Index learned(const Document& document, const History& history) {
-  const Index taken =
-      document.has("history/learned") ? document.get<Index>("history/learned") : settled(history);
-  document.require(taken >= 0 && taken <= settled(history), "history/learned");
+  const Index taken = document.get_or(layout::history::kLearned, settled(history));
+  document.require(taken >= 0 && taken <= settled(history), layout::history::kLearned);
   return taken;
 }
 
 void store_history(const History& history, Document& document) {
-  document.set("history/rows", stack(history, &Query::rows));
-  document.set("history/parameters", stack(history, &Query::point));
+  document.set(layout::history::kRows, stack(history, &Query::rows));
+  document.set(layout::history::kParameters, stack(history, &Query::point));
   Texts states;
   for (const Entry& entry : history)
     states.emplace_back(kStates.at(static_cast<std::size_t>(entry.state)));
-  document.set("history/state", states);
-  for (const auto& [name, number] : kCounts) {
-    Rows numbers;
-    for (const Entry& entry : history) numbers.push_back(entry.*number);
-    document.set(name, Array<Index>{numbers});
-  }
-  for (const auto& [name, text] : kTexts) {
-    Texts texts;
-    for (const Entry& entry : history) texts.push_back(entry.*text);
-    document.set(name, texts);
-  }
-  for (const auto& [name, figure] : kFigures) {
-    std::vector<double> values;
-    for (const Entry& entry : history) values.push_back(entry.*figure);
-    document.set(name, Array<double>{values});
-  }
+  document.set(layout::history::kState, states);
+  each_list([&]<class T>(const auto& field, T Entry::*member, bool /*required*/) {
+    std::vector<T> values;
+    for (const Entry& entry : history) values.push_back(entry.*member);
+    document.set(field, {values});
+  });
 }
 
 History load_history(const Document& document) {
-  const auto& states = document.get<Texts>("history/state");
+  const auto& states = document.get(layout::history::kState);
 
   History history(states.size());
   for (std::size_t i = 0; i < history.size(); ++i) {
     const auto* state = std::ranges::find(kStates, states[i]);
-    document.require(state != kStates.end(), "history/state");
+    document.require(state != kStates.end(), layout::history::kState);
     history[i].state = static_cast<Entry::State>(state - kStates.begin());
   }
   document.require(
       std::ranges::is_partitioned(
           history, [](const Entry& entry) { return entry.state != Entry::State::kWaiting; }),
-      "history/state");
-  // A file may lack what only oracle commands fill in.
-  for (const auto& [name, text] : kTexts) {
-    if (text != &Entry::label && !document.has(name)) continue;
-    const auto& texts = document.get<Texts>(name);
-    document.require(texts.size() == history.size(), name);
-    for (std::size_t i = 0; i < history.size(); ++i) history[i].*text = texts[i];
-  }
-  for (const auto& [name, number] : kCounts) {
-    for (std::size_t i = 0; i < history.size() && document.has(name); ++i)
-      history[i].*number = document.array<Index>(name, std::ssize(history)).values[i];
-  }
-  unstack(document, "history/rows", history, &Query::rows);
-  unstack(document, "history/parameters", history, &Query::point);
-  for (const auto& [name, figure] : kFigures) {
-    if (figure == &Entry::seconds && !document.has(name)) continue;
-    const auto& array = document.array<double>(name, std::ssize(history));
-    for (std::size_t i = 0; i < history.size(); ++i) history[i].*figure = array.values[i];
-  }
+      layout::history::kState);
+  each_list([&](const auto& field, auto member, bool required) {
+    if (!required && !document.has(field)) return;
+    const auto& values = document.list(field, std::ssize(history));
+    for (std::size_t i = 0; i < history.size(); ++i) history[i].*member = values[i];
+  });
+  unstack(document, layout::history::kRows, history, &Query::rows);
+  unstack(document, layout::history::kParameters, history, &Query::point);
   return history;
 }
 

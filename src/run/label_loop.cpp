@@ -259,8 +259,8 @@ class Loop {
 
   void write(bool last) {
     Document document = checkpoint_->blank();
-    document.set("budget", options_.budget);
-    document.set("history/learned", learned_);
+    document.set(layout::kBudget, options_.budget);
+    document.set(layout::history::kLearned, learned_);
     store_history(history_, document);
 
     experiment_.store(document, last);

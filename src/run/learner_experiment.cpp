@@ -37,27 +37,28 @@ LearnerExperiment::LearnerExperiment(const Inputs& inputs, Learner learner, Answ
 
 Identity LearnerExperiment::identity() const {
   Identity identity = identify(inputs_.options);
-  identity["options/strategy"] = StrategySpec::parse(inputs_.options.strategy).text();
-  identity["options/oracle"] = name_of(options_.oracle);
-  identity["options/threshold"] = options_.threshold ? fmt::format("{}", *options_.threshold) : "";
-  identity["options/cost-matrix"] = identify(inputs_.costs, inputs_.options);
+  identity[layout::option("strategy")] = StrategySpec::parse(inputs_.options.strategy).text();
+  identity[layout::option("oracle")] = name_of(options_.oracle);
+  identity[layout::option("threshold")] =
+      options_.threshold ? fmt::format("{}", *options_.threshold) : "";
+  identity[layout::option("cost-matrix")] = identify(inputs_.costs, inputs_.options);
   // More may follow in mid-run: see restore().
-  identity["options/classes"] =
+  identity[layout::option("classes")] =
       classes_.key(classes_.names[0]) + ',' + classes_.key(classes_.names[1]);
-  identity["options/match-case"] = inputs_.match_case ? "true" : "";
+  identity[layout::option("match-case")] = inputs_.match_case ? "true" : "";
   Rows labels;
   for (const auto& [row, value] : inputs_.labels)
     labels.push_back(value == 0 ? -1 - row : row + (value - 1) * inputs_.table.rows());
-  identity["pool/features"] = inputs_.features_fingerprint;
-  identity["pool/labels"] = fingerprint(labels);
-  identity["pool/excluded rows"] = fingerprint(inputs_.excluded);
-  identity["pool/targets"] = inputs_.targets_fingerprint;
+  identity[layout::input("features")] = inputs_.features_fingerprint;
+  identity[layout::input("labels")] = fingerprint(labels);
+  identity[layout::input("excluded rows")] = fingerprint(inputs_.excluded);
+  identity[layout::input("targets")] = inputs_.targets_fingerprint;
   return identity;
 }
 
 void LearnerExperiment::restore(const Document& stored, const History& history, Index learned) {
-  for (const Entry& entry : history) stored.require(is_sound(entry.query), "history/rows");
-  const auto& earlier = stored.get<Texts>("classes");
+  for (const Entry& entry : history) stored.require(is_sound(entry.query), layout::history::kRows);
+  const auto& earlier = stored.get(layout::kClasses);
   classes_.match_case = classes_.match_case || !case_variants(earlier).empty();
   const auto key = key_function(classes_.matches_case());
   const auto [theirs, ours] = std::ranges::mismatch(earlier, classes_.names, {}, key, key);
@@ -75,17 +76,16 @@ void LearnerExperiment::restore(const Document& stored, const History& history, 
   for (const Entry& entry : std::span(history).first(learned)) {
     if (entry.state != Entry::State::kLabelled) continue;
     const std::optional<Index> value = classes_.classify(entry.label);
-    stored.require(value.has_value(), "history/label");
+    stored.require(value.has_value(), layout::history::kLabel);
     snapshot.answers.push_back({entry.query, *value});
   }
   learner_.restore(std::move(snapshot));
 }
 
 void LearnerExperiment::store(Document& document, bool /*last*/) {
-  document.set("source", inputs_.table.name);
-  record_reading_rules(inputs_.table.reading.rules, document);
-  document.set("classes", classes_.names);
-  document.set("costs", to_array(learner_.model().fitted().costs.values));
+  document.set(layout::kSource, inputs_.table.name);
+  document.set(layout::kClasses, classes_.names);
+  document.set(layout::kCosts, to_array(learner_.model().fitted().costs.values));
   store_fit(*learner_.snapshot().fit, document);
 }
 

@@ -21,8 +21,8 @@ Identity PairExperiment::identity() const {
   Rows rows;
   for (const auto& [pair, first_won] : known())
     rows.insert(rows.end(), {pair.rows[1 - first_won], pair.rows[first_won]});
-  identity["pool/judgements"] = fingerprint(rows);
-  identity["pool/utilities"] = options().replay() ? fingerprint(utilities_) : "";
+  identity[layout::input("judgements")] = fingerprint(rows);
+  identity[layout::input("utilities")] = options().replay() ? fingerprint(utilities_) : "";
   return identity;
 }
 
@@ -37,8 +37,8 @@ void PairExperiment::store(Document& document, bool last) {
     names.push_back(inputs().table.name_of(row));
     values.push_back(utility[row]);
   }
-  document.set("leaders/names", names);
-  document.set("leaders/utility", Array<double>{values});
+  document.set(layout::kLeaderNames, names);
+  document.set(layout::kLeaderUtility, {values});
 }
 
 Vector PairExperiment::estimated_utilities() {

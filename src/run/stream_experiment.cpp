@@ -28,8 +28,8 @@ StreamExperiment::StreamExperiment(Inputs& inputs, StreamReader& reader, const S
 
 Identity StreamExperiment::identity() const {
   Identity identity = LearnerExperiment::identity();
-  identity["options/rate"] = pace_.length > 0 ? "" : fmt::format("{}", pace_.rate);
-  identity["options/length"] = pace_.length > 0 ? std::to_string(pace_.length) : "";
+  identity[layout::option("rate")] = pace_.length > 0 ? "" : fmt::format("{}", pace_.rate);
+  identity[layout::option("length")] = pace_.length > 0 ? std::to_string(pace_.length) : "";
   return identity;
 }
 
@@ -41,10 +41,9 @@ void StreamExperiment::restore(const Document& stored, const History& history, I
   LearnerExperiment::restore(stored, history, learned);
   stored_ = learner().snapshot().fit;
   numbering_.restore(stored, learner().seen());
-  const auto& texts = stored.get<Texts>("stream/held_texts");
-  const auto& labels = stored.get<Texts>("stream/held_labels");
-  const Rows& rows = stored.array<Index>("stream/held_rows", std::ssize(texts)).values;
-  stored.require(labels.size() == texts.size(), "stream/held_labels");
+  const auto& texts = stored.get(layout::stream::kHeldTexts);
+  const auto& labels = stored.list(layout::stream::kHeldLabels, std::ssize(texts));
+  const Rows& rows = stored.list(layout::stream::kHeldRows, std::ssize(texts));
   for (std::size_t i = 0; i < rows.size(); ++i) held_[rows[i]] = {texts[i], labels[i]};
   for (const Entry& entry : history) accepted_[entry.query.rows[0]] = entry.query.point;
 }
@@ -61,9 +60,9 @@ void StreamExperiment::store(Document& document, bool last) {
     labels.push_back(held.label);
   }
   numbering_.store(document, reserving_);
-  document.set("stream/held_rows", Array<Index>{rows});
-  document.set("stream/held_texts", texts);
-  document.set("stream/held_labels", labels);
+  document.set(layout::stream::kHeldRows, {rows});
+  document.set(layout::stream::kHeldTexts, texts);
+  document.set(layout::stream::kHeldLabels, labels);
 }
 
 void StreamExperiment::saved() {

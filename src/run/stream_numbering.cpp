@@ -27,27 +27,29 @@ Index StreamNumbering::next_number(bool reserve) const {
 }
 
 void StreamNumbering::store(Document& document, bool reserve) const {
-  document.set("stream/first_rows", first_rows_);
-  document.set("stream/starts", Array<Index>{starts_});
-  document.set("stream/first_numbers", Array<Index>{numbers_});
-  document.set("stream/next_number", next_number(reserve));
+  document.set(layout::stream::kFirstRows, first_rows_);
+  document.set(layout::stream::kStarts, {starts_});
+  document.set(layout::stream::kFirstNumbers, {numbers_});
+  document.set(layout::stream::kNextNumber, next_number(reserve));
 }
 
 void StreamNumbering::restore(const Document& document, Index seen) {
   constexpr Index kMostRows = Index{1} << 60;
-  first_rows_ = document.get<Texts>("stream/first_rows");
+  first_rows_ = document.get(layout::stream::kFirstRows);
   const Index inputs = std::ssize(first_rows_);
-  numbers_ = starts_ = document.array<Index>("stream/starts", inputs).values;
+  numbers_ = starts_ = document.list(layout::stream::kStarts, inputs);
   used_ = seen;
-  if (document.has("stream/next_number")) {  // Without it, each row's number is its position.
-    numbers_ = document.array<Index>("stream/first_numbers", inputs).values;
-    used_ = document.get<Index>("stream/next_number");
+  if (document.has(
+          layout::stream::kNextNumber)) {  // Without it, each row's number is its position.
+    numbers_ = document.list(layout::stream::kFirstNumbers, inputs);
+    used_ = document.get(layout::stream::kNextNumber);
   }
-  document.require(used_ >= seen && used_ < kMostRows, "stream/next_number");
+  document.require(used_ >= seen && used_ < kMostRows, layout::stream::kNextNumber);
   for (Index i = 0; i < inputs; ++i) {
     document.require(starts_[i] >= (i > 0 ? starts_[i - 1] : 0) && starts_[i] <= seen,
-                     "stream/starts");
-    document.require(numbers_[i] >= starts_[i] && numbers_[i] <= used_, "stream/first_numbers");
+                     layout::stream::kStarts);
+    document.require(numbers_[i] >= starts_[i] && numbers_[i] <= used_,
+                     layout::stream::kFirstNumbers);
   }
 }
 

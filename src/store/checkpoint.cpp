@@ -15,9 +15,6 @@
 namespace prospect {
 namespace {
 
-constexpr std::string_view kOptions = "options/";
-constexpr std::string_view kPool = "pool/";
-
 /// Differs from one version of a file to the next, as each is a new file. Empty if there is none.
 std::string stamp_of(const std::string& path) {
   struct stat status {};
@@ -35,14 +32,16 @@ std::string text_of(const std::optional<double>& value) {
     return value.empty() ? "unset" : quote(value);
   };
   throw InputError(
-      name.starts_with(kOptions)
+      name.starts_with(layout::kOptions.text)
           ? fmt::format(
                 "{} was made with --{} {}, but it is now {}; go back to that value, or give "
                 "another --checkpoint",
-                printable(path), name.substr(kOptions.size()), shown(stored), shown(given))
+                printable(path), name.substr(layout::kOptions.text.size()), shown(stored),
+                shown(given))
           : fmt::format("{} was made from a table with other {} ({}; now {}); give that table and "
                         "the same column options, or another --checkpoint",
-                        printable(path), name.substr(kPool.size()), shown(stored), shown(given)));
+                        printable(path), name.substr(layout::kInputs.text.size()), shown(stored),
+                        shown(given)));
 }
 
 /// A new start would buy every label again, and its second save would replace the spare.
@@ -61,17 +60,17 @@ std::string text_of(const std::optional<double>& value) {
 
 Identity identify(const Options& options) {
   const ModelOptions& model = options.model;
-  return {{"options/scale", model.standardise ? "standard" : "none"},
-          {"options/length-scale", fmt::format("{}", fmt::join(model.length_scale, ","))},
-          {"options/signal-variance", text_of(model.signal_variance)},
-          {"options/mean", text_of(model.mean == 0.0 ? std::nullopt : model.mean)},
-          {"options/kernel", name_of(model.kernel)},
-          {"options/pca", model.pca > 0 ? std::to_string(model.pca) : ""},
-          {"options/relevance", model.relevance ? "true" : ""},
-          {"options/cost-fp", text_of(options.costs.false_positive)},
-          {"options/cost-fn", text_of(options.costs.false_negative)},
-          {"options/batch", std::to_string(options.batch)},
-          {"options/seed", std::to_string(options.seed)}};
+  return {{layout::option("scale"), model.standardise ? "standard" : "none"},
+          {layout::option("length-scale"), fmt::format("{}", fmt::join(model.length_scale, ","))},
+          {layout::option("signal-variance"), text_of(model.signal_variance)},
+          {layout::option("mean"), text_of(model.mean == 0.0 ? std::nullopt : model.mean)},
+          {layout::option("kernel"), name_of(model.kernel)},
+          {layout::option("pca"), model.pca > 0 ? std::to_string(model.pca) : ""},
+          {layout::option("relevance"), model.relevance ? "true" : ""},
+          {layout::option("cost-fp"), text_of(options.costs.false_positive)},
+          {layout::option("cost-fn"), text_of(options.costs.false_negative)},
+          {layout::option("batch"), std::to_string(options.batch)},
+          {layout::option("seed"), std::to_string(options.seed)}};
 }
 
 std::string identify(const CostMatrix& costs, const Options& options) {
@@ -81,9 +80,9 @@ std::string identify(const CostMatrix& costs, const Options& options) {
 }
 
 void check_identity(const Document& document, const std::string& path, const Identity& identity) {
-  for (const auto& [name, given] : identity) {
-    const std::string stored = document.has(name) ? document.get<std::string>(name) : "";
-    if (stored != given) refuse_difference(path, name, stored, given);
+  for (const auto& [field, given] : identity) {
+    const std::string stored = document.get_or(field, "");
+    if (stored != given) refuse_difference(path, field.text, stored, given);
   }
 }
 
@@ -92,7 +91,10 @@ Document read_checkpoint(const std::string& path, const std::string& calls) {
                                std::filesystem::exists(previous_of(path), ignored))
     refuse_missing(path, calls.empty() ? calls_of(path) : calls);
   try {
-    return Document::read(path);
+    Document document = Document::read(path);
+    for (const Field<Index>& field : {layout::kReadingRules, layout::kDefaultModelVersion})
+      document.set(field, document.get_or(field, 1));
+    return document;
   } catch (const Document::Damaged& error) {
     const std::string previous = previous_of(path);
     try {
@@ -110,18 +112,19 @@ Document read_checkpoint(const std::string& path, const std::string& calls) {
 Identity identity_of(const Document& document) {
   Identity identity;
   for (const auto& [name, value] : document.values()) {
-    if (name.starts_with(kOptions) || name.starts_with(kPool))
-      identity[name] = document.get<std::string>(name);
+    if (name.starts_with(layout::kOptions.text) || name.starts_with(layout::kInputs.text))
+      identity[layout::Text(name)] = document.get(layout::Text(name));
   }
   return identity;
 }
 
-Checkpoint::Checkpoint(std::string path, FileKind kind, const Identity& identity, int ranks,
-                       const std::string& calls)
+Checkpoint::Checkpoint(std::string path, FileKind kind, const Identity& identity,
+                       std::optional<int> ranks, const std::string& calls)
     : path_(std::move(path)), lock_(path_), blank_(kind), stamp_(stamp_of(path_)) {
-  blank_.set("ranks", Index{ranks});
-  blank_.set("default_model_version", kDefaultModelVersion);
-  for (const auto& [name, value] : identity) blank_.set(name, value);
+  if (ranks) blank_.set(layout::kRanks, *ranks);
+  blank_.set(layout::kReadingRules, kLatestReadingRules);
+  blank_.set(layout::kDefaultModelVersion, kDefaultModelVersion);
+  for (const auto& [field, value] : identity) blank_.set(field, value);
 
   // An empty file, as mktemp leaves one, holds nothing to lose; unless it once had a version.
   namespace fs = std::filesystem;
@@ -134,18 +137,19 @@ Checkpoint::Checkpoint(std::string path, FileKind kind, const Identity& identity
     throw InputError(fmt::format("{} holds a {}, not a {}; give another --checkpoint",
                                  printable(path_), name_of(stored_->kind()), name_of(kind)));
   }
-  if (stored_->has("default_model_version") &&
-      stored_->get<Index>("default_model_version") > kDefaultModelVersion) {
+  if (stored_->get(layout::kDefaultModelVersion) > kDefaultModelVersion) {
     throw InputError(fmt::format(
         "{} was made by a later prospect, whose default model is another; go on with that version",
         printable(path_)));
   }
+  for (const Field<Index>& field : {layout::kReadingRules, layout::kDefaultModelVersion})
+    blank_.set(field, stored_->get(field));
   Identity both = identity;
   for (const auto& entry : identity_of(*stored_)) both.try_emplace(entry.first);
-  if (stored_->has("history/state") &&
-      std::ranges::count(stored_->get<Texts>("history/state"), "labelled") == 0) {
-    for (const char* name : {"options/threshold", "options/classes"})
-      both.erase(name);  // No answer has been read by them yet.
+  if (stored_->has(layout::history::kState) &&
+      std::ranges::count(stored_->get(layout::history::kState), "labelled") == 0) {
+    for (const char* name : {"threshold", "classes"})
+      both.erase(layout::option(name));  // No answer has been read by them yet.
   }
   check_identity(*stored_, path_, both);
 }

@@ -1,4 +1,4 @@
-// What makes a stored run the same run, and the file that it is kept in.
+// A checkpoint keeps a run or a study, and its identity decides whether a job may resume it.
 #pragma once
 
 #include <map>
@@ -9,43 +9,53 @@
 
 namespace prospect {
 
-/// All that decides a result, as text, by its path in the file: "options/seed", "pool/features".
-/// An option that was not given is empty or absent, so files stay valid as options are added.
-using Identity = std::map<std::string, std::string>;
+/// A new checkpoint records this edition of the rules for reading tables. See table/reading.hpp.
+constexpr Index kLatestReadingRules = 2;
 
-/// Of all the options but the strategy.
+/// An Identity holds all that decides a result, as text, by layout::option() and layout::input().
+/// An option that was not given is empty or absent, so files stay valid as options are added.
+using Identity = std::map<layout::Text, std::string>;
+
+/// Returns the identity of all the options but the strategy.
 Identity identify(const Options& options);
 
-/// Empty for the costs that --cost-fp and --cost-fn give, or that are all 1.
+/// Returns the fingerprint of a cost matrix. It is empty if --cost-fp and --cost-fn give those
+/// costs, or if there are many classes and every mistake costs 1.
 std::string identify(const CostMatrix& costs, const Options& options);
 
 /// Throws InputError, naming the difference, unless the document agrees with each entry.
 void check_identity(const Document& document, const std::string& path, const Identity& identity);
 
-/// Document::read(). If the file is damaged or missing and its previous version is there, the error
-/// says so. It also names the folder of the oracle's calls, which is `calls` or else the default.
+/// Reads a checkpoint. If it records no reading rules or no version of the default model, the
+/// document has 1 for them. If the file is damaged or missing and its previous version is there,
+/// the InputError says so. For a missing file it also names the folder of the oracle's calls, which
+/// is `calls` or else the default.
 Document read_checkpoint(const std::string& path, const std::string& calls = {});
 
-/// The default folder of the calls of the run that is kept at `path`.
+/// Returns the default folder of the calls of the run that is kept at `path`.
 inline std::string calls_of(const std::string& path) { return path + ".calls"; }
 
-/// The options and fingerprints that a file records.
+/// Returns the options and fingerprints that a file records.
 Identity identity_of(const Document& document);
 
-/// A file that one job writes again and again. It holds the lock, and keeps the previous version.
+/// A Checkpoint is a file that one job writes again and again. It holds the lock, and keeps the
+/// previous version. A new file of any kind gets the latest reading rules and the latest version of
+/// the default model, and a resumed one keeps its own.
 class Checkpoint {
  public:
-  /// Throws InputError, naming the difference, if there is a file of another kind or identity,
-  /// or if only its previous version is left. `calls` is as for read_checkpoint().
-  Checkpoint(std::string path, FileKind kind, const Identity& identity, int ranks,
+  /// Throws InputError, naming the difference, if there is a file of another kind or identity or of
+  /// a later default model, or if only its previous version is left. `ranks` is only recorded, and
+  /// `calls` is as for read_checkpoint().
+  Checkpoint(std::string path, FileKind kind, const Identity& identity, std::optional<int> ranks,
              const std::string& calls = {});
 
-  /// What the file held at first, if there was one.
+  /// Returns what the file held at first, if there was one.
   [[nodiscard]] const std::optional<Document>& stored() const { return stored_; }
 
-  /// Only the kind, the identity and the ranks.
+  /// Returns a document with only the kind, the versions, the identity and the ranks.
   [[nodiscard]] const Document& blank() const { return blank_; }
 
+  /// Writes a document that began as stored() or blank().
   /// Throws if another job has written the file since, as it can where locks do not work.
   void save(const Document& document);
 
@@ -54,7 +64,7 @@ class Checkpoint {
   WriteLock lock_;
   Document blank_;
   std::optional<Document> stored_;
-  std::string stamp_;  ///< Of the version that this job last saw.
+  std::string stamp_;  ///< This identifies the version of the file that this job last saw.
 };
 
 }  // namespace prospect

@@ -95,11 +95,11 @@ Document Document::read(const std::string& path) {
     const Handle properties = hdf5::file_access();
     const Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, properties));
     read_attributes(file, "", document.values_);
-    if (!document.has("format_version") || !document.has("kind")) {
+    if (!document.has(layout::kFormatVersion) || !document.has(layout::kKind)) {
       throw InputError(fmt::format(
           "{} is an HDF5 file that prospect did not write; give another path", document.path_));
     }
-    if (const Index version = document.get<Index>("format_version"); version > kFormatVersion) {
+    if (const Index version = document.get(layout::kFormatVersion); version > kFormatVersion) {
       throw InputError(fmt::format(
           "{} has format version {}, and this prospect reads up to {}; use a newer prospect",
           document.path_, version, kFormatVersion));
@@ -114,16 +114,16 @@ Document Document::read(const std::string& path) {
   return document;
 }
 
-void Document::require(bool sound, const std::string& name) const {
+void Document::require(bool sound, const Path& path) const {
   if (sound) return;
   throw InputError(fmt::format(
       "{}: /{} is missing or not as prospect wrote it; restore a copy, or give another path", path_,
-      name));
+      path.text));
 }
 
 FileKind Document::kind() const {
-  const auto* found = std::ranges::find(kFileKindNames, get<std::string>("kind"));
-  require(found != kFileKindNames.end(), "kind");
+  const auto* found = std::ranges::find(kFileKindNames, get(layout::kKind));
+  require(found != kFileKindNames.end(), layout::kKind);
   return static_cast<FileKind>(found - kFileKindNames.begin());
 }
 
@@ -134,8 +134,9 @@ void check_replaceable(const std::string& path, FileKind kind) {
   } catch (const hdf5::Error&) {
     return;
   }
-  const auto* found =
-      values.contains("format_version") ? std::get_if<std::string>(&values["kind"]) : nullptr;
+  const auto* found = values.contains(layout::kFormatVersion.text)
+                          ? std::get_if<std::string>(&values[layout::kKind.text])
+                          : nullptr;
   if (found == nullptr || *found == name_of(kind)) return;
   throw InputError(fmt::format("{} holds a {}, which would be lost; give another name",
                                printable(path), printable(*found)));

@@ -1,117 +1,108 @@
 #include "store/snapshot.hpp"
 
-#include <fmt/format.h>
-
 #include "base/option_values.hpp"
 #include "store/matrices.hpp"
 
 namespace prospect {
 namespace {
 
-std::string group_of(Index classifiers, Index k) {
-  return classifiers == 1 ? "model/" : fmt::format("model/class-{}/", k);
-}
-
-void store_component(const FitRecord::Component& component, const std::string& group,
+void store_component(const FitRecord::Component& component, const layout::Component& fields,
                      Document& document) {
   const auto list = [](const auto& values) {
     return std::vector(values.data(), values.data() + values.size());
   };
   const Covariance& covariance = component.prior.covariance;
   const FeatureView& view = covariance.view;
-  document.set(group + "weight", component.weight);
-  document.set(group + "kernel", name_of(covariance.kernel()));
-  document.set(group + "signal_variance", covariance.signal_variance);
-  document.set(group + "mean", component.prior.mean);
-  document.set(group + "offset_variance", covariance.offset_variance);
-  document.set(group + "length_scale", Array<double>{list(view.length_scale)});
-  document.set(group + "axes", Array<double>{list(view.axes), view.axes.rows(), view.features()});
-  document.set(group + "site_tau", Array<double>{list(component.sites.tau)});
-  document.set(group + "site_nu", Array<double>{list(component.sites.nu)});
+  document.set(fields.weight, component.weight);
+  document.set(fields.kernel, name_of(covariance.kernel()));
+  document.set(fields.signal_variance, covariance.signal_variance);
+  document.set(fields.mean, component.prior.mean);
+  document.set(fields.offset_variance, covariance.offset_variance);
+  document.set(fields.length_scale, {list(view.length_scale)});
+  document.set(fields.axes, {list(view.axes), view.axes.rows(), view.features()});
+  document.set(fields.site_tau, {list(component.sites.tau)});
+  document.set(fields.site_nu, {list(component.sites.nu)});
 }
 
-FitRecord::Component load_component(const Document& document, const std::string& group,
+FitRecord::Component load_component(const Document& document, const layout::Component& fields,
                                     const FitRecord& fit) {
-  const auto number = [&](const char* name) { return document.get<double>(group + name); };
-  const auto list = [&](const char* name, Index size) -> Vector {
-    return to_matrix(document.array<double>(group + name, size));
+  const auto list = [&](const layout::Reals& field, Index size) -> Vector {
+    return to_matrix(document.array(field, size, -1));
   };
-  const Index features = document.get<Array<double>>(group + "length_scale").rows;
-  const auto kernel =
-      one_of<Kernel>("kernel", document.get<std::string>(group + "kernel"), kKernelNames);
-  document.require(kernel != Kernel::kAuto, group + "kernel");
+  const Index features = document.get(fields.length_scale).rows;
+  const auto kernel = one_of<Kernel>("kernel", document.get(fields.kernel), kKernelNames);
+  document.require(kernel != Kernel::kAuto, fields.kernel);
   const Covariance covariance{
-      {list("length_scale", features),
-       to_matrix(document.matrix<double>(group + "axes", features))},
-      number("signal_variance"),
-      number("offset_variance"),
+      {list(fields.length_scale, features), to_matrix(document.matrix(fields.axes, features))},
+      document.get(fields.signal_variance),
+      document.get(fields.offset_variance),
       shape_of(kernel),
       fit.points && fit.points->cols() == 2 * features};  // A pair is two items side by side.
-  document.require(!fit.points || fit.points->cols() == covariance.width(), group);
+  document.require(!fit.points || fit.points->cols() == covariance.width(), Path(fields.group));
   const Index labels = std::ssize(fit.labels);
-  return {number("weight"),
-          {covariance, number("mean")},
-          {list("site_tau", labels), list("site_nu", labels)}};
+  return {document.get(fields.weight),
+          {covariance, document.get(fields.mean)},
+          {list(fields.site_tau, labels), list(fields.site_nu, labels)}};
 }
 
 Scaling load_scaling(const Document& document) {
   const Bounds bounds = load_bounds(document);
-  const auto line = [&](const char* name) -> Vector {
-    return to_matrix(document.array<double>(name, 1, bounds.size())).transpose();
+  const auto line = [&](const layout::Reals& field) -> Vector {
+    return to_matrix(document.array(field, 1, bounds.size())).transpose();
   };
-  return {line("bounds/offset"), line("bounds/unit"), {}, bounds.logged()};
+  return {line(layout::bounds::kOffset), line(layout::bounds::kUnit), {}, bounds.logged()};
 }
 
 }  // namespace
 
 void store_fit(const FitRecord& fit, Document& document) {
-  if (fit.points) document.set("model/points", to_array(*fit.points));
+  if (fit.points) document.set(layout::kModelPoints, to_array(*fit.points));
   Array<Index> labels{{}, std::ssize(fit.labels), 2};
   for (const auto& [row, value] : fit.labels)
     labels.values.insert(labels.values.end(), {row, value});
-  document.set("model/labels", labels);
+  document.set(layout::kModelLabels, labels);
   for (Index k = 0; k < std::ssize(fit.mixtures); ++k) {
-    const std::string group = group_of(std::ssize(fit.mixtures), k);
-    document.set(group + "components", std::ssize(fit.mixtures[k]));
-    for (std::size_t i = 0; i < fit.mixtures[k].size(); ++i)
-      store_component(fit.mixtures[k][i], fmt::format("{}{}/", group, i), document);
+    const layout::Mixture fields(std::ssize(fit.mixtures), k);
+    document.set(fields.components, std::ssize(fit.mixtures[k]));
+    for (Index i = 0; i < std::ssize(fit.mixtures[k]); ++i)
+      store_component(fit.mixtures[k][i], fields.component(i), document);
   }
   if (!fit.stream) return;
-  document.set("stream/seen", fit.stream->seen);
-  document.set("stream/window", to_array(fit.stream->window));
+  document.set(layout::stream::kSeen, fit.stream->seen);
+  document.set(layout::stream::kWindow, to_array(fit.stream->window));
 }
 
 Shared<FitRecord> load_fit(const Document& document) {
   FitRecord fit;
-  if (document.has("model/points"))
-    fit.points = freeze(to_matrix(document.get<Array<double>>("model/points")));
-  const Index classes = std::ssize(document.get<Texts>("classes"));
-  document.require(classes >= 2, "classes");
-  const auto& labels = document.matrix<Index>("model/labels", 2);
+  if (document.has(layout::kModelPoints))
+    fit.points = freeze(to_matrix(document.get(layout::kModelPoints)));
+  const Index classes = std::ssize(document.get(layout::kClasses));
+  document.require(classes >= 2, layout::kClasses);
+  const auto& labels = document.matrix(layout::kModelLabels, 2);
   for (Index i = 0; i < labels.rows; ++i) {
     const auto [row, value] = fit.labels.emplace_back(Label{labels.row(i)[0], labels.row(i)[1]});
     document.require(
         row >= 0 && (!fit.points || row < fit.points->rows()) && value >= 0 && value < classes,
-        "model/labels");
+        layout::kModelLabels);
   }
 
   fit.mixtures.resize(positives_of(classes).size());
   for (Index k = 0; k < std::ssize(fit.mixtures); ++k) {
-    const std::string group = group_of(std::ssize(fit.mixtures), k);
-    for (Index i = 0; i < document.get<Index>(group + "components"); ++i)
-      fit.mixtures[k].push_back(load_component(document, fmt::format("{}{}/", group, i), fit));
-    document.require(!fit.mixtures[k].empty(), group + "components");
+    const layout::Mixture fields(std::ssize(fit.mixtures), k);
+    for (Index i = 0; i < document.get(fields.components); ++i)
+      fit.mixtures[k].push_back(load_component(document, fields.component(i), fit));
+    document.require(!fit.mixtures[k].empty(), fields.components);
   }
 
-  if (document.has("bounds/offset")) {
+  if (document.has(layout::bounds::kOffset)) {
     fit.scaling = share(load_scaling(document));
     document.require(fit.points && fit.points->cols() == fit.scaling->offset.size(),
-                     "model/points");
+                     layout::kModelPoints);
   }
-  if (document.has("stream/seen")) {  // Each accepted row has a place in the history.
-    fit.stream = {document.get<Index>("stream/seen"),
-                  std::ssize(document.get<Texts>("history/state")),
-                  to_matrix(document.get<Array<double>>("stream/window"))};
+  if (document.has(layout::stream::kSeen)) {  // Each accepted row has a place in the history.
+    fit.stream = {document.get(layout::stream::kSeen),
+                  std::ssize(document.get(layout::history::kState)),
+                  to_matrix(document.get(layout::stream::kWindow))};
   }
   return share(std::move(fit));
 }
@@ -126,19 +117,19 @@ Snapshot load_snapshot(const Document& document) {
 void store_box(const Bounds& bounds, const Scaling& scaling, Document& document) {
   Texts scales;
   for (const Interval& side : bounds.sides) scales.emplace_back(name_of(side.scale));
-  document.set("bounds/names", bounds.names);
-  document.set("bounds/corners", to_array(bounds.corners()));
-  document.set("bounds/scales", scales);
-  document.set("bounds/offset", to_array(scaling.offset.transpose()));
-  document.set("bounds/unit", to_array(scaling.unit.transpose()));
+  document.set(layout::bounds::kNames, bounds.names);
+  document.set(layout::bounds::kCorners, to_array(bounds.corners()));
+  document.set(layout::bounds::kScales, scales);
+  document.set(layout::bounds::kOffset, to_array(scaling.offset.transpose()));
+  document.set(layout::bounds::kUnit, to_array(scaling.unit.transpose()));
 }
 
 Bounds load_bounds(const Document& document) {
-  Bounds bounds{{}, document.get<Texts>("bounds/names")};
+  Bounds bounds{{}, document.get(layout::bounds::kNames)};
   const Index size = std::ssize(bounds.names);
-  const auto& scales = document.get<Texts>("bounds/scales");
-  document.require(size > 0 && std::ssize(scales) == size, "bounds");
-  const auto& corners = document.array<double>("bounds/corners", 2, size);
+  const auto& scales = document.list(layout::bounds::kScales, size);
+  document.require(size > 0, layout::bounds::kNames);
+  const auto& corners = document.array(layout::bounds::kCorners, 2, size);
   for (Index i = 0; i < size; ++i) {
     bounds.sides.push_back(
         {corners.row(0)[i], corners.row(1)[i], one_of<Scale>("bounds", scales[i], kScaleNames)});
@@ -148,10 +139,10 @@ Bounds load_bounds(const Document& document) {
 
 Model load_box_model(const Document& document) {
   const Shared<FitRecord> fit = load_fit(document);
-  const Index classes = std::ssize(document.get<Texts>("classes"));
-  document.require(fit->scaling != nullptr, "bounds/offset");
+  const Index classes = std::ssize(document.get(layout::kClasses));
+  document.require(fit->scaling != nullptr, layout::bounds::kOffset);
   return Model(share(FittedModel{fit->scaling,
-                                 {to_matrix(document.array<double>("costs", classes, classes))},
+                                 {to_matrix(document.array(layout::kCosts, classes, classes))},
                                  fit->rebuild(Examples::of(*fit->points, fit->labels))}));
 }
 

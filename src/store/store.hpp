@@ -3,82 +3,89 @@
 #pragma once
 
 #include <map>
-#include <string>
 #include <variant>
-#include <vector>
 
-#include "base/basics.hpp"
 #include "prospect/error.hpp"
 #include "store/file_kind.hpp"
+#include "store/layout.hpp"
 
 namespace prospect {
 
-/// Raise it when an older program would misread a new file, and migrate in Document::read().
+/// Raise this when an older program would misread a new file, and migrate in read_checkpoint().
 constexpr Index kFormatVersion = 2;
 
-/// A dataset: a list, or with `columns` set a row-major matrix.
-template <class T>
-struct Array {
-  std::vector<T> values;
-  Index rows = std::ssize(values);
-  Index columns = -1;
-
-  [[nodiscard]] const T* row(Index i) const { return values.data() + i * columns; }
-  bool operator==(const Array&) const = default;
-};
-
-using Texts = std::vector<std::string>;
-
-/// The contents of a file, by path. Single values are attributes, the others datasets.
+/// A Document is the contents of a file, held in memory. Each accessor throws InputError, naming
+/// the file and the path, if the value is missing or has another type or shape.
 class Document {
  public:
   using Value = std::variant<Index, double, std::string, Array<Index>, Array<double>, Texts>;
 
-  /// What read() throws at a file that HDF5 cannot read or whose checksums fail.
+  /// read() throws this if HDF5 cannot read the file, or if a checksum fails.
   struct Damaged : InputError {
     using InputError::InputError;
   };
 
-  /// An empty document of this program's format version.
+  /// Makes an empty document of this program's format version.
   explicit Document(FileKind kind);
 
   /// Reads and verifies everything. Throws InputError if the file is damaged, is not prospect's or
   /// is from a later version.
   static Document read(const std::string& path);
 
+  /// Replaces the file atomically. With `keep_previous`, the old one stays as previous_of(path).
   void write(const std::string& path, bool keep_previous = false) const;
 
-  void set(const std::string& name, Value value) { values_[name] = std::move(value); }
-  [[nodiscard]] bool has(const std::string& name) const { return values_.contains(name); }
+  template <class T>
+  void set(const Field<T>& field, std::type_identity_t<T> value) {
+    values_[field.text] = std::move(value);
+  }
+
+  [[nodiscard]] bool has(const Path& path) const { return values_.contains(path.text); }
   [[nodiscard]] const std::map<std::string, Value>& values() const { return values_; }
 
   /// Throws InputError at a kind that this program does not know.
   [[nodiscard]] FileKind kind() const;
 
   template <class T>
-  [[nodiscard]] const T& get(const std::string& name) const {
-    const auto found = values_.find(name);
-    require(found != values_.end() && std::holds_alternative<T>(found->second), name);
+  [[nodiscard]] const T& get(const Field<T>& field) const {
+    const auto found = values_.find(field.text);
+    require(found != values_.end() && std::holds_alternative<T>(found->second), field);
     return std::get<T>(found->second);
   }
 
-  /// A list or matrix that must have this shape.
+  /// Returns the value, or `absent` if the file has none.
   template <class T>
-  [[nodiscard]] const Array<T>& array(const std::string& name, Index rows,
-                                      Index columns = -1) const {
-    const auto& found = get<Array<T>>(name);
-    require(found.rows == rows && found.columns == columns, name);
+  [[nodiscard]] T get_or(const Field<T>& field, std::type_identity_t<T> absent) const {
+    return has(field) ? get(field) : absent;
+  }
+
+  /// Returns a matrix that must have this shape.
+  template <class T>
+  [[nodiscard]] const Array<T>& array(const Field<Array<T>>& field, Index rows,
+                                      Index columns) const {
+    const Array<T>& found = get(field);
+    require(found.rows == rows && found.columns == columns, field);
     return found;
   }
 
-  /// A matrix that must have this many columns.
+  /// Returns a matrix that must have this many columns.
   template <class T>
-  [[nodiscard]] const Array<T>& matrix(const std::string& name, Index columns) const {
-    return array<T>(name, get<Array<T>>(name).rows, columns);
+  [[nodiscard]] const Array<T>& matrix(const Field<Array<T>>& field, Index columns) const {
+    return array(field, get(field).rows, columns);
   }
 
-  /// Unless `sound`, throws InputError that the file's `name` is not as it should be.
-  void require(bool sound, const std::string& name) const;
+  /// Each returns a list that must have this size.
+  template <class T>
+  [[nodiscard]] const std::vector<T>& list(const Field<Array<T>>& field, Index size) const {
+    return array(field, size, -1).values;
+  }
+  [[nodiscard]] const Texts& list(const Field<Texts>& field, Index size) const {
+    require(std::ssize(get(field)) == size, field);
+    return get(field);
+  }
+
+  /// Unless `sound` is true, throws an InputError that blames the value at `path`.
+  void require(bool sound, const Path& path) const;
 
  private:
   Document() = default;

@@ -95,9 +95,9 @@ void write_values(const std::string& path, const std::map<std::string, Document:
 }  // namespace
 
 Document::Document(FileKind kind) {
-  set("format_version", kFormatVersion);
-  set("kind", std::string(name_of(kind)));
-  set("prospect_version", std::string(version()));
+  set(layout::kFormatVersion, kFormatVersion);
+  set(layout::kKind, std::string(name_of(kind)));
+  set(layout::kProspectVersion, std::string(version()));
 }
 
 void Document::write(const std::string& path, bool keep_previous) const {

@@ -15,8 +15,10 @@ namespace {
 
 using Curves = StudyResults::Curves;
 
-constexpr std::array<std::pair<const char*, Matrix Curves::*>, 3> kCurves = {
-    {{"cost", &Curves::cost}, {"risk", &Curves::risk}, {"x", &Curves::x}}};
+constexpr std::array<std::pair<layout::Reals layout::Curves::*, Matrix Curves::*>, 3> kCurves = {
+    {{&layout::Curves::cost, &Curves::cost},
+     {&layout::Curves::risk, &Curves::risk},
+     {&layout::Curves::x, &Curves::x}}};
 
 struct SimulateJob {
   static constexpr std::string_view kName = "simulated density runs";
@@ -99,25 +101,23 @@ void validate(const Setup& setup, const StudyOptions& study) {
 }  // namespace
 
 void StudyResults::store(Document& document) const {
-  document.set("strategies", strategies);
-  document.set("top/cost", to_array(bayes));
+  document.set(layout::kStrategies, strategies);
+  document.set(layout::kTop.cost, to_array(bayes));
   for (std::size_t i = 0; i < curves.size(); ++i) {
-    for (const auto& [name, curve] : kCurves)
-      document.set(fmt::format("curves/{}/{}", i, name), to_array(curves[i].*curve));
+    for (const auto& [field, curve] : kCurves)
+      document.set(layout::curves(i).*field, to_array(curves[i].*curve));
   }
 }
 
 StudyResults StudyResults::load(const Document& document) {
   StudyResults results{
-      document.get<Texts>("strategies"), {}, to_matrix(document.matrix<double>("top/cost", 1))};
-  const Index steps = document.get<Array<double>>("curves/0/cost").columns;
-  document.require(steps > 1, "curves/0/cost");
+      document.get(layout::kStrategies), {}, to_matrix(document.matrix(layout::kTop.cost, 1))};
+  const Index steps = document.get(layout::curves(0).cost).columns;
+  document.require(steps > 1, layout::curves(0).cost);
   for (std::size_t i = 0; i < results.strategies.size(); ++i) {
     Curves& one = results.curves.emplace_back();
-    for (const auto& [name, curve] : kCurves) {
-      one.*curve = to_matrix(document.array<double>(fmt::format("curves/{}/{}", i, name),
-                                                    results.bayes.rows(), steps));
-    }
+    for (const auto& [field, curve] : kCurves)
+      one.*curve = to_matrix(document.array(layout::curves(i).*field, results.bayes.rows(), steps));
   }
   return results;
 }
@@ -125,9 +125,9 @@ StudyResults StudyResults::load(const Document& document) {
 StudyResults run_study(const Setup& setup, const StudyOptions& study, Dispatcher& dispatcher) {
   validate(setup, study);
   Identity identity = identify(setup, study.candidates);
-  identity["options/queries"] = fmt::to_string(study.queries);
-  identity["options/strategies"] = fmt::format("{}", fmt::join(study.strategies, ","));
-  identity["options/truth"] = fmt::format("{}", fmt::join(study.truth, ","));
+  identity[layout::option("queries")] = fmt::to_string(study.queries);
+  identity[layout::option("strategies")] = fmt::format("{}", fmt::join(study.strategies, ","));
+  identity[layout::option("truth")] = fmt::format("{}", fmt::join(study.truth, ","));
   StudyCheckpoint checkpoint(study.runs, FileKind::kDensityStudy, identity, dispatcher.ranks());
   Document& document = checkpoint.document();
 
@@ -140,7 +140,7 @@ StudyResults run_study(const Setup& setup, const StudyOptions& study, Dispatcher
   };
   extend(results.bayes, 1);
   for (Curves& one : results.curves) {
-    for (const auto& [name, curve] : kCurves) extend(one.*curve, study.queries + 1);
+    for (const auto& [field, curve] : kCurves) extend(one.*curve, study.queries + 1);
   }
 
   SimulateJob job{setup, study.queries, study.strategies, study.truth, study.candidates, {}};
@@ -158,7 +158,8 @@ StudyResults run_study(const Setup& setup, const StudyOptions& study, Dispatcher
   };
   checkpoint.fill(dispatcher, job, std::ssize(job.work), take, [&] { results.store(document); });
 
-  if (study.runs.part == 0 && !document.has("density/rule")) {  // The report shows the first run.
+  if (study.runs.part == 0 &&
+      !document.has(layout::density::kRule)) {  // The report shows the first run.
     checkpoint.save([&] {
       SimulateJob::Outcome ignored;
       store_picture(job.simulate({0, 0}, ignored), study.candidates, dispatcher, document);

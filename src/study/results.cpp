@@ -1,7 +1,5 @@
 #include "study/results.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -10,20 +8,21 @@
 namespace prospect {
 namespace {
 
-void store_curves(const Curves& curves, const std::string& group, Document& document) {
-  for (Index metric = 0; metric < kMetrics; ++metric) {
-    document.set(fmt::format("{}/{}", group, kMetricNames[metric]),
-                 to_array(curves.metrics[metric]));
-  }
+/// These are the fields of the metrics, in the order of Metric.
+constexpr std::array<layout::Reals layout::Curves::*, kMetrics> kMetricFields = {
+    &layout::Curves::accuracy, &layout::Curves::cost, &layout::Curves::auc, &layout::Curves::risk,
+    &layout::Curves::positives};
+
+void store_curves(const Curves& curves, const layout::Curves& fields, Document& document) {
+  for (Index metric = 0; metric < kMetrics; ++metric)
+    document.set(fields.*kMetricFields[metric], to_array(curves.metrics[metric]));
 }
 
-Curves load_curves(const Document& document, const std::string& group, Index runs, Index steps) {
+Curves load_curves(const Document& document, const layout::Curves& fields, Index runs,
+                   Index steps) {
   Curves curves;
-  for (Index metric = 0; metric < kMetrics; ++metric) {
-    const auto& array =
-        document.array<double>(fmt::format("{}/{}", group, kMetricNames[metric]), runs, steps);
-    curves.metrics[metric] = to_matrix(array);
-  }
+  for (Index metric = 0; metric < kMetrics; ++metric)
+    curves.metrics[metric] = to_matrix(document.array(fields.*kMetricFields[metric], runs, steps));
   return curves;
 }
 
@@ -52,28 +51,28 @@ void StudyResults::resize(Index runs) {
 void StudyResults::store(Document& document) const {
   Texts names;
   for (const Curves& one : curves) {
-    store_curves(one, fmt::format("curves/{}", names.size()), document);
+    store_curves(one, layout::curves(names.size()), document);
     names.push_back(one.strategy);
   }
-  store_curves(top, "top", document);
-  document.set("top/is", top.strategy);
-  document.set("strategies", names);
-  document.set("queries", Array<Index>{queries});
+  store_curves(top, layout::kTop, document);
+  document.set(layout::kTopIs, top.strategy);
+  document.set(layout::kStrategies, names);
+  document.set(layout::kQueries, {queries});
 }
 
 StudyResults StudyResults::load(const Document& document) {
-  const Index runs = document.get<Array<double>>("top/accuracy").rows;
-  StudyResults results{document.get<Array<Index>>("queries").values,
+  const Index runs = document.get(layout::kTop.accuracy).rows;
+  StudyResults results{document.get(layout::kQueries).values,
                        {},
-                       load_curves(document, "top", runs, 1),
-                       document.get<std::string>("options/hyperparameters") == "hindsight"};
-  results.top.strategy = document.get<std::string>("top/is");
-  const auto& names = document.get<Texts>("strategies");
+                       load_curves(document, layout::kTop, runs, 1),
+                       document.get(layout::option("hyperparameters")) == "hindsight"};
+  results.top.strategy = document.get(layout::kTopIs);
+  const auto& names = document.get(layout::kStrategies);
   document.require(std::ranges::count(names, "random") == 1 && !results.queries.empty(),
-                   "strategies");
+                   layout::kStrategies);
   for (const std::string& name : names) {
-    results.curves.push_back(load_curves(document, fmt::format("curves/{}", results.curves.size()),
-                                         runs, std::ssize(results.queries)));
+    results.curves.push_back(load_curves(document, layout::curves(results.curves.size()), runs,
+                                         std::ssize(results.queries)));
     results.curves.back().strategy = name;
   }
   return results;

@@ -10,9 +10,7 @@
 #include "base/random.hpp"
 #include "base/text.hpp"
 #include "prospect/error.hpp"
-#include "store/files.hpp"
 #include "study/simulate.hpp"
-#include "table/inputs.hpp"
 
 namespace prospect {
 namespace {
@@ -52,18 +50,19 @@ struct StudyJob {
 
 Identity identify(const Design& design, const Options& options, const StudyOptions& study) {
   Identity identity = identify(options);
-  identity["options/strategies"] = fmt::format("{}", fmt::join(study.strategies, ","));
-  identity["options/cost-matrix"] = identify(design.costs, options);
-  identity["options/queries"] = std::to_string(study.queries);
-  identity["options/pool-size"] = std::to_string(design.pool_size);
-  identity["options/test-size"] = design.test_size ? std::to_string(*design.test_size) : "";
-  identity["options/start"] = design.cold_start ? "none" : "both";
-  identity["options/hyperparameters"] = study.hindsight ? "hindsight" : "online";
+  identity[layout::option("strategies")] = fmt::format("{}", fmt::join(study.strategies, ","));
+  identity[layout::option("cost-matrix")] = identify(design.costs, options);
+  identity[layout::option("queries")] = std::to_string(study.queries);
+  identity[layout::option("pool-size")] = std::to_string(design.pool_size);
+  identity[layout::option("test-size")] = design.test_size ? std::to_string(*design.test_size) : "";
+  identity[layout::option("start")] = design.cold_start ? "none" : "both";
+  identity[layout::option("hyperparameters")] = study.hindsight ? "hindsight" : "online";
   if (study.hindsight) {
-    if (options.model.mean == 0.0) identity["options/mean"] = "0";  // Unset, it would be tuned.
-    identity["options/lengths"] =
+    if (options.model.mean == 0.0)
+      identity[layout::option("mean")] = "0";  // Unset, it would be tuned.
+    identity[layout::option("lengths")] =
         kLengthsNames.at(static_cast<std::size_t>(study.hindsight->lengths));
-    identity["options/tuning-rows"] = std::to_string(study.hindsight->most_labels);
+    identity[layout::option("tuning-rows")] = std::to_string(study.hindsight->most_labels);
   }
   const auto print = [](const Examples& data) {
     const Vector codes =
@@ -72,39 +71,38 @@ Identity identify(const Design& design, const Options& options, const StudyOptio
         });
     return data.size() > 0 ? fingerprint(data.inputs) + "; " + fingerprint(codes) : "";
   };
-  identity["pool/rows"] = design.generator.empty()
-                              ? print(design.data)
-                              : fmt::format("{} x {}", design.generator, design.features);
-  identity["pool/test rows"] = print(design.test);
+  identity[layout::input("rows")] = design.generator.empty()
+                                        ? print(design.data)
+                                        : fmt::format("{} x {}", design.generator, design.features);
+  identity[layout::input("test rows")] = print(design.test);
   Rows folds;
   for (const Rows& fold : design.folds) {
     folds.insert(folds.end(), fold.begin(), fold.end());
     folds.push_back(-1);
   }
-  identity["pool/folds"] = fingerprint(folds);
+  identity[layout::input("folds")] = fingerprint(folds);
   return identity;
 }
 
 /// Tunes, unless the document holds the result already.
 ModelOptions hindsight(const Design& design, const Options& options, TuneOptions tuning,
                        Document& document, const Notes& notes) {
-  if (!document.has("hindsight/length_scale")) {
+  if (!document.has(layout::hindsight::kLengthScale)) {
     if (options.model.pca > 0) tuning.lengths = Lengths::kShared;  // Each pool has its own axes.
     const Examples rows = hindsight_rows(design, options.model, options.seed, tuning.most_labels);
     const ModelOptions tuned =
         tune(rows, design.costs.classes(), options.model, tuning, options.seed, notes).model;
-    document.set("hindsight/length_scale", Array<double>{tuned.length_scale});
-    document.set("hindsight/signal_variance", *tuned.signal_variance);
-    document.set("hindsight/kernel", name_of(tuned.kernel));
-    document.set("hindsight/mean", *tuned.mean);
+    document.set(layout::hindsight::kLengthScale, {tuned.length_scale});
+    document.set(layout::hindsight::kSignalVariance, *tuned.signal_variance);
+    document.set(layout::hindsight::kKernel, name_of(tuned.kernel));
+    document.set(layout::hindsight::kMean, *tuned.mean);
   }
   ModelOptions model = options.model;
   model.relevance = false;
-  model.length_scale = document.get<Array<double>>("hindsight/length_scale").values;
-  model.signal_variance = document.get<double>("hindsight/signal_variance");
-  model.kernel =
-      one_of<Kernel>("kernel", document.get<std::string>("hindsight/kernel"), kKernelNames);
-  model.mean = document.get<double>("hindsight/mean");
+  model.length_scale = document.get(layout::hindsight::kLengthScale).values;
+  model.signal_variance = document.get(layout::hindsight::kSignalVariance);
+  model.kernel = one_of<Kernel>("kernel", document.get(layout::hindsight::kKernel), kKernelNames);
+  model.mean = document.get(layout::hindsight::kMean);
   return model;
 }
 
@@ -162,9 +160,8 @@ StudyResults run_study(const Design& design, Options options, StudyOptions study
   StudyResults results =
       checkpoint.resumed() ? StudyResults::load(document) : no_results(design, options, study);
   results.resize(study.runs.count);
-  if (!checkpoint.resumed()) record_reading_rules(Reading::kLatestRules, document);
-  document.set("source", study.source);
-  document.set("target_accuracy", study.target_accuracy.value_or(std::nan("")));
+  document.set(layout::kSource, study.source);
+  document.set(layout::kTargetAccuracy, study.target_accuracy.value_or(std::nan("")));
   if (study.hindsight) {
     notes(
         "hindsight: the hyperparameters are tuned on labels that no run has bought, a table's test "

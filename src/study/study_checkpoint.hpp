@@ -51,16 +51,16 @@ class StudyCheckpoint {
   double saved_ = 0;
 };
 
-struct Tally {
+struct RunCount {
   Index made;
   Index runs;
 };
 
 /// A run is made once each strategy has a cost for it.
-Tally tally(const Document& study);
+RunCount count_runs(const Document& study);
 
 /// Adds the runs of the parts to the file at `path`, which need not exist. Throws InputError unless
 /// all are of one study.
-Tally merge_studies(const std::vector<std::string>& parts, const std::string& path);
+RunCount merge_studies(const std::vector<std::string>& parts, const std::string& path);
 
 }  // namespace prospect

@@ -8,16 +8,16 @@
 namespace prospect {
 namespace {
 
-constexpr std::array<std::pair<const char*, double Usage::*>, 9> kUsageFigures = {
-    {{"seconds", &Usage::wall},
-     {"busy_seconds", &Usage::busy},
-     {"task_cpu_seconds", &Usage::task_cpu},
-     {"other_cpu_seconds", &Usage::other_cpu},
-     {"dispatches", &Usage::dispatches},
-     {"tasks", &Usage::tasks},
-     {"pairs", &Usage::pairs},
-     {"bytes_sent", &Usage::bytes},
-     {"messages", &Usage::messages}}};
+constexpr std::array<std::pair<layout::Reals layout::Timing::*, double Usage::*>, 9> kUsageFigures =
+    {{{&layout::Timing::seconds, &Usage::wall},
+      {&layout::Timing::busy_seconds, &Usage::busy},
+      {&layout::Timing::task_cpu_seconds, &Usage::task_cpu},
+      {&layout::Timing::other_cpu_seconds, &Usage::other_cpu},
+      {&layout::Timing::dispatches, &Usage::dispatches},
+      {&layout::Timing::tasks, &Usage::tasks},
+      {&layout::Timing::pairs, &Usage::pairs},
+      {&layout::Timing::bytes_sent, &Usage::bytes},
+      {&layout::Timing::messages, &Usage::messages}}};
 
 /// Gives every rank the master's phases, after those that are no dispatch.
 void align_phases(std::vector<RankUsage>& ranks, const Usage& whole, const Usage& fitting) {
@@ -31,7 +31,7 @@ void align_phases(std::vector<RankUsage>& ranks, const Usage& whole, const Usage
       usage[std::ranges::find(phases, rank.phases[i]) - phases.begin()] = rank.usage[i];
     const auto add_up = [&](Index first) {
       usage[0] = {};
-      for (const auto& [name, figure] : kUsageFigures) {
+      for (const auto& [field, figure] : kUsageFigures) {
         for (const Usage& part : std::span(usage).subspan(first)) usage[0].*figure += part.*figure;
       }
     };
@@ -112,74 +112,70 @@ Timing time_query(Inputs inputs, Index repeats, Dispatcher& dispatcher) {
 }
 
 void append_timing(const Timing& timing, Document& document) {
-  const Index count = document.has("timings/count") ? document.get<Index>("timings/count") : 0;
-  document.set("timings/count", count + 1);
-  const auto set = [&](const std::string& name, Document::Value value) {
-    document.set(fmt::format("timings/{}/{}", count, name), std::move(value));
-  };
-  set("problem", timing.problem);
-  set("rows", timing.rows);
-  set("weak", Index{timing.weak ? 1 : 0});
-  set("components", timing.components);
-  set("picked", timing.picked);
-  set("score", timing.score);
-  set("phases", timing.ranks[0].phases);
+  const Index count = document.get_or(layout::kTimingCount, 0);
+  document.set(layout::kTimingCount, count + 1);
+  const layout::Timing fields(count);
+  document.set(fields.problem, timing.problem);
+  document.set(fields.rows, timing.rows);
+  document.set(fields.weak, timing.weak ? 1 : 0);
+  document.set(fields.components, timing.components);
+  document.set(fields.picked, timing.picked);
+  document.set(fields.score, timing.score);
+  document.set(fields.phases, timing.ranks[0].phases);
 
   const Index ranks = std::ssize(timing.ranks);
   const Index phases = std::ssize(timing.ranks[0].phases);
-  const auto set_matrix = [&](const char* name, auto figure) {
+  const auto set_matrix = [&](const layout::Reals& field, auto figure) {
     Array<double> values{{}, ranks, phases};
     for (Index i = 0; i < ranks * phases; ++i)
       values.values.push_back(figure(i / phases, i % phases));
-    set(name, values);
+    document.set(field, values);
   };
   for (const auto& entry : kUsageFigures) {
-    set_matrix(entry.first, [&](Index rank, Index phase) {
+    set_matrix(fields.*entry.first, [&](Index rank, Index phase) {
       return timing.ranks[rank].usage[phase].*entry.second;
     });
   }
-  set_matrix("idle_seconds", [&](Index rank, Index phase) { return timing.idle(rank, phase); });
-  const auto set_list = [&]<class T>(const char* name, T RankUsage::*figure) {
+  set_matrix(fields.idle_seconds,
+             [&](Index rank, Index phase) { return timing.idle(rank, phase); });
+  const auto set_list = [&]<class T>(const Field<Array<T>>& field, T RankUsage::*figure) {
     std::vector<T> values;
     for (const RankUsage& rank : timing.ranks) values.push_back(rank.*figure);
-    set(name, Array<T>{values});
+    document.set(field, {values});
   };
-  set_list("threads", &RankUsage::threads);
-  set_list("peak_bytes", &RankUsage::peak_bytes);
-  set_list("pss_bytes", &RankUsage::pss_bytes);
+  set_list(fields.threads, &RankUsage::threads);
+  set_list(fields.peak_bytes, &RankUsage::peak_bytes);
+  set_list(fields.pss_bytes, &RankUsage::pss_bytes);
 }
 
 std::vector<Timing> load_timings(const Document& document) {
   std::vector<Timing> all;
-  for (Index i = 0; i < document.get<Index>("timings/count"); ++i) {
-    const std::string group = fmt::format("timings/{}/", i);
-    const auto whole = [&](const char* name) { return document.get<Index>(group + name); };
-    Timing timing{document.get<std::string>(group + "problem"),
-                  whole("rows"),
-                  whole("weak") != 0,
-                  whole("components"),
-                  whole("picked"),
-                  document.get<double>(group + "score"),
+  for (Index i = 0; i < document.get(layout::kTimingCount); ++i) {
+    const layout::Timing fields(i);
+    Timing timing{document.get(fields.problem),
+                  document.get(fields.rows),
+                  document.get(fields.weak) != 0,
+                  document.get(fields.components),
+                  document.get(fields.picked),
+                  document.get(fields.score),
                   {}};
-    const auto& phases = document.get<Texts>(group + "phases");
-    const auto& threads = document.get<Array<Index>>(group + "threads");
-    document.require(threads.rows > 0 && !phases.empty(), group + "phases");
+    const auto& phases = document.get(fields.phases);
+    const auto& threads = document.get(fields.threads);
+    document.require(threads.rows > 0 && !phases.empty(), fields.phases);
     for (Index rank = 0; rank < threads.rows; ++rank) {
-      const auto bytes = [&](const char* name) {
-        return document.array<double>(group + name, threads.rows).values[rank];
-      };
       RankUsage& one = timing.ranks.emplace_back(
           RankUsage{phases, std::vector<Usage>(phases.size()), threads.values[rank],
-                    bytes("peak_bytes"), bytes("pss_bytes")});
-      for (const auto& [name, figure] : kUsageFigures) {
+                    document.list(fields.peak_bytes, threads.rows)[rank],
+                    document.list(fields.pss_bytes, threads.rows)[rank]});
+      for (const auto& [field, figure] : kUsageFigures) {
         const double* line =
-            document.array<double>(group + name, threads.rows, std::ssize(phases)).row(rank);
+            document.array(fields.*field, threads.rows, std::ssize(phases)).row(rank);
         for (Usage& usage : one.usage) usage.*figure = *line++;
       }
     }
     all.push_back(std::move(timing));
   }
-  document.require(!all.empty(), "timings/count");
+  document.require(!all.empty(), layout::kTimingCount);
   return all;
 }
 

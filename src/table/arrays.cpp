@@ -135,9 +135,10 @@ Table read_array_table(const std::string& path, const TableOptions& options, con
   table.is_array = true;
   if (!options.categorical.empty())
     throw InputError(table.name + " is an array; for --categorical, save it as a CSV file");
-  ForeignArray stored = read_array(path, "features", options.reading);
+  ForeignArray stored = read_array(path, layout::kFeatures.text, options.reading);
   table.features = std::move(stored.values);
-  const auto labels = is_npy(path) ? std::nullopt : find_array(path, "labels", options.reading);
+  const auto labels =
+      is_npy(path) ? std::nullopt : find_array(path, layout::kLabels.text, options.reading);
   const Index rows = table.features.rows();
   const Index cols = table.features.cols();
   if (labels && rows != cols) {
@@ -168,7 +169,8 @@ Table read_array_table(const std::string& path, const TableOptions& options, con
 LabelCells read_array_labels(const std::string& path, const Table& pool, const Reading& reading) {
   Table labelled;
   labelled.name = printable(path);
-  labelled.labels = label_texts(read_array(path, "labels", reading).values, labelled.name, pool);
+  labelled.labels =
+      label_texts(read_array(path, layout::kLabels.text, reading).values, labelled.name, pool);
   return labels_of(labelled);
 }
 
@@ -184,8 +186,8 @@ void write_array_table(const Table& table, const std::string& path,
     return write_npy(labels_path, Eigen::Map<const Matrix>(labels.data(), table.rows(), 1), true);
   }
   Document document(FileKind::kTable);
-  document.set("features", to_array(features));
-  document.set("labels", Array<double>{std::move(labels)});
+  document.set(layout::kFeatures, to_array(features));
+  document.set(layout::kLabels, {std::move(labels)});
   check_replaceable(path, document.kind());
   document.write(path);
 }

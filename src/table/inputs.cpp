@@ -6,13 +6,12 @@
 #include "base/text.hpp"
 #include "model/features.hpp"
 #include "prospect/error.hpp"
-#include "store/files.hpp"
-#include "store/store.hpp"
+#include "store/checkpoint.hpp"
 
 namespace prospect {
 namespace {
 
-constexpr const char* kRulesName = "reading_rules";
+static_assert(Reading::kLatestRules == kLatestReadingRules, "Raise the two together.");
 
 /// Case tells labels apart on request, or where nothing else tells two named classes apart.
 bool labels_match_case(const Table& table, const Sources& sources) {
@@ -133,18 +132,16 @@ Table read_within(const Bounds& bounds, const Sources& sources, const Notes& not
 
 }  // namespace
 
-void record_reading_rules(Index rules, Document& checkpoint) { checkpoint.set(kRulesName, rules); }
-
 Index reading_rules_for(const std::string& checkpoint) {
   for (const std::string& path : {checkpoint, previous_of(checkpoint)}) {
     if (peek_file(path, 1).empty()) continue;
     std::optional<Document> stored;
     try {
-      stored = Document::read(path);
+      stored = read_checkpoint(path);
     } catch (const InputError&) {
       continue;  // Whoever opens the checkpoint says what is wrong with it.
     }
-    const Index rules = stored->has(kRulesName) ? stored->get<Index>(kRulesName) : 1;
+    const Index rules = stored->get(layout::kReadingRules);
     if (rules >= 1 && rules <= Reading::kLatestRules) return rules;
     throw InputError(
         fmt::format("{} was made by a later prospect, which reads tables by other "

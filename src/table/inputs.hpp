@@ -62,12 +62,9 @@ struct Inputs {
 /// copy, for a report to draw.
 Features take_features(Table& table);
 
-/// A checkpoint holds a fingerprint of the pool as it was read, so it records the edition of the
-/// rules that read it. See Reading::rules.
-void record_reading_rules(Index rules, Document& checkpoint);
-
-/// The rules for a command that is given this checkpoint: those that it records, rules 1 if it
-/// records none, and the latest if there is no such file yet.
+/// Returns the edition of the reading rules for a command that is given this checkpoint. The file
+/// holds fingerprints of its inputs as they were read, so its own rules apply, and the latest only
+/// if there is no such file yet. Throws InputError if they are those of a later prospect.
 Index reading_rules_for(const std::string& checkpoint);
 
 /// Throws InputError, also if the classes had to be guessed and their order matters.

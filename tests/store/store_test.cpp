@@ -11,14 +11,14 @@ namespace {
 
 Document sample() {
   Document document(FileKind::kRun);
-  document.set("count", Index{-7});
-  document.set("options/blank", std::string());
-  document.set("options/ratio", 0.1);
-  document.set("a/b/matrix", Array<double>{{1, 2, 3, 4, 5, 6}, 2, 3});
-  document.set("a/hollow", Array<double>{{}, 4, 0});
-  document.set("a/long", Array<Index>{consecutive(300)});
-  document.set("a/none", Texts{});
-  document.set("texts", Texts{"", "b\xC3\xA9nin", "two\nlines"});
+  document.set(Field<Index>("count"), -7);
+  document.set(layout::option("blank"), std::string());
+  document.set(Field<double>("options/ratio"), 0.1);
+  document.set(layout::Reals("a/b/matrix"), Array<double>{{1, 2, 3, 4, 5, 6}, 2, 3});
+  document.set(layout::Reals("a/hollow"), Array<double>{{}, 4, 0});
+  document.set(layout::Integers("a/long"), Array<Index>{consecutive(300)});
+  document.set(Field<Texts>("a/none"), Texts{});
+  document.set(Field<Texts>("texts"), Texts{"", "b\xC3\xA9nin", "two\nlines"});
   return document;
 }
 
@@ -27,8 +27,8 @@ TEST(Store, ReadsBackEveryKindOfValue) {
   sample().write(scratch.path("f.h5"));
   const Document read = Document::read(scratch.path("f.h5"));
   EXPECT_TRUE(read.values() == sample().values());
-  EXPECT_EQ(read.get<Index>("format_version"), kFormatVersion);
-  EXPECT_THAT(refusal([&] { static_cast<void>(read.array<double>("a/b/matrix", 3, 2)); }),
+  EXPECT_EQ(read.get(layout::kFormatVersion), kFormatVersion);
+  EXPECT_THAT(refusal([&] { static_cast<void>(read.array(layout::Reals("a/b/matrix"), 3, 2)); }),
               says({"f.h5", "/a/b/matrix"}));
 }
 
@@ -55,7 +55,7 @@ TEST(Store, AFlippedBitIsRefusedOrHarmless) {
 TEST(Store, RefusesALaterFormatAndForeignFiles) {
   Scratch scratch;
   Document later = sample();
-  later.set("format_version", kFormatVersion + 1);
+  later.set(layout::kFormatVersion, kFormatVersion + 1);
   later.write(scratch.path("f.h5"));
   EXPECT_THAT(refusal([&] { Document::read(scratch.path("f.h5")); }), says({"newer prospect"}));
   EXPECT_THAT(refusal([&] { Document::read(scratch.write("t.h5", "x,y\n")); }),
