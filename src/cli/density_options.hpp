@@ -1,4 +1,4 @@
-// What the `density` commands have in common.
+// The `density` commands share these options and their readers.
 #pragma once
 
 #include "cli/command.hpp"

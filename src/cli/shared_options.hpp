@@ -1,4 +1,4 @@
-// The groups of options that several commands have, each with its reader.
+// Several commands share these groups of options. Each group comes with its reader.
 #pragma once
 
 #include "base/catalogue.hpp"
@@ -11,7 +11,7 @@ namespace prospect {
 
 OptionGroup table_options();
 
-/// For the commands that choose rows.
+/// Returns the options of the commands that choose rows.
 OptionGroup choice_options();
 
 Option encoding_option();
@@ -25,13 +25,13 @@ Reading read_checkpoint_reading(const Arguments& arguments);
 /// With a --checkpoint that exists, the tables are read by the rules that it was made under.
 TableOptions read_columns(const Arguments& arguments);
 
-/// The operand, with the options of those two groups.
+/// Returns the files that the operand, table_options() and choice_options() name.
 Sources read_sources(const Arguments& arguments);
 
 OptionGroup anywhere_options();
 Option bounds_option();
 
-/// Throws InputError at an option that does not go with it.
+/// Returns whether --anywhere is given. Throws InputError at an option that does not go with it.
 bool read_anywhere(const Arguments& arguments);
 
 OptionGroup model_options();
@@ -41,14 +41,14 @@ OptionGroup leave_out(OptionGroup group, std::initializer_list<std::string_view>
 OptionGroup tune_options();
 TuneOptions read_tune_options(const Arguments& arguments);
 
-/// The group, and an option for each parameter in the catalogue.
+/// Returns the group with an option added for each parameter in the catalogue.
 OptionGroup parameter_options(OptionGroup group, const Catalogue& catalogue);
 Settings read_settings(const Arguments& arguments, const Catalogue& catalogue);
 
-/// A line for each item.
+/// Returns the title, and a line of help for each item.
 std::string describe(const std::string& title, const Catalogue& catalogue);
 
-/// --batch and the parameters of every registered strategy, after `chooser`.
+/// Returns `chooser`, --batch and the parameters of every registered strategy.
 OptionGroup strategy_options(Option chooser = {"strategy", "NAME",
                                                "how rows are chosen (default expected-cost)"});
 StrategySettings read_strategy_settings(const Arguments& arguments);
@@ -61,13 +61,13 @@ void note_unused(const Context& context, std::initializer_list<const char*> opti
 /// the strategies are those of --strategies.
 void note_unused_settings(const Context& context, bool several);
 
-/// The registered strategies, a line each.
+/// Returns a line of help for each registered strategy.
 std::string describe_strategies();
 
 std::uint64_t read_seed(const Arguments& arguments);
 Options read_options(const Arguments& arguments);
 
-/// The operand as a table, with all of the above.
+/// Reads the operand as a table, with the files and options of the groups above.
 Inputs read_inputs(const Context& context);
 
 }  // namespace prospect

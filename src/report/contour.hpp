@@ -10,8 +10,8 @@ namespace prospect {
 using Point = std::array<double, 2>;
 using Polyline = std::vector<Point>;
 
-/// Where `field` crosses zero, by marching squares, in (row, column) coordinates. Segments are
-/// joined into whole lines, so that they can be drawn dashed.
+/// Returns the lines where `field` crosses zero, by marching squares, in (row, column) coordinates.
+/// Segments are joined into whole lines, so that they can be drawn dashed.
 std::vector<Polyline> zero_contours(const Matrix& field);
 
 }  // namespace prospect

@@ -1,4 +1,5 @@
-// The parts of a page. Text is escaped on its way in; only Markup is taken as it is.
+// These functions make the parts of a page. Text is escaped on its way in; only Markup is taken as
+// it is.
 #pragma once
 
 #include <string>
@@ -20,20 +21,21 @@ struct Markup {
 
 Markup escape(std::string_view text);
 
-/// <name class="style">inner</name>.
+/// Each returns <name class="style">inner</name>.
 Markup element(std::string_view name, const Markup& inner, std::string_view style = {});
 Markup element(std::string_view name, std::string_view text, std::string_view style = {});
 
-/// The first row holds the headings.
+/// Returns a table whose first row holds the headings.
 Markup table(const std::vector<Texts>& rows, std::string_view style = {});
 
-/// A dash for NaN.
+/// Returns the value with that many decimals, or a dash for NaN.
 std::string fixed(double value, int decimals);
 
-/// The options, fingerprints and versions that a file records.
+/// Returns a table of the options, fingerprints and versions that a file records.
 Markup settings_section(const Document& document);
 
-/// A whole page, with its style sheet. It refers to nothing outside itself and has no script.
+/// Returns a whole page, with its style sheet. It refers to nothing outside itself and has no
+/// script.
 std::string page(std::string_view title, const Markup& body);
 
 }  // namespace prospect

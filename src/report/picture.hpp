@@ -1,4 +1,5 @@
-// What a report draws of a run on two features. It is kept in the checkpoint, in the user's units.
+// A Picture is what a report draws of a run on two features. It is kept in the checkpoint, in the
+// user's units.
 #pragma once
 
 #include "report/contour.hpp"
@@ -16,40 +17,42 @@ struct Picture {
 
   struct Mark {
     Point at;
-    Index value;  ///< The class.
+    Index value;  ///< This is the label's class.
   };
 
-  /// The moment at which a batch was chosen.
+  /// A Frame is the moment at which a batch was chosen.
   struct Frame {
-    Index step = 0;              ///< Of the batch's first query, from 1.
-    Index labels = 0;            ///< How many of `marks` were known.
-    std::vector<double> scores;  ///< For each point; NaN where it was no candidate.
+    Index step = 0;              ///< This numbers the batch's first query, from 1.
+    Index labels = 0;            ///< This many of `marks` were known.
+    std::vector<double> scores;  ///< Each point has one, which is NaN if it was no candidate.
     std::vector<Point> queries;
-    /// The decision boundary now, and of two classes after each answer to the first query.
+    /// These are the decision boundary at that moment and, with two classes, the boundary after
+    /// each answer to the first query.
     std::array<std::vector<Polyline>, kBoundaries> boundaries;
-    Index row = -1;  ///< Of that query.
+    Index row = -1;  ///< This is the row of the first query.
   };
 
   Texts axes;
   Point least{};
   Point most{};
-  Rows rows;  ///< The pool's rows that are shown: all, or a sample.
+  Rows rows;  ///< These rows are shown: all of the pool, or a sample of kMostPoints.
   std::vector<Point> points;
-  std::vector<Mark> marks;  ///< The labels, in the order in which they became known.
+  std::vector<Mark> marks;  ///< These are the labels, in the order in which they became known.
   std::vector<Frame> frames;
 
   /// Returns the picture of a table of two features, as yet with no frame.
   static Picture of(const Table& table);
 
-  /// Records the choice of `batch` as step `number`, unless there are frames enough.
+  /// Records the choice of `batch` as step `number`, unless there are kMostFrames already.
   void add_frame(const Table& table, Learner learner, Index number, const Rows& batch);
 
-  /// As the group /picture.
+  /// These write and read the group /picture. load() returns nothing if the file has none.
   void store(Document& document) const;
   static std::optional<Picture> load(const Document& document);
 };
 
-/// Where the decision changes over a square grid of `side` x `side` rows, in grid coordinates.
+/// Returns the lines where the decision changes over a square grid of `side` x `side` rows, in grid
+/// coordinates.
 std::vector<Polyline> decision_boundary(const Predictions& on_grid, const CostMatrix& costs,
                                         Index side);
 

@@ -5,8 +5,9 @@
 
 namespace prospect {
 
-/// A run on a pool of two features that also keeps a Picture of its choices in the checkpoint. That
-/// takes a refit and a full ranking for each choice, so a run with no checkpoint does without.
+/// A PicturedExperiment is a run on a pool of two features that also keeps a Picture of its choices
+/// in the checkpoint. That takes a refit and a full ranking for each choice, so a run with no
+/// checkpoint does without.
 class PicturedExperiment : public PoolExperiment {
  public:
   using PoolExperiment::PoolExperiment;

@@ -1,5 +1,5 @@
-// Charts as inline SVG. Series differ in dashes as well as in colour, so that they survive grey
-// print and colour blindness.
+// Charts are drawn as inline SVG. Series differ in dashes as well as in colour, so that they
+// survive grey print and colour blindness.
 #pragma once
 
 #include "report/contour.hpp"
@@ -13,10 +13,10 @@ struct Pen {
   double width = 2;
 };
 
-/// The pen of series i, from the palette of Okabe and Ito.
+/// Returns the pen of series i, from the palette of Okabe and Ito.
 Pen series_pen(Index i);
 
-/// A shape centred on the origin, as SVG path data, and its paint.
+/// A Symbol is a shape centred on the origin, as SVG path data, and its paint.
 struct Symbol {
   std::string_view path;
   std::string_view fill;
@@ -27,33 +27,35 @@ struct Symbol {
 constexpr Symbol kPositiveSymbol{"m0 -5.5l5 9h-10z", "#111", "#fff", 1};
 constexpr Symbol kNegativeSymbol{"m-3.5 -3.5h7v7h-7z", "#fff", "#111"};
 
-/// Of two classes, those; of more, each has its own shape and colour.
+/// Returns the symbol of a class. Two classes get the symbols above, and with more each has its own
+/// shape and colour.
 Symbol class_symbol(Index value, Index classes);
 
 struct Axis {
   std::string title;
   double least;
   double most;
-  bool whole = false;  ///< Ticks only at whole numbers.
+  bool whole = false;  ///< If set, ticks stand only at whole numbers.
   bool logarithmic = false;
 };
 
-/// The axis that holds one coordinate of the lines' finite points, with a little room.
+/// Returns the axis that holds one coordinate of the lines' finite points, with a little room.
 Axis axis_around(std::string title, const std::vector<Polyline>& lines, int coordinate = 1);
 
-/// The logarithmic axis that holds one coordinate of the lines' points, which must be positive.
+/// Returns the logarithmic axis that holds one coordinate of the lines' points, which must be
+/// positive.
 Axis log_axis_around(std::string title, const std::vector<Polyline>& lines, int coordinate);
 
 class Plot {
  public:
   Plot(Axis x, Axis y, double width = 520, double height = 300);
 
-  /// Points that are not finite are left out.
+  /// Each of these leaves out the points that are not finite.
   void line(const Polyline& points, const Pen& pen);
   void band(const Polyline& lower, const Polyline& upper, std::string_view colour);
   void dots(const std::vector<Point>& points, std::string_view colour, double size = 5.5);
 
-  /// Darker for a higher value.
+  /// Draws a dot at each point, which is darker for a higher value.
   void shaded_dots(const std::vector<Point>& points, const std::vector<double>& values,
                    double size = 5.5);
 
@@ -72,7 +74,7 @@ class Plot {
   std::string svg_;
 };
 
-/// Entries for an element of the class "legend".
+/// Each returns an entry for an element of the class "legend".
 Markup legend_entry(const Pen& pen, std::string_view text);
 Markup legend_entry(const Symbol& symbol, std::string_view text);
 Markup ramp_legend_entry(std::string_view text);

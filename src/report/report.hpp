@@ -1,4 +1,4 @@
-// One self-contained HTML page from a results file, which holds all that is drawn.
+// A report is one self-contained HTML page. The results file holds all that is drawn.
 #pragma once
 
 #include "report/html.hpp"
@@ -11,17 +11,17 @@ std::string run_page(const Document& document);
 std::string study_page(const Document& document);
 std::string scaling_page(const Document& document);
 
-/// For a suggestion, a run or a study.
+/// Returns the page of a density suggestion, a density run or a density study.
 std::string density_page(const Document& document);
 
-/// One figure after each label; nothing if it is never known.
+/// Returns a chart of one figure after each label, or nothing if that figure is never known.
 Markup history_chart(const History& history, double Entry::*figure, const std::string& title,
                      std::string_view caption);
 
-/// An entry for each class's symbol.
+/// Returns a legend entry for each class's symbol.
 Markup class_legend(const Texts& classes);
 
-/// The classifier of a run with --anywhere, in planes of two parameters.
+/// Draws the classifier of a run with --anywhere, in planes of two parameters.
 Markup slices_section(const Document& document);
 
 }  // namespace prospect

@@ -4,7 +4,7 @@
 
 namespace prospect {
 
-/// A run whose queries are any points within the inputs' bounds.
+/// A BoxExperiment is a run whose queries are any points within the inputs' bounds.
 class BoxExperiment : public LearnerExperiment {
  public:
   /// It takes the features from the inputs. Throws InputError.

@@ -1,5 +1,5 @@
-// What is recorded of one call of an oracle command. Its folder holds input.csv, output.txt,
-// errors.txt and at last status.txt, whose lines are
+// Each call of an oracle command is recorded in a folder of its own. That holds input.csv,
+// output.txt, errors.txt and at last status.txt, whose lines are
 //
 //   exit code 0        how the call ended
 //   12.5               the seconds that it took
@@ -30,7 +30,7 @@ class CallRecorder {
   /// Takes room for the status. Returns nothing if the command may start, and otherwise a status.
   std::string prepare();
 
-  /// The two ends of the pipe that is the command's standard output.
+  /// These return the two ends of the pipe that is the command's standard output.
   [[nodiscard]] int read_end() const { return pipe_[0]; }
   [[nodiscard]] int write_end() const { return pipe_[1]; }
 
@@ -46,23 +46,23 @@ class CallRecorder {
   std::string finish(const std::string& ending, double seconds, const std::string& answer,
                      bool disk_full);
 
-  /// Whether the copy of the output ran out of space, or a small file would now.
+  /// Returns whether the copy of the output ran out of space, or a small file would now.
   [[nodiscard]] bool is_disk_full() const;
 
   std::string folder_;
   std::string copy_path_;
   std::ofstream copy_;
-  int copy_error_ = 0;  ///< The errno of the first write to the copy that failed.
+  int copy_error_ = 0;  ///< This is the errno of the first failed write to the copy.
   Replacement status_;
   std::array<int, 2> pipe_{-1, -1};
-  std::string tail_;  ///< The end of the output so far.
+  std::string tail_;  ///< This is the end of the output so far.
 };
 
-/// The outcome that a status gives, with the error output from the folder. A call with no status
-/// has failed.
+/// Returns the outcome that a status gives, with the error output from the folder. A call with no
+/// status has failed.
 Reply parse_outcome(const std::string& status, const std::string& folder);
 
-/// Likewise, for the folder's status.txt.
+/// Returns the outcome that the folder's status.txt gives.
 Reply read_outcome(const std::string& folder);
 
 }  // namespace prospect

@@ -34,7 +34,7 @@ int open_or_throw(const std::string& path, int flags) {
 enum class Relation { kParent = 2, kSession = 4 };  // Their places in /proc/N/stat, after the name.
 
 /// All processes, by their parent or their session.
-std::multimap<pid_t, pid_t> processes_by(Relation kin) {
+std::multimap<pid_t, pid_t> processes_by(Relation relation) {
   std::multimap<pid_t, pid_t> all;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
@@ -42,7 +42,7 @@ std::multimap<pid_t, pid_t> processes_by(Relation kin) {
     const std::string status = process ? peek_file(entry.path() / "stat", 512) : "";
     const auto fields = split(std::string_view(status).substr(status.rfind(')') + 1), ' ');
     if (fields.size() > 4)
-      all.emplace(std::stoi(fields[static_cast<int>(kin)]), static_cast<pid_t>(*process));
+      all.emplace(std::stoi(fields[static_cast<int>(relation)]), static_cast<pid_t>(*process));
   }
   return all;
 }
@@ -58,10 +58,11 @@ std::vector<pid_t> descendants() {
   return {found.begin() + 1, found.end()};
 }
 
-/// Whether the rank has closed the lifeline, or a signal has asked the keeper to stop.
+/// Returns whether the rank has closed its end of the pipe, or a signal has asked the supervisor to
+/// stop.
 bool is_dismissed() {
-  pollfd lifeline{STDIN_FILENO, POLLIN, 0};
-  return stop_requested() == Stop::kNow || poll(&lifeline, 1, 0) > 0;
+  pollfd input{STDIN_FILENO, POLLIN, 0};
+  return stop_requested() == Stop::kNow || poll(&input, 1, 0) > 0;
 }
 
 /// Sends TERM first, so that a launcher can end its own ranks or cancel its job. KILL follows after
@@ -82,7 +83,7 @@ void end_descendants() {
 }
 
 /// Records the command's output until it ends, and then its outcome. Returns the status, which is
-/// empty if the keeper was dismissed first.
+/// empty if the supervisor was dismissed first.
 std::string watch(pid_t command, double timeout, CallRecorder& recorder) {
   struct sigaction wake {};
   wake.sa_handler = [](int) {};
@@ -129,7 +130,7 @@ CallSupervisor::CallSupervisor(const Call& call) : folder_(call.folder) {
     process_ = spawn(
         {"/proc/self/exe", std::string(kSupervisorArgument), call.folder,
          fmt::format("{}", call.timeout), call.command, call.isolated ? "isolated" : "shared"},
-        call.variables, {ends[0], status_, errors}, Apart::kSession);
+        call.variables, {ends[0], status_, errors}, Detachment::kSession);
   } catch (...) {
     close_theirs();
     close(ends[1]);
@@ -137,7 +138,7 @@ CallSupervisor::CallSupervisor(const Call& call) : folder_(call.folder) {
     throw;
   }
   close_theirs();
-  lifeline_ = ends[1];
+  dismissal_pipe_ = ends[1];
 }
 
 CallSupervisor::~CallSupervisor() {
@@ -147,7 +148,7 @@ CallSupervisor::~CallSupervisor() {
 }
 
 void CallSupervisor::dismiss() {
-  if (lifeline_ >= 0) close(std::exchange(lifeline_, -1));
+  if (dismissal_pipe_ >= 0) close(std::exchange(dismissal_pipe_, -1));
 }
 
 bool CallSupervisor::has_ended() {
@@ -165,7 +166,7 @@ bool CallSupervisor::has_ended() {
 
 Reply CallSupervisor::outcome() const {
   const std::string status = read_file(fmt::format("/proc/self/fd/{}", status_));
-  // A keeper that was killed may still have written the folder.
+  // A supervisor that was killed may still have written the folder.
   return status.empty() ? read_outcome(folder_) : parse_outcome(status, folder_);
 }
 
@@ -185,7 +186,7 @@ int supervise_call(const std::vector<std::string>& words) {
       const pid_t command = spawn(
           {"/bin/sh", "-c", words.at(2)}, {},
           {open_or_throw(folder + "/input.csv", O_RDONLY), recorder.write_end(), STDERR_FILENO},
-          Apart::kGroup);
+          Detachment::kGroup);
       status = watch(command, parse_number(words.at(1)).value_or(HUGE_VAL), recorder);
     }
   } catch (...) {

@@ -62,29 +62,29 @@ struct CommandOracle::Visit {
   void fields(auto& archive) { archive(starter, call, dismiss); }
 
   [[nodiscard]] std::vector<Reply> run(Index rank) const {
-    static std::map<std::string, CallSupervisor> keepers;  // This rank's, by folder.
-    if (rank == starter) keepers.try_emplace(call.folder, call);
+    static std::map<std::string, CallSupervisor> supervisors;  // This rank's, by folder.
+    if (rank == starter) supervisors.try_emplace(call.folder, call);
     std::vector<Reply> ended;
-    for (auto entry = keepers.begin(); entry != keepers.end();) {
-      auto& [folder, keeper] = *entry;
-      if (dismiss) keeper.dismiss();
-      if (!keeper.has_ended()) {
+    for (auto entry = supervisors.begin(); entry != supervisors.end();) {
+      auto& [folder, supervisor] = *entry;
+      if (dismiss) supervisor.dismiss();
+      if (!supervisor.has_ended()) {
         ++entry;
         continue;
       }
-      ended.emplace_back(keeper.outcome()).call = std::filesystem::path(folder).filename();
-      entry = keepers.erase(entry);
+      ended.emplace_back(supervisor.outcome()).call = std::filesystem::path(folder).filename();
+      entry = supervisors.erase(entry);
     }
-    if (dismiss) keepers.clear();
+    if (dismiss) supervisors.clear();
     return ended;
   }
 };
 
 CommandOracle::~CommandOracle() {
   try {
-    if (!ranks_.empty()) tend({.dismiss = true});
+    if (!ranks_.empty()) visit_ranks({.dismiss = true});
   } catch (const std::exception&) {
-    return;  // The keepers end their calls anyway when the ranks exit.
+    return;  // The supervisors end their calls anyway when the ranks exit.
   }
 }
 
@@ -92,7 +92,7 @@ std::string CommandOracle::folder_of(const std::string& call) const {
   return std::filesystem::absolute(options_.folder) / std::filesystem::path(call).filename();
 }
 
-void CommandOracle::tend(const Visit& visit) {
+void CommandOracle::visit_ranks(const Visit& visit) {
   for (const std::vector<Reply>& of_rank : dispatcher_.everywhere(visit)) {
     for (const Reply& answer : of_rank) ranks_.erase(ended_.emplace_back(answer).call);
   }
@@ -117,7 +117,7 @@ void CommandOracle::ask(const std::string& call, const Question& question) {
   variables.emplace_back("SLURM_OVERLAP=1");  // Or an srun step would wait for the ranks' own CPUs.
   const std::string command =
       options_.isolated ? anchor_command(options_.command) : options_.command;
-  tend(
+  visit_ranks(
       {rank,
        {folder_of(call), command, options_.timeout, question.input, variables, options_.isolated}});
 }
@@ -128,7 +128,7 @@ std::vector<Reply> CommandOracle::answers() {
     throw_if_stopped();
     std::this_thread::sleep_for(
         std::chrono::duration<double>(std::clamp((wall_seconds() - began) / 16, 0.002, 0.2)));
-    tend({});
+    visit_ranks({});
   }
   return std::exchange(ended_, {});
 }

@@ -12,20 +12,21 @@ struct CommandOptions {
   std::string command;
   std::string folder;  ///< Each call gets a folder within it.
   Index parallel = 1;
-  double timeout = HUGE_VAL;  ///< Of a call, in seconds.
-  bool isolated = false;      ///< Whether each call's folder is its working directory.
+  double timeout = HUGE_VAL;  ///< A call may take this many seconds.
+  bool isolated = false;      ///< If set, each call's folder is its working directory.
 };
 
-/// The command as an isolated call runs it. If its first word is a relative path to a file, such as
-/// ./solve.sh, that path is made to start from PROSPECT_START_DIR.
+/// Returns the command as an isolated call runs it. If its first word is a relative path to a file,
+/// such as ./solve.sh, that path is made to start from PROSPECT_START_DIR.
 std::string anchor_command(const std::string& command);
 
-/// The other words of the command that name a file by a relative path. They are left as they are,
-/// because such a name may just as well be that of a file which each call writes.
+/// Returns the other words of the command that name a file by a relative path. They are left as
+/// they are, because such a name may just as well be that of a file which each call writes.
 std::vector<std::string> relative_files(const std::string& command);
 
-/// Runs a shell command for each question, on the rank that has the fewest running. The ranks go on
-/// scoring meanwhile. The program's main() must be run_program(), which the keepers enter by.
+/// A CommandOracle runs a shell command for each question, on the rank that has the fewest running.
+/// The ranks go on scoring meanwhile. The program's main() must be run_program(), because each
+/// call's supervisor process starts there.
 class CommandOracle : public Oracle {
  public:
   CommandOracle(CommandOptions options, Dispatcher& dispatcher)
@@ -44,11 +45,11 @@ class CommandOracle : public Oracle {
   struct Visit;
 
   [[nodiscard]] std::string folder_of(const std::string& call) const;
-  void tend(const Visit& visit);
+  void visit_ranks(const Visit& visit);
 
   CommandOptions options_;
   Dispatcher& dispatcher_;
-  std::map<std::string, Index> ranks_;  ///< Of the running calls.
+  std::map<std::string, Index> ranks_;  ///< This gives the rank of each running call.
   std::vector<Reply> ended_;
 };
 

@@ -1,4 +1,3 @@
-// A run whose queries are densities.
 #pragma once
 
 #include "density/search.hpp"
@@ -6,11 +5,11 @@
 
 namespace prospect::density {
 
-/// Of the options, and of the candidates if they are the user's own.
+/// Returns the identity of the options, and of the candidates if they are the user's own.
 Identity identify(const Setup& setup, const std::vector<Query>& candidates);
 
-/// An entry's label is the oracle's "x,y". The posterior is not stored: it follows from the
-/// records.
+/// A DensityExperiment is a run whose queries are densities. An entry's label is the oracle's
+/// "x,y". The posterior is not stored: it follows from the records.
 class DensityExperiment : public Experiment {
  public:
   /// `posterior` has any records known beforehand. `candidates` is empty for the model's own.

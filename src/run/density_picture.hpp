@@ -1,4 +1,4 @@
-// What a report draws of a query-density posterior. It is kept in the file, as the group /density.
+// The group /density of a file keeps what a report draws of a query-density posterior.
 #pragma once
 
 #include "density/search.hpp"
@@ -6,11 +6,11 @@
 
 namespace prospect::density {
 
-/// The names and the records, which cost nothing.
+/// Stores the model's names and the records, which takes no computation.
 void store_records(const Posterior& posterior, Document& document);
 
-/// Those, the posterior's shape, the rule, and the risk over the queries. `candidates` is empty for
-/// the model's own.
+/// Stores what store_records() does, and also the posterior's shape, the rule, and the risk over
+/// the queries. `candidates` is empty for the model's own.
 void store_picture(const Posterior& posterior, std::vector<Query> candidates,
                    Dispatcher& dispatcher, Document& document);
 

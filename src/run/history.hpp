@@ -1,4 +1,4 @@
-// What a run has asked, and what it was told.
+// A run's history records what it has asked, and what it was told.
 #pragma once
 
 #include <limits>
@@ -12,39 +12,43 @@ namespace prospect {
 
 class Document;
 
+/// An Entry is one query and all that became of it.
 struct Entry {
   enum class State { kWaiting, kLabelled, kFailed };
   static constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 
-  Query query;              ///< That of a query density holds its parameters as a point.
-  double score = kUnknown;  ///< The strategy's, when it chose the query.
+  Query query;              ///< A query density's parameters are held as a point.
+  double score = kUnknown;  ///< The strategy gave the query this score when it chose it.
   State state = State::kWaiting;
-  std::string label{};     ///< As it was given.
-  double risk = kUnknown;  ///< The mean expected cost over the unlabelled rows, after this label.
-  double accuracy = kUnknown;  ///< Likewise, over those of them whose true label is known.
-  double saving =
-      kUnknown;  ///< The fall in risk that was expected of the label when it was asked for.
-  double seconds = kUnknown;  ///< That the oracle's command took.
-  std::string call{};         ///< The name of its last call, and of that call's folder.
-  std::string detail{};       ///< What it printed: its answer, or why it failed.
+  std::string label{};  ///< This is the text that Experiment::understand() returned.
+  /// This is the mean expected cost over the targets, after this label.
+  double risk = kUnknown;
+  /// In a replay, this is the accuracy on the labels that are still hidden, after this label.
+  double accuracy = kUnknown;
+  /// This is the fall in risk that was expected of the label when it was asked for.
+  double saving = kUnknown;
+  double seconds = kUnknown;  ///< The oracle's command took this long.
+  std::string call{};         ///< This names its last call, and that call's folder.
+  std::string detail{};       ///< This is that call's answer as printed, or why it failed.
   Index failed_calls = 0;
-  Index revivals = 0;  ///< How often it was asked for again after being set aside.
+  Index revivals = 0;  ///< It was asked again this often after being set aside.
 };
 
-/// The settled entries in the order of their answers, then the waiting ones in the order of
-/// choosing. All of a history's queries have one shape.
+/// A History holds the settled entries in the order of their answers, then the waiting ones in the
+/// order of choosing. All of a history's queries have one shape.
 using History = std::vector<Entry>;
 
 Index count(const History& history, Entry::State state);
 
-/// How many entries are no longer waiting.
+/// Returns how many entries are no longer waiting.
 Index settled(const History& history);
 
-/// As the group /history.
+/// These write and read the group /history. Loading throws InputError if it is not sound.
 void store_history(const History& history, Document& document);
 History load_history(const Document& document);
 
-/// How many of the entries the stored model has taken in. A label is saved before that is done.
+/// Returns how many of the entries the stored model has taken in. A label is saved before that is
+/// done.
 Index learned(const Document& document, const History& history);
 
 }  // namespace prospect

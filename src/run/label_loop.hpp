@@ -1,4 +1,4 @@
-// The label loop: choose, ask, record, learn. It serves every experiment and every oracle.
+// The label loop chooses, asks, records and learns. It serves every experiment and every oracle.
 #pragma once
 
 #include "run/experiment.hpp"
@@ -7,16 +7,17 @@
 namespace prospect {
 
 struct RunOptions {
-  Index budget = 0;        ///< Labels to buy in all, those of earlier starts included.
-  std::string checkpoint;  ///< If empty, nothing is kept.
-  std::string calls;       ///< The folder of the oracle's calls, for messages.
+  Index budget = 0;        ///< The run buys this many labels in all, over all its starts.
+  std::string checkpoint;  ///< If it is empty, nothing is kept.
+  std::string calls;       ///< Messages name this as the folder of the oracle's calls.
   StoppingRules stopping;
   Index batch = 1;
-  Index retries = 2;  ///< Of a failed call, before its query is set aside.
-  Index most_failures =
-      5;  ///< Queries set aside in a row, before the oracle is taken to be broken.
-  bool retry_failed = false;  ///< Ask again for what earlier starts set aside.
-  int ranks = 1;              ///< Only recorded.
+  /// A failed call is repeated this often before its query is set aside.
+  Index retries = 2;
+  /// Once this many queries in a row are set aside, the oracle is taken to be broken.
+  Index most_failures = 5;
+  bool retry_failed = false;  ///< If set, queries whose calls failed earlier are asked again.
+  int ranks = 1;              ///< It is only recorded in the checkpoint.
 };
 
 struct RunSummary {
@@ -33,14 +34,15 @@ struct RunSummary {
   };
 
   End end;
-  History history;  ///< The entries that were learned from.
+  History history;  ///< It holds the entries that were learned and saved.
 };
 
-/// Gets those entries at the start, and again each time that they are safely on disk.
+/// An observer gets the learned entries at the start, and again whenever they are safely on disk.
 using RunObserver = std::function<void(const History&)>;
 
-/// Resumes from the checkpoint if it exists. While calls run one at a time, the history is that of
-/// an uninterrupted run however often it is stopped, and a larger budget extends it.
+/// Runs the loop, and resumes from the checkpoint if that exists. While calls run one at a time,
+/// the history is that of an uninterrupted run however often it is stopped, and a larger budget
+/// extends it.
 RunSummary run(Experiment& experiment, Oracle& oracle, const RunOptions& options,
                const Notes& notes, const RunObserver& observer);
 

@@ -1,5 +1,5 @@
-// The label loop as a client of the Learner. The loop's history is the record of what is pending
-// and what was set aside, and the Learner is told both before each choice.
+// This makes the label loop a client of the Learner. The loop's history is the record of what is
+// pending and what was set aside, and the Learner is told both before each choice.
 #pragma once
 
 #include "run/experiment.hpp"
@@ -7,12 +7,12 @@
 
 namespace prospect {
 
-/// Where a run's labels come from.
+/// An OracleKind says where a run's labels come from.
 enum class OracleKind {
-  kReplay,  ///< The table's own labels, which are hidden until they are asked for.
+  kReplay,  ///< The table's own labels are hidden until they are asked for.
   kInteractive,
   kCommand,
-  kStream,  ///< The stream itself.
+  kStream,  ///< The labels come in the stream itself.
 };
 
 /// Returns the name that checkpoints record, which for the first two is also the option's.
@@ -21,12 +21,12 @@ constexpr std::string_view name_of(OracleKind kind) {
       static_cast<std::size_t>(kind));
 }
 
-/// How an oracle's replies become labels.
+/// These options say how an oracle's replies become labels.
 struct AnswerOptions {
   OracleKind oracle;
   std::optional<double> threshold{};  ///< If set, replies are numbers, and positive from this up.
   std::vector<std::string> skip_labels{};
-  bool new_classes = false;  ///< Whether a reply that is no class yet becomes one.
+  bool new_classes = false;  ///< If set, a reply that is no class yet becomes one.
 
   [[nodiscard]] bool replay() const { return oracle == OracleKind::kReplay; }
 };
@@ -34,7 +34,7 @@ struct AnswerOptions {
 /// Returns the class of a label that a run has accepted. A new class is added to both arguments.
 Index admit(const std::string& label, Classes& classes, Learner& learner);
 
-/// What every run of a classifier has in common, whatever its queries are.
+/// A LearnerExperiment is what every run of a classifier has in common, whatever its queries are.
 class LearnerExperiment : public Experiment {
  public:
   [[nodiscard]] Identity identity() const override;

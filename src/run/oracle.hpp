@@ -1,4 +1,4 @@
-// Where a run's labels come from.
+// An oracle is where a run's labels come from.
 #pragma once
 
 #include <optional>
@@ -8,16 +8,17 @@
 
 namespace prospect {
 
+/// A Question is a query with all that a command or a person needs in order to answer it.
 struct Question {
   Query query;
-  std::string name;                      ///< A few letters and digits, to name its calls by.
-  std::string input{};                   ///< For a command: a header and a line of CSV,
-  std::vector<std::string> variables{};  ///< and "NAME=value" for its environment.
-  std::string shown_class{};             ///< For a person: a class,
-  double p = Entry::kUnknown;            ///< its present probability,
-  double risk = Entry::kUnknown;         ///< the present mean expected cost,
-  double saving = Entry::kUnknown;       ///< and how far the label is expected to lower that.
-  Index step = 0;                        ///< The number that its label would have, from 1.
+  std::string name;                      ///< Its calls are named after this short word.
+  std::string input{};                   ///< A command reads this CSV, which has a header.
+  std::vector<std::string> variables{};  ///< A command gets each "NAME=value" as a variable.
+  std::string shown_class{};             ///< A person is shown this class.
+  double p = Entry::kUnknown;            ///< This is that class's present probability.
+  double risk = Entry::kUnknown;         ///< This is the present mean expected cost.
+  double saving = Entry::kUnknown;       ///< The label is expected to lower the risk by this.
+  Index step = 0;                        ///< Its label would have this number, from 1.
   bool can_undo = false;
 };
 
@@ -26,16 +27,16 @@ struct Reply {
     kLabel,
     kFailure,  ///< The call may be tried again.
     kSkip,     ///< This query cannot be answered.
-    kUndo,     ///< Take back the last answer.
+    kUndo,     ///< The last answer is to be taken back.
     kQuit,
   };
 
   Kind kind;
-  std::string text{};    ///< The answer, or why the call failed.
-  std::string errors{};  ///< The end of a command's error output.
+  std::string text{};    ///< This is the answer, or why the call failed.
+  std::string errors{};  ///< This is the end of a command's error output.
   std::string call{};
   double seconds = Entry::kUnknown;
-  bool disk_full = false;  ///< The call ran out of space, so a failure is not the query's fault.
+  bool disk_full = false;  ///< If set, the call ran out of space, and its query is not to blame.
 
   void fields(auto& archive) { archive(kind, text, errors, call, seconds, disk_full); }
 };
@@ -44,25 +45,26 @@ class Oracle {
  public:
   virtual ~Oracle() = default;
 
-  /// How many calls may be open at once.
+  /// Returns how many calls may be open at once.
   [[nodiscard]] virtual Index capacity() const { return 1; }
 
-  /// Whether an answer can be had again for nothing, and so need not be saved at once.
+  /// Returns whether an answer can be had again for nothing, and so need not be saved at once.
   [[nodiscard]] virtual bool free() const { return false; }
 
-  /// A name for a new call. The run saves it before the call starts.
+  /// Returns a name for a new call. The run saves it before the call starts.
   virtual std::string reserve(const Question& question) { return question.name; }
 
+  /// Starts the call of that name. Its reply comes from answers().
   virtual void ask(const std::string& call, const Question& question) = 0;
 
-  /// Waits until some open calls have ended. Throws Cancelled.
+  /// Waits until some open calls have ended, and returns their replies. Throws Cancelled.
   virtual std::vector<Reply> answers() = 0;
 
-  /// The answer to a call of an earlier start, if it came but was never recorded.
+  /// Returns the answer to a call of an earlier start, if it came but was never recorded.
   virtual std::optional<Reply> recover(const std::string& /*call*/) { return {}; }
 };
 
-/// One that answers each question as it is asked.
+/// A DirectOracle answers each question as it is asked.
 class DirectOracle : public Oracle {
  public:
   DirectOracle(std::function<Reply(const Question&)> answer, bool is_free)

@@ -1,4 +1,5 @@
-// A run whose queries are pairs of items. The label is "a" if the first wins, and else "b".
+// In this kind of run, the queries are pairs of items. The label is "a" if the first wins, and else
+// "b".
 #pragma once
 
 #include "run/learner_experiment.hpp"
@@ -29,10 +30,11 @@ class PairExperiment : public LearnerExperiment {
   [[nodiscard]] std::optional<std::string> understand(const Entry& entry,
                                                       const std::string& answer) const override;
 
-  /// The entry's accuracy is the rank correlation with the true utilities.
+  /// Sets the entry's accuracy to the rank correlation with the true utilities, if they are known.
   void learn(Entry& entry) override;
 
-  /// Answers by those; a tie is a seeded toss. The experiment must outlive it.
+  /// Returns an oracle that answers by the true utilities, and breaks a tie by a seeded draw. The
+  /// experiment must outlive it.
   [[nodiscard]] DirectOracle replay_oracle() const;
 
  private:

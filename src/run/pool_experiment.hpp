@@ -4,8 +4,8 @@
 
 namespace prospect {
 
-/// A run whose queries are rows of the inputs' table. A replay hides the table's labels, and
-/// measures its accuracy on them; any other run starts from them.
+/// A PoolExperiment is a run whose queries are rows of the inputs' table. A replay hides the
+/// table's labels, and measures its accuracy on them; any other run starts from them.
 class PoolExperiment : public LearnerExperiment {
  public:
   /// It takes the features from the inputs. Throws InputError.

@@ -71,9 +71,10 @@ class WatchedCommand {
                  const std::array<int, 3>& streams) {
     if (pipe2(pipe_.data(), O_CLOEXEC) != 0) fail(errno);
     try {
-      command_ = spawn({"/bin/sh", "-c", command}, std::move(variables), streams, Apart::kGroup);
+      command_ =
+          spawn({"/bin/sh", "-c", command}, std::move(variables), streams, Detachment::kGroup);
       watchdog_ = spawn({"/bin/sh", "-c", kWatchdog, std::to_string(command_)}, {},
-                        {pipe_[0], streams[2], streams[2]}, Apart::kGroup);
+                        {pipe_[0], streams[2], streams[2]}, Detachment::kGroup);
     } catch (...) {
       release();
       throw;
@@ -126,7 +127,7 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
 }  // namespace
 
 pid_t spawn(std::vector<std::string> words, std::vector<std::string> variables,
-            const std::array<int, 3>& streams, Apart apart) {
+            const std::array<int, 3>& streams, Detachment detachment) {
   const std::vector<std::string> given = variables;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view variable = *entry;
@@ -151,11 +152,12 @@ pid_t spawn(std::vector<std::string> words, std::vector<std::string> variables,
   sigaddset(&signals, SIGXFSZ);
   posix_spawnattr_setsigdefault(&attributes, &signals);
   posix_spawnattr_setflags(
-      &attributes, static_cast<std::int16_t>(
-                       POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-                       (apart != Apart::kNot ? (apart == Apart::kSession ? POSIX_SPAWN_SETSID
-                                                                         : POSIX_SPAWN_SETPGROUP)
-                                             : 0)));
+      &attributes,
+      static_cast<std::int16_t>(
+          POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+          (detachment != Detachment::kNone
+               ? (detachment == Detachment::kSession ? POSIX_SPAWN_SETSID : POSIX_SPAWN_SETPGROUP)
+               : 0)));
 
   pid_t child = 0;
   const int error = posix_spawn(&child, words[0].c_str(), &actions, &attributes,

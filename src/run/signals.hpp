@@ -1,11 +1,13 @@
-// Signals and the time limit, as requests to stop. They belong to the process, so they write to one
-// token, which the program's main thread obeys. A caller of the library never meets any of this.
+// Signals and the time limit become requests to stop. They belong to the process, so they write to
+// one token, which the program's main thread obeys. A caller of the library never meets any of
+// this.
 #pragma once
 
 #include "base/stop.hpp"
 
 namespace prospect {
 
+/// Returns the token that signals and the time limit write to.
 const CancelToken& program_token();
 
 /// From now on TERM, INT and HUP ask for Stop::kNow, and USR1 for `on_usr1`.
@@ -14,7 +16,7 @@ void catch_stop_signals(Stop on_usr1);
 /// Asks for Stop::kNow after this long.
 void stop_after(double seconds);
 
-/// Returns the time until then, which is infinite if there is no limit.
+/// Returns the time until that limit, which is infinite if there is no limit.
 double seconds_left();
 
 }  // namespace prospect

@@ -1,4 +1,5 @@
-// A run whose queries are rows that pass by once. A query has the row's number and its features.
+// In this kind of run, the queries are rows that pass by once. A query has the row's number and its
+// features.
 #pragma once
 
 #include <map>
@@ -14,7 +15,8 @@ namespace prospect {
 /// features.
 Learner take_stream_learner(Inputs& inputs, StreamSpace pace, const Runtime& runtime);
 
-/// It is also the oracle for labels that come in the stream: on a row, or on a later line.
+/// A StreamExperiment is also the oracle for labels that come in the stream, on a row or on a later
+/// line.
 class StreamExperiment : public LearnerExperiment, public Oracle {
  public:
   /// Each row's verdict is written as soon as a kill could neither reuse its number nor, if it is
@@ -32,7 +34,7 @@ class StreamExperiment : public LearnerExperiment, public Oracle {
   void saved() override;
   void set_saver(const std::function<void()>& save) override { save_ = save; }
 
-  /// Reads on until a row is accepted. Empty if an answer or the end comes first.
+  /// Reads on until a row is accepted. The batch is empty if an answer or the end comes first.
   std::vector<Entry> choose(const History& history) override;
   Question pose(const Entry& entry) override;
   void learn(Entry& entry) override;
@@ -45,14 +47,14 @@ class StreamExperiment : public LearnerExperiment, public Oracle {
   std::vector<Reply> answers() override;
 
  private:
-  /// What is kept of an accepted row until its label is learned.
+  /// This is what is kept of an accepted row until its label is learned.
   struct Held {
     std::string text;
     std::string label;
   };
 
-  /// Waits for the next line, and is false at the end. If a signal or a faulty line ends the input,
-  /// the run is saved before that is thrown.
+  /// Waits for the next line, and returns false at the end. If a signal or a faulty line ends the
+  /// input, the run is saved before that is thrown.
   bool has_next();
 
   /// Saves the run, and reserves the numbers of the rows to come.
@@ -71,19 +73,19 @@ class StreamExperiment : public LearnerExperiment, public Oracle {
   StreamReader& reader_;
   StreamSpace pace_;  ///< It has no sample.
   VerdictSink& verdicts_;
-  Shared<FitRecord> stored_;  ///< The checkpoint's fit, whose latest rows a replay must match.
+  Shared<FitRecord> stored_;  ///< A replay must match the latest rows of this stored fit.
   Index columns_;
   StreamNumbering numbering_;
   std::function<void()> save_;
-  std::optional<Verdict> unsaved_;  ///< The verdict that is written after the next save.
-  bool reserving_ = false;          ///< Whether the save in progress reserves numbers.
+  std::optional<Verdict> unsaved_;  ///< This verdict is written after the next save.
+  bool reserving_ = false;          ///< It is set while a save reserves numbers.
 
-  bool opened_ = false;        ///< Whether the sink has been opened.
-  std::optional<Index> next_;  ///< The position of the next row, once the first has come.
-  bool repeats_ = false;       ///< Whether the latest row had been decided before.
-  std::map<Index, std::vector<double>> accepted_;  ///< Their features, by row.
-  std::map<Index, Held> held_;                     ///< By row.
-  std::map<Index, std::string> calls_;             ///< Those that are open, by row.
+  bool opened_ = false;        ///< It is set once the sink has been opened.
+  std::optional<Index> next_;  ///< Once a row has come, this is the next one's position.
+  bool repeats_ = false;       ///< It is set if the latest row had been decided before.
+  std::map<Index, std::vector<double>> accepted_;  ///< This holds their features, by row.
+  std::map<Index, Held> held_;                     ///< Its key is the row.
+  std::map<Index, std::string> calls_;             ///< This names the open calls, by row.
   std::vector<Reply> ready_;
 };
 

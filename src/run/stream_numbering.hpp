@@ -1,4 +1,4 @@
-// The numbers of a stream's rows, over all the inputs that one checkpoint has had.
+// A stream's rows are numbered over all the inputs that one checkpoint has had.
 //
 // A row's position is the count of rows that were decided before it. Its number is what the user
 // sees, and equals its position until a start is killed. Dropped rows are not saved one by one, so
@@ -12,19 +12,21 @@ namespace prospect {
 
 class StreamNumbering {
  public:
-  /// Whether an input began at this position.
+  /// Returns whether an input began at this position.
   [[nodiscard]] bool starts_input(Index position) const;
 
-  /// The position of the first input, from position `from` on, that began with the row whose
-  /// fingerprint this is. If there is none, a new input begins at `seen`, after all decided rows.
+  /// Returns the position of the first input, from position `from` on, that began with the row
+  /// whose fingerprint this is. If there is none, a new input begins at `seen`, after all decided
+  /// rows.
   Index locate(const std::string& fingerprint, Index from, Index seen);
 
+  /// Returns the number of the row at this position.
   [[nodiscard]] Index number(Index position) const;
 
   /// Records that the numbers below `end` may have been printed.
   void mark_used(Index end) { used_ = std::max(used_, end); }
 
-  /// Whether the latest save keeps later inputs from using this number.
+  /// Returns whether the latest save keeps later inputs from using this number.
   [[nodiscard]] bool is_saved(Index number) const { return number < saved_; }
 
   /// Writes to the group /stream. With `reserve`, the rest of the present block counts as used.
@@ -33,14 +35,15 @@ class StreamNumbering {
   /// Records that what store() gives has been saved.
   void confirm(bool reserve) { saved_ = next_number(reserve); }
 
+  /// Reads what store() wrote, when `seen` rows had been decided. Throws InputError.
   void restore(const Document& document, Index seen);
 
  private:
   [[nodiscard]] Index next_number(bool reserve) const;
 
-  Texts first_rows_;  ///< The fingerprint of each input's first row,
-  Rows starts_;       ///< that row's position,
-  Rows numbers_;      ///< and its number.
+  Texts first_rows_;  ///< This is the fingerprint of each input's first row.
+  Rows starts_;       ///< This is the position of each of those rows.
+  Rows numbers_;      ///< This is the number of each.
   Index used_ = 0;
   Index saved_ = 0;
 };

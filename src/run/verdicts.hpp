@@ -6,23 +6,24 @@
 
 namespace prospect {
 
-/// Whether a row of a stream is to be labelled.
+/// A Verdict says whether a row of a stream is to be labelled.
 struct Verdict {
   Index row;
   std::string id;
   bool accepted;
 };
 
-/// Where a stream's verdicts go. It may hold those of earlier starts.
+/// A VerdictSink is where a stream's verdicts go. It may hold those of earlier starts.
 class VerdictSink {
  public:
   virtual ~VerdictSink() = default;
 
-  /// Is called once, before write(), when the checkpoint has been locked and found to fit. Returns
-  /// the first row number beyond the verdicts that it holds already.
+  /// The experiment calls this once, before write(), when the checkpoint has been locked and found
+  /// to fit. Returns the first row number beyond the verdicts that it holds already.
   virtual Index open(bool resumed) = 0;
 
-  /// Whether an earlier start accepted this row; empty if the sink holds no verdict on it.
+  /// Returns whether an earlier start accepted this row, or nothing if the sink holds no verdict on
+  /// it.
   [[nodiscard]] virtual std::optional<bool> earlier(Index row) const = 0;
 
   /// The verdict may stay in a buffer until flush().

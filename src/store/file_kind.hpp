@@ -5,7 +5,7 @@
 
 namespace prospect {
 
-/// What one of prospect's HDF5 files holds.
+/// A FileKind says what one of prospect's HDF5 files holds.
 enum class FileKind {
   kRun,
   kBoxRun,
@@ -19,7 +19,7 @@ enum class FileKind {
   kTable,
 };
 
-/// The values of a file's `kind` attribute, in the order of FileKind.
+/// These are the values of a file's `kind` attribute, in the order of FileKind.
 constexpr std::array<std::string_view, 10> kFileKindNames = {
     "run",         "anywhere run",  "compare run",        "stream",  "study",
     "density run", "density study", "density suggestion", "scaling", "table"};

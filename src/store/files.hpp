@@ -1,4 +1,4 @@
-// Whole files: read at once, replaced atomically, and held against other writers.
+// Whole files are read at once, replaced atomically, and held against other writers.
 #pragma once
 
 #include <filesystem>
@@ -9,26 +9,28 @@
 
 namespace prospect {
 
-/// The bytes of a file, or of standard input for "-". Throws InputError.
+/// Returns the bytes of a file, or of standard input for "-". Throws InputError.
 std::string read_file(const std::string& path);
 
-/// The first `count` bytes of a regular file. Empty for anything else, which a read would consume.
+/// Returns the first `count` bytes of a regular file. The result is empty for anything else, such
+/// as a pipe, which a read would consume.
 std::string peek_file(const std::string& path, std::size_t count);
 
-/// At most the last `count` bytes; empty if the file cannot be read.
+/// Returns at most the last `count` bytes, or nothing if the file cannot be read.
 std::string read_tail(const std::string& path, std::size_t count);
 
 /// Throws InputError if a file could not be written at `path`, before any work is spent on it.
 void check_writable(const std::string& path);
 
-/// Whether two paths lead to one regular file, which need not exist yet.
+/// Returns whether two paths lead to one regular file, which need not exist yet.
 bool same_file(const std::string& a, const std::string& b);
 
+/// Returns the path at which the previous version of a file is kept.
 std::string previous_of(const std::string& path);
 
-/// A new version of a file, written beside it. Until commit() returns the old one stays whole,
-/// whatever happens to this process or the machine. The draft is `path`.partial, or if that exists
-/// `path`.partial2 and so on, so two writers never share one.
+/// A Replacement is a new version of a file, which is written beside it. Until commit() returns the
+/// old one stays whole, whatever happens to this process or the machine. The draft is
+/// `path`.partial, or if that exists `path`.partial2 and so on, so two writers never share one.
 class Replacement {
  public:
   explicit Replacement(const std::string& path);
@@ -36,7 +38,7 @@ class Replacement {
   Replacement& operator=(const Replacement&) = delete;
   ~Replacement();
 
-  /// Where to write.
+  /// Returns the path to which the new version is to be written.
   [[nodiscard]] const std::filesystem::path& draft() const { return draft_; }
 
   /// Syncs the draft, renames it into place and syncs the folder. The old version may be kept, as
@@ -52,7 +54,8 @@ class Replacement {
 /// Replaces a regular file atomically; anything else, such as a pipe, is simply written to.
 void write_file(const std::string& path, std::initializer_list<std::string_view> pieces);
 
-/// The right to write `path`, held by way of `path`.lock until destruction or the process's end.
+/// A WriteLock is the right to write `path`. It is held by way of `path`.lock until destruction or
+/// the process's end.
 ///
 /// It is a flock() on that file. Some cluster file systems have none, and there the holder instead
 /// writes its host and process id into the file every few seconds. That is weaker: two jobs that
@@ -65,7 +68,7 @@ class WriteLock {
   WriteLock& operator=(const WriteLock&) = delete;
   ~WriteLock();
 
-  /// Whether some process holds it now.
+  /// Returns whether some process holds the lock of `path` at this moment.
   static bool is_held(const std::string& path);
 
  private:
@@ -73,7 +76,7 @@ class WriteLock {
 
   std::string lock_path_;
   int descriptor_ = -1;
-  std::unique_ptr<Heartbeat> heartbeat_;  ///< Null where flock() works.
+  std::unique_ptr<Heartbeat> heartbeat_;  ///< It is null where flock() works.
 };
 
 }  // namespace prospect

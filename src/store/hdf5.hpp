@@ -1,4 +1,4 @@
-// HDF5's C interface with ownership, and with errors as exceptions.
+// These wrappers give HDF5's C interface ownership, and turn its errors into exceptions.
 #pragma once
 
 #include <hdf5.h>
@@ -28,14 +28,15 @@ class Handle {
 
   operator hid_t() const { return id_; }
 
-  /// On a full disk it is the close, not the write, that fails.
+  /// Closes the object, and throws if that fails. On a full disk it is the close, not the write,
+  /// that fails.
   void close() { check(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
 
  private:
   hid_t id_;
 };
 
-/// The access properties for any file. Must precede every other call.
+/// Returns the access properties for any file. It must be called before any other HDF5 function.
 inline Handle file_access() {
   H5dont_atexit();  // The clean-up at exit crashes after a failed close.
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
@@ -45,7 +46,7 @@ inline Handle file_access() {
   return access;
 }
 
-/// Fixed-length strings, because checksums do not cover variable-length ones.
+/// Returns the type of fixed-length strings, because checksums do not cover variable-length ones.
 inline Handle string_type(std::size_t length) {
   Handle type(H5Tcopy(H5T_C_S1));
   check(H5Tset_size(type, length));

@@ -9,7 +9,7 @@ inline Array<double> to_array(const Matrix& values) {
   return {{values.data(), values.data() + values.size()}, values.rows(), values.cols()};
 }
 
-/// A list becomes one column.
+/// Returns the array as a matrix. A list becomes one column.
 inline Matrix to_matrix(const Array<double>& array) {
   return Eigen::Map<const Matrix>(array.values.data(), array.rows,
                                   array.columns < 0 ? 1 : array.columns);

@@ -1,4 +1,4 @@
-// A Learner's fit in a checkpoint: its labels, and the priors and sites that give back each
+// A checkpoint holds a Learner's fit as its labels, and the priors and sites that give back each
 // posterior bit for bit. The functions that load throw InputError at a file that is not sound.
 #pragma once
 
@@ -11,7 +11,7 @@ namespace prospect {
 
 void store_fit(const FitRecord& fit, Document& document);
 
-/// The document must also hold its classes.
+/// Returns the stored fit. The document must also hold its classes.
 Shared<FitRecord> load_fit(const Document& document);
 
 /// Returns the stored fit with an answer for each of its labels. A checkpoint keeps points only as

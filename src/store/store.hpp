@@ -1,5 +1,5 @@
-// prospect's HDF5 files. Each is written whole and atomically, checksummed throughout, and marked
-// with its kind and format version. docs/formats.md gives the layouts.
+// Each of prospect's HDF5 files is written whole and atomically, checksummed throughout, and marked
+// with its kind and format version. store/layout.hpp names the values that a file may hold.
 #pragma once
 
 #include <map>

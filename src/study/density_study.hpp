@@ -1,4 +1,4 @@
-// Simulated query-density runs, active against passive, in worlds whose theta is known.
+// A density study compares active with passive sampling, in simulated worlds whose theta is known.
 #pragma once
 
 #include "density/setup.hpp"
@@ -11,27 +11,29 @@ struct StudyOptions {
   Runs runs;
   Index queries = 30;
   Texts strategies = {"active", "passive"};
-  std::vector<double> truth;      ///< If empty, each run draws its own from the prior.
-  std::vector<Query> candidates;  ///< If empty, the model's own.
+  std::vector<double> truth;      ///< If it is empty, each run draws its own from the prior.
+  std::vector<Query> candidates;  ///< If it is empty, the model's own are used.
 };
 
-/// Matrices have a row for each run and a column for each step, from 0 records on.
+/// The curves have a row for each run and a column for each step, from 0 records on.
 struct StudyResults {
   struct Curves {
-    Matrix cost;  ///< What the decisions really cost.
-    Matrix risk;  ///< What the learner expects them to.
-    Matrix x;  ///< The first input of the record that led to this step; NaN if it was impossible.
+    Matrix cost;  ///< This is what the decisions really cost.
+    Matrix risk;  ///< This is what the learner expects them to cost.
+    /// This is the first input of the record that led to the step, or NaN if it was impossible.
+    Matrix x;
   };
 
   Texts strategies;
   std::vector<Curves> curves;
-  Matrix bayes;  ///< One column: the least cost there is.
+  Matrix bayes;  ///< Its one column holds the least possible cost of each run.
 
   void store(Document& document) const;
   static StudyResults load(const Document& document);
 };
 
-/// All strategies meet the same worlds. Throws InputError.
+/// Makes the runs that the checkpoint lacks. All strategies meet the same worlds. Throws
+/// InputError.
 StudyResults run_study(const Setup& setup, const StudyOptions& study, Dispatcher& dispatcher);
 
 }  // namespace prospect::density

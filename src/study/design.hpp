@@ -1,4 +1,5 @@
-// What a study is run on, and how each run draws its pool, its test set and its first labels.
+// A design says what a study is run on, and how each run draws its pool, its test set and its first
+// labels.
 #pragma once
 
 #include "gp/posterior.hpp"
@@ -9,40 +10,43 @@ namespace prospect {
 struct Design {
   std::string generator;  ///< If set, every run draws new rows from it, and `data` is empty.
   Index features = 0;
-  Examples data;            ///< In the user's units.
-  Examples test;            ///< If empty, a run is tested on the rows outside its pool or fold.
-  std::vector<Rows> folds;  ///< If any, run r draws its pool from fold r modulo their number.
+  Examples data;  ///< These rows are in the user's units.
+  /// If it is empty, a run is tested on the rows outside its pool or fold.
+  Examples test;
+  /// If there are folds, run r draws its pool from fold r modulo their number.
+  std::vector<Rows> folds;
   CostMatrix costs;
   Index pool_size = 0;
   std::optional<Index> test_size{};  ///< If set, each run tests on at most this many rows.
-  bool cold_start = false;  ///< Runs start with no label, rather than with one of each class.
+  bool cold_start = false;  ///< If set, runs start with no label, not with one of each class.
 
   void fields(auto& archive) {
     archive(generator, features, data, test, folds, costs, pool_size, test_size, cold_start);
   }
 
-  /// The rows of `data` that have a label.
+  /// Returns the rows of `data` that have a label.
   [[nodiscard]] Rows known() const;
 
   /// Throws InputError if some run could not have a pool of every class and a test set.
   void validate() const;
 };
 
-/// One run's data, scaled by its pool alone. Every strategy gets the same, so differences are
-/// paired.
+/// A Trial is one run's data, scaled by its pool alone. Every strategy gets the same trial, so
+/// differences are paired.
 struct Trial {
   SharedMatrix pool;
-  std::vector<Label> truth;  ///< The label of each row of the pool, by row.
-  std::vector<Label> start;  ///< One random label of each class, or none.
+  std::vector<Label> truth;  ///< This holds the label of each row of the pool, by row.
+  std::vector<Label> start;  ///< This holds one random label of each class, or none.
   SharedMatrix test;
   Rows test_classes;
   CostMatrix costs;
-  Vector bayes;  ///< The true probability of each test row, where the generator gives it.
+  Vector bayes;  ///< With a generator, this is the true probability of each test row.
 };
 
 Trial draw_trial(const Design& design, const ModelOptions& model, std::uint64_t seed, Index run);
 
-/// The rows that hindsight tunes on, scaled: all of a table's, or `count` from a generator.
+/// Returns the scaled rows that hindsight tunes on: all of a table's labelled rows, or `count` from
+/// a generator.
 Examples hindsight_rows(const Design& design, const ModelOptions& model, std::uint64_t seed,
                         Index count);
 

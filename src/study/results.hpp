@@ -1,4 +1,4 @@
-// A study's curves, how they are stored, and the summary drawn from them.
+// A study's results are curves, which are stored in its checkpoint and summarised by strategy.
 #pragma once
 
 #include <optional>
@@ -8,52 +8,53 @@
 
 namespace prospect {
 
-/// One strategy's curves: for each metric, a row for each run and a column for each step.
+/// These are one strategy's curves. Each metric has a row for each run and a column for each step.
 struct Curves {
   std::string strategy;
   std::array<Matrix, kMetrics> metrics;
 
-  /// A run that is still to do is all NaN.
+  /// Returns whether the run has been made. Until then its figures are all NaN.
   [[nodiscard]] bool has_run(Index run) const { return !std::isnan(metrics[kAccuracy](run, 0)); }
 };
 
 struct StudyResults {
-  Rows queries;                ///< How many had been made at each step.
+  Rows queries;                ///< This many queries had been made at each step.
   std::vector<Curves> curves;  ///< "random" is among them.
-  /// The best to be hoped for, in a single step: the Bayes rule where it is known, else the
-  /// Gaussian process given the whole pool.
+  /// This is the best to be hoped for, in a single step. It is the Bayes rule where that is known,
+  /// and otherwise the Gaussian process given the whole pool.
   Curves top;
   bool hindsight = false;
 
   [[nodiscard]] Index runs() const { return top.metrics[kAccuracy].rows(); }
 
-  /// Adds runs that are still to do.
+  /// Extends every curve to this many runs, with NaN for those that are still to be made.
   void resize(Index runs);
 
   void store(Document& document) const;
   static StudyResults load(const Document& document);
 };
 
-/// A curve's mean is over its steps; then come the mean and the spread over the runs.
+/// Each Spread is over the runs, of the mean of a run's curve over its steps.
 struct StrategySummary {
   std::string strategy;
   Spread accuracy;
   Spread cost;
   Spread auc;
-  Spread gain;  ///< In mean accuracy over random's, run by run.
+  Spread gain;  ///< This is the mean accuracy less random's, run by run.
   double final_accuracy;
-  double deficiency;    ///< area(top - strategy) / area(top - random), of the mean accuracy curves.
-  double global_score;  ///< 2 mean AUC - 1.
+  /// This is area(top - strategy) / area(top - random), of the mean accuracy curves.
+  double deficiency;
+  double global_score;  ///< This is twice the mean AUC, less 1.
   double target_accuracy;
-  double
-      labels_to_target;  ///< Queries until the mean curve first reaches it; NaN if it never does.
-  double labels_saved;   ///< Random's minus that.
+  /// The mean curve first reaches the target after this many queries. It is NaN if it never does.
+  double labels_to_target;
+  double labels_saved;  ///< This is random's labels_to_target less the strategy's.
 };
 
-/// The target is by default the accuracy that random ends with.
+/// Returns a summary of each strategy. The target is by default the accuracy that random ends with.
 std::vector<StrategySummary> summarise(const StudyResults& results, std::optional<double> target);
 
-/// Over the runs, at each step.
+/// Returns the spread over the runs at each step.
 std::vector<Spread> spread_by_step(const Matrix& curves);
 
 }  // namespace prospect

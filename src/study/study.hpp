@@ -1,4 +1,4 @@
-// Paired runs of several strategies, spread over ranks and threads.
+// A study makes paired runs of several strategies, spread over ranks and threads.
 #pragma once
 
 #include "model/tune.hpp"
@@ -11,17 +11,18 @@
 namespace prospect {
 
 struct StudyOptions {
-  std::vector<std::string> strategies;  ///< As StrategySpec writes them. "random" is added.
+  /// They are spelt as StrategySpec writes them. "random" is added if it is absent.
+  std::vector<std::string> strategies;
   Runs runs;
   Index queries = 50;
   /// If set, hyperparameters are tuned once on labels that no run has bought.
   std::optional<TuneOptions> hindsight;
 
-  std::optional<double> target_accuracy;  ///< Only recorded, for the report.
-  std::string source;                     ///< Likewise: the name of the table.
+  std::optional<double> target_accuracy;  ///< It is only recorded, for the report.
+  std::string source;                     ///< This name of the table is only recorded, too.
 };
 
-/// Resumes from the checkpoint if it exists; more runs extend it. Throws InputError.
+/// Makes the runs that the checkpoint lacks, so more runs extend it. Throws InputError.
 StudyResults run_study(const Design& design, Options options, StudyOptions study,
                        Dispatcher& dispatcher, const Notes& notes);
 

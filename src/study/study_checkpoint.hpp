@@ -1,5 +1,4 @@
-// The file of a study of any kind, while its runs are made: resumed, saved now and then, and
-// merged.
+// The file of a study of any kind is resumed, saved now and then, and merged in the same way.
 #pragma once
 
 #include "parallel/dispatcher.hpp"
@@ -7,16 +6,16 @@
 
 namespace prospect {
 
-/// Which runs to make, and where to keep them.
+/// These options say which runs to make, and where to keep them.
 struct Runs {
   Index count = 20;
-  Index part = 0;   ///< Only the runs whose number is this,
-  Index parts = 1;  ///< modulo this.
+  Index part = 0;  ///< Run r is made only if r modulo `parts` is this.
+  Index parts = 1;
   std::optional<std::string> checkpoint;
 };
 
-/// Under curves/ and top/ a study's file has matrices with a row for each run, NaN until it is
-/// made.
+/// Under curves/ and top/ a study's file has matrices with a row for each run, which is NaN until
+/// that run is made. A resumed file keeps its format version and all that the job does not replace.
 class StudyCheckpoint {
  public:
   /// Throws InputError if the file is of another study, or has more runs.
@@ -43,6 +42,7 @@ class StudyCheckpoint {
     save(store);
   }
 
+  /// Calls `store` and saves the document. It does neither if the study has no checkpoint.
   void save(const std::function<void()>& store);
 
  private:
@@ -56,7 +56,7 @@ struct RunCount {
   Index runs;
 };
 
-/// A run is made once each strategy has a cost for it.
+/// Counts a study's runs. A run is made once each strategy has a cost for it.
 RunCount count_runs(const Document& study);
 
 /// Adds the runs of the parts to the file at `path`, which need not exist. Throws InputError unless

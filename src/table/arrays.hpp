@@ -1,4 +1,4 @@
-// Tables that are arrays of numbers: .npy, and HDF5 with /features and perhaps /labels. Their
+// A table may be an array of numbers: .npy, or HDF5 with /features and perhaps /labels. Its
 // columns are called x1, x2 and so on, and a label that is NaN is none.
 #pragma once
 
@@ -7,21 +7,21 @@
 
 namespace prospect {
 
-/// By how it starts, whatever its name.
+/// Returns whether the file is such an array. Its first bytes decide, whatever its name.
 bool is_array_file(const std::string& path);
 
-/// Whether the extension asks for such a file.
+/// Returns whether the extension asks for such a file.
 bool names_array_file(const std::string& path);
 
 // These throw InputError.
 
 Table read_array_table(const std::string& path, const TableOptions& options, const Notes& notes);
 
-/// A label for each row of the pool.
+/// Reads an array that has a label for each row of the pool.
 LabelCells read_array_labels(const std::string& path, const Table& pool,
                              const Reading& reading = {});
 
-/// For labels that are numbers. Those of a .npy table go to `labels_path`.
+/// Writes a table whose labels are numbers. Those of a .npy table go to `labels_path`.
 void write_array_table(const Table& table, const std::string& path, const std::string& labels_path);
 
 }  // namespace prospect

@@ -1,4 +1,4 @@
-// From the user's files to a Learner.
+// These functions lead from the user's files to a Learner.
 #pragma once
 
 #include <optional>
@@ -11,13 +11,14 @@
 
 namespace prospect {
 
-/// The user's files, and how to read them.
+/// Sources names the user's files, and says how to read them.
 struct Sources {
   std::string pool;
   TableOptions columns{};
   std::optional<Classes> classes{};  ///< If not given, they are taken from the labels.
   std::vector<std::string> label_files{};
-  std::vector<std::string> skip_labels{};  ///< Answers that are no class, such as "inconclusive".
+  /// These answers, such as "inconclusive", are no class.
+  std::vector<std::string> skip_labels{};
   std::vector<std::string> pending{};
   std::vector<std::string> exclude{};
   std::optional<std::string> targets{};
@@ -25,11 +26,12 @@ struct Sources {
   /// If set, the features are these parameters, and `pool` may be empty. Unless the table has
   /// unlabelled rows enough to stand for the box, Sobol points are added to it.
   std::optional<Bounds> bounds{};
-  bool with_labels = true;  ///< False where they come from a checkpoint instead.
+  bool with_labels = true;  ///< It is false if they come from a checkpoint instead.
   bool fingerprinted = false;
 };
 
-/// Those files and the options, checked against each other. All is still in the user's units.
+/// Inputs holds those files and the options, checked against each other. All is still in the user's
+/// units.
 struct Inputs {
   Table table;  ///< Its empty labels are filled from the label files.
   Options options;
@@ -37,14 +39,14 @@ struct Inputs {
   CostMatrix costs{};
   /// They are sorted by row, so that it does not matter in which file or order they came.
   std::vector<Label> labels{};
-  Rows pending{};   ///< The rows that are listed as pending, and not since labelled or excluded.
-  Rows excluded{};  ///< The rows that are listed as excluded, or were given a skip label.
+  Rows pending{};   ///< These are listed as pending, and not since labelled or excluded.
+  Rows excluded{};  ///< These are listed as excluded, or were given a skip label.
   std::optional<Bounds> bounds{};
   std::optional<Table> targets{};
-  /// These two are set only if Sources::fingerprinted was. The targets' is of them once scaled.
+  /// These two are set only if Sources::fingerprinted was. The targets are scaled first.
   std::string features_fingerprint{};
   std::string targets_fingerprint{};
-  bool match_case = false;  ///< Whether --match-case was given, which a checkpoint records.
+  bool match_case = false;  ///< It is set by --match-case, which a checkpoint records.
 
   /// Returns the scaling that a Learner of these inputs will have. The table must have its
   /// features.
@@ -67,13 +69,14 @@ Features take_features(Table& table);
 /// if there is no such file yet. Throws InputError if they are those of a later prospect.
 Index reading_rules_for(const std::string& checkpoint);
 
-/// Throws InputError, also if the classes had to be guessed and their order matters.
+/// Reads and checks the files. Throws InputError, also if the classes had to be guessed and their
+/// order matters.
 Inputs load_inputs(const Sources& sources, const Options& options, const Notes& notes);
 
-/// Likewise, for a pool that is at hand.
+/// Does the same for a pool that has been read or generated already.
 Inputs load_inputs(Table pool, const Sources& sources, const Options& options, const Notes& notes);
 
-/// Another table of the pool's features, unscaled. Throws InputError.
+/// Reads another table of the pool's features, and leaves it unscaled. Throws InputError.
 Table read_other(const std::string& path, const Inputs& inputs, const TableOptions& columns,
                  const Notes& notes);
 
