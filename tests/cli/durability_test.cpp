@@ -136,12 +136,20 @@ TEST_F(Campaign, AnAnswerSurvivesACheckpointThatCannotBeWritten) {
   EXPECT_EQ(lines("c.log").size(), 4);
 }
 
-TEST_F(Campaign, TheFilesOfFormatVersion1StillResume) {
+/// The parameter is a format version, whose files are in a folder of tests/fixtures.
+class EveryFormatVersion : public Campaign, public testing::WithParamInterface<Index> {};
+
+INSTANTIATE_TEST_SUITE_P(Fixtures, EveryFormatVersion,
+                         testing::Range<Index>(1, kFormatVersion + 1));
+
+TEST_P(EveryFormatVersion, ItsFilesStillResume) {
+  const std::string folder = "tests/fixtures/version-" + std::to_string(GetParam()) + '/';
   const auto copy = [&](const std::string& name) {
-    return scratch.write(name, read_file(source("tests/fixtures/version-1/" + name)));
+    return scratch.write(name, read_file(source(folder + name)));
   };
   const auto goes_on = [&](const Words& command, const std::string& name, const std::string& figure,
                            std::size_t lines) {
+    EXPECT_EQ(Document::read(copy(name + ".h5")).get(layout::kFormatVersion), GetParam());
     const Words kept = column(read_file(copy(name + ".csv")), figure);
     const Words now =
         column(Process(launch("prospect") + command + Words{"--checkpoint", copy(name + ".h5")},
