@@ -31,17 +31,18 @@ class Arguments {
   Arguments(std::string command, const std::vector<std::string>& words,
             const std::vector<OptionGroup>& groups, const std::vector<std::string>& foreign);
 
-  /// The words that are no options.
+  /// Returns the words that are no options.
   [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
 
-  /// The one word that is no option; `name` is what the help calls it.
+  /// Returns the only operand, and throws unless there is exactly one. The help calls it `name`.
   [[nodiscard]] const std::string& operand(const std::string& name) const;
 
-  /// The value of an option that neither the command line nor the file gives.
+  /// Gives the option this value, unless the command line or the file has given it one.
   void set_default(const std::string& name, const std::string& value) {
     values_.insert({name, {value}});
   }
 
+  /// Of an option that is given several times, all() returns every value, and the others the last.
   [[nodiscard]] bool flag(const std::string& name) const;
   [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
   [[nodiscard]] std::string required(const std::string& name) const;
@@ -50,7 +51,7 @@ class Arguments {
   [[nodiscard]] std::optional<Index> count(const std::string& name, Index least,
                                            Index most = std::numeric_limits<Index>::max()) const;
 
-  /// The paths that the operand and the other options may name.
+  /// Returns the paths that the operand and the other options may name.
   [[nodiscard]] std::vector<std::string> files_besides(const std::string& name) const;
 
   /// Returns action(). If that throws an InputError which names an option from the --config file,
@@ -77,7 +78,7 @@ class Arguments {
   std::vector<std::string> file_options_;
 };
 
-/// The groups, laid out for --help.
+/// Returns the groups, laid out for --help.
 std::string describe(const std::vector<OptionGroup>& groups);
 
 }  // namespace prospect

@@ -7,6 +7,7 @@
 
 namespace prospect {
 
+/// What a command is given to work with.
 struct Context {
   const Arguments& arguments;
   Dispatcher& dispatcher;
@@ -19,16 +20,17 @@ struct Context {
 /// The title of the group of options that choose a strategy and set its parameters.
 constexpr const char* kStrategyTitle = "The strategy";
 
-/// One small file each: read the options, call the library, print.
+/// A command's help and its function. Each command has a file of its own, which reads the options,
+/// calls the library and prints.
 struct Command {
   std::string name;
-  std::string usage;    ///< What follows the name.
-  std::string summary;  ///< One line.
+  std::string usage;    ///< What follows the name in the usage line.
+  std::string summary;  ///< Its line in the list of commands.
   std::string details;
   std::string example;
-  std::vector<OptionGroup> options;  ///< Besides those that every command has.
+  std::vector<OptionGroup> options;  ///< They add to those that every command has.
   void (*run)(const Context&);
-  /// Set if the command can be stopped and resumed: what USR1 then asks for.
+  /// What USR1 asks for. It is kNone unless the command can be stopped and resumed.
   Stop on_usr1 = Stop::kNone;
 
   [[nodiscard]] bool takes_strategy() const {

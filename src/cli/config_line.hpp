@@ -8,11 +8,11 @@
 
 namespace prospect {
 
-/// The name of the option that a key stands for: `Cost_FN` and `--cost-fn` both give "cost-fn".
+/// Returns the option that a key stands for: `Cost_FN` and `--cost-fn` both give "cost-fn".
 std::string config_key(std::string_view written);
 
-/// The option's value, without the quotes around it and the comment after it. A keyword, such as a
-/// kernel's name, is put in lower case.
+/// Returns the option's value, without the quotes around it and the comment after it. A keyword,
+/// such as a kernel's name, is put in lower case.
 ///
 /// A comment starts at a `#` or `;` that follows a blank. A name of the user's own may contain that
 /// too, as "Total # of cases" does, so after such a name a comment takes `#` and two blanks or a

@@ -1,4 +1,4 @@
-// Standard error: notes and progress.
+// Writes notes, errors and progress to standard error.
 #pragma once
 
 #include <chrono>
@@ -18,18 +18,19 @@ class Console {
 
   void set_quiet(bool quiet) { quiet_ = quiet; }
 
+  /// Writes a line that starts with "prospect: ", unless the console is quiet.
   void note(const std::string& text);
   Notes notes() {
     return [this](const std::string& text) { note(text); };
   }
 
-  // Shown even when quiet.
+  /// Writes such a line even if the console is quiet.
   void error(const std::string& text);
-  void show(const std::string& text);  ///< As it is.
+  void show(const std::string& text);  ///< Writes the text unchanged, even if quiet.
 
-  /// On a terminal, a bar with the time left. In a log, a plain line now and then. Work that takes
-  /// under a second shows nothing, unless `always`; then its first and last states are logged too.
-  /// A total of 0 is unknown.
+  /// Draws a bar with the time left on a terminal, and writes a line now and then to a log. Work
+  /// that takes under a second shows nothing, unless `always`; then its first and last states are
+  /// logged too. A total of 0 is unknown.
   void progress(std::string_view what, Index done, Index total, std::string_view detail = {},
                 bool always = false);
 

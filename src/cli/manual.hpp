@@ -5,13 +5,16 @@
 
 namespace prospect {
 
+/// Returns the text of `prospect --help`.
 std::string overview(const std::vector<Command>& commands);
+
+/// Returns the text of `prospect COMMAND --help`.
 std::string help(const Command& command);
 
-/// In roff.
+/// Returns the man page, in roff.
 std::string man_page(const std::vector<Command>& commands);
 
-/// A script for bash, or for zsh after bashcompinit.
+/// Returns a completion script for bash, or for zsh after bashcompinit.
 std::string completion(const std::vector<Command>& commands);
 
 }  // namespace prospect

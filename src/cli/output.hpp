@@ -21,27 +21,31 @@ void print(const std::string& text);
 /// Writes a result that is no table to --output, or else prints it.
 void deliver(const Arguments& arguments, const std::string& text);
 
-/// p_NAME for each class, if there are more than two.
+/// With more than two classes, these give a column p_NAME for each: its heading, and its cell.
 std::vector<std::string> class_headings(const Classes& classes);
 void write_classes(std::span<const double> p, CsvWriter& csv);
 
-/// A table of results: on standard output, or once it is complete in the file that an option names.
+/// A table of results. It goes to standard output, or once complete to the file that `option`
+/// names.
 class Output {
  public:
   explicit Output(const Arguments& arguments, const std::string& option = "output");
 
   CsvWriter& csv() { return csv_; }
 
-  /// The columns that say which row is meant: row, then line and id where the table has them.
+  /// These write the columns that name a row: `row`, then `line` and `id` if the table has them.
   CsvWriter& row_headings(const Table& table);
   CsvWriter& row_cells(const Table& table, Index row);
 
-  /// A column for each parameter, and then `ours`; one whose name is taken gets "query_" before it.
+  /// Writes a heading for each parameter, and then the `ours`. If one of those has the same name as
+  /// a parameter, it is printed as query_NAME.
   CsvWriter& point_headings(const std::vector<std::string>& parameters,
                             const std::vector<std::string>& ours);
 
   /// Shows the rows so far, if they go to standard output.
   void flush();
+
+  /// Prints the remaining rows, or writes the whole file.
   void finish();
 
  private:

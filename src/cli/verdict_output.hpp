@@ -34,9 +34,9 @@ class VerdictOutput : public VerdictSink {
   std::optional<WriteLock> lock_;  ///< Only a regular file has one.
   CsvWriter csv_;
   bool ids_ = false;
-  std::map<Index, Index>
-      spans_;                 ///< The file's runs of consecutive rows: one past the last, first.
-  std::set<Index> accepted_;  ///< Those of its rows that were accepted.
+  /// For each run of consecutive rows in the file, this maps one past its last row to its first.
+  std::map<Index, Index> spans_;
+  std::set<Index> accepted_;  ///< The rows that the file gives as accepted.
 };
 
 }  // namespace prospect

@@ -6,7 +6,7 @@
 
 namespace prospect {
 
-/// Reads the columns name, lo, hi and, if wanted, scale, and passes others over. Throws InputError.
+/// Reads the columns name, lo, hi and the optional scale, and ignores others. Throws InputError.
 Bounds read_bounds(const std::string& path, const Reading& reading = {});
 
 /// Checks a table of the bounds' parameters. Throws InputError at a value that has no logarithm,

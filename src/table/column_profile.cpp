@@ -1,4 +1,4 @@
-#include "table/census.hpp"
+#include "table/column_profile.hpp"
 
 #include <cmath>
 
@@ -51,7 +51,7 @@ void CellFit::add(bool fits, std::string_view cell, Index line) {
   }
 }
 
-void Census::add(const CsvReader& csv) {
+void ColumnProfile::add(const CsvReader& csv) {
   const std::string_view cell = csv.cell(column);
   const std::optional<double> value = parse_number(cell);
   if ((!value || std::isnan(*value)) && is_missing(cell) && std::ranges::count(declared, cell) == 0)
@@ -80,7 +80,7 @@ void Census::add(const CsvReader& csv) {
   if (std::ssize(spellings) < 4 * kCategoryLimit.most) spellings.emplace(cell);
 }
 
-void Census::add_word(std::string_view cell) {
+void ColumnProfile::add_word(std::string_view cell) {
   const std::optional<NumberLike> like = as_number_like(cell);
   if (like && numbers.misfit_line == 0) unit = like->unit;
   formatted += like && like->evident ? 1 : 0;
@@ -88,7 +88,7 @@ void Census::add_word(std::string_view cell) {
   codes += is_code(cell) ? 1 : 0;
 }
 
-void Census::add_notations(std::string_view cell, std::optional<double> number, Index line) {
+void ColumnProfile::add_notations(std::string_view cell, std::optional<double> number, Index line) {
   const std::optional<Amount> amount = parse_amount(cell);
   const bool percent = amount && amount->unit == "%";
   if (amount && !percent && currency.empty()) currency = amount->unit;

@@ -1,4 +1,4 @@
-// Counts what the cells of one column look like. survey.cpp decides from that what the column is.
+// Counts what the cells of one column look like. infer_columns() decides from that what it is.
 #pragma once
 
 #include <array>
@@ -19,10 +19,11 @@ struct CellFit {
   [[nodiscard]] bool is_complete() const { return count > 0 && misfit_line == 0; }
 };
 
-struct Census {
+/// The counts for one column. The caller sets the fields up to `declared`, and add() the others.
+struct ColumnProfile {
   Index column;
   bool as_category;     ///< The user or the file says that its cells are categories.
-  bool insisted;        ///< The user says that it is a feature.
+  bool forced_feature;  ///< The user says that it is a feature.
   bool counts_numbers;  ///< Numbers, too, are collected in `keys`.
   bool match_case;
   std::vector<std::string> declared;  ///< Values that the file declares. None of them is missing.
@@ -31,10 +32,10 @@ struct Census {
   Index bits = 0;    ///< The length of the first cell, if that is a bit string.
 
   CellFit numbers{};
-  bool whole = true;
+  bool whole = true;        ///< Every cell is a whole number.
   bool counts_rows = true;  ///< The cells are 1, 2, 3 and so on, or the same from 0.
   bool rises = true;        ///< Each cell is a larger number than the one before.
-  double previous = 0;
+  double previous = 0;      ///< The value of the latest cell.
 
   Index formatted = 0;  ///< Cells that are evidently a number in some format: "3 kg", "<0.1".
   Index in_unit = 0;    ///< Cells that are a number followed by `unit`.
@@ -46,9 +47,9 @@ struct Census {
   std::string currency{};
   std::set<char> amount_marks{};  ///< The decimal marks that those cells prove.
 
-  std::array<CellFit, 3> dates{};  ///< One for each DateOrder.
+  std::array<CellFit, 3> dates{};  ///< There is one for each DateOrder.
   CellFit times{};
-  Index like_dates = 0;
+  Index like_dates = 0;  ///< The cells that are dates, or that resembles_date() accepts.
 
   std::set<std::string> keys{};  ///< The distinct values, up to one past the limit on categories.
   Index keyed = 0;               ///< How many cells those come from.
@@ -57,7 +58,7 @@ struct Census {
   /// Counts the cell in the reader's present row.
   void add(const CsvReader& csv);
 
-  /// Whether nearly every cell differs from all the others.
+  /// Returns whether nearly every cell differs from all the others.
   [[nodiscard]] bool is_unique() const { return keyed >= 3 && 10 * std::ssize(keys) > 9 * keyed; }
 
  private:

@@ -16,6 +16,10 @@ bool all_empty(const std::vector<std::string_view>& cells, std::size_t from = 0)
                      [](std::string_view cell) { return cell.empty(); });
 }
 
+Syntax syntax_for(const Reading& reading) {
+  return {.single_quotes = reading.rules > 1, .unicode_minus = reading.rules > 1};
+}
+
 /// How many cells a line would have if quotes meant nothing. Unless the file pads its cells,
 /// a comma or semicolon before a space is punctuation.
 std::size_t unquoted_width(std::string_view line, char delimiter, bool padded) {
@@ -42,7 +46,7 @@ CsvReader::CsvReader(std::string name, std::string bytes, std::string_view delim
     Worksheet sheet = read_workbook(name_, bytes);
     if (!sheet.title.empty()) name_ += fmt::format("[{}]", printable(sheet.title));
     text_ = std::move(sheet.csv);
-    read_header(find_layout(text_, ",", {.is_sheet = true}));
+    read_header(find_layout(text_, ",", {.unicode_minus = true, .is_sheet = true}));
     return;
   }
   text_ = decode_text(name_, std::move(bytes), reading_);
@@ -53,7 +57,7 @@ CsvReader::CsvReader(std::string name, std::string bytes, std::string_view delim
     text_ = std::move(other->rows);
     index_names();
   } else {
-    read_header(find_layout(text_, delimiters, {.single_quotes = reading_.rules > 1}));
+    read_header(find_layout(text_, delimiters, syntax_for(reading_)));
   }
 }
 
@@ -65,7 +69,7 @@ CsvReader::CsvReader(std::string name, Source source, const Reading& reading)
   std::string_view start = text_;
   start.remove_prefix(std::min(start.find_first_not_of("\r\n"), start.size()));
   read_header(find_layout(std::string(start.substr(0, start.find_first_of("\r\n"))), kDelimiters,
-                          {.single_quotes = reading_.rules > 1}));
+                          syntax_for(reading_)));
 }
 
 void CsvReader::read_header(const TextLayout& layout) {
@@ -104,7 +108,7 @@ void CsvReader::index_names() {
 void CsvReader::drop_header() {
   if (header_width_ == 0) return;  // A dialect's is not in the text.
   scanner_ = first_row_ = before_header_;
-  is_bare_ = true;
+  is_headerless_ = true;
   declared_.names.clear();
   for (Index i = 1; i <= header_width_; ++i) declared_.names.push_back(fmt::format("x{}", i));
   index_names();
@@ -119,7 +123,7 @@ bool CsvReader::next_record() {
     if (!scanner_.next(header().size())) break;
     check_quotes();
     if (!all_empty(cells())) return true;
-    if (!hollow_line_ && cells().size() > 1) hollow_line_ = line();
+    if (!empty_row_line_ && cells().size() > 1) empty_row_line_ = line();
   }
   numbers_.settle();
   return false;

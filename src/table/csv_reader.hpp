@@ -12,13 +12,14 @@
 
 namespace prospect {
 
-/// Takes what decode_text(), find_layout() and the dialects do. Its moves throw InputError.
+/// Reads delimited text, workbooks, ARFF and LIBSVM a row at a time. The constructors, and the
+/// functions that move to another row, throw InputError if the text is malformed.
 class CsvReader {
  public:
-  /// Gives the next whole lines of a stream, once they come; nothing at its end.
+  /// A Source waits for the next whole lines of a stream. It returns an empty text at the end.
   using Source = std::function<std::string()>;
 
-  /// Each reads up to the end of the header.
+  /// Each constructor reads up to the end of the header. The path "-" means standard input.
   explicit CsvReader(const std::string& path, const Reading& reading = {});
   CsvReader(std::string name, std::string bytes, std::string_view delimiters = kDelimiters,
             const Reading& reading = {});
@@ -26,7 +27,7 @@ class CsvReader {
   CsvReader(const CsvReader&) = delete;
   CsvReader& operator=(const CsvReader&) = delete;
 
-  /// For messages. Of a workbook with several sheets it is "file[sheet]".
+  /// Returns the name for messages, which is "file[sheet]" for a workbook with several sheets.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Reading& reading() const { return reading_; }
   [[nodiscard]] const std::vector<std::string>& header() const { return declared_.names; }
@@ -34,53 +35,55 @@ class CsvReader {
   [[nodiscard]] char delimiter() const { return scanner_.delimiter(); }
   [[nodiscard]] bool has_decimal_commas() const { return numbers_.mark() == ','; }
   [[nodiscard]] bool has_title() const { return has_title_; }
-  [[nodiscard]] bool is_bare() const { return is_bare_; }  ///< Since drop_header().
+  [[nodiscard]] bool is_headerless() const { return is_headerless_; }
 
-  /// The column of that name; failing that, the one that differs only in letter case.
+  /// Returns the column of that name, or else the one whose name differs only in letter case.
+  /// Throws InputError if several columns fit equally well.
   [[nodiscard]] std::optional<Index> find(std::string_view column) const;
 
-  /// Likewise, but it must be there. `wanted_by` says why, in the error.
+  /// Is like find(), but throws InputError if there is none. The message includes `wanted_by`.
   [[nodiscard]] Index require(const std::string& column, std::string_view wanted_by) const;
 
   /// Takes the header as the first row, and calls the columns x1, x2 and so on.
   void drop_header();
 
-  /// Moves to the next row, which has a cell for each column. False at the end.
+  /// Moves to the next row, which has a cell for each column. Returns false at the end.
   bool next();
 
-  /// The two halves of that, for a reader that takes other lines too.
+  /// These are the two steps of next(), for a caller that also accepts lines which are no rows.
   bool next_record();
   void check_width();
 
-  /// Calls take() at each row, and puts the line before what it throws.
+  /// Calls take() at each row. If that throws InputError, the message gains the file and the line.
   void each_row(const std::function<void()>& take);
 
-  /// Back to before the first row. Not for a stream.
+  /// Moves back to before the first row. A stream cannot be rewound.
   void rewind() { scanner_ = first_row_; }
 
   /// Throws unless there is a row, and rewinds.
   void require_rows();
 
-  /// No more rows are left than this; of a stream, no more have come.
+  /// Returns an upper bound on the rows that are left. Of a stream, it counts those that have come.
   [[nodiscard]] Index most_rows() const;
 
-  /// Whether next() need not wait for a stream.
+  /// Returns whether another row has arrived, so that next() would not wait for the stream.
   [[nodiscard]] bool ready() const;
 
-  /// Trimmed, and valid until the next move.
+  /// Returns the present row's cells, trimmed. They are valid until the reader moves.
   [[nodiscard]] const std::vector<std::string_view>& cells() const { return scanner_.cells(); }
   [[nodiscard]] std::string_view cell(Index column) const { return cells()[column]; }
 
-  /// Empty if the cell is no number.
+  /// Both read a cell of the present row as a number. If it is none, the first returns nothing and
+  /// the second throws InputError. Both throw if the file mixes decimal points and commas.
   std::optional<double> number(Index column);
   double required_number(Index column);
 
-  /// Where the present row starts, from 1.
+  /// Returns the line on which the present row starts, counted from 1.
   [[nodiscard]] Index line() const { return scanner_.line(); }
   [[nodiscard]] std::string place() const { return scanner_.place(); }
 
-  /// Of the first row below the header that had cells, all empty, and was passed over.
-  [[nodiscard]] std::optional<Index> first_hollow_line() const { return hollow_line_; }
+  /// Returns the line of the first row that was skipped because all of its cells were empty.
+  [[nodiscard]] std::optional<Index> first_empty_row_line() const { return empty_row_line_; }
 
  private:
   void read_header(const TextLayout& layout);
@@ -96,13 +99,13 @@ class CsvReader {
   Scanner before_header_ = scanner_;
   Scanner first_row_ = scanner_;
   Declarations declared_;
-  std::multimap<std::string, Index> by_name_;  ///< In lower case.
-  Index header_width_ = 0;                     ///< With its empty cells.
-  std::size_t usual_width_ = 0;                ///< Of the rows; 0 until it is needed.
+  std::multimap<std::string, Index> by_name_;  ///< The columns, by their names in lower case.
+  Index header_width_ = 0;                     ///< It includes empty cells at the header's end.
+  std::size_t usual_width_ = 0;                ///< It is 0 until usual_width() has computed it.
   bool header_is_padded_ = false;              ///< A space follows one of its delimiters.
   bool has_title_ = false;
-  bool is_bare_ = false;
-  std::optional<Index> hollow_line_;
+  bool is_headerless_ = false;
+  std::optional<Index> empty_row_line_;
   NumberReader numbers_;
 };
 

@@ -31,9 +31,7 @@ CsvWriter& CsvWriter::operator<<(std::string_view text) {
   // Semicolons are quoted too: some spreadsheets split on them, which would start a new cell.
   // So is a cell between apostrophes, which the reader would take for quotes.
   const bool guarded = looks_like_formula(text);
-  // A cell between single quotes would be read back without them.
-  const bool quoted = (text.starts_with('\'') && text.ends_with('\'')) ||
-                      text.find_first_of(",;\t\"\r\n") != std::string_view::npos ||
+  const bool quoted = text.find_first_of(",;\t\"\r\n") != std::string_view::npos ||
                       (text.ends_with('\'') && (guarded || text.starts_with('\'')));
   if (quoted) text_ += '"';
   if (guarded) text_ += '\'';

@@ -7,7 +7,7 @@
 
 namespace prospect {
 
-/// The text with its control characters, other than tabs and line breaks, written as \xNN.
+/// Returns the text with its control characters, other than tabs and line breaks, written as \xNN.
 std::string escaped_cell(std::string_view text);
 
 /// Builds delimited text a cell at a time.
@@ -18,14 +18,14 @@ class CsvWriter {
   /// Text that a spreadsheet would run as a formula gets a leading apostrophe; numbers do not.
   /// Control characters other than tabs and line breaks are written as \xNN.
   CsvWriter& operator<<(std::string_view text);
-  /// For another program to read: the text as it is, quoted if it must be.
+  /// Writes the text unchanged for another program to read, in quotes if it needs them.
   CsvWriter& verbatim(std::string_view text);
 
-  /// In the shortest form that reads back exactly. NaN, meaning "none", is an empty cell.
+  /// Writes the shortest form that reads back exactly. NaN means "none", and gives an empty cell.
   CsvWriter& operator<<(double number);
   CsvWriter& operator<<(Index number);
 
-  /// A cell for each.
+  /// Writes a cell for each name.
   CsvWriter& headings(const std::vector<std::string>& names) {
     for (const std::string& name : names) *this << name;
     return *this;
@@ -33,7 +33,7 @@ class CsvWriter {
 
   void end_row();
 
-  /// The text built since the last call.
+  /// Returns the text built since the last call.
   std::string take() { return std::exchange(text_, {}); }
 
  private:
@@ -44,8 +44,8 @@ class CsvWriter {
   std::string text_;
 };
 
-/// A tab for a name that ends in .tsv or .tab, else a comma. Throws InputError for the extension of
-/// a format that is not text.
+/// Returns a tab for a name that ends in .tsv or .tab, and otherwise a comma. Throws InputError for
+/// the extension of a format that is not text.
 char delimiter_for(const std::string& path);
 
 }  // namespace prospect

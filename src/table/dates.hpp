@@ -19,8 +19,8 @@ std::optional<double> parse_date(std::string_view cell, DateOrder order);
 /// no zone counts as UTC.
 std::optional<double> parse_time_of_day(std::string_view cell);
 
-/// Whether a person would take the cell for a date, as 1/2/24 and 1 Mar 2024, even if parse_date()
-/// does not read it.
+/// Returns whether a person would take the cell for a date, as 1/2/24 and 1 Mar 2024, even if
+/// parse_date() does not read it.
 bool resembles_date(std::string_view cell);
 
 }  // namespace prospect

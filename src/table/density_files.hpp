@@ -6,20 +6,22 @@
 
 namespace prospect::density {
 
-// These throw InputError, with the line.
+// Each function throws InputError at a faulty value. Those that read a file name its line.
 
-/// Takes in each record: the query's parameters, the inputs, and y, which is 0, 1 or empty.
+/// Adds each record to the posterior. A record has the query's parameters, the inputs, and y, which
+/// is 0, 1 or empty.
 void read_records(const std::string& path, const Reading& reading, Posterior& posterior,
                   Dispatcher& dispatcher);
 
+/// Returns a query for each row, checked against the model.
 std::vector<Query> read_queries(const std::string& path, const Reading& reading,
                                 const Setup& setup);
 
-/// One after another. Adds the line of each to `lines`.
+/// Returns the inputs of all rows end to end, and appends each row's line number to `lines`.
 std::vector<double> read_inputs(const std::string& path, const Reading& reading, const Setup& setup,
                                 Rows& lines);
 
-/// From an oracle's "x,y", with as many x as the model has inputs.
+/// Parses an oracle's answer "x,y", which has as many x as the model has inputs.
 Record parse_answer(const Query& query, const std::string& answer, const Setup& setup);
 
 }  // namespace prospect::density

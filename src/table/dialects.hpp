@@ -13,10 +13,10 @@ namespace prospect {
 /// What such a file says of its columns.
 struct Declarations {
   std::vector<std::string> names;
-  Rows nominal{};  ///< Categories, even if they are written as numbers.
+  Rows nominal{};  ///< These columns hold categories, even if they look like numbers.
   std::optional<Index> label{};
   bool sparse = false;                                 ///< A feature that it does not mention is 0.
-  std::map<Index, std::vector<std::string>> values{};  ///< Those of each nominal column.
+  std::map<Index, std::vector<std::string>> values{};  ///< The values of each nominal column.
 };
 
 struct Translation {
@@ -24,7 +24,7 @@ struct Translation {
   std::string rows;
 };
 
-// Each is empty if the text is not of its kind, and throws InputError if it is but has a fault.
+// Each returns nothing for a text of another kind, and throws InputError for a faulty one.
 std::optional<Translation> from_arff(const std::string& name, std::string_view text);
 std::optional<Translation> from_libsvm(const std::string& name, std::string_view text,
                                        const Reading& reading);

@@ -85,7 +85,7 @@ RowEncoder::RowEncoder(CsvReader& csv, std::vector<Column> columns, Rows at, boo
       columns_(std::move(columns)),
       at_(std::move(at)),
       impute_(impute),
-      strangers_(at_.size()) {
+      unknown_categories_(at_.size()) {
   for (const Column& column : columns_) width_ += column.width;
 }
 
@@ -128,7 +128,7 @@ void RowEncoder::encode(std::size_t i, double* out) {
         out[feature] = 1;
       return;
     }
-    ++strangers_[i];
+    ++unknown_categories_[i];
     if (!is_missing(cell)) return;
   }
   if (!impute_) throw refusal("fill it in, remove the row, or allow it with --missing impute");
@@ -150,15 +150,15 @@ void RowEncoder::operator()(double* out) {
   }
 }
 
-void RowEncoder::note_strangers(const Notes& notes) const {
+void RowEncoder::note_unknown_categories(const Notes& notes) const {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < columns_.size(); ++i) {
-    if (strangers_[i] > 0) names.push_back(columns_[i].name);
+    if (unknown_categories_[i] > 0) names.push_back(columns_[i].name);
   }
   if (names.empty()) return;
-  notes(fmt::format("{}: {} cell(s) in {} are missing or new, and count as none of the categories",
-                    csv_.name(), std::reduce(strangers_.begin(), strangers_.end()),
-                    quote_all(names)));
+  notes(fmt::format(
+      "{}: {} cell(s) in {} are missing or new, and count as none of the categories", csv_.name(),
+      std::reduce(unknown_categories_.begin(), unknown_categories_.end()), quote_all(names)));
 }
 
 }  // namespace prospect

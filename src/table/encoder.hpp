@@ -1,4 +1,4 @@
-// From the cells of a row to its features.
+// Turns the cells of a row into its features.
 #pragma once
 
 #include "prospect/error.hpp"
@@ -7,24 +7,26 @@
 
 namespace prospect {
 
-/// 32 or more zeros and ones: no number is written so.
+/// Returns whether the cell is 32 or more zeros and ones, which is too long to be meant as a
+/// number.
 bool is_bit_string(std::string_view cell);
 
-/// What RowEncoder throws at a cell that is no number, in a column of numbers.
+/// RowEncoder throws this at a cell that is no number, in a column of numbers.
 struct WordAmongNumbers : InputError {
   using InputError::InputError;
 };
 
-/// The two halves of the message for a word among numbers.
+/// Returns the first half of the message for a word among numbers. The advice below is the second.
 std::string describe_word(const std::string& place, const std::string& column,
                           std::string_view cell, std::string_view expected = "a number");
 constexpr std::string_view kPlainNumbersAdvice =
     "write plain numbers with no units or thousands separators, or name the column in "
     "--categorical or --ignore";
 
-/// The number for a cell in a column of dates, times of day or amounts, if the cell is one.
+/// Returns the value of a cell in a column of dates, times of day or amounts, if it fits there.
 std::optional<double> parse_notation(const Column& column, std::string_view cell);
 
+/// Encodes the rows of one reader, which must outlive it.
 class RowEncoder {
  public:
   /// `at` has the reader's column for each of `columns`, or -1 for one of zeros.
@@ -40,8 +42,8 @@ class RowEncoder {
   /// category that is missing or new. Throws InputError.
   void operator()(double* out);
 
-  /// Says which columns had such categories.
-  void note_strangers(const Notes& notes) const;
+  /// Notes the columns in which a category was missing or new.
+  void note_unknown_categories(const Notes& notes) const;
 
  private:
   void encode(std::size_t i, double* out);
@@ -51,7 +53,7 @@ class RowEncoder {
   Rows at_;
   bool impute_;
   Index width_ = 0;
-  Rows strangers_;  ///< For each column.
+  Rows unknown_categories_;  ///< It counts such cells for each column.
 };
 
 }  // namespace prospect

@@ -11,26 +11,26 @@ namespace prospect {
 constexpr Index kMostGeneratedFeatures = 100'000;
 constexpr Index kMostGeneratedValues = 2'000'000'000;
 
-/// The block tables differ by this: their block is a trap in the pool, and no part of the task.
+/// Only the block tables depend on the purpose. Their block is in a pool, but not in a test set.
 enum class Purpose { kPool, kTest };
 
 struct Generator {
   std::string name;
   std::string help;
-  Index features;      ///< Before any noise columns.
-  Index default_rows;  ///< As published.
+  Index features;      ///< The number of features, without any columns of noise.
+  Index default_rows;  ///< The size of the published table.
   /// Fills the first `features` columns of each row, and returns which rows are positive.
   std::function<std::vector<bool>(Matrix& rows, Rng& rng, Purpose purpose)> draw;
-  /// The true probability that a test row is positive.
+  /// Returns the true probability that a test row is positive.
   std::function<double(const double* row)> probability;
 };
 
 const std::vector<Generator>& generators();
 
-/// Null if there is none of that name.
+/// Returns the generator of that name, or null if there is none.
 const Generator* find_generator(std::string_view name);
 
-/// A table labelled 0 and 1. Features beyond the generator's own are standard normal noise.
+/// Draws a table labelled 0 and 1. Features beyond the generator's own are standard normal noise.
 Table generate(const Generator& generator, Index rows, Index features, Rng& rng,
                Purpose purpose = Purpose::kPool);
 

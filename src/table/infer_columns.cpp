@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "table/amounts.hpp"
-#include "table/census.hpp"
+#include "table/column_profile.hpp"
 #include "table/encoder.hpp"
 #include "table/free_text.hpp"
 #include "table/keys.hpp"
@@ -26,59 +26,60 @@ bool is_identifier_name(const std::string& name) {
           std::string_view("_ .-").find(lower.end()[-3]) != std::string_view::npos);
 }
 
-void take_census(CsvReader& csv, const std::vector<Census*>& all, Index most_rows) {
+void profile_rows(CsvReader& csv, const std::vector<ColumnProfile*>& all, Index most_rows) {
   for (Index row = 0; row < most_rows && !all.empty() && csv.next(); ++row) {
-    for (Census* census : all) census->add(csv);
+    for (ColumnProfile* profile : all) profile->add(csv);
   }
   csv.rewind();
 }
 
 /// Whether under a tenth of the cells are numbers in any format, and they do not share a unit.
-bool is_mostly_words(const Census& census) {
-  const bool measured = census.in_unit == census.filled &&
-                        census.unit.find_first_of("0123456789") == std::string::npos;
-  return census.bits == 0 &&
-         (census.as_category ||
-          (10 * (census.numbers.count + census.formatted) < census.filled && !measured));
+bool is_mostly_words(const ColumnProfile& profile) {
+  const bool measured = profile.in_unit == profile.filled &&
+                        profile.unit.find_first_of("0123456789") == std::string::npos;
+  return profile.bits == 0 &&
+         (profile.as_category ||
+          (10 * (profile.numbers.count + profile.formatted) < profile.filled && !measured));
 }
 
 /// Whether the cells are a few repeated bands, such as "< 0 EUR" and "1 - 200 EUR". Numbers with
 /// thousands separators are not.
-bool is_bands(const Census& census) {
+bool is_bands(const ColumnProfile& profile) {
   constexpr Index kMostBands = 50;
-  return census.numbers.count == 0 && !census.sums.is_complete() &&
-         std::ssize(census.keys) <= std::min(kMostBands, census.filled / 2);
+  return profile.numbers.count == 0 && !profile.sums.is_complete() &&
+         std::ssize(profile.keys) <= std::min(kMostBands, profile.filled / 2);
 }
 
 /// Whether the cells are codes of which some happen to be numbers, as "PC 17599" and "3101282".
-bool is_codes(const Census& census) {
-  return census.codes >= 3 && 10 * census.codes >= census.filled;
+bool is_codes(const ColumnProfile& profile) {
+  return profile.codes >= 3 && 10 * profile.codes >= profile.filled;
 }
 
 /// Decides what the columns of one table are, and collects the faults of them all.
-class ColumnJudge {
+class ColumnInference {
  public:
-  ColumnJudge(const CsvReader& csv, const Notes& notes)
+  ColumnInference(const CsvReader& csv, const Notes& notes)
       : csv_(csv), notes_(notes), first_rules_(csv.reading().rules == 1) {}
 
   /// Returns nothing for a column that is left out or at fault.
-  std::optional<Column> operator()(const Census& census) {
-    const std::string& name = name_of(census);
-    if (census.bits > 0) return Column{name, Column::Kind::kBits, census.bits};
-    const std::optional<Column> notation = read_notation(census);
-    const bool text = !notation && is_text(census);
-    if (text) warn_of_dates(census);
-    if (const std::string_view reason = reason_to_drop(census, text); !reason.empty()) {
-      note_dropped(census, reason, text);
+  std::optional<Column> operator()(const ColumnProfile& profile) {
+    const std::string& name = name_of(profile);
+    if (profile.bits > 0) return Column{name, Column::Kind::kBits, profile.bits};
+    const std::optional<Column> notation = read_notation(profile);
+    const bool text = !notation && is_text(profile);
+    if (text) warn_of_dates(profile);
+    if (const std::string_view reason = reason_to_drop(profile, text); !reason.empty()) {
+      note_dropped(profile, reason, text);
       return {};
     }
-    if (text) return categories(census);
+    if (text) return categories(profile);
     if (notation) return notation;
-    if (census.numbers.misfit_line > 0) {
-      add_misfit(census);
+    if (profile.numbers.misfit_line > 0) {
+      add_misfit(profile);
       return {};
     }
-    if (census.whole && census.rises && census.filled >= kShortestSerial && !census.insisted)
+    if (profile.whole && profile.rises && profile.filled >= kShortestSerial &&
+        !profile.forced_feature)
       serials_.push_back(name);
     return Column{name};
   }
@@ -107,136 +108,139 @@ class ColumnJudge {
  private:
   static constexpr Index kShortestSerial = 20;
 
-  [[nodiscard]] const std::string& name_of(const Census& census) const {
-    return csv_.header()[census.column];
+  [[nodiscard]] const std::string& name_of(const ColumnProfile& profile) const {
+    return csv_.header()[profile.column];
   }
 
-  [[nodiscard]] std::string place_of(const Census& census) const {
-    return fmt::format("{}: column {}", csv_.name(), quote(name_of(census)));
+  [[nodiscard]] std::string place_of(const ColumnProfile& profile) const {
+    return fmt::format("{}: column {}", csv_.name(), quote(name_of(profile)));
   }
 
-  [[nodiscard]] bool is_text(const Census& census) const {
-    return is_mostly_words(census) ||
-           (!first_rules_ && census.filled > 0 && (is_bands(census) || is_codes(census)));
+  [[nodiscard]] bool is_text(const ColumnProfile& profile) const {
+    return is_mostly_words(profile) ||
+           (!first_rules_ && profile.filled > 0 && (is_bands(profile) || is_codes(profile)));
   }
 
   /// Returns the column if all of its cells are dates, times of day, percentages or sums of money.
-  [[nodiscard]] std::optional<Column> read_notation(const Census& census) const {
-    if (first_rules_ || census.numbers.misfit_line == 0) return {};
-    Column column{name_of(census), Column::Kind::kDate};
+  [[nodiscard]] std::optional<Column> read_notation(const ColumnProfile& profile) const {
+    if (first_rules_ || profile.numbers.misfit_line == 0) return {};
+    Column column{name_of(profile), Column::Kind::kDate};
     const auto fit = [&](DateOrder order) {
-      return census.dates.at(static_cast<std::size_t>(order)).is_complete();
+      return profile.dates.at(static_cast<std::size_t>(order)).is_complete();
     };
     if (fit(DateOrder::kUnknown)) return column;
     if (fit(DateOrder::kDayFirst) != fit(DateOrder::kMonthFirst)) {
       column.date_order = fit(DateOrder::kDayFirst) ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
       return column;
     }
-    if (census.times.is_complete()) return Column{column.name, Column::Kind::kTimeOfDay};
+    if (profile.times.is_complete()) return Column{column.name, Column::Kind::kTimeOfDay};
 
     column.kind = Column::Kind::kAmount;
-    column.unit = census.percentages.is_complete() ? "%"
-                  : census.sums.is_complete()      ? census.currency
-                                                   : "";
+    column.unit = profile.percentages.is_complete() ? "%"
+                  : profile.sums.is_complete()      ? profile.currency
+                                                    : "";
     if (column.unit.empty()) return {};
-    if (census.amount_marks.size() == 1) column.decimal_mark = *census.amount_marks.begin();
-    if (census.amount_marks.empty() && takes_decimal_point(column.unit) && csv_.delimiter() != ';')
+    if (profile.amount_marks.size() == 1) column.decimal_mark = *profile.amount_marks.begin();
+    if (profile.amount_marks.empty() && takes_decimal_point(column.unit) && csv_.delimiter() != ';')
       column.decimal_mark = '.';
     return column;
   }
 
   /// Warns of a column of text that is mostly dates or times.
-  void warn_of_dates(const Census& census) const {
-    const CellFit& dates = *std::ranges::max_element(census.dates, {}, &CellFit::count);
-    const CellFit& best = census.times.count > dates.count ? census.times : dates;
-    if (first_rules_ || 2 * std::max(census.like_dates, best.count) <= census.filled) return;
+  void warn_of_dates(const ColumnProfile& profile) const {
+    const CellFit& dates = *std::ranges::max_element(profile.dates, {}, &CellFit::count);
+    const CellFit& best = profile.times.count > dates.count ? profile.times : dates;
+    if (first_rules_ || 2 * std::max(profile.like_dates, best.count) <= profile.filled) return;
     const bool ambiguous = best.is_complete();
-    const CellFit& shown = ambiguous ? census.dates[0] : best;
+    const CellFit& shown = ambiguous ? profile.dates[0] : best;
     notes_(fmt::format(
         "warning: {}:{}: column {} is {}, which {}, so the column is read as text and its order is "
         "lost; write dates as 2024-03-01 and times as 14:30, or confirm it with --categorical",
-        csv_.name(), shown.misfit_line, quote(name_of(census)), quote(shown.misfit),
+        csv_.name(), shown.misfit_line, quote(name_of(profile)), quote(shown.misfit),
         ambiguous ? "may have the day or the month first" : "is no ISO date or time"));
   }
 
   /// Returns an empty text if the column is a feature.
-  [[nodiscard]] std::string_view reason_to_drop(const Census& census, bool text) const {
-    const std::string& name = name_of(census);
-    if (census.filled == 0) return "is empty";
-    if (census.insisted || census.as_category) return "";
+  [[nodiscard]] std::string_view reason_to_drop(const ColumnProfile& profile, bool text) const {
+    const std::string& name = name_of(profile);
+    if (profile.filled == 0) return "is empty";
+    if (profile.forced_feature || profile.as_category) return "";
     if (name.empty() || name.starts_with("Unnamed: 0") ||
-        (name == "X" && census.column == 0 && census.counts_rows && census.filled >= 10))
+        (name == "X" && profile.column == 0 && profile.counts_rows && profile.filled >= 10))
       return "looks like a saved index";
     const bool named =
-        is_identifier_name(name) && (census.whole || census.numbers.count < census.filled);
+        is_identifier_name(name) && (profile.whole || profile.numbers.count < profile.filled);
     const bool scattered_codes =
-        text && !is_mostly_words(census) && 2 * std::ssize(census.keys) > census.keyed;
-    return (census.is_unique() && (named || text)) || scattered_codes ? "looks like an identifier"
-                                                                      : "";
+        text && !is_mostly_words(profile) && 2 * std::ssize(profile.keys) > profile.keyed;
+    return (profile.is_unique() && (named || text)) || scattered_codes ? "looks like an identifier"
+                                                                       : "";
   }
 
-  [[nodiscard]] std::optional<std::string_view> free_text_in(const Census& census) const {
-    return diagnose_free_text(name_of(census), {census.spellings.begin(), census.spellings.end()});
+  [[nodiscard]] std::optional<std::string_view> free_text_in(const ColumnProfile& profile) const {
+    return diagnose_free_text(name_of(profile),
+                              {profile.spellings.begin(), profile.spellings.end()});
   }
 
-  void note_dropped(const Census& census, std::string_view reason, bool text) {
-    const std::string& name = name_of(census);
-    if (census.filled == 0 && name.empty()) return;
-    const std::string shown = name.empty() ? std::to_string(census.column + 1) : quote(name);
-    if (const auto diagnosis = text && census.filled > 0 ? free_text_in(census) : std::nullopt)
+  void note_dropped(const ColumnProfile& profile, std::string_view reason, bool text) {
+    const std::string& name = name_of(profile);
+    if (profile.filled == 0 && name.empty()) return;
+    const std::string shown = name.empty() ? std::to_string(profile.column + 1) : quote(name);
+    if (const auto diagnosis = text && profile.filled > 0 ? free_text_in(profile) : std::nullopt)
       return free_text_.push_back(fmt::format("column {} {}", shown, *diagnosis));
     notes_(fmt::format("{}: column {} {}, and is left out{}", csv_.name(), shown, reason,
-                       census.filled == 0 ? ""
-                       : name.empty()     ? "; name it to make it a feature"
+                       profile.filled == 0 ? ""
+                       : name.empty()      ? "; name it to make it a feature"
                                       : "; --use makes it a feature, and --id-column shows it"));
   }
 
-  std::optional<Column> categories(const Census& census) {
+  std::optional<Column> categories(const ColumnProfile& profile) {
     constexpr Index kManyCategories = 20;
-    const std::vector<std::string> levels(census.keys.begin(), census.keys.end());
+    const std::vector<std::string> levels(profile.keys.begin(), profile.keys.end());
     const auto diagnosis =
-        std::ssize(levels) > kManyCategories ? free_text_in(census) : std::nullopt;
+        std::ssize(levels) > kManyCategories ? free_text_in(profile) : std::nullopt;
     if (std::ssize(levels) > kCategoryLimit.most) {
       faults_.push_back(
-          diagnosis ? fmt::format("{} {}; leave it out with --ignore", place_of(census), *diagnosis)
-                    : fmt::format("{} has more than {} {}; {}", place_of(census),
-                                  kCategoryLimit.most, kCategoryLimit.noun, kCategoryLimit.remedy));
+          diagnosis
+              ? fmt::format("{} {}; leave it out with --ignore", place_of(profile), *diagnosis)
+              : fmt::format("{} has more than {} {}; {}", place_of(profile), kCategoryLimit.most,
+                            kCategoryLimit.noun, kCategoryLimit.remedy));
       return {};
     }
-    if (diagnosis && !census.as_category)
-      notes_(fmt::format("warning: {} {}. It is read as categories", place_of(census), *diagnosis));
-    const std::string merged = case_variants({census.spellings.begin(), census.spellings.end()});
-    if (!census.match_case && !merged.empty()) {
+    if (diagnosis && !profile.as_category)
+      notes_(
+          fmt::format("warning: {} {}. It is read as categories", place_of(profile), *diagnosis));
+    const std::string merged = case_variants({profile.spellings.begin(), profile.spellings.end()});
+    if (!profile.match_case && !merged.empty()) {
       notes_(fmt::format(
           "{}: {} differ only in case, and count as one category; --match-case keeps them apart",
-          place_of(census), merged));
+          place_of(profile), merged));
     }
     const auto is_pair = [&](std::string_view no, std::string_view yes) {
       return levels.size() == 2 && lowercase(levels[0]) == no && lowercase(levels[1]) == yes;
     };
     return Column{
-        .name = name_of(census),
+        .name = name_of(profile),
         .kind = Column::Kind::kCategory,
         .width = is_pair("false", "true") || is_pair("no", "yes") ? 1 : std::ssize(levels),
         .levels = levels,
-        .match_case = census.match_case};
+        .match_case = profile.match_case};
   }
 
   /// Records the first cell that keeps a column from being numbers. Among amounts, that is the
   /// first cell which is no amount.
-  void add_misfit(const Census& census) {
+  void add_misfit(const ColumnProfile& profile) {
     constexpr std::size_t kMostListed = 40;
-    const CellFit* fit = &census.numbers;
-    if (!census.currency.empty() && census.sums.misfit_line > 0) fit = &census.sums;
-    if (census.percentages.count > fit->count && census.percentages.misfit_line > 0)
-      fit = &census.percentages;
+    const CellFit* fit = &profile.numbers;
+    if (!profile.currency.empty() && profile.sums.misfit_line > 0) fit = &profile.sums;
+    if (profile.percentages.count > fit->count && profile.percentages.misfit_line > 0)
+      fit = &profile.percentages;
     if (misfits_.size() == kMostListed) misfits_.emplace_back("and there are more such columns");
     if (misfits_.size() > kMostListed) return;
     misfits_.push_back(describe_word(fmt::format("{}:{}", csv_.name(), fit->misfit_line),
-                                     name_of(census), fit->misfit,
-                                     fit == &census.percentages ? "a percentage"
-                                     : fit == &census.sums ? "a sum in " + quote(census.currency)
-                                                           : "a number"));
+                                     name_of(profile), fit->misfit,
+                                     fit == &profile.percentages ? "a percentage"
+                                     : fit == &profile.sums ? "a sum in " + quote(profile.currency)
+                                                            : "a number"));
   }
 
   const CsvReader& csv_;
@@ -296,53 +300,53 @@ std::vector<std::string> declared_values(const CsvReader& csv, Index column) {
   return found->second;
 }
 
-std::vector<Column> survey(CsvReader& csv, Rows& candidates, const TableOptions& options,
-                           const Notes& notes, SurveyExtent extent) {
+std::vector<Column> infer_columns(CsvReader& csv, Rows& candidates, const TableOptions& options,
+                                  const Notes& notes, RowsExamined extent) {
   constexpr Index kMostCellsSampled = 200'000;
   Rows categories = csv.declared().nominal;
   for (const std::string& name : options.categorical)
     categories.push_back(csv.require(name, "--categorical"));
   categories = united(categories, {});
-  Rows insisted;
-  for (const std::string& name : options.use) insisted.push_back(csv.require(name, "--use"));
+  Rows forced;
+  for (const std::string& name : options.use) forced.push_back(csv.require(name, "--use"));
   const auto blank = [&](Index column) {
     const bool category = std::ranges::binary_search(categories, column);
     const std::vector<std::string> declared = declared_values(csv, column);
-    return Census{.column = column,
-                  .as_category = category,
-                  .insisted = std::ranges::count(insisted, column) > 0,
-                  .counts_numbers = category || is_identifier_name(csv.header()[column]),
-                  .match_case = options.match_case || !case_variants(declared).empty(),
-                  .declared = declared};
+    return ColumnProfile{.column = column,
+                         .as_category = category,
+                         .forced_feature = std::ranges::count(forced, column) > 0,
+                         .counts_numbers = category || is_identifier_name(csv.header()[column]),
+                         .match_case = options.match_case || !case_variants(declared).empty(),
+                         .declared = declared};
   };
 
-  std::vector<Census> all;
-  std::vector<Census*> open;
+  std::vector<ColumnProfile> all;
+  std::vector<ColumnProfile*> open;
   all.reserve(candidates.size());
   for (const Index column : candidates) open.push_back(&all.emplace_back(blank(column)));
-  take_census(csv, open,
-              extent == SurveyExtent::kAllRows ? kRowLimit.most
-                                               : 100 + kMostCellsSampled / (1 + std::ssize(all)));
-  std::erase_if(open, [&](const Census* one) {
+  profile_rows(csv, open,
+               extent == RowsExamined::kAllRows ? kRowLimit.most
+                                                : 100 + kMostCellsSampled / (1 + std::ssize(all)));
+  std::erase_if(open, [&](const ColumnProfile* one) {
     const bool has_word = csv.reading().rules > 1 && one->bits == 0 && one->numbers.misfit_line > 0;
     return one->filled > 0 && !is_mostly_words(*one) && !has_word;
   });
-  for (Census* census : open) {
-    *census = blank(census->column);
-    census->counts_numbers = true;
+  for (ColumnProfile* profile : open) {
+    *profile = blank(profile->column);
+    profile->counts_numbers = true;
   }
-  take_census(csv, open, kRowLimit.most);
+  profile_rows(csv, open, kRowLimit.most);
 
   std::vector<Column> columns;
   candidates.clear();
-  ColumnJudge judge(csv, notes);
-  for (const Census& census : all) {
-    if (std::optional<Column> column = judge(census)) {
+  ColumnInference inference(csv, notes);
+  for (const ColumnProfile& profile : all) {
+    if (std::optional<Column> column = inference(profile)) {
       columns.push_back(std::move(*column));
-      candidates.push_back(census.column);
+      candidates.push_back(profile.column);
     }
   }
-  judge.finish(columns, options.features_optional);
+  inference.finish(columns, options.features_optional);
   note_notations(csv.name(), columns, notes);
   note_categories(csv.name(), columns, notes);
   return columns;

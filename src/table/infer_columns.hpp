@@ -7,14 +7,17 @@
 namespace prospect {
 
 /// How far a column that starts with numbers is read. One with text is always read to its end.
-enum class SurveyExtent { kFirstRows, kAllRows };
+enum class RowsExamined { kFirstRows, kAllRows };
 
-/// Of the `candidates` among the reader's columns, leaves those that give features and says how.
-/// Rewinds the reader. Throws InputError, listing every column that mixes numbers and words.
-std::vector<Column> survey(CsvReader& csv, Rows& candidates, const TableOptions& options,
-                           const Notes& notes, SurveyExtent extent = SurveyExtent::kFirstRows);
+/// Reduces `candidates` to the reader's columns that give features, and returns how each is
+/// encoded. Rewinds the reader. Throws InputError, listing every column that mixes numbers and
+/// words.
+std::vector<Column> infer_columns(CsvReader& csv, Rows& candidates, const TableOptions& options,
+                                  const Notes& notes,
+                                  RowsExamined extent = RowsExamined::kFirstRows);
 
-/// The values that an ARFF file declares for a nominal column. Rules 1 take no notice of them.
+/// Returns the values that an ARFF file declares for a nominal column. Under rules 1 there are
+/// none.
 std::vector<std::string> declared_values(const CsvReader& csv, Index column);
 
 }  // namespace prospect

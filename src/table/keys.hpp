@@ -7,10 +7,11 @@
 
 namespace prospect {
 
-/// What two spellings of a label or a category share: "1", "1.0" and "+1"; or "Yes" and "yes".
+/// Returns the text by which labels and categories are compared. "1", "1.0" and "+1" have the same
+/// key, and so do "Yes" and "yes".
 std::string label_key(std::string_view cell);
 
-/// Like label_key(), but "Yes" and "yes" differ.
+/// Is like label_key(), but "Yes" and "yes" differ.
 std::string exact_key(std::string_view cell);
 
 inline auto key_function(bool match_case) { return match_case ? exact_key : label_key; }
@@ -19,7 +20,7 @@ inline auto key_function(bool match_case) { return match_case ? exact_key : labe
 /// empty if there are none.
 std::string case_variants(const std::vector<std::string>& texts);
 
-/// Whether it is an empty cell, as spreadsheets, R and pandas write one.
+/// Returns whether the cell is empty, or is a mark for a missing value such as NA, #N/A or null.
 bool is_missing(std::string_view cell);
 
 }  // namespace prospect

@@ -8,7 +8,7 @@
 
 namespace prospect {
 
-/// In order of preference: names hold commas more often than tabs.
+/// The delimiters are in order of preference, as names hold commas more often than tabs.
 constexpr std::string_view kDelimiters = "\t;, ";
 
 struct TextLayout {
@@ -17,7 +17,7 @@ struct TextLayout {
   bool row_names = false;  ///< The rows start with a cell that has no heading, as R writes them.
 };
 
-/// Tries `syntax` with each of the delimiters.
+/// Tries `syntax` with each of the delimiters, and returns the layout that fits the text best.
 TextLayout find_layout(const std::string& text, std::string_view delimiters, Syntax syntax);
 
 }  // namespace prospect

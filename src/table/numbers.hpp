@@ -13,21 +13,23 @@ class CsvReader;
 
 class NumberReader {
  public:
-  /// A cell of the present row; empty if it is no number. Throws InputError at the other mark.
+  /// Reads a cell of the present row, and returns nothing if it is no number. Throws InputError if
+  /// an earlier number had the other decimal mark.
   std::optional<double> operator()(const CsvReader& csv, Index column);
 
-  /// Throws InputError if every mark so far might as well part thousands, and that would matter.
+  /// Throws InputError if every mark so far might as well separate thousands, and that would
+  /// matter.
   void settle() const;
 
-  /// 0 until a number has had one.
+  /// Returns the file's decimal mark, which is 0 until a number has had one.
   [[nodiscard]] char mark() const { return mark_; }
 
  private:
   enum Seen : unsigned char { kWhole = 1, kMarked = 2 };
 
   char mark_ = '\0';
-  std::string doubt_;                ///< The refusal of the first mark, while all are in doubt.
-  std::vector<unsigned char> seen_;  ///< For each column, while they are.
+  std::string doubt_;                ///< The error for settle(), while every mark is ambiguous.
+  std::vector<unsigned char> seen_;  ///< The Seen flags of each column, up to that point.
 };
 
 }  // namespace prospect

@@ -16,7 +16,7 @@ struct XmlElement {
   std::vector<std::pair<std::string_view, std::string>> attributes;
   std::string text;
 
-  /// The value of an attribute, or nothing if the element lacks it.
+  /// Returns the value of an attribute, or an empty text if the element lacks it.
   [[nodiscard]] std::string_view operator[](std::string_view attribute) const;
 };
 
@@ -25,7 +25,7 @@ class OfficePackage {
   /// Receives an element once it is closed, and its ancestors from the root down.
   using Visitor = std::function<void(const XmlElement&, std::span<const XmlElement> ancestors)>;
 
-  /// Whether this build can read packages.
+  /// Returns whether this build can read packages.
   static bool is_supported();
 
   /// The bytes must outlive the package. `name` is for messages.

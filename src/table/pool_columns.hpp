@@ -15,18 +15,18 @@ enum class Agreement {
 /// One column of the pool's file, whether or not it gives features. The pool must outlive it.
 class PoolColumn {
  public:
-  /// The column of that name, in any letter case. A feature is found only while the pool holds its
-  /// features, and any other column only if TableOptions::keep_others was set.
+  /// Returns the column of that name, in any letter case. A feature is found only while the pool
+  /// holds its features, and any other column only if TableOptions::keep_others was set.
   static std::optional<PoolColumn> find(const Table& pool, std::string_view name);
 
   [[nodiscard]] const std::string& name() const;
 
-  /// Whether `cell` could be a copy of this column's cell in `row`. A number agrees if it is the
-  /// pool's, rounded to the digits that it shows.
+  /// Returns whether `cell` could be a copy of this column's cell in `row`. A number agrees if it
+  /// is the pool's, rounded to the digits that it shows.
   [[nodiscard]] Agreement compare(Index row, std::string_view cell) const;
 
-  /// The pool's cell, as far as the table still has it: a number in its shortest form, a category
-  /// as its key, and any other feature as an empty text.
+  /// Returns the pool's cell, as far as the table still has it: a number in its shortest form, a
+  /// category as its key, and any other feature as an empty text.
   [[nodiscard]] std::string text(Index row) const;
 
  private:

@@ -52,15 +52,15 @@ Table read_rows(CsvReader& csv, RowEncoder encode, const Roles& roles, const Not
   }
   table.features.conservativeResize(table.rows(), encode.width());
   table.decimal_commas = csv.has_decimal_commas();
-  table.bare_width = csv.is_bare() ? std::ssize(csv.header()) : 0;
+  table.headerless_width = csv.is_headerless() ? std::ssize(csv.header()) : 0;
 
-  encode.note_strangers(notes);
+  encode.note_unknown_categories(notes);
   if (is_summary(first_cell)) {
     notes(
         fmt::format("{}: {} is read as a sample; if it is a summary of the others, remove the row",
                     table.place(table.rows() - 1), quote(first_cell)));
   }
-  if (const auto line = csv.first_hollow_line(); line && *line < table.lines.back()) {
+  if (const auto line = csv.first_empty_row_line(); line && *line < table.lines.back()) {
     notes(
         fmt::format("{}:{}: rows of empty cells are not counted in `row`; find a row by its `line`",
                     table.name, *line));
@@ -78,15 +78,15 @@ bool starts_with_category(const CsvReader& csv, const Table& pool) {
 }
 
 /// Of two tables with no header, the other may lack only the pool's last column of labels.
-void match_bare(CsvReader& csv, const Table& pool) {
+void match_headerless(CsvReader& csv, const Table& pool) {
   csv.drop_header();
   const Index width = std::ssize(csv.header());
-  if (width == pool.bare_width ||
-      (width + 1 == pool.bare_width && pool.label_name == fmt::format("x{}", width + 1)))
+  if (width == pool.headerless_width ||
+      (width + 1 == pool.headerless_width && pool.label_name == fmt::format("x{}", width + 1)))
     return;
   throw InputError(fmt::format(
       "{} has {} columns, but {} has {}; with no header, give the same ones in the same order",
-      csv.name(), width, pool.name, pool.bare_width));
+      csv.name(), width, pool.name, pool.headerless_width));
 }
 
 }  // namespace
@@ -118,7 +118,7 @@ Table read_table(CsvReader& csv, const TableOptions& options, const Notes& notes
 
   const Rows all = consecutive(std::ssize(csv.header()));
   Rows at = without(all, others);
-  std::vector<Column> columns = survey(csv, at, options, notes);
+  std::vector<Column> columns = infer_columns(csv, at, options, notes);
   if (columns.empty() && !options.features_optional) {
     throw InputError(fmt::format(
         "{} has no feature column: it has only {}. Separate the columns by commas, semicolons, "
@@ -130,10 +130,10 @@ Table read_table(CsvReader& csv, const TableOptions& options, const Notes& notes
   try {
     table = read_rows(csv, {csv, std::move(columns), at, options.impute}, roles, notes);
   } catch (const WordAmongNumbers&) {
-    // The survey saw only the first rows. One of all rows lists every such column.
+    // Only the first rows were examined. A pass over all rows lists every such column.
     csv.rewind();
-    survey(
-        csv, at, options, [](const std::string&) {}, SurveyExtent::kAllRows);
+    infer_columns(
+        csv, at, options, [](const std::string&) {}, RowsExamined::kAllRows);
     throw;
   }
   table.label_name =
@@ -178,9 +178,9 @@ Table read_table_like(const std::string& path, const Table& pool, const TableOpt
       plain.no_header = header_is_a_row(csv, options, [](const std::string&) {});
       return completed(read_table(csv, plain, notes));
     }
-    if (pool.bare_width > 0 &&
+    if (pool.headerless_width > 0 &&
         (header_is_a_row(csv, options, notes) || starts_with_category(csv, pool)))
-      match_bare(csv, pool);
+      match_headerless(csv, pool);
   }
   csv.require_rows();
   const Roles roles{

@@ -93,7 +93,7 @@ RowCheck::RowCheck(CsvReader& csv, const Table& pool, Index key, bool by_id)
     return;
   if (const std::optional<PoolColumn> own = PoolColumn::find(pool, key_name)) {
     for (Index row = 0; row < pool.rows(); ++row)
-      namesakes_.emplace(exact_key(own->text(row)), row);
+      rows_by_own_key_.emplace(exact_key(own->text(row)), row);
   }
 }
 
@@ -106,7 +106,7 @@ bool RowCheck::prefers(Index row, Index rival) const {
 }
 
 std::string RowCheck::ambiguous_key(Index row) const {
-  const auto [first, end] = namesakes_.equal_range(exact_key(csv_.cell(key_)));
+  const auto [first, end] = rows_by_own_key_.equal_range(exact_key(csv_.cell(key_)));
   // A value that several rows have, as the row of a plate, could not have been meant as a key.
   if (first == end || std::next(first) != end || first->second == row) return "";
   const bool on_its_line =

@@ -10,11 +10,12 @@
 
 namespace prospect {
 
-/// The heading under which `suggest --show` prints a column of the pool. If the name is that of an
-/// output column, it is printed as pool_NAME.
+/// Returns the heading under which `suggest --show` prints a column of the pool. If the name is
+/// that of an output column, it is printed as pool_NAME.
 std::string shown_heading(const std::string& name);
 
-/// Whether the file is evidently prospect's own output, so that its `row` and `id` are prospect's.
+/// Returns whether the file is evidently prospect's own output, whose `row` and `id` are
+/// prospect's.
 bool is_own_output(const CsvReader& csv, const Table& pool);
 
 class RowCheck {
@@ -27,17 +28,17 @@ class RowCheck {
   /// result is empty if nothing does.
   [[nodiscard]] std::string objection(Index row) const;
 
-  /// Whether an objection leaves the row in doubt. An id does not go stale, so a cell that differs
-  /// beside one is more likely a correction.
+  /// Returns whether an objection leaves the row in doubt. An id does not go stale, so a cell that
+  /// differs beside one is more likely a correction.
   [[nodiscard]] bool is_decisive(Index row) const;
 
  private:
   struct Copy {
-    Index column;  ///< Of the file.
+    Index column;  ///< The file's column that repeats a column of the pool.
     PoolColumn original;
   };
 
-  /// Whether some cell of the line fits `row`, but not `rival`. A rival of -1 is no row.
+  /// Returns whether some cell of the line fits `row` but not the row `rival`, which may be -1.
   [[nodiscard]] bool prefers(Index row, Index rival) const;
   [[nodiscard]] std::string differing_cell(Index row) const;
   [[nodiscard]] std::string differing_line(Index row) const;
@@ -51,7 +52,7 @@ class RowCheck {
   std::optional<Index> line_;
   std::optional<PoolColumn> own_line_;  ///< The pool's own column of that name.
   /// If the pool has its own column with the key's name, the rows that have each of its values.
-  std::unordered_multimap<std::string, Index> namesakes_;
+  std::unordered_multimap<std::string, Index> rows_by_own_key_;
 };
 
 }  // namespace prospect

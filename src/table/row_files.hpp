@@ -1,5 +1,5 @@
-// Files that speak of a pool's rows: by id where both have one, else by the column `row`. The
-// output of `suggest` is such a file.
+// Files that name a pool's rows. They do so by id where both have one, else by the column `row`.
+// The output of `suggest` is such a file.
 #pragma once
 
 #include "table/classes.hpp"
@@ -12,7 +12,7 @@ namespace prospect {
 Rows read_row_list(const std::string& path, const Table& pool, const TableOptions& options,
                    const Notes& notes = {});
 
-/// Likewise, with the label that each line gives; or an array with a label for each row.
+/// Reads such a file with a label on each line, or else an array with a label for each row.
 LabelCells read_label_file(const std::string& path, const Table& pool, const TableOptions& options,
                            const Notes& notes = {});
 
@@ -21,11 +21,11 @@ struct Judgement {
   Index loser;
 };
 
-/// The columns `winner` and `loser`: ids if the items have them, else row numbers. Where the
-/// file also has the pair that `compare` printed, they must be its two items.
+/// Reads the columns `winner` and `loser`, which hold ids if the items have them, else row numbers.
+/// Where the file also has the pair that `compare` printed, they must be its two items.
 std::vector<Judgement> read_judgements(const std::string& path, const Table& items);
 
-/// Likewise the pairs that `compare` printed, in no order of merit.
+/// Reads the pairs that `compare` printed. In each, `winner` and `loser` are only the two items.
 std::vector<Judgement> read_open_pairs(const std::string& path, const Table& items);
 
 }  // namespace prospect

@@ -12,6 +12,9 @@
 namespace prospect {
 namespace {
 
+/// Word processors and web pages write negative numbers with this sign.
+constexpr std::string_view kUnicodeMinus = "−";
+
 /// The text's terminator so ends every scan.
 bool ends_record(char c) { return c == '\n' || c == '\r' || c == '\0'; }
 
@@ -78,7 +81,19 @@ bool Scanner::next(std::size_t width) {
   line_ = next_line_;
   read_record(true);
   if (cells_.size() < width && !unquoted_.empty()) read_record(false);
+  if (syntax_.unicode_minus && record().find(kUnicodeMinus) != std::string_view::npos)
+    replace_minus_signs();
   return true;
+}
+
+/// Only a cell that thereby becomes a number is changed, so text keeps its spelling.
+void Scanner::replace_minus_signs() {
+  for (std::string_view& cell : cells_) {
+    std::string plain(cell);
+    for (std::size_t at = 0; (at = plain.find(kUnicodeMinus, at)) != std::string::npos;)
+      plain.replace(at, kUnicodeMinus.size(), "-");
+    if (is_numeral(plain)) cell = unquoted_.emplace_back(std::move(plain));
+  }
 }
 
 void Scanner::read_record(bool apostrophes_group) {

@@ -12,6 +12,7 @@ namespace prospect {
 struct Syntax {
   char delimiter = ',';        ///< A space stands for any run of spaces and tabs.
   bool single_quotes = false;  ///< A cell may also stand between apostrophes, within one line.
+  bool unicode_minus = false;  ///< A number's minus sign may be U+2212, which is read as "-".
   bool is_sheet = false;  ///< The lines are a sheet's rows, so a break in a cell is not counted.
 };
 
@@ -22,17 +23,17 @@ class Scanner {
   Scanner(const std::string& name, const std::string& text, Syntax syntax, Index first_line = 1)
       : name_(&name), text_(&text), syntax_(syntax), next_line_(first_line) {}
 
-  /// Moves to the next record, which may be empty. False at the end. Throws InputError.
+  /// Moves to the next record, which may be empty. Returns false at the end. Throws InputError.
   ///
   /// Apostrophes also occur in plain text, as in `'90s,4,5'`. If a pair of them that encloses a
   /// delimiter leaves the record with fewer cells than `width`, it is taken as plain text.
   bool next(std::size_t width = 0);
 
-  /// Trimmed, and valid until the next call of next().
+  /// Returns the record's cells, trimmed. They are valid until the next call of next().
   [[nodiscard]] const std::vector<std::string_view>& cells() const { return cells_; }
   [[nodiscard]] bool starts_quoted() const { return starts_quoted_; }
 
-  /// The record as it is written, with its line ending.
+  /// Returns the record as it is written, with its line ending.
   [[nodiscard]] std::string_view record() const {
     return std::string_view(*text_).substr(start_, position_ - start_);
   }
@@ -45,7 +46,7 @@ class Scanner {
     return std::string_view(*text_).substr(std::min(position_, text_->size()));
   }
 
-  /// "file:line", to start a message with.
+  /// Returns "file:line", to start a message with.
   [[nodiscard]] std::string place() const;
 
  private:
@@ -55,6 +56,7 @@ class Scanner {
   std::string_view read_quoted();
   bool read_single_quoted(bool may_hold_delimiter);
   void read_record(bool apostrophes_group);
+  void replace_minus_signs();
 
   const std::string* name_;
   const std::string* text_;

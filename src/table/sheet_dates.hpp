@@ -15,10 +15,10 @@ struct DateFormat {
   bool date = false;
   bool time = false;
 
-  /// One of the formats that a workbook refers to by number alone.
+  /// Returns one of the formats that a workbook refers to by number alone.
   static DateFormat built_in(Index id);
 
-  /// From a format code such as "dd/mm/yyyy hh:mm".
+  /// Parses a format code such as "dd/mm/yyyy hh:mm".
   static DateFormat parse(std::string_view code);
 };
 

@@ -106,7 +106,7 @@ const std::deque<StreamLine>& StreamReader::ahead() {
 }
 
 void StreamReader::note_repairs(const Notes& notes) const {
-  encode_.note_strangers(notes);
+  encode_.note_unknown_categories(notes);
   if (imputed_ > 0)
     notes(fmt::format("{}: in {} row(s), missing numbers were imputed by the pool's means",
                       csv_.name(), imputed_));

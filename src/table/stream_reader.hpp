@@ -9,18 +9,19 @@
 
 namespace prospect {
 
-/// The length of the whole records at its start. A quote opens only where a cell does.
+/// Returns the length of the whole records at the text's start. A quote opens only where a cell
+/// does.
 std::size_t whole_records(std::string_view text);
 
-/// Standard input, as its lines come. While it waits it calls `idle`. A request to stop soon
-/// ends it, and one to stop now throws Cancelled.
+/// Returns a source that gives the lines of standard input as they come. While it waits it calls
+/// `idle`. A request to stop soon ends it, and one to stop now throws Cancelled.
 CsvReader::Source live_input(std::function<void()> idle);
 
 struct StreamLine {
-  std::optional<Index> answers{};  ///< Set if it is only the label of that row.
+  std::optional<Index> answers{};  ///< If it is set, the line only gives that row's label.
   std::string label{};
   std::string place{};
-  Vector features{};  ///< In the user's units.
+  Vector features{};  ///< They are in the user's units.
   std::string id{};
   std::string text{};  ///< The header and the row, for an oracle.
 };
@@ -32,9 +33,11 @@ class StreamReader {
 
   [[nodiscard]] bool has_ids() const { return id_.has_value(); }
 
-  /// Those that have come and are not taken yet, a few dozen at most. Waits for one, and is empty
-  /// at the end. A faulty line throws InputError only once all before it are taken.
+  /// Returns the lines that have come and are not taken yet, 48 at most. It waits for the first, so
+  /// the result is empty only at the end. A faulty line throws InputError only once all before it
+  /// are taken.
   const std::deque<StreamLine>& ahead();
+  /// Removes and returns the first line of ahead(), which must not be empty.
   StreamLine take();
 
   /// Says what was missing or new in the rows so far.

@@ -13,7 +13,7 @@ namespace prospect {
 
 class CsvReader;
 
-/// Many short texts, end to end.
+/// Stores many short texts end to end, which spares an allocation for each.
 class Cells {
  public:
   void add(std::string_view cell) { ends_.push_back(text_.append(cell).size()); }
@@ -36,7 +36,7 @@ struct Column {
   Index width = 1;  ///< How many features it gives.
   /// The keys of its categories, sorted. The last `width` each have a feature that is 1 or 0.
   std::vector<std::string> levels{};
-  double fill = 0;        ///< For a number that is missing: the pool's mean.
+  double fill = 0;        ///< The pool's mean, which replaces a missing number.
   bool has_gaps = false;  ///< Some of the pool's numbers were missing.
 
   bool match_case = false;  ///< Categories that differ only in case are kept apart.
@@ -47,12 +47,12 @@ struct Column {
 
 /// A user's table: finite features, in the user's units, and the texts that go with each row.
 struct Table {
-  std::string name;             ///< For messages.
-  std::vector<Column> columns;  ///< Those that give the features.
+  std::string name;             ///< The name that messages give it.
+  std::vector<Column> columns;  ///< The columns that give the features.
   Matrix features;
-  std::vector<std::string> labels;  ///< One for each row; empty where there is none.
-  std::vector<std::string> ids;     ///< One for each row, or none at all.
-  Rows lines;                       ///< Likewise: where each row starts in its file.
+  std::vector<std::string> labels;  ///< Each row's label, which may be empty.
+  std::vector<std::string> ids;     ///< Each row's id, if the table has ids.
+  Rows lines;                       ///< Each row's first line, if the file has lines.
 
   std::vector<std::string> kept_names;  ///< The columns whose text was asked for.
   Cells kept;                           ///< Their cells, row by row.
@@ -63,14 +63,14 @@ struct Table {
 
   std::vector<std::string> declared_labels;  ///< The labels that an ARFF file declares.
   Reading reading;  ///< How it was read, and so how files that name its rows are read.
-  std::string label_name = "label";  ///< Of the column of labels, or what it would be.
+  std::string label_name = "label";  ///< The heading that the labels have, or would have.
   bool decimal_commas = false;
-  bool is_array = false;  ///< Its columns have no names of their own.
-  Index bare_width = 0;   ///< Of a text with no header, its number of columns.
+  bool is_array = false;       ///< Its columns have no names of their own.
+  Index headerless_width = 0;  ///< The number of columns if the text has no header, else 0.
 
   [[nodiscard]] Index rows() const { return std::ssize(labels); }
 
-  /// One for each feature: "dose", "colour=red", "bits[7]".
+  /// Returns a name for each feature: "dose", "colour=red", "bits[7]".
   [[nodiscard]] std::vector<std::string> feature_names() const;
 
   [[nodiscard]] std::string_view kept_cell(Index row, std::size_t column) const {
@@ -81,26 +81,27 @@ struct Table {
     return others[row * std::ssize(other_names) + column];
   }
 
-  /// Its id, or else its number.
+  /// Returns the row's id, or else its number.
   [[nodiscard]] std::string name_of(Index row) const {
     return ids.empty() ? std::to_string(row) : ids[row];
   }
 
-  /// "file:line", or "name, row N" where there are no lines.
+  /// Returns "file:line", or "name, row N" where there are no lines.
   [[nodiscard]] std::string place(Index row) const;
 };
 
+/// What the user says about a table's columns.
 struct TableOptions {
-  std::optional<std::string> label_column{};  ///< By default "label", if there is such a column.
+  std::optional<std::string> label_column{};  ///< The default is "label", if that exists.
   std::optional<std::string> id_column{};
   std::vector<std::string> ignore{};
   std::vector<std::string> keep{};  ///< Columns whose text is wanted, whatever else they are.
   bool keep_all = false;
   bool labels_elsewhere = false;           ///< The table need not have the label column.
-  std::vector<std::string> categorical{};  ///< Categories, whatever their cells look like.
-  std::vector<std::string> use{};          ///< Features, though they look like identifiers.
+  std::vector<std::string> categorical{};  ///< These columns always hold categories.
+  std::vector<std::string> use{};          ///< These columns are never taken for identifiers.
   bool no_header = false;
-  bool impute = true;  ///< Or else a missing feature is refused.
+  bool impute = true;  ///< If it is false, a missing feature is refused.
   bool features_optional = false;
   Reading reading{};
   /// Labels that mean "no label yet", as -1 does in scikit-learn.
@@ -108,7 +109,7 @@ struct TableOptions {
   bool match_case = false;  ///< Categories and labels that differ only in case are kept apart.
   bool keep_others = true;  ///< Fill Table::others, which only files of rows need.
 
-  /// Whether a label is one of `unlabelled`.
+  /// Returns whether a label is one of `unlabelled`.
   [[nodiscard]] bool marks_unlabelled(std::string_view label) const;
 };
 
@@ -116,7 +117,7 @@ struct TableOptions {
 /// Whatever is left out, encoded or imputed draws a note. Throws InputError.
 Table read_table(const std::string& path, const TableOptions& options, const Notes& notes);
 
-/// Likewise, from an open reader.
+/// Does the same from a reader that is before its first row.
 Table read_table(CsvReader& csv, const TableOptions& options, const Notes& notes);
 
 /// Reads the features of `pool` from another table, by name and as the pool has them encoded. Other
@@ -124,13 +125,14 @@ Table read_table(CsvReader& csv, const TableOptions& options, const Notes& notes
 Table read_table_like(const std::string& path, const Table& pool, const TableOptions& options,
                       const Notes& notes);
 
-/// The features and a last column "label".
+/// Writes the features and a last column "label".
 void write_table(const Table& table, CsvWriter& out);
 
-/// The kept columns, with `labels` in the label column, which is added if they lack it.
+/// Writes the kept columns, with `labels` in the label column, which is added if they lack it.
 void write_kept(const Table& table, const std::vector<std::string>& labels, CsvWriter& out);
 
-/// For another program: the kept columns' names and some rows, with commas and decimal points.
+/// Returns the kept columns' names and these rows for another program to read, with commas between
+/// the cells and with decimal points.
 std::string rows_as_csv(const Table& table, const Rows& rows);
 
 }  // namespace prospect

@@ -1,4 +1,4 @@
-// From the bytes of a user's file to UTF-8.
+// Turns the bytes of a user's file into UTF-8.
 #pragma once
 
 #include <string>

@@ -7,11 +7,11 @@
 namespace prospect {
 
 struct Worksheet {
-  std::string title;  ///< Empty if the workbook shows no other sheet.
+  std::string title;  ///< It is empty if the workbook shows no other sheet.
   std::string csv;    ///< A record for each row of the sheet, from row 1. All text is in quotes.
 };
 
-/// Whether the bytes start as a workbook's do, and any other zip archive's.
+/// Returns whether the bytes start as a workbook's do, and any other zip archive's.
 inline bool is_workbook(std::string_view bytes) { return bytes.starts_with("PK\x03\x04"); }
 
 /// Reads the first visible sheet that has cells. Numbers keep their full precision, dates become

@@ -117,5 +117,11 @@ TEST(DecodeText, Utf8IsNotCopied) {
   EXPECT_EQ(static_cast<const void*>(decode_text("t", std::move(text)).data()), storage);
 }
 
+TEST(CsvReader, AUnicodeMinusSignIsReadInNumbersAndKeptInText) {
+  const std::string text = "a,b,c\n−0.5,\"−1,5\",A−1\n1e−3,−,−5 kg\n";
+  EXPECT_THAT(rows_read(text), testing::ElementsAre("-0.5|-1,5|A−1", "1e-3|−|−5 kg"));
+  EXPECT_EQ(rows_read(text, kFirstRules).at(0), "−0.5|−1,5|A−1");
+}
+
 }  // namespace
 }  // namespace prospect::test
