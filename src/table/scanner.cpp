@@ -91,7 +91,7 @@ void Scanner::replace_minus_signs() {
   for (std::string_view& cell : cells_) {
     std::string plain(cell);
     for (std::size_t at = 0; (at = plain.find(kUnicodeMinus, at)) != std::string::npos;)
-      plain.replace(at, kUnicodeMinus.size(), "-");
+      plain.erase(at, kUnicodeMinus.size() - 1)[at] = '-';
     if (is_numeral(plain)) cell = unquoted_.emplace_back(std::move(plain));
   }
 }
