@@ -57,7 +57,7 @@ class Arguments {
   /// Returns action(). If that throws an InputError which names an option from the --config file,
   /// the message gains the file and the line.
   template <class Action>
-  auto locating(const Action& action) const {
+  [[nodiscard]] auto locating(const Action& action) const {
     try {
       return action();
     } catch (const InputError& error) {

@@ -40,8 +40,8 @@ CsvReader::CsvReader(const std::string& path, const Reading& reading)
                 reading) {}
 
 CsvReader::CsvReader(std::string name, std::string bytes, std::string_view delimiters,
-                     const Reading& reading)
-    : name_(std::move(name)), reading_(reading) {
+                     Reading reading)
+    : name_(std::move(name)), reading_(std::move(reading)) {
   if (is_workbook(bytes)) {
     Worksheet sheet = read_workbook(name_, bytes);
     if (!sheet.title.empty()) name_ += fmt::format("[{}]", printable(sheet.title));
@@ -62,8 +62,8 @@ CsvReader::CsvReader(std::string name, std::string bytes, std::string_view delim
 }
 
 // How much has come by now is chance, so only the header may decide the layout.
-CsvReader::CsvReader(std::string name, Source source, const Reading& reading)
-    : name_(std::move(name)), reading_(reading), source_(std::move(source)) {
+CsvReader::CsvReader(std::string name, Source source, Reading reading)
+    : name_(std::move(name)), reading_(std::move(reading)), source_(std::move(source)) {
   for (std::string more; trim(text_).empty() && !(more = source_()).empty();)
     text_ += decode_text(name_, more, reading_);
   std::string_view start = text_;

@@ -22,8 +22,8 @@ class CsvReader {
   /// Each constructor reads up to the end of the header. The path "-" means standard input.
   explicit CsvReader(const std::string& path, const Reading& reading = {});
   CsvReader(std::string name, std::string bytes, std::string_view delimiters = kDelimiters,
-            const Reading& reading = {});
-  CsvReader(std::string name, Source source, const Reading& reading = {});
+            Reading reading = {});
+  CsvReader(std::string name, Source source, Reading reading = {});
   CsvReader(const CsvReader&) = delete;
   CsvReader& operator=(const CsvReader&) = delete;
 

@@ -65,7 +65,7 @@ class ColumnInference {
   std::optional<Column> operator()(const ColumnProfile& profile) {
     const std::string& name = name_of(profile);
     if (profile.bits > 0) return Column{name, Column::Kind::kBits, profile.bits};
-    const std::optional<Column> notation = read_notation(profile);
+    std::optional<Column> notation = read_notation(profile);
     const bool text = !notation && is_text(profile);
     if (text) warn_of_dates(profile);
     if (const std::string_view reason = reason_to_drop(profile, text); !reason.empty()) {

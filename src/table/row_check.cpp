@@ -126,9 +126,9 @@ std::string RowCheck::differing_cell(Index row) const {
   for (const auto& [column, original] : copies_) {
     if (original.compare(row, csv_.cell(column)) != Agreement::kDifferent) continue;
     const std::string text = original.text(row);
-    const std::string fault = fmt::format("{} is {}, but {} has {}", quote(csv_.header()[column]),
-                                          quote(csv_.cell(column)), pool_.place(row),
-                                          text.empty() ? "another value" : quote(text));
+    std::string fault = fmt::format("{} is {}, but {} has {}", quote(csv_.header()[column]),
+                                    quote(csv_.cell(column)), pool_.place(row),
+                                    text.empty() ? "another value" : quote(text));
     if (by_id_) return fault;
     const bool is_id = lowercase(csv_.header()[column]).ends_with("id");
     return fmt::format(

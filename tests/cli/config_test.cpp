@@ -52,7 +52,8 @@ TEST_F(ConfigFile, ABadValueIsGivenItsFileAndLine) {
   const auto choose = [&] {
     return one_of<int>("kernel", arguments.required("kernel"), {{"se", 0}});
   };
-  EXPECT_THAT(refusal([&] { arguments.locating(choose); }), says({"'es'", "run.ini:1"}));
+  EXPECT_THAT(refusal([&] { static_cast<void>(arguments.locating(choose)); }),
+              says({"'es'", "run.ini:1"}));
   EXPECT_THAT(refusal([&] {
                 static_cast<void>(read("cost-fn = 5", {"--cost-fn", "x"}).number("cost-fn"));
               }),
