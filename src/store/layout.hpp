@@ -29,7 +29,7 @@ using Texts = std::vector<std::string>;
 /// A Path names a value or a group, without the leading slash.
 struct Path {
   explicit Path(std::string whole) : text(std::move(whole)) {}
-  auto operator<=>(const Path&) const = default;
+  auto operator<=>(const Path&) const = default;  // NOLINT(modernize-use-nullptr): misread.
 
   std::string text;
 };
@@ -71,11 +71,11 @@ inline const Reals kLabels{"labels"};
 
 /// This group holds each option that changes a result, as text, by its name on the command line.
 inline const Path kOptions{"options/"};
-inline Text option(const std::string& name) { return Text(kOptions.text + name); }
+inline Text option(const std::string& name) { return Text{kOptions.text + name}; }
 
 /// This group holds a fingerprint of each input, by the name that messages call the input.
 inline const Path kInputs{"pool/"};
-inline Text input(const std::string& name) { return Text(kInputs.text + name); }
+inline Text input(const std::string& name) { return Text{kInputs.text + name}; }
 
 /// This group has a line for each of a run's queries, and the count of those that were learned.
 namespace history {

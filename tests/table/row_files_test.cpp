@@ -51,7 +51,7 @@ TEST_F(RowFiles, AStaleRowIsRefusedByWhateverElseTheLineSays) {
                                                {"day", "2024-03-09", "2024-03-02"},
                                                {"line", "4", "3"}}) {
     const auto file = [name = heading](const std::string& cell) {
-      return "row,label," + name + "\n1,1," + cell + '\n';
+      return fmt::format("row,label,{}\n1,1,{}\n", name, cell);
     };
     EXPECT_THAT(refused(file(stale)), says({"back:2", heading, stale, "pool:3", "--id-column"}));
     EXPECT_THAT(rows(file(right)), ElementsAre(1));
