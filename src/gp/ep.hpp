@@ -2,7 +2,10 @@
 // Notation follows Rasmussen and Williams (2006), section 3.6. All moments here are of f - mean.
 #pragma once
 
+#include <functional>
+
 #include "gp/prior.hpp"
+#include "numerics/padded_matrix.hpp"
 
 namespace prospect {
 
@@ -27,18 +30,28 @@ struct Site {
 /// Returns the cavity distribution, which is a marginal of f with its own site divided out.
 Gaussian cavity(Gaussian marginal, Site site);
 
-/// Returns the site that gives cavity x site the moments of cavity x p(y | f + prior mean).
-Site match_site(const Prior& prior, Gaussian cavity, double y);
+/// Returns the site that gives cavity x site the moments of cavity x p(y | f + prior mean),
+/// where the label sees f through extra noise of variance `residual`.
+Site match_site(const Prior& prior, Gaussian cavity, double y, double residual = 0);
+
+/// The posterior mean and variance of f at some rows.
+struct Projection {
+  Vector mean;
+  Vector variance;
+};
+
+/// Returns inverse_cholesky(a). Throws std::runtime_error if rounding has left it without one.
+PaddedMatrix<double> inverse_factor(PaddedMatrix<double> a);
 
 /// The factor W = L^-1 S^1/2, which is lower triangular. Here L L^T = B = I + S^1/2 K S^1/2 and S =
 /// diag(tau). Then the posterior covariance is K - (W K)^T (W K). B's eigenvalues are at least 1,
 /// so repeated rows need no jitter.
 struct Factor {
-  Matrix whitener;
-  double half_log_det = 0;  ///< log |B| / 2.
+  PaddedMatrix<double> whitener;  ///< W^T.
+  double half_log_det = 0;        ///< log |B| / 2.
 };
-/// Returns W for the prior covariance `k` of the labelled rows, in O(n^3). Throws
-/// std::runtime_error if rounding has left B without a Cholesky factor.
+
+/// Returns W for the prior covariance `k` of the labelled rows, in O(n^3).
 Factor factorise(const Matrix& k, const Vector& tau);
 
 struct EpOptions {
@@ -47,6 +60,11 @@ struct EpOptions {
   /// would not do: it is stationary at the fixed point, and settles while variances are still off
   /// by 1e-3.
   double tolerance = 1e-10;
+  /// Whether a sweep updates all sites at once. Each is then one factorisation, which is much
+  /// faster for many labels, but it takes more sweeps to reach a tight tolerance.
+  bool parallel = false;
+  /// If this is positive, the posterior is sparse, with so many inducing rows: see sparse.hpp.
+  Index inducing = 0;
 };
 
 /// This tolerance is enough to compare evidences, whose error is of the order of its square.
@@ -58,9 +76,22 @@ struct EpSummary {
 };
 
 /// Runs EP on the labels `signs`, whose rows have the prior covariance `k`. `sites` has an entry
-/// for each label, may be a warm start, and is refined in place, one site at a time. A sweep takes
+/// for each label, may be a warm start, and is refined in place. A sweep takes
 /// O(n^3). Running out of sweeps is reported in the summary, and is no error.
 EpSummary propagate(const Prior& prior, const Matrix& k, const Vector& signs, Sites& sites,
                     const EpOptions& options = {});
+
+/// Runs damped parallel EP (van Gerven et al. 2009) on any Gaussian model, of which `condition`
+/// gives the marginals under some sites. Label i sees its latent value through extra noise of
+/// variance residual[i].
+EpSummary propagate_in_parallel(const Prior& prior, const Vector& signs, const Vector& residual,
+                                Sites& sites,
+                                const std::function<Projection(const Sites&)>& condition,
+                                const EpOptions& options);
+
+/// Returns EP's approximation to log p(signs), given the marginals `at` under these sites, and
+/// log |B| / 2.
+double log_evidence(const Prior& prior, const Vector& signs, const Vector& residual,
+                    const Sites& sites, const Projection& at, double half_log_det);
 
 }  // namespace prospect

@@ -53,20 +53,20 @@ void weights_from_logs(Mixture& model) {
   for (Component& component : model) component.weight /= total;
 }
 
-Mixture with_site(const Mixture& model, const MatrixView& table, Index row, double sign) {
-  Mixture updated;
-  for (const auto& [weight, posterior] : model) {
-    Posterior next = with_site(posterior, table, row, sign);
-    updated.push_back(
-        {std::log(weight) + (next.log_evidence - posterior.log_evidence), std::move(next)});
+Mixture with_site(Mixture model, const MatrixView& table, Index row, double sign) {
+  for (auto& [weight, posterior] : model) {
+    const double before = posterior.log_evidence;
+    posterior = with_site(std::move(posterior), table, row, sign);
+    weight = std::log(weight) + (posterior.log_evidence - before);
   }
-  weights_from_logs(updated);
-  return updated;
+  weights_from_logs(model);
+  return model;
 }
 
 Mixture refit_with(const Mixture& model, const MatrixView& table, Index row, double sign) {
   Mixture updated = with_site(model, table, row, sign);
   for (auto& [weight, posterior] : updated) {
+    if (posterior.inducing() > 0) continue;
     posterior =
         fit(std::move(posterior.prior), std::move(posterior.data), std::move(posterior.sites));
   }

@@ -41,8 +41,8 @@ struct Marginals {
 /// Returns the mixture's marginals, given a matrix of the moments under each component.
 Marginals combine(const Mixture& model, Matrix moments);
 
-/// The moments of a whole table at the time when the model had only its first `labels` sites, and
-/// with_site() has added the rest. `moments` is null if there was no such time.
+/// The moments of a whole table at the time when the model had only the first `labels` rows of
+/// its basis, and with_site() has added the rest. `moments` is null if there was no such time.
 struct Earlier {
   Index labels = 0;
   SharedMatrix moments{};
@@ -64,10 +64,11 @@ void weights_from_logs(Mixture& model);
 
 /// Returns the model once `row` of `table` has the label `sign`. Each component gets one update of
 /// the new site, and is reweighted by the probability that it gave to that label.
-Mixture with_site(const Mixture& model, const MatrixView& table, Index row, double sign);
+Mixture with_site(Mixture model, const MatrixView& table, Index row, double sign);
 
 /// Returns what with_site() does, with each component then refitted by EP to convergence. The
-/// weights stay those of with_site().
+/// weights stay those of with_site(). A sparse component is not refitted, as one label in thousands
+/// hardly moves the other sites.
 Mixture refit_with(const Mixture& model, const MatrixView& table, Index row, double sign);
 
 }  // namespace prospect

@@ -2,45 +2,42 @@
 
 #include <cmath>
 
+#include "gp/sparse.hpp"
 #include "numerics/product.hpp"
 
 namespace prospect {
 namespace {
 
-/// Sets every member that does not follow from the sites' values, and returns K.
-Matrix prepare(Posterior& p, Prior prior, Labelled data, Sites sites) {
+/// Returns the posterior under these sites, which EP first refines if there are `options`.
+Posterior condition_on(Prior prior, Labelled data, Sites sites, Index inducing,
+                       const EpOptions* options) {
+  Posterior p;
   p.prior = std::move(prior);
   p.data = std::move(data);
   p.sites = std::move(sites);
-  const Index n = p.data.size();
+  const Index n = p.swept = p.data.size();
+  const bool sparse = inducing > 0 && inducing < n;
   if (p.data.inputs.cols() == 0) p.data.inputs.resize(0, p.prior.covariance.width());
   p.sites.resize(n);
+  p.basis = sparse ? inducing_rows(p.data.signs, inducing) : consecutive(n);
   p.centre = p.data.inputs.colwise().sum() / static_cast<double>(std::max<Index>(n, 1));
-  p.inputs = to_points(p.prior.covariance, p.centre, p.data.inputs, consecutive(n));
-  return covariance_tile(p.prior.covariance, p.inputs, p.inputs).view();
-}
-
-// The evidence is that of the prior times the sites, each scaled to the mass of its tilted cavity
-// (m, v), in a form that allows tau = 0:
-//
-//   log Z = -log|B| / 2 + nu . mu / 2
-//           + sum log Z_i + log(1 + tau v) / 2 + (tau m^2 - 2 nu m - nu^2 v) / (2 (1 + tau v)).
-void complete(Posterior& p, const Matrix& k) {
-  const auto& [tau, nu] = p.sites;
-  const auto [w, half_log_det] = factorise(k, tau);
-  p.whitener = to_padded(w.transpose());
-  p.alpha = nu - w.transpose() * (w * (k * nu));
-
-  const Vector mu = k * p.alpha;
-  const PaddedMatrix<double> whitened = product(p.whitener, to_padded(k), Fill::kUpperTriangle);
-  p.log_evidence = 0.5 * nu.dot(mu) - half_log_det;
-  for (Index i = 0; i < p.data.size(); ++i) {
-    const double variance = std::max(k(i, i) - whitened.view().col(i).squaredNorm(), 0.0);
-    const auto [m, v] = cavity({mu[i], variance}, {tau[i], nu[i]});
-    p.log_evidence += p.prior.likelihood.log_normaliser({m + p.prior.mean, v}, p.data.signs[i]) +
-                      0.5 * std::log1p(tau[i] * v) +
-                      0.5 * (tau[i] * m * m - 2 * nu[i] * m - nu[i] * nu[i] * v) / (1 + tau[i] * v);
+  p.inputs = to_points(p.prior.covariance, p.centre, p.data.inputs, p.basis);
+  if (sparse) {
+    complete_sparse(p, options);
+    return p;
   }
+
+  const Matrix k = covariance_tile(p.prior.covariance, p.inputs, p.inputs).view();
+  if (options != nullptr) p.summary = propagate(p.prior, k, p.data.signs, p.sites, *options);
+  Factor factor = factorise(k, p.sites.tau);
+  p.whitener = std::move(factor.whitener);
+  const auto w = p.whitener.view();
+  p.alpha = p.sites.nu - w * (w.transpose() * (k * p.sites.nu));
+  const Vector explained = column_norms(product(p.whitener, to_padded(k), Fill::kUpperTriangle));
+  p.log_evidence =
+      log_evidence(p.prior, p.data.signs, Vector::Zero(n), p.sites,
+                   {k * p.alpha, (k.diagonal() - explained).cwiseMax(0)}, factor.half_log_det);
+  return p;
 }
 
 }  // namespace
@@ -80,46 +77,45 @@ Labelled Examples::against_rest(Index positive) const {
 }
 
 Posterior fit(Prior prior, Labelled data, Sites start, const EpOptions& options) {
-  Posterior p;
-  const Matrix k = prepare(p, std::move(prior), std::move(data), std::move(start));
-  p.summary = propagate(p.prior, k, p.data.signs, p.sites, options);
-  complete(p, k);
-  return p;
+  return condition_on(std::move(prior), std::move(data), std::move(start), options.inducing,
+                      &options);
 }
 
-Posterior from_sites(Prior prior, Labelled data, Sites sites) {
-  Posterior p;
-  const Matrix k = prepare(p, std::move(prior), std::move(data), std::move(sites));
-  complete(p, k);
-  return p;
+Posterior from_sites(Prior prior, Labelled data, Sites sites, Index inducing) {
+  return condition_on(std::move(prior), std::move(data), std::move(sites), inducing, nullptr);
 }
 
 // With V = W k and B = W^T V at the new row, the new line of W is (-B, 1) sqrt(tau / (1 + tau v)),
 // and the mean moves by a c(x, row), a being the slope of log Z in the row's own mean.
-Posterior with_site(const Posterior& posterior, const MatrixView& table, Index row, double sign) {
-  const Index n = posterior.data.size();
-  const Projection at = project(posterior, table, {&row, 1});
-  const Prior& prior = posterior.prior;
-  const Gaussian f{at.mean[0], at.variance[0]};
+Posterior with_site(Posterior posterior, const MatrixView& table, Index row, double sign) {
+  Posterior& p = posterior;
+  const Prior& prior = p.prior;
+  const Index n = std::ssize(p.basis);
+  const Vector k = cross_covariance(p, table, {&row, 1}).view().col(0);
+  const Vector whitened = p.whitener.view().transpose() * k;
+  const Gaussian f{
+      prior.mean + p.alpha.dot(k),
+      std::max(prior.covariance.variances(table, {&row, 1})[0] - whitened.squaredNorm(), 0.0)};
   const auto [tau, nu] = match_site(prior, {f.mean - prior.mean, f.variance}, sign);
   Vector direction = Vector::Ones(n + 1);
-  direction.head(n) =
-      -make_panel(posterior, table, {&row, 1}, at.variance, Form::kSolved).factors.view();
+  direction.head(n) = -p.whitener.view() * whitened;
 
-  Posterior p = posterior;
+  const Index label = p.data.size();
   p.data.append(table, row, sign);
+  p.basis.push_back(label);
   if (n == 0) p.centre = table.row(row);
-  p.inputs = to_points(p.prior.covariance, p.centre, p.data.inputs, consecutive(n + 1));
-  p.sites.resize(n + 1);
-  p.sites.tau[n] = tau;
-  p.sites.nu[n] = nu;
+  p.inputs = to_points(prior.covariance, p.centre, p.data.inputs, p.basis);
+  p.sites.resize(label + 1);
+  p.sites.tau[label] = tau;
+  p.sites.nu[label] = nu;
   p.alpha.conservativeResizeLike(Vector::Zero(n + 1));
   p.alpha += prior.likelihood.slopes(f, sign).first * direction;
-  p.whitener = PaddedMatrix<double>(n + 1, n + 1);
-  p.whitener.view().topLeftCorner(n, n) = posterior.whitener.view();
-  p.whitener.view().col(n) = std::sqrt(tau / (1 + tau * f.variance)) * direction;
+  PaddedMatrix<double> whitener(n + 1, n + 1);
+  whitener.view().topLeftCorner(n, n) = p.whitener.view();
+  whitener.view().col(n) = std::sqrt(tau / (1 + tau * f.variance)) * direction;
+  p.whitener = std::move(whitener);
   p.log_evidence += prior.likelihood.log_normaliser(f, sign);
-  return p;
+  return posterior;
 }
 
 PaddedMatrix<double> cross_covariance(const Posterior& posterior, const MatrixView& table,
@@ -130,7 +126,7 @@ PaddedMatrix<double> cross_covariance(const Posterior& posterior, const MatrixVi
 
 Projection project(const Posterior& posterior, const PaddedMatrix<double>& k, Index known,
                    Vector variance) {
-  const Index n = posterior.data.size();
+  const Index n = std::ssize(posterior.basis);
   PaddedMatrix<double> whitened(n, k.cols());
   add_product(posterior.whitener, k, n, whitened, Fill::kUpperTriangle, known);
   Vector mean = Vector::Constant(k.cols(), posterior.prior.mean);
@@ -165,7 +161,8 @@ Panel<double> make_panel(const Posterior& posterior, const MatrixView& table,
 
 PlainProjection::PlainProjection(const Posterior& posterior, Matrix x)
     : prior_(posterior.prior), x_(std::move(x)) {
-  const Matrix k = plain_covariance(prior_.covariance, x_, posterior.data.inputs);
+  const Matrix k =
+      plain_covariance(prior_.covariance, x_, posterior.data.inputs(posterior.basis, kAll));
   whitened_ = k.lazyProduct(posterior.whitener.view());
   mean_ = (k * posterior.alpha).array() + prior_.mean;
   variance_ =

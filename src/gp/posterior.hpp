@@ -45,21 +45,33 @@ struct Examples {
 /// Returns the class that each classifier calls positive. Two classes need only one.
 inline Rows positives_of(Index classes) { return classes == 2 ? Rows{1} : consecutive(classes); }
 
-/// The Gaussian that EP puts on f. It is a function of the prior, the inputs and the sites alone,
+/// The Gaussian that EP puts on f. It is a function of the prior, the labels and the sites,
 /// so one rebuilt from stored sites has the same bits. It takes O(n^2 + n d) to keep and to send.
 struct Posterior {
   Prior prior;
   Labelled data;
   Sites sites;
-  Vector alpha;                   ///< mu_x = mean + K(x, labelled) alpha.
+  /// EP has run on the first `swept` labels, and with_site() has added the rest.
+  Index swept = 0;
+  /// The labelled rows that the members below refer to: all of them, unless the posterior is
+  /// sparse. Then they are its inducing rows and those added since, and n in any cost stands for
+  /// their number.
+  Rows basis;
+  Vector alpha;                   ///< mu_x = mean + K(x, basis) alpha.
   PaddedMatrix<double> whitener;  ///< W^T, see Factor.
   Vector centre;                  ///< Distances are taken from this point among the labels.
-  Points<double> inputs;          ///< The labelled rows, in the form that tiles read.
+  Points<double> inputs;          ///< The basis, in the form that tiles read.
   double log_evidence = 0;
   EpSummary summary;
 
+  /// Returns the number of inducing rows, or 0 if the posterior is not sparse.
+  [[nodiscard]] Index inducing() const {
+    return std::ssize(basis) == data.size() ? 0 : std::ssize(basis) - (data.size() - swept);
+  }
+
   void fields(auto& archive) {
-    archive(prior, data, sites, alpha, whitener, centre, inputs, log_evidence, summary);
+    archive(prior, data, sites, swept, basis, alpha, whitener, centre, inputs, log_evidence,
+            summary);
   }
 };
 
@@ -68,20 +80,14 @@ struct Posterior {
 Posterior fit(Prior prior, Labelled data, Sites start = {}, const EpOptions& options = {});
 
 /// Returns the posterior that these sites give. It runs no EP, and takes O(n^3).
-Posterior from_sites(Prior prior, Labelled data, Sites sites);
+Posterior from_sites(Prior prior, Labelled data, Sites sites, Index inducing = 0);
 
 /// Returns the posterior after one update of a new site, for `row` of `table` with the label
 /// `sign`. The old sites stay, so W only gains a row: O(n^2 + n d), against O(n^3) to factorise
 /// again.
-Posterior with_site(const Posterior& posterior, const MatrixView& table, Index row, double sign);
+Posterior with_site(Posterior posterior, const MatrixView& table, Index row, double sign);
 
-/// The posterior mean and variance of f at some rows.
-struct Projection {
-  Vector mean;
-  Vector variance;
-};
-
-/// Returns k between the labelled rows (down) and some rows of `table` (across). It takes O(n d) a
+/// Returns k between the basis (down) and some rows of `table` (across). It takes O(n d) a
 /// row, and a few hundred rows at a time stay in cache.
 PaddedMatrix<double> cross_covariance(const Posterior& posterior, const MatrixView& table,
                                       std::span<const Index> rows);

@@ -95,10 +95,9 @@ Learner::Impl::Impl(Problem given, Options chosen, Runtime where)
 }
 
 void Learner::Impl::fit(PoolState& next, Dispatcher& dispatcher) const {
-  next.classifiers = classifiers_of(
-      fit_mixtures(hyperprior, Examples::of(*next.pool, next.labels),
-                   positives_of(next.costs.classes()), next.mixtures(), dispatcher, next.notes),
-      next.costs);
+  next.set_mixtures(fit_mixtures(hyperprior, Examples::of(*next.pool, next.labels),
+                                 positives_of(next.costs.classes()), next.mixtures(), dispatcher,
+                                 next.notes));
 }
 
 const PoolState& Learner::Impl::fitted(Dispatcher& dispatcher) {

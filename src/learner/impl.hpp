@@ -15,7 +15,7 @@ class Learner::Impl {
 
   Impl(Problem given, Options chosen, Runtime where);
 
-  /// Fits `next` to its labels. A fixed model starts from the sites of its present classifiers.
+  /// Fits `next` to its labels. The fit starts from its present classifiers, if it has any.
   void fit(PoolState& next, Dispatcher& dispatcher) const;
 
   /// Returns the state with its classifiers, which are fitted first if need be.

@@ -75,8 +75,8 @@ void Learner::tell(std::span<const Answer> answers) {
   if (answers.empty()) return;
   Execution execution(impl_->runtime);
   const std::vector<Answer> more = impl_->checked(answers);
-  // A fixed model starts from the earlier fit, so that must exist whether or not it was looked at.
-  if (!impl_->state.learned && !impl_->answers.empty()) impl_->fitted(execution.dispatcher());
+  // The fit starts from the earlier one, so that must exist whether or not it was looked at.
+  if (!impl_->answers.empty()) impl_->fitted(execution.dispatcher());
   PoolState next = impl_->with_labels(impl_->state, more);
   impl_->fit(next, execution.dispatcher());
 

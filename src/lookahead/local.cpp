@@ -26,7 +26,7 @@ struct LocalJob {
     nearness.signal_variance = 1;
     nearness.offset_variance = 0;
     centre = heaviest.centre;
-    labels = heaviest.inputs;
+    labels = to_points(nearness, centre, heaviest.data.inputs, consecutive(heaviest.data.size()));
     targets = to_points(nearness, centre, *problem.targets.table, *problem.targets.rows);
   }
 

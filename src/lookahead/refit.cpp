@@ -41,11 +41,11 @@ struct RefitJob {
           to_points(covariance, old.centre, *problem.targets.table, rows);
       const PaddedMatrix<double> own = covariance_tile(
           covariance, to_points(covariance, old.centre, *problem.candidates.table, asked), targets);
-      PaddedMatrix<double> k(old.data.size() + 1, targets.size());
-      k.view().topRows(old.data.size()) = covariance_tile(covariance, old.inputs, targets).view();
+      PaddedMatrix<double> k(old.inputs.size() + 1, targets.size());
+      k.view().topRows(old.inputs.size()) = covariance_tile(covariance, old.inputs, targets).view();
       const Vector variances = covariance.variances(*problem.targets.table, rows);
       for (std::size_t j = 0; j < outcomes.size(); ++j) {
-        k.view().row(old.data.size()) = own.view().row(outcomes[j].candidate);
+        k.view().row(old.inputs.size()) = own.view().row(outcomes[j].candidate);
         const Projection at = project(outcomes[j].model[i].posterior, k, 0, variances);
         moments[j].col(mean_of(i)) = at.mean;
         moments[j].col(variance_of(i)) = at.variance;

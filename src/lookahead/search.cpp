@@ -19,6 +19,9 @@ constexpr Index kSpareFinalists = 7;
 /// A race has this many winners beyond those wanted, and all are scored exactly.
 constexpr Index kSpareWinners = 15;
 
+/// A quick search scores its finalists on this many targets, if there are over twice as many.
+constexpr Index kQuickTargets = 50'000;
+
 /// Returns w_q r_q for each candidate, as a candidate that is a target saves its own risk too.
 Vector own_risks(const Lookahead& problem) {
   const Marginals& pool = *problem.candidates.marginals;
@@ -46,11 +49,10 @@ Vector mean_over(const std::vector<Lookahead>& problems, Figures figures) {
   return sum;
 }
 
-/// Returns whether an exhaustive search would keep a core busy for more than a second or two.
-bool is_slow(const std::vector<Lookahead>& problems) {
-  constexpr double kMostWork = 2e11;  // In multiplications of single precision.
+/// Returns about how many multiplications of single precision an exhaustive search takes.
+double work_of(const std::vector<Lookahead>& problems) {
   const Lookahead& problem = problems[0];
-  const auto n = static_cast<double>(problem.model->front().posterior.data.size());
+  const auto n = static_cast<double>(problem.model->front().posterior.basis.size());
   const auto d = static_cast<double>(problem.targets.table->cols());
   const double bounded = n + d + 60;
   const double each = problem.criterion.has_bounds() ? bounded
@@ -59,14 +61,17 @@ bool is_slow(const std::vector<Lookahead>& problems) {
                           : 4 * bounded + 2000;
   std::size_t components = 0;
   for (const Lookahead& one : problems) components += one.model->size();
-  return each * static_cast<double>(problem.pairs()) * static_cast<double>(components) > kMostWork;
+  return each * static_cast<double>(problem.pairs()) * static_cast<double>(components);
 }
 
 }  // namespace
 
 bool will_race(const std::vector<Lookahead>& problems, Index wanted, Search search) {
+  constexpr double kMostWork = 2e11;  // It keeps a core busy for a second or two.
+  constexpr double kMostQuickWork = 4e9;
   return 2 * (wanted + kSpareWinners) < problems[0].candidates.size() &&
-         (search == Search::kRace || (search == Search::kAuto && is_slow(problems)));
+         (search == Search::kRace || (search == Search::kAuto && work_of(problems) > kMostWork) ||
+          (search == Search::kQuick && work_of(problems) > kMostQuickWork));
 }
 
 std::vector<double> lookahead_scores(const std::vector<Lookahead>& problems, Index wanted,
@@ -76,7 +81,10 @@ std::vector<double> lookahead_scores(const std::vector<Lookahead>& problems, Ind
   const auto score = [&](const Rows& finalists) {
     if (finalists.empty()) return;
     const Vector gains = mean_over(problems, [&](const Lookahead& one) {
-      return exact_gains(one.only(finalists), search, dispatcher);
+      if (search != Search::kQuick || one.targets.size() <= 2 * kQuickTargets)
+        return exact_gains(one.only(finalists), search, dispatcher);
+      return exact_gains(TargetSampler(one).draw(one.only(finalists), kQuickTargets, 0.5), search,
+                         dispatcher);
     });
     for (Index i = 0; i < gains.size(); ++i) scores[finalists[i]] = own[finalists[i]] + gains[i];
   };
@@ -96,6 +104,13 @@ std::vector<double> lookahead_scores(const std::vector<Lookahead>& problems, Ind
     Rows contenders;
     for (Index q = 0; q < own.size(); ++q) {
       if (scores[q] == kUnscored && bounds[q] >= to_reach) contenders.push_back(q);
+    }
+    if (search == Search::kQuick && std::ssize(contenders) > 4 * (wanted + kSpareWinners)) {
+      std::vector<Lookahead> among;
+      for (const Lookahead& one : problems) among.push_back(one.only(contenders));
+      Rows winners = race(among, own(contenders), wanted + kSpareWinners, seed, dispatcher);
+      for (Index& i : winners) i = contenders[i];
+      contenders = std::move(winners);
     }
     score(contenders);
   }

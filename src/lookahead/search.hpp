@@ -8,7 +8,11 @@ namespace prospect {
 
 /// How the best candidates are found.
 enum class Search {
-  kAuto,        ///< The race where an exhaustive search would be slow.
+  kAuto,  ///< The race where an exhaustive search would be slow.
+  /// The search of a learned model, whose own error far exceeds a race's. It races much sooner, and
+  /// whenever bounds leave many candidates. Among very many targets even the scores are of a
+  /// sample.
+  kQuick,
   kExhaustive,  ///< The tuned path. It finds the reference's rows.
   kRace,        ///< Only the winners of a race are scored.
   kReference,   ///< The plain path, for checking.

@@ -14,40 +14,46 @@ struct FitJob {
   Shared<Hyperprior> hyperprior;
   Examples examples;
   Rows positives;
-  std::vector<Sites> starts;
+  Mixtures earlier;
 
-  void fields(auto& archive) { archive(hyperprior, examples, positives, starts); }
+  void fields(auto& archive) { archive(hyperprior, examples, positives, earlier); }
 
-  [[nodiscard]] Mixture run(Index k) const {
+  [[nodiscard]] Mixture run(Index k, Dispatcher& dispatcher = Dispatcher::in_place()) const {
     Labelled data = examples.against_rest(positives[k]);
-    if (!hyperprior->fixed()) return weigh_candidates(*hyperprior, data);
-    return {{1, fit(hyperprior->candidates[0].prior, std::move(data), starts[k])}};
+    if (hyperprior->fixed()) {
+      return {{1, fit(hyperprior->candidates[0].prior, std::move(data),
+                      earlier.empty() ? Sites() : earlier[k]->front().posterior.sites)}};
+    }
+    return earlier.empty() ? weigh_candidates(*hyperprior, data, dispatcher)
+                           : update_mixture(*hyperprior, *earlier[k], data, dispatcher);
   }
 };
 
-/// EP holds five n x n matrices. Each component keeps one, and the labelled rows twice, padded.
-void require_room_to_fit(const Examples& examples, double components) {
-  const auto labels = static_cast<double>(examples.size());
-  const auto features = static_cast<double>(examples.inputs.cols());
-  kLabelLimit.check(labels, "the model");
-  require_memory(((5 + components) * labels * labels + components * (2 * labels + 32) * features) *
-                     sizeof(double),
-                 fmt::format("a model of {} labels and {} features", labels, features));
+/// With m rows in the basis, EP holds five n x m matrices. Each component keeps an m x m one, and
+/// the labelled rows twice, padded.
+void require_room_to_fit(const Examples& examples, bool fixed, Index classifiers) {
+  const Index inducing = fixed ? 0 : ep_options_for(examples.size()).inducing;
+  const auto n = static_cast<double>(examples.size());
+  const auto m = inducing > 0 ? static_cast<double>(inducing) : n;
+  const auto d = static_cast<double>(examples.inputs.cols());
+  const auto components = static_cast<double>((fixed ? 1 : 2 * kMostComponents) * classifiers);
+  kLabelLimit.check(n, "the model");
+  require_memory((5 * n * m + components * (m * m + (2 * n + 32) * d)) * sizeof(double),
+                 fmt::format("a model of {} labels and {} features", n, d));
 }
 
 }  // namespace
 
 Mixtures fit_mixtures(const Shared<Hyperprior>& hyperprior, const Examples& examples,
-                      const Rows& positives, const Mixtures& warm, Dispatcher& dispatcher,
+                      const Rows& positives, const Mixtures& earlier, Dispatcher& dispatcher,
                       const Notes& notes) {
   const Index count = std::ssize(positives);
-  require_room_to_fit(examples, static_cast<double>((hyperprior->fixed() ? 1 : 8) * count));
-  FitJob job{hyperprior, examples, positives, std::vector<Sites>(count)};
-  for (std::size_t k = 0; k < warm.size(); ++k) job.starts[k] = warm[k]->front().posterior.sites;
+  require_room_to_fit(examples, hyperprior->fixed(), count);
+  FitJob job{hyperprior, examples, positives, earlier};
 
   Mixtures mixtures(count);
-  if (count == 1) {  // A dispatch would copy the result twice.
-    mixtures[0] = share(job.run(0));
+  if (count == 1) {  // Then the components are shared out, and not the classifiers.
+    mixtures[0] = share(job.run(0, dispatcher));
   } else {
     dispatcher.each(std::move(job), count,
                     [&](Index k, Mixture mixture) { mixtures[k] = share(std::move(mixture)); });
@@ -94,8 +100,13 @@ Predictions predictions_of(const Classifiers& classifiers, const CostMatrix& cos
   Predictions all{costs.classes()};
   const Index rows = classifiers[0].pool->p.size();
   all.probabilities.reserve(rows * all.classes);
+  Vector p(all.classes);
   for (Index row = 0; row < rows; ++row) {
-    const Vector p = class_probabilities(classifiers, row);
+    if (all.classes == 2) {  // This spares an allocation for each row.
+      p << classifiers[0].pool->not_p[row], classifiers[0].pool->p[row];
+    } else {
+      p = class_probabilities(classifiers, row);
+    }
     all.probabilities.insert(all.probabilities.end(), p.begin(), p.end());
     all.decisions.push_back(costs.decide(p));
     const Marginals& at = *classifiers[classifiers.size() > 1 ? all.decisions.back() : 0].pool;

@@ -11,10 +11,11 @@ namespace prospect {
 /// A mixture for each classifier.
 using Mixtures = std::vector<Shared<Mixture>>;
 
-/// Fits a mixture for each of the `positives` against the rest, on all ranks. A fixed model starts
-/// from the sites of `warm`, if that is not empty. Throws InputError if the labels are too many.
+/// Fits a mixture for each of the `positives` against the rest, on all ranks. Unless `earlier` is
+/// empty, it holds the mixtures for the first of the examples, and the fit starts from them. Throws
+/// InputError if the labels are too many.
 Mixtures fit_mixtures(const Shared<Hyperprior>& hyperprior, const Examples& examples,
-                      const Rows& positives, const Mixtures& warm, Dispatcher& dispatcher,
+                      const Rows& positives, const Mixtures& earlier, Dispatcher& dispatcher,
                       const Notes& notes);
 
 /// One class against the rest, with what it says of the rows in play.
@@ -24,6 +25,8 @@ struct Classifier {
   Shared<Mixture> mixture;
   Shared<Marginals> pool{};     ///< The marginals of the pool, or null until they are needed.
   Shared<Marginals> targets{};  ///< The marginals of the targets' table, often the pool.
+  /// What is known of the pool from before the last labels, which spares most of the work on it.
+  Earlier earlier{};
 };
 
 using Classifiers = std::vector<Classifier>;

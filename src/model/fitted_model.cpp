@@ -63,8 +63,8 @@ std::vector<double> Model::relevance() const {
 void FitRecord::record(const Mixtures& fitted) {
   mixtures.assign(fitted.size(), {});
   for (std::size_t k = 0; k < fitted.size(); ++k) {
-    for (const auto& [weight, posterior] : *fitted[k])
-      mixtures[k].push_back({weight, posterior.prior, posterior.sites});
+    for (const auto& [weight, p] : *fitted[k])
+      mixtures[k].push_back({weight, p.prior, p.sites, p.data.size() - p.swept, p.inducing()});
   }
 }
 
@@ -73,8 +73,13 @@ Mixtures FitRecord::rebuild(const Examples& examples) const {
   for (const std::vector<Component>& components : mixtures) {
     const Labelled data = examples.against_rest(mixtures.size() == 1 ? 1 : std::ssize(all));
     Mixture mixture;
-    for (const auto& [weight, prior, sites] : components)
-      mixture.push_back({weight, from_sites(prior, data, sites)});
+    for (const auto& [weight, prior, sites, unswept, inducing] : components) {
+      const Index swept = data.size() - unswept;
+      Posterior posterior = from_sites(prior, data.subset(consecutive(swept)), sites, inducing);
+      for (Index row = swept; row < data.size(); ++row)
+        posterior = with_site(std::move(posterior), data.inputs, row, data.signs[row]);
+      mixture.push_back({weight, std::move(posterior)});
+    }
     all.push_back(share(std::move(mixture)));
   }
   return all;

@@ -40,6 +40,8 @@ struct FitRecord {
     double weight;
     Prior prior;
     Sites sites;
+    Index unswept = 0;   ///< The number of labels that came after EP last ran.
+    Index inducing = 0;  ///< It is 0 unless the posterior is sparse.
   };
 
   std::vector<Label> labels{};

@@ -8,7 +8,7 @@
 namespace prospect {
 
 /// Checkpoints record this. Raise it whenever the default model would choose other priors.
-constexpr Index kDefaultModelVersion = 1;
+constexpr Index kDefaultModelVersion = 2;
 
 struct Hyperprior {
   struct Candidate {

@@ -1,5 +1,7 @@
 #include "model/pool_state.hpp"
 
+#include <utility>
+
 namespace prospect {
 
 Rows PoolState::append(const MatrixView& rows) {
@@ -9,7 +11,7 @@ Rows PoolState::append(const MatrixView& rows) {
   all.topRows(first) = *pool;
   all.bottomRows(rows.rows()) = rows;
   pool = freeze(std::move(all));
-  for (Classifier& one : classifiers) one.pool = {};
+  for (Classifier& one : classifiers) one = {one.positive, one.costs, one.mixture, {}, one.targets};
   return consecutive(rows.rows(), first);
 }
 
@@ -20,9 +22,22 @@ void PoolState::set_targets(SharedMatrix rows) {
 
 void PoolState::predict(Dispatcher& dispatcher) {
   for (Classifier& one : classifiers) {
-    if (!one.pool) one.pool = share(prospect::predict(one.mixture, pool, dispatcher));
+    if (!one.pool)
+      one.pool =
+          share(prospect::predict(one.mixture, pool, dispatcher, std::exchange(one.earlier, {})));
     if (!targets) one.targets = one.pool;
     if (!one.targets) one.targets = share(prospect::predict(one.mixture, targets, dispatcher));
+  }
+}
+
+void PoolState::set_mixtures(const Mixtures& fitted) {
+  const Classifiers before = std::exchange(classifiers, classifiers_of(fitted, costs));
+  for (std::size_t k = 0; k < before.size(); ++k) {
+    const Posterior& old = before[k].mixture->front().posterior;
+    if (fitted[k]->front().posterior.swept != old.swept) continue;
+    classifiers[k].earlier = before[k].pool
+                                 ? Earlier{std::ssize(old.basis), before[k].pool->moments}
+                                 : before[k].earlier;
   }
 }
 

@@ -31,6 +31,9 @@ struct PoolState {
   /// Computes whichever marginals the classifiers lack.
   void predict(Dispatcher& dispatcher);
 
+  /// Replaces the classifiers, if any, by those for more labels. Where EP has not run again, the
+  /// old marginals are kept for predict() to update.
+  void set_mixtures(const Mixtures& fitted);
   [[nodiscard]] Mixtures mixtures() const;
 
   /// Returns the rows that have no label, in ascending order.

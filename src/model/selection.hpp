@@ -3,13 +3,31 @@
 
 #include "gp/mixture.hpp"
 #include "model/hyperprior.hpp"
+#include "parallel/dispatcher.hpp"
 
 namespace prospect {
 
+/// No learned mixture has more components, unless it ranges over subsets of the features. A query's
+/// cost is proportional to their number.
+constexpr Index kMostComponents = 4;
+
+/// Returns how a learned model runs EP on so many labels: in sequence, in parallel, or sparsely.
+EpOptions ep_options_for(Index labels);
+
 /// Returns a mixture of the few candidates that the labels favour, weighted by hyperprior x EP
-/// evidence. Maximising the evidence instead collapses to a flat model on few labels.
+/// evidence. Maximising the evidence instead collapses to a flat model on few labels. It is a
+/// function of the labels, however they came to be known.
+Mixture weigh_candidates(const Hyperprior& hyperprior, const Labelled& data,
+                         Dispatcher& dispatcher = Dispatcher::in_place());
+
+/// Returns the mixture for `data`, given the one for its first rows. The work is on a ladder:
 ///
-/// It keeps no state: the model is a function of the labels, however they came to be known.
-Mixture weigh_candidates(const Hyperprior& hyperprior, const Labelled& data);
+/// - When the labels reach a rung, the candidates are weighed afresh. Every count up to 20 is a
+///   rung, and then they are 30% apart. So is each new label of a class that has under 20.
+/// - Otherwise the components are kept and reweighted by their evidence. EP runs again, from the
+///   old sites, once the labels have grown by a 32nd.
+/// - Until then each label is taken in by with_site(), in O(n^2).
+Mixture update_mixture(const Hyperprior& hyperprior, const Mixture& earlier, const Labelled& data,
+                       Dispatcher& dispatcher);
 
 }  // namespace prospect

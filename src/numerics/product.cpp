@@ -26,7 +26,8 @@ void add_blocks(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b, In
     for (Index column = 0; column < c.cols(); column += B::kColumns) {
       if (c.rows() > kStripRows) throw_if_stopped();
       for (Index row = from - from % B::kRows; row < c.rows(); row += B::kRows) {
-        const Index end = fill == Fill::kFull ? depth : std::min(depth, row + B::kRows);
+        const Index end = fill == Fill::kUpperTriangle ? std::min(depth, row + B::kRows) : depth;
+        if (fill == Fill::kSymmetric && row >= column + B::kColumns) break;
         if (end <= top) continue;
         B block;
         block.update([&](Index i, Index j, B::V)
@@ -107,6 +108,12 @@ PaddedMatrix<double> product(const PaddedMatrix<double>& a, const PaddedMatrix<d
   PaddedMatrix<double> c(a.cols(), b.cols());
   add_product(a, b, a.rows(), c, fill);
   return c;
+}
+
+Vector column_norms(const PaddedMatrix<double>& a) {
+  Vector norms = Vector::Zero(a.cols());
+  for (Index i = 0; i < a.rows(); ++i) norms += a.view().row(i).transpose().cwiseAbs2();
+  return norms;
 }
 
 PaddedMatrix<double> multiply(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b) {

@@ -12,12 +12,16 @@ namespace prospect {
 enum class Fill {
   kFull,
   kUpperTriangle,  ///< a[k][i] is zero for k > i, so half of the work is skipped.
+  kSymmetric,      ///< All may, but only the upper triangle of the product is wanted.
 };
 
 /// Adds a^T b to c, over the first `depth` rows of a and b. The rows of c above `from` may be left
 /// out.
 void add_product(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b, Index depth,
                  PaddedMatrix<double>& c, Fill fill = Fill::kFull, Index from = 0);
+
+/// Returns the squared norm of each column.
+Vector column_norms(const PaddedMatrix<double>& a);
 
 /// Returns a^T b.
 PaddedMatrix<double> product(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b,

@@ -50,6 +50,10 @@ class Dispatcher {
 
   void set_threads(int threads) { threads_ = threads; }
   void set_progress(Progress progress) { progress_ = std::move(progress); }
+  /// Reports the progress of work that the master does between jobs.
+  void report_progress(std::string_view work, Index done, Index total) const {
+    if (progress_) progress_(work, done, total);
+  }
   [[nodiscard]] int ranks() const;
 
   /// Returns the values, kept once on each node in memory that its ranks have in common, if they

@@ -111,6 +111,8 @@ struct Component {
   Field<double> mean{group + "mean"};
   Reals site_tau{group + "site_tau"};
   Reals site_nu{group + "site_nu"};
+  Field<Index> unswept{group + "unswept"};    ///< It is absent if it is 0.
+  Field<Index> inducing{group + "inducing"};  ///< Likewise.
 };
 
 /// Each of these groups holds the numbered components of classifier k.

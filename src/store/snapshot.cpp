@@ -22,6 +22,8 @@ void store_component(const FitRecord::Component& component, const layout::Compon
   document.set(fields.axes, {list(view.axes), view.axes.rows(), view.features()});
   document.set(fields.site_tau, {list(component.sites.tau)});
   document.set(fields.site_nu, {list(component.sites.nu)});
+  if (component.unswept > 0) document.set(fields.unswept, component.unswept);
+  if (component.inducing > 0) document.set(fields.inducing, component.inducing);
 }
 
 FitRecord::Component load_component(const Document& document, const layout::Component& fields,
@@ -40,9 +42,13 @@ FitRecord::Component load_component(const Document& document, const layout::Comp
       fit.points && fit.points->cols() == 2 * features};  // A pair is two items side by side.
   document.require(!fit.points || fit.points->cols() == covariance.width(), Path(fields.group));
   const Index labels = std::ssize(fit.labels);
+  const Index unswept = document.get_or(fields.unswept, 0);
+  document.require(unswept >= 0 && unswept <= labels, fields.unswept);
   return {document.get(fields.weight),
           {covariance, document.get(fields.mean)},
-          {list(fields.site_tau, labels), list(fields.site_nu, labels)}};
+          {list(fields.site_tau, labels), list(fields.site_nu, labels)},
+          unswept,
+          document.get_or(fields.inducing, 0)};
 }
 
 Scaling load_scaling(const Document& document) {

@@ -25,6 +25,14 @@ struct ScoreRequest {
   Dispatcher& dispatcher;
 };
 
+/// A row with its score, as it is asked for.
+struct ScoredRow {
+  Index row = 0;
+  double score = 0;
+  /// The risk that is expected to remain, if the strategy lowers one.
+  std::optional<double> risk{};
+};
+
 /// A score that is a smooth function of a row's features, and depends on no other candidate.
 struct SmoothObjective {
   std::optional<About> about{};  ///< If this is set, the score is information about it.
@@ -54,6 +62,10 @@ struct StrategyTraits {
   std::optional<SmoothObjective> smooth{};
   /// If this is set, a study judges the strategy by this classifier of its own.
   DecisionValues own_classifier{};
+  /// Either of these lets a batch be chosen on a shortlist. The first says that score() reads only
+  /// the classifiers' costs, weights, priors and marginals; the second that it is this lookahead.
+  bool marginal = false;
+  std::optional<Criterion> pairwise{};
 
   [[nodiscard]] bool asks_about_hyperparameters() const {
     return smooth && smooth->about == About::kHyperparameters;

@@ -9,10 +9,11 @@ namespace {
 class Bald : public PerClassifier {
  public:
   explicit Bald(const Settings& settings)
-      : PerClassifier({.smooth = SmoothObjective{
-                           one_of<About>("about", settings.at("about"),
-                                         {{"function", About::kFunction},
-                                          {"hyperparameters", About::kHyperparameters}})}}) {}
+      : PerClassifier(
+            {.smooth = SmoothObjective{one_of<About>(
+                 "about", settings.at("about"),
+                 {{"function", About::kFunction}, {"hyperparameters", About::kHyperparameters}})},
+             .marginal = true}) {}
 
   [[nodiscard]] std::vector<double> score_under(const ScoreRequest& request,
                                                 const Classifier& classifier) const override {

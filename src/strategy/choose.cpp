@@ -5,9 +5,11 @@
 
 #include "base/random.hpp"
 #include "base/stop.hpp"
+#include "lookahead/doubt.hpp"
 #include "numerics/ranking.hpp"
 #include "strategy/cold_start.hpp"
 #include "strategy/fantasies.hpp"
+#include "strategy/shortlist.hpp"
 
 namespace prospect {
 namespace {
@@ -20,7 +22,6 @@ class Chooser {
         state_(state),
         dispatcher_(dispatcher),
         fantasies_(state),
-
         targets_(state.target_rows()),
         candidates_(
             without(state.targets ? state.unlabelled_rows() : *targets_.rows, state.excluded)) {
@@ -28,7 +29,7 @@ class Chooser {
       distances_.emplace(state.pool);
       for (const Label& label : state.labels) distances_->take(label.row);
     }
-    for (const Index row : state.pending) await(row);
+    await(state.pending);
   }
 
   [[nodiscard]] const Rows& candidates() const { return candidates_; }
@@ -37,35 +38,74 @@ class Chooser {
     return distinct_.empty() ? candidates_ : distinct_;
   }
 
-  [[nodiscard]] ScoredRow next() const {
+  [[nodiscard]] ScoredRow next() {
     return (distances_ ? best({distances_->farthest(preferred())}, 1) : best(preferred(), 1))[0];
   }
 
-  void await(Index row) {
-    throw_if_stopped();
-    const MappedMatrix& pool = *state_.pool;
-    if (pending_.empty()) distinct_ = candidates_;
-    std::erase(candidates_, row);
-    std::erase_if(distinct_, [&](Index other) { return pool.row(other) == pool.row(row); });
-    if (!state_.targets) targets_.rows = share(without(*targets_.rows, {row}));
-    if (strategy_.traits().uses_model) fantasies_.await(row);
-    if (distances_) distances_->take(row);
-    pending_.push_back(row);
+  /// Returns whether the next of `count` picks are to be made by from_shortlist(). The first pick
+  /// never is, nor any in a problem so small that whole queries cost little.
+  [[nodiscard]] bool wants_shortlist(Index count) const {
+    constexpr Index kFewCandidates = 256;
+    constexpr Index kFewPending = 32;
+    const StrategyTraits& traits = strategy_.traits();
+    return (traits.marginal || traits.pairwise) && !distances_ && !pending_.empty() &&
+           (std::ssize(preferred()) > kFewCandidates || std::ssize(pending_) + count > kFewPending);
   }
 
-  /// Returns the `wanted` best of `rows`.
-  [[nodiscard]] std::vector<ScoredRow> best(const Rows& rows, Index wanted) const {
+  /// Returns from 1 to `count` picks. The shortlist holds the doubtful rows for a lookahead, and
+  /// otherwise those that score best before any answer is imagined.
+  [[nodiscard]] std::vector<ScoredRow> from_shortlist(Index count) const {
+    const Index size = std::min(Shortlist::size_for(count), std::ssize(preferred()));
+    Rows rows;
+    if (strategy_.traits().pairwise) {
+      rows = doubtful_rows(state_.classifiers, preferred(),
+                           std::max(size, std::ssize(preferred()) / 4), size, state_.seed);
+    } else {
+      rows = highest(strategy_.score(request_for(state_.classifiers, preferred(), size)), size);
+      for (Index& i : rows) i = preferred()[i];
+    }
+    Shortlist shortlist(strategy_, request_for(state_.classifiers, rows, count));
+    std::vector<ScoredRow> picks;
+    while (std::ssize(picks) < count) {
+      const std::optional<ScoredRow> pick = shortlist.next(!distinct_.empty());
+      if (!pick) break;
+      picks.push_back(*pick);
+      dispatcher_.report_progress("choosing the batch", std::ssize(picks), count);
+    }
+    return picks;
+  }
+
+  /// Makes some rows pending, in O(m log(rows)).
+  void await(const Rows& rows) {
+    if (rows.empty()) return;
+    throw_if_stopped();
+    const auto features = [&](Index row) {
+      return std::span(state_.pool->row(row).data(), state_.pool->cols());
+    };
+    const auto before = std::ranges::lexicographical_compare;
+    Rows sorted = rows;
+    std::ranges::sort(sorted, before, features);
+    if (pending_.empty()) distinct_ = candidates_;
+    std::erase_if(distinct_, [&](Index other) {
+      return std::ranges::binary_search(sorted, features(other), before, features);
+    });
+    candidates_ = without(std::move(candidates_), rows);
+    if (!state_.targets) targets_.rows = share(without(*targets_.rows, rows));
+    for (const Index row : rows) {
+      if (distances_) distances_->take(row);
+      pending_.push_back(row);
+    }
+  }
+
+  /// Returns the `wanted` best of `rows`, by a whole query under each imagined history.
+  [[nodiscard]] std::vector<ScoredRow> best(const Rows& rows, Index wanted) {
     if (rows.empty()) return {};
-    const RowSet candidates{state_.pool, rows == *targets_.rows ? targets_.rows : share(rows)};
+    while (strategy_.traits().uses_model && fantasies_.awaited() < std::ssize(pending_)) {
+      throw_if_stopped();
+      fantasies_.await(pending_[fantasies_.awaited()]);
+    }
     const Classifiers classifiers = fantasies_.classifiers(dispatcher_);
-    const ScoreRequest request{.state = state_,
-                               .classifiers = classifiers,
-                               .candidates = candidates,
-                               .targets = targets_,
-                               .pending = pending_,
-                               .wanted = std::min(wanted, candidates.size()),
-                               .seed = stream_seed(state_.seed, "pick", 0, std::ssize(pending_)),
-                               .dispatcher = dispatcher_};
+    const ScoreRequest request = request_for(classifiers, rows, wanted);
     std::vector<double> scores = strategy_.score(request);
     for (double& score : scores) score *= static_cast<double>(state_.classifiers.size());
     double present = 0;
@@ -81,6 +121,18 @@ class Chooser {
   }
 
  private:
+  [[nodiscard]] ScoreRequest request_for(const Classifiers& classifiers, const Rows& rows,
+                                         Index wanted) const {
+    return {.state = state_,
+            .classifiers = classifiers,
+            .candidates = {state_.pool, rows == *targets_.rows ? targets_.rows : share(rows)},
+            .targets = targets_,
+            .pending = pending_,
+            .wanted = std::min(wanted, std::ssize(rows)),
+            .seed = stream_seed(state_.seed, "pick", 0, std::ssize(pending_)),
+            .dispatcher = dispatcher_};
+  }
+
   const Acquisition& strategy_;
   const PoolState& state_;
   Dispatcher& dispatcher_;
@@ -97,7 +149,7 @@ class Chooser {
 
 std::vector<ScoredRow> score_all(const Acquisition& strategy, const PoolState& state,
                                  Dispatcher& dispatcher, Index wanted) {
-  const Chooser chooser(strategy, state, dispatcher);
+  Chooser chooser(strategy, state, dispatcher);
   return chooser.best(chooser.candidates(), std::min(wanted, state.pool->rows()));
 }
 
@@ -110,12 +162,20 @@ std::vector<ScoredRow> choose(const Acquisition& strategy, const PoolState& stat
   if (scores_once) ranking = chooser.best(chooser.candidates(), state.pool->rows());
   std::vector<ScoredRow> batch;
   while (!chooser.candidates().empty()) {
-    if (!scores_once) ranking = {chooser.next()};
-    batch.push_back(*std::ranges::find_if(ranking, [&](const ScoredRow& pick) {
-      return std::ranges::binary_search(chooser.preferred(), pick.row);
-    }));
+    const Index left = count - std::ssize(batch);
+    std::vector<ScoredRow> picks;
+    if (scores_once) {
+      picks = {*std::ranges::find_if(ranking, [&](const ScoredRow& pick) {
+        return std::ranges::binary_search(chooser.preferred(), pick.row);
+      })};
+    } else {
+      picks = chooser.wants_shortlist(left) ? chooser.from_shortlist(left)
+                                            : std::vector{chooser.next()};
+    }
+    Rows rows;
+    for (const ScoredRow& pick : picks) rows.push_back(batch.emplace_back(pick).row);
     if (std::ssize(batch) == count) break;
-    chooser.await(batch.back().row);
+    chooser.await(rows);
   }
   return batch;
 }

@@ -6,13 +6,6 @@
 
 namespace prospect {
 
-struct ScoredRow {
-  Index row = 0;
-  double score = 0;
-  /// The risk that is expected to remain, if the strategy lowers one.
-  std::optional<double> risk{};
-};
-
 // Both functions need a state that has its marginals.
 
 /// Returns the `wanted` best candidates, best first; by default all of them.
@@ -21,7 +14,8 @@ std::vector<ScoredRow> score_all(const Acquisition& strategy, const PoolState& s
                                  Index wanted = std::numeric_limits<Index>::max());
 
 /// Returns up to `count` rows, each chosen with the earlier ones treated as pending. A row equal to
-/// a pending one is passed over while any other remains.
+/// a pending one is passed over while any other remains. Where the strategy allows it, and the
+/// problem is not small, a pick that has rows pending is made on a shortlist: see shortlist.hpp.
 std::vector<ScoredRow> choose(const Acquisition& strategy, const PoolState& state, Index count,
                               Dispatcher& dispatcher);
 

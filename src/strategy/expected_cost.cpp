@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "base/option_values.hpp"
+#include "lookahead/doubt.hpp"
 #include "lookahead/search.hpp"
 #include "prospect/error.hpp"
 #include "strategy/registry.hpp"
@@ -23,28 +24,54 @@ Criterion criterion_of(const Settings& settings) {
       fmt::format("--local is {}; give a correlation from 0 to under 1", criterion.locality));
 }
 
+Search search_of(const Settings& settings) {
+  return one_of<Search>("search", settings.at("search"),
+                        {{"auto", Search::kAuto},
+                         {"exhaustive", Search::kExhaustive},
+                         {"race", Search::kRace},
+                         {"reference", Search::kReference}});
+}
+
+double doubtful_share_of(const Settings& settings) {
+  const double share = finite_number("doubtful", settings.at("doubtful"));
+  if (share > 0 && share <= 1) return share;
+  throw InputError(fmt::format("--doubtful is {}; give a share over 0 and up to 1", share));
+}
+
+StrategyTraits traits_of(const Criterion& criterion, Search search) {
+  StrategyTraits traits{.lowers_risk = true, .smooth = SmoothObjective{.loss = criterion.loss}};
+  if ((search == Search::kAuto || search == Search::kRace) && criterion.update != Update::kRefit &&
+      criterion.locality == 0)
+    traits.pairwise = criterion;
+  return traits;
+}
+
 class ExpectedCost : public Acquisition {
  public:
   explicit ExpectedCost(const Settings& settings)
-      : Acquisition(
-            {.lowers_risk = true, .smooth = SmoothObjective{.loss = criterion_of(settings).loss}}),
+      : Acquisition(traits_of(criterion_of(settings), search_of(settings))),
         criterion_(criterion_of(settings)),
-        search_(one_of<Search>("search", settings.at("search"),
-                               {{"auto", Search::kAuto},
-                                {"exhaustive", Search::kExhaustive},
-                                {"race", Search::kRace},
-                                {"reference", Search::kReference}})) {}
+        search_(search_of(settings)),
+        doubtful_share_(doubtful_share_of(settings)) {}
 
   /// The classifiers are searched together, so only a few candidates need exact scores.
   [[nodiscard]] std::vector<double> score(const ScoreRequest& request) const override {
+    const Rows positions = request.candidates.find(request.candidates, searched(request));
     std::vector<Lookahead> problems;
-    for (const Classifier& one : request.classifiers) problems.push_back(lookahead(request, one));
+    for (const Classifier& one : request.classifiers)
+      problems.push_back(lookahead(request, one).only(positions));
     if (search_ == Search::kAuto && will_race(problems, request.wanted, search_)) {
       request.state.notes(
           "the pool is large, so candidates race on samples of the targets and only the winners "
           "are scored in full; --search exhaustive is certain of the best row, and slower");
     }
-    return lookahead_scores(problems, request.wanted, search_, request.dispatcher, request.seed);
+    const bool quick = search_ == Search::kAuto && request.state.learned;
+    const std::vector<double> found =
+        lookahead_scores(problems, request.wanted, quick ? Search::kQuick : search_,
+                         request.dispatcher, request.seed);
+    std::vector<double> scores(request.candidates.size(), -HUGE_VAL);
+    for (std::size_t i = 0; i < found.size(); ++i) scores[positions[i]] = found[i];
+    return scores;
   }
 
   [[nodiscard]] double present_risk(const ScoreRequest& request,
@@ -53,12 +80,27 @@ class ExpectedCost : public Acquisition {
   }
 
  private:
+  /// Returns the candidates that are looked at. Where the targets are other rows, the doubtful
+  /// candidates may be far from them, so more are kept.
+  [[nodiscard]] Rows searched(const ScoreRequest& request) const {
+    constexpr Index kMostSearched = 8192;
+    const Rows& all = *request.candidates.rows;
+    if (!request.state.learned || doubtful_share_ == 1) return all;
+    const Index count =
+        std::max({static_cast<Index>(doubtful_share_ * static_cast<double>(all.size())),
+                  Index{request.state.targets ? 1024 : 100}, request.wanted});
+    const Index most =
+        search_ == Search::kAuto ? std::max(kMostSearched, request.wanted) : std::ssize(all);
+    return doubtful_rows(request.classifiers, all, count, most, request.seed);
+  }
+
   [[nodiscard]] Lookahead lookahead(const ScoreRequest& request, const Classifier& one) const {
     return Lookahead::of(one, request.candidates, request.targets, criterion_);
   }
 
   Criterion criterion_;
   Search search_;
+  double doubtful_share_;
 };
 
 }  // namespace
@@ -72,6 +114,8 @@ StrategyEntry expected_cost_strategy() {
        {"loss", "cost", "what the lookahead minimises: cost, brier or log"},
        {"search", "auto",
         "exhaustive, race, auto (race if the pool is large), or reference (the slow plain code)"},
+       {"doubtful", "0.25",
+        "the share of the rows, the most doubtful, that a learned model may pick"},
        {"local", "0", "ignore the targets and labels of less prior correlation with a candidate"}}};
 }
 

@@ -4,35 +4,45 @@
 
 namespace prospect {
 
-Fantasies::Fantasies(const PoolState& state)
-    : state_(state), classes_(consecutive(state.costs.classes())), histories_{state.mixtures()} {
+AnswerDraws::AnswerDraws(const PoolState& state)
+    : state_(state), classes_(consecutive(state.costs.classes())) {
   std::ranges::stable_sort(classes_, {}, [&](Index value) {
     return std::ranges::find(state.labels, value, &Label::value);
   });
 }
 
-void Fantasies::await(Index row) {
-  constexpr Index kHistories = 4;
-  histories_.resize(kHistories, histories_[0]);
-  Rng rng(stream_seed(state_.seed, "imagined answer", 0, awaited_++));
+Matrix AnswerDraws::next(const std::function<double(Index, Index)>& p) {
+  Rng rng(stream_seed(state_.seed, "imagined answer", 0, drawn_++));
   const Rows strata = rng.sample(kHistories, kHistories);
+  Matrix signs(kHistories, state_.classifiers.size());
   for (Index i = 0; i < kHistories; ++i) {
-    Mixtures& models = histories_[i];
-    const Vector p = class_probabilities(Vector::NullaryExpr(std::ssize(models), [&](Index k) {
-      return marginals(*models[k], *state_.pool, {&row, 1}).p[0];
-    }));
+    const Vector chances =
+        class_probabilities(Vector::NullaryExpr(signs.cols(), [&](Index k) { return p(i, k); }));
     double u = (static_cast<double>(strata[i]) + rng.uniform()) / static_cast<double>(kHistories);
     auto drawn = classes_.rbegin();
-    while (drawn + 1 != classes_.rend() && u >= p[*drawn]) u -= p[*drawn++];
-    for (std::size_t k = 0; k < models.size(); ++k) {
-      const double sign = state_.classifiers[k].positive == *drawn ? 1 : -1;
-      models[k] = share(with_site(*models[k], *state_.pool, row, sign));
-    }
+    while (drawn + 1 != classes_.rend() && u >= chances[*drawn]) u -= chances[*drawn++];
+    for (Index k = 0; k < signs.cols(); ++k)
+      signs(i, k) = state_.classifiers[k].positive == *drawn ? 1 : -1;
+  }
+  return signs;
+}
+
+Fantasies::Fantasies(const PoolState& state)
+    : state_(state), draws_(state), histories_{state.mixtures()} {}
+
+void Fantasies::await(Index row) {
+  histories_.resize(AnswerDraws::kHistories, histories_[0]);
+  const Matrix signs = draws_.next([&](Index i, Index k) {
+    return marginals(*histories_[i][k], *state_.pool, {&row, 1}).p[0];
+  });
+  for (Index i = 0; i < signs.rows(); ++i) {
+    for (Index k = 0; k < signs.cols(); ++k)
+      histories_[i][k] = share(with_site(*histories_[i][k], *state_.pool, row, signs(i, k)));
   }
 }
 
 Classifiers Fantasies::classifiers(Dispatcher& dispatcher) const {
-  if (awaited_ == 0) return state_.classifiers;
+  if (awaited() == 0) return state_.classifiers;
   Classifiers all;
   for (const Mixtures& models : histories_) {
     for (std::size_t k = 0; k < models.size(); ++k) {
@@ -41,7 +51,7 @@ Classifiers Fantasies::classifiers(Dispatcher& dispatcher) const {
       const Classifier& real = state_.classifiers[k];
       const auto update = [&](const SharedMatrix& table, const Marginals& before) {
         return share(predict(models[k], table, dispatcher,
-                             {real.mixture->front().posterior.data.size(), before.moments}));
+                             {std::ssize(real.mixture->front().posterior.basis), before.moments}));
       };
       Classifier one{real.positive, real.costs, models[k], update(state_.pool, *real.pool)};
       one.targets = state_.targets ? update(state_.targets, *real.targets) : one.pool;

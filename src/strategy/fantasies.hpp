@@ -6,16 +6,38 @@
 
 namespace prospect {
 
+/// Draws the imagined answers to one pending row after another. Each history draws from its own
+/// prediction. The draws are stratified, so even odds give each answer to half of the histories.
+class AnswerDraws {
+ public:
+  static constexpr Index kHistories = 4;
+
+  /// The state must outlive this.
+  explicit AnswerDraws(const PoolState& state);
+
+  /// Returns the sign of the next row's label for each history (down) and classifier (across),
+  /// given p(history, classifier) at that row.
+  Matrix next(const std::function<double(Index, Index)>& p);
+
+  [[nodiscard]] Index drawn() const { return drawn_; }
+
+ private:
+  const PoolState& state_;
+  /// The classes in order of their first labels, so that their names do not sway a draw.
+  Rows classes_;
+  Index drawn_ = 0;
+};
+
 /// A few histories, each with its own imagined answer to every pending query.
 class Fantasies {
  public:
   /// Starts from the state's own classifiers, whatever is pending. The state must outlive this.
   explicit Fantasies(const PoolState& state);
 
-  /// Each history draws the row's label from its own prediction, and takes it in by one site
-  /// update. The draws are stratified, so even odds give each answer to half of the histories.
+  /// Each history draws the row's label, and takes it in by one site update.
   void await(Index row);
 
+  [[nodiscard]] Index awaited() const { return draws_.drawn(); }
   [[nodiscard]] Index histories() const { return std::ssize(histories_); }
 
   /// Returns the state's classifiers as each history has them, one history after another.
@@ -23,10 +45,8 @@ class Fantasies {
 
  private:
   const PoolState& state_;
-  /// The classes in order of their first labels, so that their names do not sway a draw.
-  Rows classes_;
+  AnswerDraws draws_;
   std::vector<Mixtures> histories_;
-  Index awaited_ = 0;
 };
 
 }  // namespace prospect

@@ -14,6 +14,8 @@ namespace {
 
 class Ivm : public PerClassifier {
  public:
+  Ivm() : PerClassifier({.marginal = true}) {}
+
   [[nodiscard]] std::vector<double> score_under(const ScoreRequest& request,
                                                 const Classifier& classifier) const override {
     const Mixture& model = *classifier.mixture;

@@ -8,6 +8,8 @@ namespace {
 
 class Uncertainty : public PerClassifier {
  public:
+  Uncertainty() : PerClassifier({.marginal = true}) {}
+
   [[nodiscard]] std::vector<double> score_under(const ScoreRequest& request,
                                                 const Classifier& classifier) const override {
     const Marginals& pool = *classifier.pool;

@@ -1,0 +1,116 @@
+#include "gp/sparse.hpp"
+
+#include "base/random.hpp"
+#include "numerics/cholesky.hpp"
+#include "numerics/product.hpp"
+
+namespace prospect {
+namespace {
+
+/// The posterior of w, whose precision is A = I + V diag(tau) V^T = M M^T.
+class WeightPosterior {
+ public:
+  explicit WeightPosterior(const Posterior& p) {
+    // Inducing rows may repeat. This is as if they were seen through a little noise.
+    constexpr double kJitter = 1e-5;
+    const Covariance& k = p.prior.covariance;
+    PaddedMatrix<double> inducing = covariance_tile(k, p.inputs, p.inputs);
+    inducing.view().diagonal().array() += kJitter * k.largest_variance();
+    prior_whitener_ = to_padded(inverse_factor(std::move(inducing)).view().transpose());
+
+    const Rows all = consecutive(p.data.size());
+    residual_ = k.variances(p.data.inputs, all);
+    for (Index first = 0; first < p.data.size(); first += kRowsEach) {
+      const auto rows = std::span(all).subspan(first, std::min(kRowsEach, p.data.size() - first));
+      parts_.push_back(
+          product(prior_whitener_, cross_covariance(p, p.data.inputs, rows), Fill::kUpperTriangle));
+      residual_.segment(first, std::ssize(rows)) -= column_norms(parts_.back());
+    }
+    residual_ = residual_.cwiseMax(0);
+  }
+
+  /// Returns the variance of each e_i.
+  [[nodiscard]] const Vector& residual() const { return residual_; }
+  [[nodiscard]] double half_log_det() const {
+    return -inverse_.view().diagonal().array().log().sum();
+  }
+
+  /// Takes these sites in, and returns the moments of each v_i . w.
+  Projection condition(const Sites& sites) {
+    const Index m = prior_whitener_.rows();
+    PaddedMatrix<double> precision = to_padded(Matrix::Identity(m, m));
+    Vector pull = Vector::Zero(m);
+    for (Index i = 0; i < std::ssize(parts_); ++i) {
+      const auto v = parts_[i].view();
+      const Vector root = sites.tau.segment(i * kRowsEach, v.cols()).cwiseSqrt();
+      const PaddedMatrix<double> scaled = to_padded(root.asDiagonal() * v.transpose());
+      add_product(scaled, scaled, scaled.rows(), precision, Fill::kSymmetric);
+      pull += v * sites.nu.segment(i * kRowsEach, v.cols());
+    }
+    inverse_ = inverse_factor(std::move(precision));
+    mean_ = inverse_.view().transpose() * (inverse_.view() * pull);
+
+    const PaddedMatrix<double> whitener = to_padded(inverse_.view().transpose());
+    Projection at{Vector(residual_.size()), Vector(residual_.size())};
+    for (Index i = 0; i < std::ssize(parts_); ++i) {
+      const PaddedMatrix<double>& v = parts_[i];
+      at.mean.segment(i * kRowsEach, v.cols()) = v.view().transpose() * mean_;
+      at.variance.segment(i * kRowsEach, v.cols()) =
+          column_norms(product(whitener, v, Fill::kUpperTriangle));
+    }
+    return at;
+  }
+
+  [[nodiscard]] Vector alpha() const { return prior_whitener_.view() * mean_; }
+
+  /// Returns W^T for W = R L^-1, where R^T R = I - A^-1. For W to be lower triangular R must be so,
+  /// which makes it a Cholesky factor with the rows and the columns in reverse order.
+  [[nodiscard]] PaddedMatrix<double> whitener() const {
+    constexpr double kJitter = 1e-10;  // No label may bear on some directions of w.
+    Matrix explained = -product(inverse_, inverse_).view().reverse();
+    explained.diagonal().array() += 1 + kJitter;
+    if (!cholesky_in_place(explained))
+      throw std::runtime_error("the sparse posterior could not be factorised");
+    const Matrix factor = explained.triangularView<Eigen::Lower>();
+    return multiply(prior_whitener_, to_padded(factor.reverse()));
+  }
+
+ private:
+  static constexpr Index kRowsEach = 256;
+
+  PaddedMatrix<double> prior_whitener_;      ///< L^-T.
+  std::vector<PaddedMatrix<double>> parts_;  ///< V, kRowsEach columns at a time.
+  Vector residual_;
+  PaddedMatrix<double> inverse_;  ///< M^-1.
+  Vector mean_;
+};
+
+}  // namespace
+
+Rows inducing_rows(const Vector& signs, Index count) {
+  // Each row draws a place in its class's queue, and the two queues are served in turn.
+  Rows order = Rng(stream_seed(0, "inducing rows")).sample(signs.size(), signs.size());
+  Rows turn(signs.size());
+  Index positives = 0;
+  Index negatives = 0;
+  for (const Index row : order) turn[row] = signs[row] > 0 ? positives++ : negatives++;
+  std::ranges::stable_sort(order, {}, [&](Index row) { return turn[row]; });
+  order.resize(count);
+  return united(std::move(order), {});
+}
+
+void complete_sparse(Posterior& posterior, const EpOptions* options) {
+  WeightPosterior weights(posterior);
+  if (options != nullptr) {
+    posterior.summary = propagate_in_parallel(
+        posterior.prior, posterior.data.signs, weights.residual(), posterior.sites,
+        [&](const Sites& sites) { return weights.condition(sites); }, *options);
+  }
+  const Projection at = weights.condition(posterior.sites);
+  posterior.alpha = weights.alpha();
+  posterior.whitener = weights.whitener();
+  posterior.log_evidence = log_evidence(posterior.prior, posterior.data.signs, weights.residual(),
+                                        posterior.sites, at, weights.half_log_det());
+}
+
+}  // namespace prospect
