@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import default_model
 import density_bench
 import growth
 import projection
@@ -151,6 +152,11 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "ranks": ranks,
     "million": million,
     "large": large,
+    "batches": default_model.batches,
+    "labels": default_model.labels,
+    "steps": default_model.steps,
+    "cliffs": default_model.cliffs,
+    "default-million": default_model.million,
     "growth": growth.tenfold,
     "race": race_loss.picks,
     "curves": race_loss.curves,

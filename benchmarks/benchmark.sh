@@ -4,7 +4,8 @@
 #   [MAGIC=path/to/magic.csv] benchmarks/benchmark.sh [PART...]
 #
 # The parts are small and million (the default), ranks, large, growth, race, curves, local,
-# projection, densities and shortcuts.
+# projection, densities and shortcuts; and for the default model batches, labels, steps, cliffs and
+# default-million. Those also time the program that RELEASE names, for up to PATIENCE seconds each.
 MAGIC=${MAGIC:+$(realpath -e "$MAGIC")} || exit 2
 export MAGIC
 # shellcheck source=jobs/setup.sh
