@@ -1,23 +1,31 @@
 #include "cli/console.hpp"
 
-#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <cmath>
+#include <condition_variable>
 #include <cstdio>
+#include <utility>
+
+#include "parallel/meter.hpp"
 
 namespace prospect {
 namespace {
 
+/// A process has one standard error. The mutex guards it, and every Console's Progress.
+struct Screen {
+  std::mutex mutex;
+  bool terminal = isatty(STDERR_FILENO) != 0;
+  bool line_shown = false;
+};
+
+Screen& screen() {
+  static Screen one;
+  return one;
+}
+
 /// A failure to show progress is no reason to stop the work.
 void emit(const std::string& text) { static_cast<void>(std::fputs(text.c_str(), stderr)); }
-
-std::string clock_time(double seconds) {
-  const auto whole = std::llround(seconds);
-  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
-}
 
 std::size_t terminal_width() {
   winsize size{};
@@ -26,8 +34,6 @@ std::size_t terminal_width() {
 
 }  // namespace
 
-Console::Console() : terminal_(isatty(STDERR_FILENO) != 0) {}
-
 void Console::note(const std::string& text) {
   if (!quiet_) error(text);
 }
@@ -35,49 +41,46 @@ void Console::note(const std::string& text) {
 void Console::error(const std::string& text) { show("prospect: " + text + '\n'); }
 
 void Console::show(const std::string& text) {
-  clear();
+  const auto held = hold_screen();
   emit(text);
+  if (!text.ends_with('\n')) progress_.reset();
 }
 
-void Console::clear() {
-  if (std::exchange(bar_shown_, false)) emit("\r\x1B[K");
+std::unique_lock<std::mutex> Console::hold_screen() {
+  std::unique_lock lock(screen().mutex);
+  if (std::exchange(screen().line_shown, false)) emit("\r\x1B[K");
+  return lock;
 }
 
-void Console::progress(std::string_view what, Index done, Index total, std::string_view detail,
-                       bool always) {
+void Console::start_progress() {
   if (quiet_) return;
-  const auto now = Clock::now();
-  const bool first = what != what_ || done < last_done_;
-  if (first) {
-    what_ = what;
-    first_done_ = done;
-    began_ = shown_ = now;
-  }
-  last_done_ = done;
-  const bool last = done >= total && total > 0;
-  const double spent = std::chrono::duration<double>(now - began_).count();
-  const double silent = std::chrono::duration<double>(now - shown_).count();
-  // A log gets a line after 2 s, and ever fewer: in the end one a minute.
-  const double interval = terminal_ ? 0.1 : std::clamp(spent / 3, 2.0, 60.0);
-  const bool due = always ? first || last || silent >= interval || (terminal_ && !bar_shown_)
-                          : !last && spent >= 1 && silent >= interval;
-  if (last) clear();
-  if (!due) return;
-  shown_ = now;
+  progress_.emplace(screen().terminal, wall_seconds());
+  drawer_ = std::jthread([this](const std::stop_token& stop) {
+    std::condition_variable_any pause;
+    std::unique_lock lock(screen().mutex);
+    const auto stopped = [&] { return stop.stop_requested(); };
+    while (!pause.wait_for(lock, stop, std::chrono::milliseconds(200), stopped)) draw();
+  });
+}
 
-  std::string text =
-      total > 0 ? fmt::format("{} {}/{}", what, done, total) : fmt::format("{} {}", what, done);
-  if (!detail.empty()) text += fmt::format(", {}", detail);
-  if (done < total && done > first_done_) {
-    const double rate = static_cast<double>(done - first_done_) / spent;
-    text += fmt::format(", {} left", clock_time(static_cast<double>(total - done) / rate));
-  }
-  if (!terminal_ || last) return note(text);
-  constexpr Index kCells = 20;
-  const std::string filled(total > 0 ? kCells * done / total : 0, '#');
-  emit('\r' + fmt::format("[{:.<{}}] {}", filled, kCells, text).substr(0, terminal_width() - 1) +
-       "\x1B[K");
-  bar_shown_ = true;
+void Console::stop_progress() {
+  drawer_ = {};
+  hold_screen();
+}
+
+void Console::progress(std::string_view what, Index done, Index total, std::string_view detail) {
+  const double now = wall_seconds();
+  const std::lock_guard lock(screen().mutex);
+  if (!progress_) progress_.emplace(screen().terminal, now);
+  progress_->report(what, done, total, detail, now);
+}
+
+void Console::draw() {
+  const auto line = progress_ ? progress_->line(wall_seconds()) : std::nullopt;
+  if (!line) return;
+  emit(screen().terminal ? '\r' + line->substr(0, terminal_width() - 1) + "\x1B[K"
+                         : "prospect: " + *line + '\n');
+  screen().line_shown = screen().terminal;
 }
 
 }  // namespace prospect

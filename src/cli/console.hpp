@@ -1,20 +1,19 @@
 // Writes notes, errors and progress to standard error.
 #pragma once
 
-#include <chrono>
-#include <string>
-#include <string_view>
+#include <mutex>
+#include <thread>
 
-#include "base/basics.hpp"
+#include "cli/progress.hpp"
 
 namespace prospect {
 
 class Console {
  public:
-  Console();
+  Console() = default;
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
-  ~Console() { clear(); }
+  ~Console() { stop_progress(); }
 
   void set_quiet(bool quiet) { quiet_ = quiet; }
 
@@ -26,28 +25,30 @@ class Console {
 
   /// Writes such a line even if the console is quiet.
   void error(const std::string& text);
-  void show(const std::string& text);  ///< Writes the text unchanged, even if quiet.
 
-  /// Draws a bar with the time left on a terminal, and writes a line now and then to a log. Work
-  /// that takes under a second shows nothing, unless `always`; then its first and last states are
-  /// logged too. A total of 0 is unknown.
-  void progress(std::string_view what, Index done, Index total, std::string_view detail = {},
-                bool always = false);
+  /// Writes the text unchanged, even if quiet. If it ends within a line, as a prompt does, no
+  /// progress is shown until more is reported.
+  void show(const std::string& text);
 
-  /// Takes the bar off the screen, so that something else can be written.
-  void clear();
+  /// Between these calls a thread shows the progress, unless the console is quiet, so that it
+  /// appears during one long task too. It rewrites one line of a terminal, or adds lines to a log.
+  void start_progress();
+  void stop_progress();
+
+  /// Records how far a step is: see Progress::report().
+  void progress(std::string_view what, Index done = 0, Index total = 0,
+                std::string_view detail = {});
+
+  /// Takes the progress line off the screen for as long as the lock is held. Standard output may be
+  /// the same screen, so whatever writes to either holds this.
+  static std::unique_lock<std::mutex> hold_screen();
 
  private:
-  using Clock = std::chrono::steady_clock;
+  void draw();
 
-  bool terminal_;
   bool quiet_ = false;
-  bool bar_shown_ = false;
-  std::string what_;
-  Index first_done_ = 0;
-  Index last_done_ = 0;
-  Clock::time_point began_;
-  Clock::time_point shown_;
+  std::optional<Progress> progress_;  ///< It is empty while a prompt waits for its answer.
+  std::jthread drawer_;
 };
 
 }  // namespace prospect

@@ -39,6 +39,7 @@ void execute_fit(const Context& context) {
         data.size()));
   }
 
+  context.console.progress("tuning the hyperparameters");
   const TuneSummary tuned = tune(data, inputs.classes.size(), inputs.options.model, options,
                                  inputs.options.seed, context.console.notes());
   const ModelOptions& model = tuned.model;

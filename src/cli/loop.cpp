@@ -195,8 +195,8 @@ RunSummary drive(const Context& context, Experiment& experiment, Oracle& oracle,
                  const RunOptions& options, Output& output, const EntryWriter& write, bool at_end) {
   Console& console = context.console;
   Index printed = 0;
+  std::string detail;
   const auto print_new = [&](const History& history) {
-    std::string detail;
     Index step = 0;
     for (const Entry& entry : history) {
       if (entry.state != Entry::State::kLabelled || ++step <= printed) continue;
@@ -206,20 +206,18 @@ RunSummary drive(const Context& context, Experiment& experiment, Oracle& oracle,
       if (!std::isnan(entry.accuracy)) detail += fmt::format(", accuracy {:.3f}", entry.accuracy);
     }
     printed = step;
-    console.clear();
     output.flush();
-    return detail;
   };
   const auto observe = [&](const History& history) {
-    if (at_end || count(history, Entry::State::kLabelled) == printed) return;
-    const std::string detail = print_new(history);
+    if (at_end) return;
+    if (count(history, Entry::State::kLabelled) > printed) print_new(history);
     const bool endless = options.budget == std::numeric_limits<Index>::max();
-    console.progress("labels", printed, endless ? 0 : std::max(printed, options.budget), detail,
-                     true);
+    console.progress("labels", printed, endless ? 0 : options.budget, detail);
   };
-  if (!at_end) context.dispatcher.set_progress({});  // The run's own bar counts labels.
   RunSummary summary = run(experiment, oracle, options, console.notes(), observe);
+  console.stop_progress();
   print_new(summary.history);
+  if (!at_end && printed > 0) console.note(fmt::format("labels {}, {}", printed, detail));
   output.finish();
   return summary;
 }

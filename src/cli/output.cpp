@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "base/text.hpp"
+#include "cli/console.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
 #include "table/table.hpp"
@@ -25,6 +26,7 @@ void check_destination(const Arguments& arguments, const std::string& option) {
 }
 
 void print(const std::string& text) {
+  const auto held = Console::hold_screen();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw std::runtime_error("cannot write the output: " + std::generic_category().message(errno));
   }

@@ -85,6 +85,7 @@ void run_command_line(std::vector<std::string> words, const std::vector<Command>
   dispatcher.set_progress([&console](std::string_view job, Index done, Index total) {
     console.progress(job, done, total);
   });
+  console.start_progress();
   const Context context{arguments, dispatcher, console};
   arguments.locating([&] {
     if (command->takes_strategy()) note_unused_settings(context, command->name == "study");
@@ -105,6 +106,7 @@ void keep_freed_memory() {
 /// Shows the exception being handled, and returns its exit code.
 int report(Console& console, const std::string& prefix = {}) {
   const Failure failure = Failure::current(0);
+  console.stop_progress();
   console.error(prefix + failure.message);
   return failure.status;
 }

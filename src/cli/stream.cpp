@@ -50,7 +50,7 @@ void execute_stream(const Context& context) {
   if (answers.oracle == OracleKind::kCommand)
     command.emplace(read_command_options(arguments), context.dispatcher);
 
-  context.dispatcher.set_progress({});
+  context.console.stop_progress();  // A stream may wait for its rows for any length of time.
   RunSummary summary{};
   try {
     summary = run(experiment, command ? static_cast<Oracle&>(*command) : experiment, options, notes,

@@ -30,6 +30,7 @@ class StudyCheckpoint {
   void fill(Dispatcher& dispatcher, Job job, Index tasks, Take take,
             const std::function<void()>& store) {
     save(store);
+    if (tasks > 0) dispatcher.report_progress(Job::kName, 0, tasks);
     try {
       dispatcher.each(std::move(job), tasks, [&](Index task, const auto& result) {
         take(task, result);

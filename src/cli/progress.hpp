@@ -1,0 +1,47 @@
+// Decides what the progress line says, and when it is due. It reads no clock and writes nothing.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/basics.hpp"
+
+namespace prospect {
+
+/// Progress follows the open steps of a command. A step that begins while another is open is a part
+/// of it, as a fit is a part of buying labels. Each `now` is in seconds on one monotonic clock.
+class Progress {
+ public:
+  /// No line is due in the first seconds after `now`.
+  Progress(bool terminal, double now) : terminal_(terminal), began_(now), shown_(now) {}
+
+  /// Records how far a step is, and closes its parts. It is closed too once `done` reaches `total`.
+  /// A total of 0 is unknown.
+  void report(std::string_view what, Index done, Index total, std::string_view detail, double now);
+
+  /// Returns the line if one is due: always on a terminal, and for a log ever more rarely, in the
+  /// end once a minute. The time left is that of the outermost step, at its mean pace so far.
+  std::optional<std::string> line(double now);
+
+ private:
+  struct Step {
+    std::string what;
+    Index first_done;
+    double began;
+    Index done;
+    double advanced;  ///< This is when `done` last rose.
+    Index total = 0;
+    std::string detail{};
+
+    [[nodiscard]] std::string count() const;
+  };
+
+  bool terminal_;
+  double began_;
+  double shown_;
+  std::vector<Step> steps_;  ///< The outermost is first.
+};
+
+}  // namespace prospect
