@@ -136,7 +136,7 @@ Command run_command() {
   return {
       "run",
       "POOL --budget N --checkpoint F.h5 --oracle COMMAND|--interactive|--replay",
-      "run the whole loop, with a checkpoint after every label",
+      "run the whole loop, with a checkpoint that keeps every label bought",
       "Prints the whole history. risk is the mean expected cost over the unlabelled rows after\n"
       "each label, saving is what the label was expected to take off it, and accuracy is measured\n"
       "on the labels that --replay still hides. The same command resumes a run that was stopped;\n"

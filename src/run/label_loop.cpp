@@ -136,7 +136,7 @@ class Loop {
       const std::optional<End> refusal = ask();
       if (!refusal) continue;
       if (running() == 0) return *refusal;
-      if (unsaved_) save();
+      if (unsaved_ && !may_put_off_saving()) save();
       for (const Reply& answer : oracle_.answers()) take(answer);
       if (!oracle_.free()) save();
     }
@@ -186,7 +186,7 @@ class Loop {
     if (const auto end = held_back()) return end;  // Choosing took time.
 
     entry->call = oracle_.reserve(question);
-    save();
+    if (!may_put_off_saving()) save();
     if (!oracle_.free()) save();  // So that the previous checkpoint, too, names every call made.
     oracle_.ask(entry->call, question);
     return std::nullopt;
@@ -251,8 +251,18 @@ class Loop {
     experiment_.rewind(history_, label);
   }
 
+  /// Free answers can be had again, so they wait until the history has grown by a 32nd. The sizes
+  /// of those saves form a geometric series, whose sum is linear in the labels. A save every few
+  /// seconds, and at each step near the time limit, bounds the work that a stop can undo.
+  [[nodiscard]] bool may_put_off_saving() const {
+    constexpr double kLongestWait = 5;
+    return checkpoint_ && oracle_.free() && 32 * (learned_ - std::ssize(saved_)) < learned_ &&
+           options_.clock() - saved_at_ < kLongestWait && seconds_left() > kLongestWait;
+  }
+
   void save(bool last = false) {
     if (checkpoint_) write(last);
+    saved_at_ = options_.clock();
     unsaved_ = false;
     publish();
   }
@@ -292,6 +302,7 @@ class Loop {
   History saved_;                       ///< The learned entries that are on disk.
   Index learned_ = 0;                   ///< Entries that the experiment has taken in.
   std::vector<std::string> to_revive_;  ///< The last calls of queries that are to be asked again.
+  double saved_at_ = -HUGE_VAL;
   bool unsaved_ = false;
   bool quit_ = false;
   bool disk_full_ = false;  ///< Whether a call of this start has failed for want of space.

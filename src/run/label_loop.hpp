@@ -1,6 +1,7 @@
 // The label loop chooses, asks, records and learns. It serves every experiment and every oracle.
 #pragma once
 
+#include "parallel/meter.hpp"
 #include "run/experiment.hpp"
 #include "run/stopping.hpp"
 
@@ -18,6 +19,8 @@ struct RunOptions {
   Index most_failures = 5;
   bool retry_failed = false;  ///< If set, queries whose calls failed earlier are asked again.
   int ranks = 1;              ///< It is only recorded in the checkpoint.
+  /// This gives the seconds by which the saves of free answers are spaced.
+  std::function<double()> clock = wall_seconds;
 };
 
 struct RunSummary {

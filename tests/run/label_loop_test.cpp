@@ -204,6 +204,32 @@ TEST_F(LabelLoop, ARunThatIsKilledAtAnyPointResumesToTheSameHistory) {
   }
 }
 
+TEST_F(LabelLoop, FreeAnswersAreSavedEverMoreRarelyAndResumeToTheSameHistory) {
+  sources.pool = scratch.write("long.csv", parity_table(110, 2));
+  model.strategy = "uncertainty";
+  options.budget = 100;
+  const Texts whole = lines_of(undisturbed());
+  double now = 0;
+  options.clock = [&] { return now; };
+  Rows sizes;
+  observer = [&](const History& history) { sizes.push_back(std::ssize(history)); };
+  DirectOracle killed(
+      [&](const Question& question) {
+        if (question.step == 78) now += 5;
+        if (question.step == 83) throw Killed();
+        return parity_label(question);
+      },
+      true);
+  EXPECT_THROW(start(killed), Killed);
+  std::erase_if(sizes, [](Index size) { return size < 60; });
+  EXPECT_THAT(sizes, ElementsAre(60, 62, 64, 67, 70, 73, 76, 77, 80));  // 77 is due to the clock.
+  EXPECT_EQ(count(on_disk(), State::kLabelled), 80);
+
+  DirectOracle resumed(parity_label, true);
+  EXPECT_EQ(lines_of(start(resumed).history), whole);
+  EXPECT_EQ(lines_of(on_disk()), whole);
+}
+
 TEST_F(LabelLoop, TheDefaultModelIsExtendedAsIfItHadNotStopped) {
   model = {};
   expect_extension_agrees([&] { return start(); });
