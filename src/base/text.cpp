@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <clocale>
 #include <cmath>
 #include <cstdlib>
 #include <memory>
@@ -93,8 +94,10 @@ std::optional<double> parse_number(std::string_view text) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error == std::errc::invalid_argument || end != text.data() + text.size()) return {};
   // from_chars leaves the value unset on overflow and underflow; strtod gives infinity or zero.
-  if (error != std::errc{}) return std::strtod(std::string(text).c_str(), nullptr);
-  return value;
+  // It is given the C locale, as a program that uses the library may have set decimal commas.
+  if (error == std::errc{}) return value;
+  static const auto kPlainLocale = newlocale(LC_ALL_MASK, "C", nullptr);
+  return strtod_l(std::string(text).c_str(), nullptr, kPlainLocale);
 }
 
 std::optional<double> parse_numeral(std::string_view text) {

@@ -1,5 +1,7 @@
 #include "prospect/learner.hpp"
 
+#include <fmt/format.h>
+
 #include "base/limits.hpp"
 #include "learner/impl.hpp"
 #include "model/features.hpp"
@@ -52,6 +54,11 @@ std::optional<Pick> Learner::offer(const Features& rows, std::optional<bool> ver
   if (rows.rows() > stream.rows_to_milestone())
     near.values = rows.values.first(stream.rows_to_milestone() * rows.columns);
   const auto given = checked(near, "the stream", scaling.offset.size());
+  if (impl_->hyperprior->candidates[0].prior.covariance.kernel() == Kernel::kTanimoto) {
+    Features first{rows.values.first(rows.columns), rows.columns};
+    first.place = [&](Index) { return fmt::format("row {} of the stream", stream.seen()); };
+    require_bits(first, scaling);
+  }
   const Matrix row = scaling.apply(given.topRows(1));
 
   std::optional<Pick> pick;
@@ -102,6 +109,8 @@ void Learner::skip(const Query& query) {
 
 void Learner::undo() {
   if (impl_->answers.empty()) throw InputError("there is no answer to take back");
+  if (impl_->answers.back().query == Query())
+    throw InputError("the last answer was restored without its query, so it cannot be taken back");
   PoolState next = impl_->state;
   next.labels.pop_back();
   next.classifiers.clear();

@@ -236,6 +236,29 @@ TEST(Learner, RefusesAProblemThatMakesNoSense) {
   EXPECT_THAT([] { Learner(square_pool()).undo(); }, is_refused_with("no answer"));
 }
 
+TEST(Learner, AnAnswerThatWasRestoredWithoutItsQueryCannotBeTakenBack) {
+  Learner learner({BoxSpace{{{0, 1}}}}, fixed_model());
+  learner.tell(Query::at({0.5}), 1);
+  Snapshot snapshot = learner.snapshot();
+  snapshot.answers[0].query = {};
+  learner.restore(snapshot);
+  EXPECT_THAT([&] { learner.undo(); }, is_refused_with("without its query"));
+  EXPECT_THAT(learner.answers(), SizeIs(1));
+  EXPECT_THAT(learner.pending(), SizeIs(0));
+}
+
+TEST(Learner, ATanimotoStreamRefusesARowThatIsNotBitsWhenItsTurnComes) {
+  const Values sample = {0, 1, 1, 0, 1, 1};
+  const Values rows = {1, 0, 0.5, 1};
+  Options options;
+  options.model.kernel = Kernel::kTanimoto;
+  Learner learner({StreamSpace{.sample = {sample, 2}, .rate = 0.5}}, options);
+  learner.offer({rows, 2});
+  const auto offer_second = [&] { learner.offer({std::span(rows).subspan(2), 2}); };
+  EXPECT_THAT(offer_second, is_refused_with("row 1 of the stream: a feature is neither 0 nor 1"));
+  EXPECT_EQ(learner.seen(), 1);
+}
+
 TEST(Learner, RefusesAnImpossibleBatchAtOnce) {
   const Values large = square(30'000);
   Learner pool({PoolSpace{{large, 2}}});
