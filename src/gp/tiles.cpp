@@ -1,6 +1,7 @@
 #include "gp/tiles.hpp"
 
 #include <array>
+#include <bit>
 #include <numbers>
 #include <stdexcept>
 
@@ -246,13 +247,18 @@ HWY_NOINLINE void fill_correlation(const Covariance& k, const Panel<T>& a, Index
 /// Lists the places of the ones among `count` zeros and ones, and returns how many there are.
 Index find_ones(const double* x, Index count, Index* places) {
   const hn::ScalableTag<double> tag;
-  const hn::ScalableTag<Index> place_tag;
-  const Index lanes = hn::MaxLanes(tag);
+  constexpr Index kWord = 64;
+  constexpr Index kLanes = hn::MaxLanes(tag);
   Index found = 0;
   Index i = 0;
-  for (; i + lanes <= count; i += lanes) {
-    const auto ones = hn::RebindMask(place_tag, hn::LoadU(tag, x + i) > hn::Set(tag, 0.5));
-    found += hn::CompressStore(hn::Iota(place_tag, i), ones, place_tag, places + found);
+  for (; i + kWord <= count; i += kWord) {
+    std::uint64_t word = 0;
+    for (Index j = 0; j < kWord; j += kLanes) {
+      std::array<std::uint8_t, 8> bits{};
+      hn::StoreMaskBits(tag, hn::LoadU(tag, x + i + j) > hn::Set(tag, 0.5), bits.data());
+      word |= std::uint64_t{bits[0]} << j;
+    }
+    for (; word != 0; word &= word - 1) places[found++] = i + std::countr_zero(word);
   }
   for (; i < count; ++i) {
     if (x[i] > 0.5) places[found++] = i;

@@ -71,10 +71,10 @@ class WatchedCommand {
                  const std::array<int, 3>& streams) {
     if (pipe2(pipe_.data(), O_CLOEXEC) != 0) fail(errno);
     try {
-      command_ =
-          spawn({"/bin/sh", "-c", command}, std::move(variables), streams, Detachment::kGroup);
-      watchdog_ = spawn({"/bin/sh", "-c", kWatchdog, std::to_string(command_)}, {},
-                        {pipe_[0], streams[2], streams[2]}, Detachment::kGroup);
+      watchdog_ = spawn({"/bin/sh", "-c", kWatchdog}, {}, {pipe_[0], streams[2], streams[2]},
+                        Detachment::kGroup);
+      command_ = spawn({"/bin/sh", "-c", kAnnounce, command}, std::move(variables),
+                       {streams[0], streams[1], streams[2], pipe_[1]}, Detachment::kGroup);
     } catch (...) {
       release();
       throw;
@@ -99,7 +99,10 @@ class WatchedCommand {
 
  private:
   static constexpr const char* kWatchdog =
-      "trap '' HUP INT TERM USR1; read -r _; kill -TERM -$0 && sleep 0.5; kill -KILL -$0";
+      "trap '' HUP INT TERM USR1; read -r group || exit; read -r _; "
+      "kill -TERM -$group && sleep 0.5; kill -KILL -$group";
+  /// The watchdog starts first, and the command tells it its own id, so it never runs unwatched.
+  static constexpr const char* kAnnounce = R"(echo $$ >&3; exec /bin/sh -c "$0" 3>&-)";
 
   static void reap(pid_t process) {
     while (waitpid(process, nullptr, 0) < 0 && errno == EINTR) continue;
@@ -127,7 +130,7 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
 }  // namespace
 
 pid_t spawn(std::vector<std::string> words, std::vector<std::string> variables,
-            const std::array<int, 3>& streams, Detachment detachment) {
+            const std::vector<int>& streams, Detachment detachment) {
   const std::vector<std::string> given = variables;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view variable = *entry;
@@ -139,8 +142,9 @@ pid_t spawn(std::vector<std::string> words, std::vector<std::string> variables,
   }
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (int i = 0; i < 3; ++i) posix_spawn_file_actions_adddup2(&actions, streams.at(i), i);
-  posix_spawn_file_actions_addclosefrom_np(&actions, 3);
+  const int count = static_cast<int>(streams.size());
+  for (int i = 0; i < count; ++i) posix_spawn_file_actions_adddup2(&actions, streams.at(i), i);
+  posix_spawn_file_actions_addclosefrom_np(&actions, count);
 
   sigset_t signals;
   sigemptyset(&signals);

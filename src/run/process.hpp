@@ -19,12 +19,12 @@ struct ChildResult {
 /// our group from reaching it.
 enum class Detachment { kNone, kGroup, kSession };
 
-/// Starts a program with these three streams. It gets `variables` ("NAME=value") besides our
+/// Starts a program with these streams, from 0 up. It gets `variables` ("NAME=value") besides our
 /// environment, with the site's settings for MPI and SLURM. It gets nothing of our own launch: no
 /// descriptor, and no variable that would keep it from being an MPI program or a SLURM step itself.
 /// It starts with USR1 blocked, as launchers send that to every process. Throws std::system_error.
 pid_t spawn(std::vector<std::string> words, std::vector<std::string> variables,
-            const std::array<int, 3>& streams, Detachment detachment);
+            const std::vector<int>& streams, Detachment detachment);
 
 /// Turns a status from waitpid() into the exit code, or 128 plus the number of the signal.
 int exit_code(int status);

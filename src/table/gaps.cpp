@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/text.hpp"
@@ -30,7 +31,8 @@ void learn_fills(Table& table) {
 
 void fill_gaps(const std::vector<Column>& columns, Matrix& features, const std::string& name,
                const Notes& notes) {
-  if (!features.hasNaN()) return;
+  // Eigen's hasNaN() would walk down the columns, against the order of storage.
+  if (std::ranges::none_of(span_of(features), [](double x) { return std::isnan(x); })) return;
   std::vector<std::string> patched;
   Index gaps = 0;
   Index feature = 0;

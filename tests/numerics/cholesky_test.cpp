@@ -22,6 +22,23 @@ TEST(Cholesky, HasItsClosedFormAcrossBlocks) {
   }
 }
 
+TEST(Cholesky, TheTunedInverseUndoesThePlainFactor) {
+  for (const Index size : {1, 3, 9, 64, 67, 203}) {
+    Matrix a = Matrix::NullaryExpr(size, size, [](Index i, Index j) {
+      return std::exp(-std::abs(std::sin(double(i)) - std::sin(double(j)))) + (i == j ? 1 : 0);
+    });
+    PaddedMatrix<double> upper(size, size);
+    upper.view() = a.triangularView<Eigen::Upper>();
+    const PaddedMatrix<double> inverse = inverse_cholesky(upper).value_or(upper);
+    ASSERT_TRUE(cholesky_in_place(a));
+    a.triangularView<Eigen::StrictlyUpper>().setZero();
+    EXPECT_TRUE(inverse.view().lazyProduct(a).isIdentity(1e-12)) << size;
+
+    upper[size - 1][size - 1] = -1;
+    EXPECT_FALSE(inverse_cholesky(upper).has_value());
+  }
+}
+
 TEST(Cholesky, ReportsAnIndefiniteMatrixAndCanBeCancelled) {
   Matrix a = brownian(1100);
   a(1090, 1090) -= 2;
