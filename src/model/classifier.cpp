@@ -36,7 +36,8 @@ void require_room_to_fit(const Examples& examples, bool fixed, Index classifiers
   const auto n = static_cast<double>(examples.size());
   const auto m = inducing > 0 ? static_cast<double>(inducing) : n;
   const auto d = static_cast<double>(examples.inputs.cols());
-  const auto components = static_cast<double>((fixed ? 1 : 2 * kMostComponents) * classifiers);
+  const auto components =
+      static_cast<double>((fixed ? 1 : 2 * most_components(examples.size())) * classifiers);
   kLabelLimit.check(n, "the model");
   require_memory((5 * n * m + components * (m * m + (2 * n + 32) * d)) * sizeof(double),
                  fmt::format("a model of {} labels and {} features", n, d));

@@ -60,7 +60,7 @@ Mixture heaviest(Mixture all) {
   std::vector<double> weights(all.size());
   std::ranges::transform(all, weights.begin(), &Component::weight);
   Mixture kept;
-  const Rows order = rank(weights, kMostComponents);
+  const Rows order = rank(weights, most_components(all[0].posterior.data.size()));
   for (const Index i : order) {
     if (weights[i] >= weights[order[0]] + std::log(kLeastWeight)) kept.push_back(std::move(all[i]));
   }

@@ -7,9 +7,9 @@
 
 namespace prospect {
 
-/// No learned mixture has more components, unless it ranges over subsets of the features. A query's
-/// cost is proportional to their number.
-constexpr Index kMostComponents = 4;
+/// Returns the most components that a learned mixture keeps, unless it ranges over subsets of the
+/// features. A query's cost is proportional to their number, but few labels rule little out.
+constexpr Index most_components(Index labels) { return labels <= 20 ? 8 : 4; }
 
 /// Returns how a learned model runs EP on so many labels: in sequence, in parallel, or sparsely.
 EpOptions ep_options_for(Index labels);

@@ -45,11 +45,11 @@ class Chooser {
   /// Returns whether the next of `count` picks are to be made by from_shortlist(). The first pick
   /// never is, nor any in a problem so small that whole queries cost little.
   [[nodiscard]] bool wants_shortlist(Index count) const {
-    constexpr Index kFewCandidates = 256;
     constexpr Index kFewPending = 32;
     const StrategyTraits& traits = strategy_.traits();
     return (traits.marginal || traits.pairwise) && !distances_ && !pending_.empty() &&
-           (std::ssize(preferred()) > kFewCandidates || std::ssize(pending_) + count > kFewPending);
+           (std::ssize(preferred()) > Shortlist::size_for(count) ||
+            std::ssize(pending_) + count > kFewPending);
   }
 
   /// Returns from 1 to `count` picks. The shortlist holds the doubtful rows for a lookahead, and

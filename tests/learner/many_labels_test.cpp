@@ -80,7 +80,9 @@ TEST(Ladder, KeepsItsComponentsBetweenRungsAndChoosesAfreshOnOne) {
   };
   const Mixture start = weigh_candidates(hyperprior, first(140));  // Rungs: 132 and 172.
   EXPECT_EQ(update(start, 142)[0].posterior.swept, 140);
-  expect_same_posterior(update(start, 170)[0].posterior, fit(start[0].posterior.prior, all), 0.01);
+  const Prior& prior = start[0].posterior.prior;
+  expect_same_posterior(update(start, 170)[0].posterior, fit(prior, all),
+                        ep_options_for(170).tolerance * prior.covariance.largest_variance());
   expect_same_posterior(update(weigh_candidates(hyperprior, first(120)), 140)[0].posterior,
                         start[0].posterior, 0);
 }
@@ -124,10 +126,9 @@ TEST(ImaginedLabels, OneHistoryIsTheMixtureAfterSiteUpdates) {
 TEST(Shortlist, ItsSecondPickIsAboutThatOfAWholeQuery) {
   const Labelled data = wavy(340);
   Options options;
-  options.batch = 2;
-  const Pick quick = wavy_learner(data, 40, options).ask()[1];
+  const Pick quick = wavy_learner(data, 40, options).ask(40)[1];
   options.strategy = "expected-cost:search=exhaustive";
-  const Pick whole = wavy_learner(data, 40, options).ask()[1];
+  const Pick whole = wavy_learner(data, 40, options).ask(2)[1];
   EXPECT_NEAR(quick.score, whole.score, 0.1 * whole.score);
   EXPECT_NEAR(quick.risk.value_or(0), whole.risk.value_or(1), 0.005);
 }
