@@ -4,13 +4,16 @@
 #   [MAGIC=path/to/magic.csv] benchmarks/benchmark.sh [PART...]
 #
 # The parts are small and million (the default), ranks, large, growth, race, curves, local,
-# projection, densities and shortcuts; and for the default model batches, labels, steps, cliffs and
-# default-million. Those also time the program that RELEASE names, for up to PATIENCE seconds each.
+# projection, densities and shortcuts; and for the default model batches, labels, steps, cliffs,
+# default-million, forest (with HIV set) and sparse (with MAGIC). Those also time the program that
+# RELEASE names, for up to PATIENCE seconds each.
 MAGIC=${MAGIC:+$(realpath -e "$MAGIC")} || exit 2
-export MAGIC
+HIV=${HIV:+$(realpath -e "$HIV")} || exit 2
+RELEASE=${RELEASE:+$(realpath -e "$RELEASE")} || exit 2
+export MAGIC HIV RELEASE
 # shellcheck source=jobs/setup.sh
 source "$(dirname "$0")/../jobs/setup.sh"
 
-need python3-numpy python3-scipy libopenblas0-pthread time
+need python3-numpy python3-scipy python3-sklearn libopenblas0-pthread time
 build prospect_main
 /usr/bin/python3 benchmarks/benchmark.py "$@"

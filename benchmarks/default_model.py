@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
-from timings import PROGRAM, make_pool, prospect
+from timings import PROGRAM, lines_of, make_pool, prospect
 
 RELEASE = os.environ.get("RELEASE")
 PATIENCE = float(os.environ.get("PATIENCE", "600"))
@@ -108,3 +108,38 @@ def steps(folder: Path) -> None:
 
 def million(folder: Path) -> None:
     show("A million rows, 50 labels", "suggest", make_pool(folder / "pool.h5", 1_000_000, 50))
+
+
+def with_some_labels(source: str, path: Path, count: int) -> list[str]:
+    """Copies a table whose last column is the label, keeps a few labels, and returns them all."""
+    text = subprocess.check_output(["gzip", "-dcf", source], text=True)
+    header, *rows = csv.reader(text.splitlines())
+    kept = set(np.random.default_rng(1).choice(len(rows), count, replace=False))
+    write(path, header, ([*row[:-1], row[-1] if i in kept else ""] for i, row in enumerate(rows)))
+    return [row[-1] for row in rows]
+
+
+def forest(folder: Path) -> None:
+    """HIV names a table of id, fp and label. Reading it counts for prospect alone."""
+    from sklearn.ensemble import RandomForestClassifier
+
+    pool = folder / "pool.csv"
+    with_some_labels(os.environ["HIV"], pool, 300)
+    show("50 of hiv, 300 labels", "suggest", pool, "--id-column", "id", "--batch", 50)
+    rows = list(csv.DictReader(pool.read_text().splitlines()))
+    x = np.array([np.frombuffer(row["fp"].encode(), np.uint8) - ord("0") for row in rows])
+    y = np.array([row["label"] for row in rows])
+    began = time.process_time()
+    RandomForestClassifier(random_state=1).fit(x[y != ""], y[y != ""]).predict_proba(x)
+    print(f"{'A forest of 100 trees':<44}{time.process_time() - began:8.2f} s")
+
+
+def sparse(folder: Path) -> None:
+    """The accuracy on the other rows of MAGIC, from 3,000 labels. The release's fit is exact."""
+    pool = folder / "pool.csv"
+    truth = with_some_labels(os.environ["MAGIC"], pool, 3000)
+    unknown = [i for i, line in enumerate(pool.read_text().splitlines()[1:]) if line[-1] == ","]
+    for program in filter(None, (PROGRAM, RELEASE)):
+        lines = lines_of([program, "predict", str(pool), "--quiet", "--threads", "1"])
+        accuracy = np.mean([lines[i]["label"] == truth[i] for i in unknown])
+        print(f"{program}: {100 * accuracy:.2f}%", flush=True)

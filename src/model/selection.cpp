@@ -127,7 +127,9 @@ EpOptions ep_options_for(Index labels) {
   constexpr Index kMostExact = 2048;
   constexpr Index kInducing = 1024;
   if (labels <= kMostInSequence) return {.tolerance = 1e-7};
-  return {.tolerance = 3e-3, .parallel = true, .inducing = labels > kMostExact ? kInducing : 0};
+  if (labels <= kMostExact) return {.tolerance = 3e-3, .parallel = true};
+  // Further sweeps would change less than the sparse approximation itself does.
+  return {.tolerance = 1e-2, .parallel = true, .inducing = kInducing};
 }
 
 Mixture weigh_candidates(const Hyperprior& hyperprior, const Labelled& data,
