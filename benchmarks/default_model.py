@@ -17,13 +17,16 @@ PATIENCE = float(os.environ.get("PATIENCE", "600"))
 
 def cost(command: list[str]) -> tuple[float, float]:
     """Returns the CPU seconds and the peak GB. A command is ended after PATIENCE seconds."""
-    with tempfile.NamedTemporaryFile("r") as figures:
-        timer = ["/usr/bin/time", "-q", "-o", figures.name, "-f", "%U %S %M"]
+    with tempfile.TemporaryDirectory() as folder:
+        figures = Path(folder, "figures")
+        if "--oracle" in command:
+            command = [*command, "--checkpoint", f"{folder}/run.h5"]
+        timer = ["/usr/bin/time", "-q", "-o", str(figures), "-f", "%U %S %M"]
         limit = ["timeout", "--foreground", str(PATIENCE)]
         done = subprocess.run([*timer, *limit, *command], stdout=subprocess.DEVNULL, check=False)
         if done.returncode != 124:
             done.check_returncode()
-        user, system, kilobytes = map(float, figures.read().split())
+        user, system, kilobytes = map(float, figures.read_text().split())
     return user + system, kilobytes / 1e6
 
 
@@ -32,7 +35,7 @@ def show(title: str, *words: object, release: bool = True) -> None:
     seconds, memory = cost(command)
     line = f"{title:<44}{seconds:8.2f} s {memory:6.2f} GB"
     if RELEASE and release:
-        before, memory = cost([RELEASE if word == PROGRAM else word for word in command])
+        before, memory = cost([RELEASE, *command[1:]])
         line += f"   release {before:8.2f} s {memory:6.2f} GB {before / seconds:7.1f} x"
     print(line, flush=True)
 
@@ -86,7 +89,7 @@ def cliffs(folder: Path) -> None:
 
 
 def steps(folder: Path) -> None:
-    """Replays further labels. The release takes only a few of the steps from 1,000 labels."""
+    """Buys further labels from a file. The release is timed on only a few steps."""
     for rows, known, budget in ((3000, 1000, 300), (3000, 1000, 3), (20_000, 300, 100)):
         lines = make_pool(folder / "all.csv", 0, rows).read_text().splitlines()
         truth = [line.rsplit(",", 1) for line in lines[1:]]
@@ -96,13 +99,14 @@ def steps(folder: Path) -> None:
         answers = folder / "answers.txt"
         answers.write_text("".join(f"{y}\n" for _, y in truth))
         oracle = f'sed -n "$((PROSPECT_ROW + 1))p" {answers}'
-        words = ["run", pool, "--command", oracle, "--budget", budget]
+        words = ["run", pool, "--oracle", oracle, "--budget", budget]
         if known == 1000:
             show(f"{budget} steps from 1,000 labels", *words, release=budget == 3)
             continue
         for ranks in (1, 2):
             began = time.perf_counter()
-            subprocess.check_output(prospect(*words, ranks=ranks, threads=1))
+            checkpoint = folder / f"{ranks}.h5"
+            subprocess.check_output(prospect(*words, ranks=ranks, threads=1, checkpoint=checkpoint))
             print(f"300 to 400 labels, {ranks} ranks: {time.perf_counter() - began:.1f} s of wall")
 
 

@@ -107,6 +107,7 @@ std::vector<double> lookahead_scores(const std::vector<Lookahead>& problems, Ind
     }
     if (search == Search::kQuick && std::ssize(contenders) > 4 * (wanted + kSpareWinners)) {
       std::vector<Lookahead> among;
+      among.reserve(problems.size());
       for (const Lookahead& one : problems) among.push_back(one.only(contenders));
       Rows winners = race(among, own(contenders), wanted + kSpareWinners, seed, dispatcher);
       for (Index& i : winners) i = contenders[i];
