@@ -32,7 +32,7 @@ Vector mixture_logs(const std::vector<WeightedGaussian>& mixture, const Eigen::M
 
 std::vector<WeightedGaussian> fit_mixture(const Cloud& free, Index components) {
   constexpr int kRounds = 10;
-  constexpr double kShrink = 0.01;  // Of the whole covariance, so that no component collapses.
+  constexpr double kShrink = 0.01;  // This share of the whole covariance prevents collapse.
   const Matrix whole = free.covariance();
   if (components == 1) return {{1, free.mean(), cholesky_factor(whole)}};
 

@@ -112,7 +112,7 @@ struct Component {
   Reals site_tau{group + "site_tau"};
   Reals site_nu{group + "site_nu"};
   Field<Index> unswept{group + "unswept"};    ///< It is absent if it is 0.
-  Field<Index> inducing{group + "inducing"};  ///< Likewise.
+  Field<Index> inducing{group + "inducing"};  ///< It is absent from an exact fit.
 };
 
 /// Each of these groups holds the numbered components of classifier k.
