@@ -156,6 +156,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "labels": default_model.labels,
     "steps": default_model.steps,
     "cliffs": default_model.cliffs,
+    "classes": default_model.classes,
     "forest": default_model.forest,
     "sparse": default_model.sparse,
     "default-million": default_model.million,

@@ -138,6 +138,18 @@ def forest(folder: Path) -> None:
     print(f"{'A forest of 100 trees':<44}{time.process_time() - began:8.2f} s")
 
 
+def classes(folder: Path) -> None:
+    """BANKING may name a table of sentence embeddings."""
+    for count in (3, 50):
+        rng = np.random.default_rng(1)
+        y = np.arange(2100) % count
+        x = rng.normal(size=(count, 20))[y] + rng.normal(size=(len(y), 20))
+        show(f"{count} classes", "suggest", table(folder / "pool.csv", x, y, 100))
+    if source := os.environ.get("BANKING"):
+        with_some_labels(source, folder / "pool.csv", 150)
+        show("10 of banking20, 150 labels", "suggest", folder / "pool.csv", "--batch", 10)
+
+
 def sparse(folder: Path) -> None:
     """The accuracy on the other rows of MAGIC, from 3,000 labels. The release's fit is exact."""
     pool = folder / "pool.csv"

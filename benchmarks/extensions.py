@@ -72,15 +72,6 @@ def lead(runs: Sequence[Figures], rival: str, baseline: str) -> str:
     return f"{percent(mean(gaps))} ± {percent(stdev(gaps) / math.sqrt(len(gaps)))}"
 
 
-def classes(lab: Lab) -> None:
-    strategies = ["expected-cost", "bald", "uncertainty", "random"]
-    heading(f"Many classes; {RUNS} runs", "Set", *strategies, "gain on random")
-    for name in lab.available(["vehicle"]):
-        study = lab.study(name, strategies, runs=RUNS, pool_size=250)
-        low, high = (percent(study.figure(strategies[0], f"gain_{end}")) for end in ("low", "high"))
-        row(name, *(percent(study.figure(one)) for one in strategies), f"{low} to {high}")
-
-
 def drawn_utility(rng: random.Random) -> list[list[object]]:
     """A draw from a squared-exponential process of length 0.5 on the unit cube, as random waves."""
     waves = [([rng.gauss(0, 2) for _ in range(3)], rng.uniform(0, math.tau)) for _ in range(500)]
@@ -216,4 +207,4 @@ def stream(lab: Lab) -> None:
         row(name, *(f"{percent(share)} ({used:.1f})" for used, share in ends), lead(runs, *rivals))
 
 
-PARTS = [classes, preferences, relevance, anywhere, stream]
+PARTS = [preferences, relevance, anywhere, stream]

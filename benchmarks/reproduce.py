@@ -6,11 +6,13 @@ from pathlib import Path
 import extensions
 import online
 import published
+import suites
 from studies import Lab
 
 if __name__ == "__main__":
     program, folder, *wanted = sys.argv[1:]
-    parts = {part.__name__: part for part in published.PARTS + online.PARTS + extensions.PARTS}
+    modules = (published, online, extensions, suites)
+    parts = {part.__name__: part for module in modules for part in module.PARTS}
     if unknown := set(wanted) - set(parts):
         sys.exit(f"There is no part {', '.join(unknown)}; the parts are {', '.join(parts)}.")
     for name in wanted or parts:

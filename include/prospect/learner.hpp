@@ -48,7 +48,7 @@ struct Answer {
 /// A query that the strategy has scored.
 struct Pick {
   Query query;
-  double score = 0;  ///< Higher is better. With many classes it is summed over them.
+  double score = 0;  ///< Higher is better.
   /// The present probability of the positive class. With many classes it is that of the decision.
   double p = 0;
   std::vector<double> probabilities{};  ///< The present probability of each class.

@@ -27,25 +27,32 @@ struct Costs {
 };
 
 /// The covariance function. kAuto is Tanimoto for fingerprints (128 or more features, all 0 or 1),
-/// unless `length_scale` or `relevance` is set. Otherwise it is the squared exponential.
-enum class Kernel { kAuto, kSquaredExponential, kMatern32, kMatern52, kTanimoto };
+/// unless `length_scale` or `relevance` is set. Otherwise it is the squared exponential, and while
+/// the lengths are learned, also kLaplace on the features' ranks. That is exp(-L1 distance).
+enum class Kernel { kAuto, kSquaredExponential, kMatern32, kMatern52, kTanimoto, kLaplace };
+
+/// The model of three or more classes. kShared has one covariance for all of them, and kOneVsRest a
+/// classifier for each. kAuto is kShared, unless a hyperparameter or `relevance` is set, or the
+/// strategy has a setting that only a classifier of two classes can follow.
+enum class Multiclass { kAuto, kShared, kOneVsRest };
 
 /// The Gaussian process prior. With `length_scale` and `signal_variance` both set, it is exactly
 /// that process; whatever is left out is learned from the labels so far.
 struct ModelOptions {
   bool standardise = true;  ///< Scale each feature to mean 0 and variance 1 first.
   /// One length for all features, or one for each, in scaled units.
-  std::vector<double> length_scale;
+  std::vector<double> length_scale{};
   /// The prior variance of the latent function.
-  std::optional<double> signal_variance;
+  std::optional<double> signal_variance{};
   /// The prior mean of the latent function. The default is 0. Unless the process is fixed, an
   /// unknown constant is learned on top of it.
-  std::optional<double> mean;
+  std::optional<double> mean{};
   Kernel kernel = Kernel::kAuto;
   /// If positive, the scaled features give way to this many principal components.
   std::int64_t pca = 0;
   /// Learn which features matter at all, as a mixture over subsets of them.
   bool relevance = false;
+  Multiclass multiclass = Multiclass::kAuto;
 
   /// Throws InputError naming the option, its value and the allowed range.
   void validate(std::int64_t feature_count) const;
@@ -53,8 +60,8 @@ struct ModelOptions {
 
 /// Everything that decides which rows are chosen.
 struct Options {
-  ModelOptions model;
-  Costs costs;
+  ModelOptions model{};
+  Costs costs{};
   /// A registered name, then any parameters: "bald", "expected-cost:update=site".
   std::string strategy = "expected-cost";
   std::int64_t batch = 1;  ///< The number of queries that are chosen at a time.

@@ -51,8 +51,8 @@ struct Situation {
 };
 
 /// The interface to derive from. With more than two classes, score() is called for each class
-/// against the rest. While labels are awaited, it is called for each of several imagined sets of
-/// answers, which show in the marginals only. prospect combines the scores.
+/// against the rest. While labels are awaited, it is called for each of one or more imagined sets
+/// of answers, which show in the marginals only. prospect combines the scores.
 class Strategy {
  public:
   virtual ~Strategy() = default;

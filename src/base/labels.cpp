@@ -18,6 +18,13 @@ Index distinct_classes(const std::vector<Label>& labels) {
   return std::ssize(united(std::move(values), {}));
 }
 
+Rows classes_by_first_label(const std::vector<Label>& labels, Index classes) {
+  Rows order = consecutive(classes);
+  std::ranges::stable_sort(
+      order, {}, [&](Index value) { return std::ranges::find(labels, value, &Label::value); });
+  return order;
+}
+
 void CostMatrix::validate() const {
   const auto all = values.array();
   if ((all >= 0 && all <= 1e100).all() && values.diagonal().isZero(0) &&

@@ -13,6 +13,9 @@ Rows rows_of(const std::vector<Label>& labels);
 /// Returns how many different classes the labels have.
 Index distinct_classes(const std::vector<Label>& labels);
 
+/// Returns all classes in the order of their first labels, so that their names sway no random draw.
+Rows classes_by_first_label(const std::vector<Label>& labels, Index classes);
+
 /// What each decision (across) costs under each true class (down). A right one costs nothing.
 struct CostMatrix {
   Matrix values{{0, 1}, {1, 0}};

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/random.hpp"
 #include "base/text.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
+#include "model/reliance.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect {
@@ -20,10 +22,27 @@ void write_relevance(const Context& context, Inputs& inputs) {
   output.finish();
 }
 
+/// Returns comments on what the default model makes of a sample of the labels, unless the options
+/// leave it nothing to learn.
+std::string default_model_comments(const Context& context, Inputs& inputs, Index most_labels) {
+  Problem problem = inputs.take_problem();
+  if (const Index count = std::ssize(inputs.labels); count > most_labels) {
+    problem.labels.clear();
+    for (const Index i :
+         Rng(stream_seed(inputs.options.seed, "tuning rows")).sample(count, most_labels))
+      problem.labels.push_back(inputs.labels[i]);
+  }
+  const Model model = Learner(std::move(problem), inputs.options, context.runtime()).model();
+  if (!model.fitted().learned) return "";
+  return fmt::format(
+      "# Without this file, prospect chooses a model by itself.\n# {}\n",
+      fmt::join(describe_reliance(model.fitted(), inputs.table.feature_names()), "\n# "));
+}
+
 void execute_fit(const Context& context) {
   const Arguments& arguments = context.arguments;
   check_destination(arguments, "output");
-  const TuneOptions options = read_tune_options(arguments);
+  TuneOptions options = read_tune_options(arguments);
   Inputs inputs = read_inputs(context);
   if (inputs.options.model.relevance) return write_relevance(context, inputs);
   Examples data = Examples::of(inputs.table.features, inputs.labels);
@@ -39,7 +58,9 @@ void execute_fit(const Context& context) {
         data.size()));
   }
 
-  context.console.progress("tuning the hyperparameters");
+  options.progress = [&](Index done, Index most) {
+    context.console.progress("tuning the hyperparameters", done, most);
+  };
   const TuneSummary tuned = tune(data, inputs.classes.size(), inputs.options.model, options,
                                  inputs.options.seed, context.console.notes());
   const ModelOptions& model = tuned.model;
@@ -55,22 +76,22 @@ void execute_fit(const Context& context) {
   if (inputs.classes.guessed || arguments.text("classes")) {
     text += printable(fmt::format("classes = {}", fmt::join(inputs.classes.names, ","))) + '\n';
   }
-  deliver(arguments, text);
+  deliver(arguments, text + default_model_comments(context, inputs, options.most_labels));
 }
 
 }  // namespace
 
 Command fit_command() {
-  return {
-      "fit",
-      "POOL",
-      "learn hyperparameters from the labelled rows",
-      "Maximises the EP evidence, and prints the result as a file that --config reads. Any\n"
-      "hyperparameter that is given stays as it is. With --relevance it prints instead, for each\n"
-      "feature, the probability that it matters.\n",
-      "prospect fit labelled.csv --output model.txt",
-      {tune_options(), {"Any point", {bounds_option()}}, table_options(), model_options()},
-      execute_fit};
+  return {"fit",
+          "POOL",
+          "learn hyperparameters from the labelled rows",
+          "Maximises the EP evidence, and prints the result as a file that --config reads. Any\n"
+          "hyperparameter that is given stays as it is. Comments at the end say which views and\n"
+          "features the default model relies on. With --relevance it prints instead, for each\n"
+          "feature, the probability that it matters.\n",
+          "prospect fit labelled.csv --output model.txt",
+          {tune_options(), {"Any point", {bounds_option()}}, table_options(), model_options()},
+          execute_fit};
 }
 
 }  // namespace prospect

@@ -141,11 +141,13 @@ OptionGroup model_options() {
       "The model",
       {{"scale", "HOW", "standard (default): each feature to mean 0 and variance 1; or none"},
        {"pca", "K", "replace the scaled features by their first K principal components"},
-       {"kernel", "NAME", "auto (default), se, matern32, matern52, or tanimoto for fingerprints"},
+       {"kernel", "NAME", "auto (default), se, matern32, matern52, laplace, or tanimoto for bits"},
        {"length-scale", "L[,L...]", "one length for all features, or one each, in scaled units"},
        {"signal-variance", "V", "the prior variance of the latent function"},
        {"mean", "M", "its prior mean (default 0)"},
        {"relevance", "", "learn which features matter at all"},
+       {"multiclass", "MODEL",
+        "shared (the default, unless hyperparameters are given) or one-vs-rest"},
        {"cost-fp", "C", "the cost of a false positive (default 1)"},
        {"cost-fn", "C", "the cost of a false negative (default 1)"},
        {"cost-matrix", "FILE", "a line for each true class, and a column for each decision"}}};
@@ -249,6 +251,8 @@ Options read_options(const Arguments& arguments) {
   model.pca = arguments.count("pca", 1).value_or(0);
   model.mean = arguments.number("mean");
   model.relevance = arguments.flag("relevance");
+  model.multiclass = one_of<Multiclass>("multiclass", arguments.text("multiclass").value_or("auto"),
+                                        kMulticlassNames);
   options.costs = {positive_number("cost-fp", arguments.text("cost-fp").value_or("1")),
                    positive_number("cost-fn", arguments.text("cost-fn").value_or("1"))};
 

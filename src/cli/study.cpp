@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "base/limits.hpp"
 #include "base/option_values.hpp"
 #include "base/text.hpp"
 #include "cli/loop.hpp"
@@ -92,8 +93,12 @@ Design read_design(const Context& context) {
   }
   design.pool_size = arguments.count("pool-size", 3, 100'000'000).value_or(design.pool_size);
   design.test_size = arguments.count("test-size", 1, 10'000'000);
-  design.cold_start = one_of<bool>("start", arguments.text("start").value_or("both"),
-                                   {{"both", false}, {"none", true}});
+  if (const std::string start = arguments.text("start").value_or("both"); start != "both") {
+    if (start != "none" && !parse_number(start))
+      throw InputError(
+          fmt::format("--start is {}; give both, none or a number of labels", quote(start)));
+    design.start = start == "none" ? 0 : arguments.count("start", 0, kLabelLimit.most);
+  }
   return design;
 }
 
@@ -170,7 +175,8 @@ Command study_command() {
          {"pool-size", "M", "rows in each pool (default: half of the table, up to 1000)"},
          {"hyperparameters", "HOW",
           "online (default): from the labels bought; or hindsight, which peeks at all"},
-         {"start", "HOW", "both (default): from one label of each class; or none"},
+         {"start", "HOW",
+          "both (default): a label of each class; none; or N rows, the first of a fold"},
          {"test", "FILE", "test on this table instead of on the other rows"},
          {"test-size", "N", "test each run on at most this many rows, drawn at random"},
          {"folds", "FILE", "fixed pools: a line of row numbers for each, used in turn"},

@@ -1,5 +1,7 @@
 #include "goal/goal.hpp"
+#include "lookahead/doubt.hpp"
 #include "lookahead/search.hpp"
+#include "lookahead/variance_reduction.hpp"
 
 namespace prospect {
 namespace {
@@ -8,6 +10,7 @@ class Classification : public Goal {
  public:
   [[nodiscard]] double risk(const PoolState& state) const override {
     const RowSet targets = state.target_rows();
+    if (state.multiclass) return mean_risk(*state.multiclass->targets, *targets.rows, state.costs);
     if (state.classifiers.size() == 1)
       return Lookahead::of(state.classifiers[0], {}, targets).risk();
     double sum = 0;
@@ -22,6 +25,10 @@ class Classification : public Goal {
                               Dispatcher& dispatcher) const override {
     const RowSet asked{state.pool, share(Rows{row})};
     const RowSet targets = state.target_rows();
+    if (state.multiclass) {
+      return VarianceReduction(*state.multiclass, targets, state.costs, state.seed)
+          .scores(asked, dispatcher)[0];
+    }
     double sum = 0;
     for (const Classifier& one : state.classifiers) {
       sum += lookahead_scores({Lookahead::of(one, asked, targets)}, 1, Search::kExhaustive,

@@ -12,30 +12,18 @@
 #include <string_view>
 #include <variant>
 
-#include "base/matrix.hpp"
+#include "gp/view.hpp"
 #include "prospect/options.hpp"
 
 namespace prospect {
 
 /// The names that options and checkpoints use, in the order of Kernel.
-constexpr std::array<std::string_view, 5> kKernelNames = {"auto", "se", "matern32", "matern52",
-                                                          "tanimoto"};
+constexpr std::array<std::string_view, 6> kKernelNames = {"auto",     "se",       "matern32",
+                                                          "matern52", "tanimoto", "laplace"};
 
 inline std::string name_of(Kernel kernel) {
   return std::string(kKernelNames.at(static_cast<std::size_t>(kernel)));
 }
-
-/// The linear map under which a covariance sees the scaled features. It sets the distance
-///
-///   r^2 = sum_i (x_i - x'_i)^2 / l_i^2 + |A (x - x')|^2.
-struct FeatureView {
-  Vector length_scale;  ///< l, one for each feature. An infinite one leaves its feature out.
-  Matrix axes{};        ///< A, which is often empty. Each row is a direction to be stressed.
-
-  [[nodiscard]] Index features() const { return length_scale.size(); }
-
-  void fields(auto& archive) { archive(length_scale, axes); }
-};
 
 // Each shape says whether it reads the view's distance (kHasLengths), and bounds |dg / d(r^2 / 2)|
 // (kSteepness), from which narrowing_error() certifies the single-precision tiles.
@@ -57,15 +45,27 @@ struct Matern {
   static constexpr double kSteepness = 3;
 };
 
-/// g is the share of the bits set in x or x' that are set in both. A value over 1/2 is a set bit.
+/// g is the share of the bits set in x or x' that are set in both, plus `linear` times their
+/// number. A value over 1/2 is a set bit. The linear term lets one substructure count in any
+/// molecule.
 struct Tanimoto {
   static constexpr Kernel kKernel = Kernel::kTanimoto;
   static constexpr bool kHasLengths = false;
-  static constexpr double kSteepness = 3;
+  static constexpr double kSteepness = 0;
+
+  double linear = 0;
+};
+
+/// g = exp(-r), where r is the L1 distance. On ranks it is the kernel of a Mondrian forest
+/// (Lakshminarayanan, Roy and Teh 2014), so it finds rules on single features as trees do.
+struct Laplace {
+  static constexpr Kernel kKernel = Kernel::kLaplace;
+  static constexpr bool kHasLengths = true;
+  static constexpr double kSteepness = 1;  ///< Here it bounds |dg / dr|.
 };
 
 /// The alternatives are in the order of Kernel, after kAuto.
-using Shape = std::variant<SquaredExponential, Matern<3>, Matern<5>, Tanimoto>;
+using Shape = std::variant<SquaredExponential, Matern<3>, Matern<5>, Tanimoto, Laplace>;
 static_assert(std::variant_size_v<Shape> + 1 == kKernelNames.size(), "each kernel needs a shape");
 
 /// Returns the shape that a kernel names. It must not be kAuto.
@@ -94,7 +94,11 @@ struct Covariance {
   /// Returns k(x, x) for some rows of `table`.
   [[nodiscard]] Vector variances(const MatrixView& table, std::span<const Index> rows) const;
 
-  /// No item has a larger k(x, x) than this. It is the scale against which errors are judged.
+  /// Returns the coefficient of x . x' in k, which only fingerprints have.
+  [[nodiscard]] double linear_variance() const;
+
+  /// No item has a larger k(x, x) than this, but for the linear term. It is the scale against which
+  /// errors are judged.
   [[nodiscard]] double largest_variance() const { return signal_variance + offset_variance; }
 
   void fields(auto& archive) { archive(view, signal_variance, offset_variance, shape, of_pairs); }

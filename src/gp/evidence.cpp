@@ -4,6 +4,26 @@
 
 namespace prospect {
 
+Vector length_gradient(const Covariance& k, const Points<double>& inputs, const Matrix& f) {
+  const Matrix g = f.cwiseProduct(slope_tile(k, inputs, inputs).view());
+  const auto scaled = inputs.scaled.view().topRows(k.view.features());
+  if (std::holds_alternative<Laplace>(k.shape)) {
+    Vector sums = Vector::Zero(scaled.rows());
+    for (Index a = 1; a < g.rows(); ++a) {
+      for (Index i = 0; i < sums.size(); ++i)
+        sums[i] +=
+            ((scaled.row(i).head(a).array() - scaled(i, a)).abs() * g.row(a).head(a).array()).sum();
+    }
+    return sums;
+  }
+  // With G = F o slope and x in units of its length,
+  // sum_ab G_ab (x_a - x_b)^2 / 2 = sum_a x_a ((sum_b G_ab) x_a - (G x)_a).
+  const Matrix x = scaled.transpose();
+  const Matrix pulled =
+      g.rowwise().sum().asDiagonal() * x - product(to_padded(g), to_padded(x)).view();
+  return x.cwiseProduct(pulled).colwise().sum();
+}
+
 EvidenceGradient evidence_gradient(const Posterior& posterior) {
   const Covariance k = posterior.prior.covariance.of_items();
   const Index d = k.view.features();
@@ -23,15 +43,7 @@ EvidenceGradient evidence_gradient(const Posterior& posterior) {
       Vector::Zero(d),
       (f.array() * (covariance_tile(k, inputs, inputs).view().array() - k.offset_variance)).sum(),
       posterior.alpha.sum()};
-  if (!k.has_lengths()) return gradient;
-
-  // With G = F o slope and x in units of its length,
-  // sum_ab G_ab (x_a - x_b)^2 / 2 = sum_a x_a ((sum_b G_ab) x_a - (G x)_a).
-  const Matrix g = f.cwiseProduct(slope_tile(k, inputs, inputs).view());
-  const Matrix x = inputs.scaled.view().topRows(d).transpose();
-  const Matrix pulled =
-      g.rowwise().sum().asDiagonal() * x - product(to_padded(g), to_padded(x)).view();
-  gradient.log_length_scale = x.cwiseProduct(pulled).colwise().sum();
+  if (k.has_lengths()) gradient.log_length_scale = length_gradient(k, inputs, f);
   return gradient;
 }
 

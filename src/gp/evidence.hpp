@@ -4,6 +4,10 @@
 
 namespace prospect {
 
+/// Returns tr(F dK) / 2 for the logarithm of each length, where K is the covariance among `inputs`
+/// and F is symmetric. It takes O(n^2 d).
+Vector length_gradient(const Covariance& k, const Points<double>& inputs, const Matrix& f);
+
 /// The derivatives of a converged posterior's log evidence.
 struct EvidenceGradient {
   Vector log_length_scale;

@@ -19,9 +19,7 @@ Posterior condition_on(Prior prior, Labelled data, Sites sites, Index inducing,
   const bool sparse = inducing > 0 && inducing < n;
   if (p.data.inputs.cols() == 0) p.data.inputs.resize(0, p.prior.covariance.width());
   p.sites.resize(n);
-  p.basis = sparse ? inducing_rows(p.data.signs, inducing) : consecutive(n);
-  p.centre = p.data.inputs.colwise().sum() / static_cast<double>(std::max<Index>(n, 1));
-  p.inputs = to_points(p.prior.covariance, p.centre, p.data.inputs, p.basis);
+  p.set_basis(p.data.inputs, sparse ? inducing_rows(p.data.signs, inducing) : consecutive(n));
   if (sparse) {
     complete_sparse(p, options);
     return p;
@@ -64,6 +62,10 @@ Examples Examples::of(const MatrixView& table, const std::vector<Label>& labels)
 
 Index Examples::distinct_classes() const { return std::ssize(without(united(classes, {}), {-1})); }
 
+Vector Examples::class_numbers() const {
+  return Vector::NullaryExpr(size(), [&](Index row) { return static_cast<double>(classes[row]); });
+}
+
 Examples Examples::subset(const Rows& rows) const {
   Examples some{inputs(rows, kAll), {}};
   for (const Index row : rows) some.classes.push_back(classes[row]);
@@ -74,6 +76,12 @@ Labelled Examples::against_rest(Index positive) const {
   return {inputs, Vector::NullaryExpr(size(), [&](Index row) {
             return classes[row] < 0 ? 0.0 : classes[row] == positive ? 1.0 : -1.0;
           })};
+}
+
+void PosteriorCovariance::set_basis(const Matrix& labelled, Rows rows) {
+  basis = std::move(rows);
+  centre = labelled.colwise().sum() / static_cast<double>(std::max<Index>(labelled.rows(), 1));
+  inputs = to_points(prior.covariance, centre, labelled, basis);
 }
 
 Posterior fit(Prior prior, Labelled data, Sites start, const EpOptions& options) {
@@ -118,7 +126,7 @@ Posterior with_site(Posterior posterior, const MatrixView& table, Index row, dou
   return posterior;
 }
 
-PaddedMatrix<double> cross_covariance(const Posterior& posterior, const MatrixView& table,
+PaddedMatrix<double> cross_covariance(const PosteriorCovariance& posterior, const MatrixView& table,
                                       std::span<const Index> rows) {
   return covariance_tile(posterior.prior.covariance, posterior.inputs,
                          to_points(posterior.prior.covariance, posterior.centre, table, rows));
@@ -156,6 +164,9 @@ Panel<double> make_panel(const Posterior& posterior, const MatrixView& table,
   for (Index i = 0; i < panel.inputs.scaled.rows(); ++i) {
     terms.row(PanelTerm::kHalfNorm) += 0.5 * panel.inputs.scaled.view().row(i).cwiseAbs2();
   }
+  const std::vector<std::int32_t>& starts = panel.inputs.starts;  // Only fingerprints have them.
+  for (Index x = 0; x < terms.cols() && !starts.empty(); ++x)
+    terms(PanelTerm::kHalfNorm, x) = 0.5 * (starts[x + 1] - starts[x]);
   return panel;
 }
 

@@ -34,6 +34,7 @@ struct Examples {
 
   [[nodiscard]] Index size() const { return std::ssize(classes); }
   [[nodiscard]] Index distinct_classes() const;
+  [[nodiscard]] Vector class_numbers() const;
   [[nodiscard]] Examples subset(const Rows& rows) const;
 
   /// Returns the rows with the sign +1 for the class `positive`, -1 for any other, and 0 for none.
@@ -45,22 +46,30 @@ struct Examples {
 /// Returns the class that each classifier calls positive. Two classes need only one.
 inline Rows positives_of(Index classes) { return classes == 2 ? Rows{1} : consecutive(classes); }
 
-/// The Gaussian that EP puts on f. It is a function of the prior, the labels and the sites,
-/// so one rebuilt from stored sites has the same bits. It takes O(n^2 + n d) to keep and to send.
-struct Posterior {
+/// The covariance of f given n observations, c(x, q) = k(x, q) - (W k_x) . (W k_q) with k_x =
+/// K(basis, x). It takes O(n^2 + n d) to keep and to send.
+struct PosteriorCovariance {
   Prior prior;
-  Labelled data;
-  Sites sites;
-  /// EP has run on the first `swept` labels, and with_site() has added the rest.
-  Index swept = 0;
   /// The labelled rows that the members below refer to: all of them, unless the posterior is
   /// sparse. Then they are its inducing rows and those added since, and n in any cost stands for
   /// their number.
   Rows basis;
-  Vector alpha;                   ///< mu_x = mean + K(x, basis) alpha.
   PaddedMatrix<double> whitener;  ///< W^T, see Factor.
   Vector centre;                  ///< Distances are taken from this point among the labels.
   Points<double> inputs;          ///< The basis, in the form that tiles read.
+
+  /// Sets the basis, the centre and the inputs, given all of the labelled rows.
+  void set_basis(const Matrix& labelled, Rows rows);
+};
+
+/// The Gaussian that EP puts on f. It is a function of the prior, the labels and the sites,
+/// so one rebuilt from stored sites has the same bits.
+struct Posterior : PosteriorCovariance {
+  Labelled data;
+  Sites sites;
+  /// EP has run on the first `swept` labels, and with_site() has added the rest.
+  Index swept = 0;
+  Vector alpha;  ///< mu_x = mean + K(x, basis) alpha.
   double log_evidence = 0;
   EpSummary summary;
 
@@ -89,7 +98,7 @@ Posterior with_site(Posterior posterior, const MatrixView& table, Index row, dou
 
 /// Returns k between the basis (down) and some rows of `table` (across). It takes O(n d) a
 /// row, and a few hundred rows at a time stay in cache.
-PaddedMatrix<double> cross_covariance(const Posterior& posterior, const MatrixView& table,
+PaddedMatrix<double> cross_covariance(const PosteriorCovariance& posterior, const MatrixView& table,
                                       std::span<const Index> rows);
 
 /// Returns the moments of f at some rows, given their cross_covariance() in the first n lines of

@@ -1,5 +1,7 @@
 #include "gp/sparse.hpp"
 
+#include <map>
+
 #include "base/random.hpp"
 #include "numerics/cholesky.hpp"
 #include "numerics/product.hpp"
@@ -10,7 +12,7 @@ namespace {
 /// The posterior of w, whose precision is A = I + V diag(tau) V^T = M M^T.
 class WeightPosterior {
  public:
-  explicit WeightPosterior(const Posterior& p) {
+  WeightPosterior(const PosteriorCovariance& p, const Matrix& inputs) {
     // Inducing rows may repeat. This is as if they were seen through a little noise.
     constexpr double kJitter = 1e-5;
     const Covariance& k = p.prior.covariance;
@@ -18,12 +20,12 @@ class WeightPosterior {
     inducing.view().diagonal().array() += kJitter * k.largest_variance();
     prior_whitener_ = to_padded(inverse_factor(std::move(inducing)).view().transpose());
 
-    const Rows all = consecutive(p.data.size());
-    residual_ = k.variances(p.data.inputs, all);
-    for (Index first = 0; first < p.data.size(); first += kRowsEach) {
-      const auto rows = std::span(all).subspan(first, std::min(kRowsEach, p.data.size() - first));
+    const Rows all = consecutive(inputs.rows());
+    residual_ = k.variances(inputs, all);
+    for (Index first = 0; first < inputs.rows(); first += kRowsEach) {
+      const auto rows = std::span(all).subspan(first, std::min(kRowsEach, inputs.rows() - first));
       parts_.push_back(
-          product(prior_whitener_, cross_covariance(p, p.data.inputs, rows), Fill::kUpperTriangle));
+          product(prior_whitener_, cross_covariance(p, inputs, rows), Fill::kUpperTriangle));
       residual_.segment(first, std::ssize(rows)) -= column_norms(parts_.back());
     }
     residual_ = residual_.cwiseMax(0);
@@ -35,21 +37,31 @@ class WeightPosterior {
     return -inverse_.view().diagonal().array().log().sum();
   }
 
-  /// Takes these sites in, and returns the moments of each v_i . w.
-  Projection condition(const Sites& sites) {
+  /// Takes in the precisions of the sites, in O(n m^2).
+  void set_precisions(const Vector& tau) {
     const Index m = prior_whitener_.rows();
     PaddedMatrix<double> precision = to_padded(Matrix::Identity(m, m));
-    Vector pull = Vector::Zero(m);
     for (Index i = 0; i < std::ssize(parts_); ++i) {
       const auto v = parts_[i].view();
-      const Vector root = sites.tau.segment(i * kRowsEach, v.cols()).cwiseSqrt();
+      const Vector root = tau.segment(i * kRowsEach, v.cols()).cwiseSqrt();
       const PaddedMatrix<double> scaled = to_padded(root.asDiagonal() * v.transpose());
       add_product(scaled, scaled, scaled.rows(), precision, Fill::kSymmetric);
-      pull += v * sites.nu.segment(i * kRowsEach, v.cols());
     }
     inverse_ = inverse_factor(std::move(precision));
-    mean_ = inverse_.view().transpose() * (inverse_.view() * pull);
+  }
 
+  /// Takes in the rest of the sites, after their precisions.
+  void set_shifts(const Vector& nu) {
+    Vector pull = Vector::Zero(prior_whitener_.rows());
+    for (Index i = 0; i < std::ssize(parts_); ++i)
+      pull += parts_[i].view() * nu.segment(i * kRowsEach, parts_[i].cols());
+    mean_ = inverse_.view().transpose() * (inverse_.view() * pull);
+  }
+
+  /// Takes these sites in, and returns the moments of each v_i . w.
+  Projection condition(const Sites& sites) {
+    set_precisions(sites.tau);
+    set_shifts(sites.nu);
     const PaddedMatrix<double> whitener = to_padded(inverse_.view().transpose());
     Projection at{Vector(residual_.size()), Vector(residual_.size())};
     for (Index i = 0; i < std::ssize(parts_); ++i) {
@@ -87,20 +99,19 @@ class WeightPosterior {
 
 }  // namespace
 
-Rows inducing_rows(const Vector& signs, Index count) {
-  // Each row draws a place in its class's queue, and the two queues are served in turn.
-  Rows order = Rng(stream_seed(0, "inducing rows")).sample(signs.size(), signs.size());
-  Rows turn(signs.size());
-  Index positives = 0;
-  Index negatives = 0;
-  for (const Index row : order) turn[row] = signs[row] > 0 ? positives++ : negatives++;
+Rows inducing_rows(const Vector& classes, Index count) {
+  // Each row draws a place in its class's queue, and the queues are served in turn.
+  Rows order = Rng(stream_seed(0, "inducing rows")).sample(classes.size(), classes.size());
+  Rows turn(classes.size());
+  std::map<double, Index> queued;
+  for (const Index row : order) turn[row] = queued[classes[row]]++;
   std::ranges::stable_sort(order, {}, [&](Index row) { return turn[row]; });
   order.resize(count);
   return united(std::move(order), {});
 }
 
 void complete_sparse(Posterior& posterior, const EpOptions* options) {
-  WeightPosterior weights(posterior);
+  WeightPosterior weights(posterior, posterior.data.inputs);
   if (options != nullptr) {
     posterior.summary = propagate_in_parallel(
         posterior.prior, posterior.data.signs, weights.residual(), posterior.sites,
@@ -111,6 +122,18 @@ void complete_sparse(Posterior& posterior, const EpOptions* options) {
   posterior.whitener = weights.whitener();
   posterior.log_evidence = log_evidence(posterior.prior, posterior.data.signs, weights.residual(),
                                         posterior.sites, at, weights.half_log_det());
+}
+
+void complete_sparse(Regression& regression, const Matrix& inputs, const Matrix& values) {
+  WeightPosterior weights(regression, inputs);
+  const Vector tau = (weights.residual().array() + regression.noise_variance()).inverse();
+  weights.set_precisions(tau);
+  regression.whitener = weights.whitener();
+  regression.coefficients = {std::ssize(regression.basis), values.cols()};
+  for (Index output = 0; output < values.cols(); ++output) {
+    weights.set_shifts(tau.cwiseProduct(values.col(output)));
+    regression.coefficients.view().col(output) = weights.alpha();
+  }
 }
 
 }  // namespace prospect

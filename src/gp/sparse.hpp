@@ -6,16 +6,19 @@
 // Each e_i joins the noise of its own label, so the sites are on v_i . w.
 #pragma once
 
-#include "gp/posterior.hpp"
+#include "gp/regression.hpp"
 
 namespace prospect {
 
-/// Returns `count` rows, drawn in equal numbers from the two classes while both last, so that a
-/// rare class keeps all of its rows. They depend on the signs alone.
-Rows inducing_rows(const Vector& signs, Index count);
+/// Returns `count` rows, drawn in equal numbers from the classes while they last, so that a rare
+/// class keeps all of its rows. They depend on `classes` alone, which has any one number for each.
+Rows inducing_rows(const Vector& classes, Index count);
 
 /// Sets the weights, the whitener and the evidence of a posterior whose basis is its inducing rows.
 /// If there are `options`, it first refines the sites by parallel EP, at O(n m^2) a sweep.
 void complete_sparse(Posterior& posterior, const EpOptions* options);
+
+/// Sets the coefficients and the whitener of a regression whose basis is its inducing rows.
+void complete_sparse(Regression& regression, const Matrix& inputs, const Matrix& values);
 
 }  // namespace prospect

@@ -80,7 +80,7 @@ HWY_INLINE V decay(V x) {
 /// `similarities` starts as zeros. Out of line, so that the block of the other kernels stays in its
 /// registers.
 template <class T>
-HWY_NOINLINE void tanimoto(const Corner<T>& at, T* similarities) {
+HWY_NOINLINE void tanimoto(const Corner<T>& at, T linear, T* similarities) {
   using B = Block<T>;
   const typename B::Tag tag;
   const hn::Rebind<std::int32_t, decltype(tag)> wholes;
@@ -117,10 +117,11 @@ HWY_NOINLINE void tanimoto(const Corner<T>& at, T* similarities) {
     for (Index j = 0; j < B::kColumns; j += B::kLanes) {
       const auto set = hn::LoadU(wholes, b_starts + j + 1) - hn::LoadU(wholes, b_starts + j) +
                        hn::Set(wholes, end - first);
-      const auto either = to_number(set) - hn::Load(tag, both + j);
+      const auto common = hn::Load(tag, both + j);
+      const auto either = to_number(set) - common;
       const auto one = hn::Set(tag, 1);  // Two empty rows are equal.
-      hn::Store(hn::IfThenElse(either < one, one, hn::Load(tag, both + j) / hn::Max(either, one)),
-                tag, both + j);
+      const auto share = hn::IfThenElse(either < one, one, common / hn::Max(either, one));
+      hn::Store(hn::MulAdd(hn::Set(tag, linear), common, share), tag, both + j);
     }
   }
 }
@@ -158,13 +159,24 @@ HWY_INLINE void shape_block(Matern<kTwiceOrder>, Block<T>& block, const Corner<T
 }
 
 template <bool kSlope, class T, class Finish>
-HWY_INLINE void shape_block(Tanimoto, Block<T>& block, const Corner<T>& at, Finish finish) {
+HWY_INLINE void shape_block(Tanimoto shape, Block<T>& block, const Corner<T>& at, Finish finish) {
   using B = Block<T>;
   HWY_ALIGN std::array<T, B::kRows * B::kColumns> g{};
-  if (!kSlope) tanimoto(at, g.data());
+  if (!kSlope) tanimoto(at, static_cast<T>(shape.linear), g.data());
   block.update([&](Index i, Index j, typename B::V) HWY_ATTR {
     return finish(hn::Load(typename B::Tag(), &g[i * B::kColumns + j]));
   });
+}
+
+/// Its slope is -dg / dr, which equals g.
+template <bool kSlope, class T, class Finish>
+HWY_INLINE void shape_block(Laplace, Block<T>& block, const Corner<T>& at, Finish finish) {
+  using V = typename Block<T>::V;
+  block.update([](Index, Index, V) HWY_ATTR { return hn::Zero(typename Block<T>::Tag()); });
+  block.accumulate(at.a.scaled[0] + at.row, at.a.scaled.stride(), at.b.scaled[0] + at.column,
+                   at.b.scaled.stride(), at.a.scaled.rows(),
+                   [](V x, V y, V sum) HWY_ATTR { return sum + hn::Abs(x - y); });
+  block.update([&](Index, Index, V r) HWY_ATTR { return finish(decay(r)); });
 }
 
 /// Sets the block to k, or with `kSlope` to -2 dk / d(r^2). S is the covariance's shape.
@@ -173,7 +185,7 @@ HWY_INLINE void prior_block(Block<T>& block, const Covariance& k, const Corner<T
   const typename Block<T>::Tag tag;
   const auto nu = hn::Set(tag, static_cast<T>(k.signal_variance));
   const auto offset = hn::Set(tag, static_cast<T>(kSlope ? 0 : k.offset_variance));
-  shape_block<kSlope>(S(), block, at,
+  shape_block<kSlope>(std::get<S>(k.shape), block, at,
                       [&](typename Block<T>::V g) HWY_ATTR { return hn::MulAdd(nu, g, offset); });
 }
 
@@ -318,9 +330,9 @@ Points<double> to_bits(const MatrixView& table, std::span<const Index> rows) {
   return points;
 }
 
-Points<double> to_items(const Covariance& k, const Vector& centre, const MatrixView& table,
-                        std::span<const Index> rows) {
-  if (std::holds_alternative<Tanimoto>(k.shape)) return to_bits(table, rows);
+/// The rows have been through the view's map.
+Points<double> to_scaled(const Covariance& k, const Vector& centre, const MatrixView& table,
+                         std::span<const Index> rows) {
   const Index count = std::ssize(rows);
   const Index features = table.cols();
   const Vector inverse = k.view.length_scale.cwiseInverse();
@@ -343,6 +355,15 @@ Points<double> to_items(const Covariance& k, const Vector& centre, const MatrixV
     scaled.view().bottomRows(axes.rows()) = along.view();
   }
   return {std::move(scaled)};
+}
+
+Points<double> to_items(const Covariance& k, const Vector& centre, const MatrixView& table,
+                        std::span<const Index> rows) {
+  if (std::holds_alternative<Tanimoto>(k.shape)) return to_bits(table, rows);
+  if (!k.view.has_map()) return to_scaled(k, centre, table, rows);
+  Vector origin = centre.head(table.cols());
+  if (k.view.quantiles) origin(k.view.quantiles->columns()).setZero();
+  return to_scaled(k, origin, k.view.mapped(table(rows, kAll)), consecutive(std::ssize(rows)));
 }
 
 }  // namespace
@@ -409,14 +430,17 @@ Panel<float> narrow(Panel<double> panel) {
 // sizes. r^2 / 2 is so off by (d + 4) eps (|x| |q| + |x|^2 / 2 + |q|^2 / 2), and as
 // k (|x| - |q|)^2 / 2 <= nu / e, k is off by (d + 4) eps nu (2 |x| |q| + 1); a Matern kernel is up
 // to three times as steep. decay() and the sum with V_x . V_q add (n + 12) eps 2 k(x, x).
-// Cauchy-Schwarz splits a + b |x| |q| into a factor for each row.
+// Cauchy-Schwarz splits a + b |x| |q| into a factor for each row. The L1 distance is off by
+// eps ((d + 1) r + sqrt(d) (|x| + |q|)), and as r exp(-r) <= 1 / e, the same factors cover it.
 Vector narrowing_error(const Covariance& k, const Panel<double>& panel) {
   constexpr double kEps = 0x1p-24;
   const double steepness = std::visit([](auto shape) { return shape.kSteepness; }, k.shape);
   const double exponent =
       steepness * static_cast<double>(panel.inputs.scaled.rows() + 4) * k.signal_variance;
-  const double sum = static_cast<double>(panel.factors.rows() + 12) * 2 * k.largest_variance();
   const auto terms = panel.terms.view().array();
+  const auto sum =
+      static_cast<double>(panel.factors.rows() + 12) * 2 *
+      (k.largest_variance() + 2 * k.linear_variance() * terms.row(PanelTerm::kHalfNorm));
   const Vector u = (kEps * (sum + exponent * (1 + 4 * terms.row(PanelTerm::kHalfNorm)))).sqrt() *
                    terms.row(PanelTerm::kScale);
   return u.cwiseMin(1e5);  // Enough for u_x u_q to cover all of rho's error, and safe to cube.

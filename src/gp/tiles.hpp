@@ -11,7 +11,7 @@ namespace prospect {
 /// Some rows of a table, in the form that a covariance function reads.
 template <class T>
 struct Points {
-  /// Each point is a column: the features, centred and divided by their length scales; then A x.
+  /// Each point is a column: the mapped features, centred and divided by their lengths; then A x.
   PaddedMatrix<T> scaled;
   /// The Tanimoto kernel uses these instead, which hold the points twice over: the bits that each
   /// point has set, one point after another from `starts`; and a row for each bit, which is 1 at
@@ -72,7 +72,8 @@ PaddedMatrix<double> covariance_tile(const Covariance& k, const Points<double>& 
                                      const Points<double>& b);
 
 /// Returns -2 dk / d(r^2) between each point of `a` (down) and of `b` (across), so that dk / dlog
-/// l_i is this times (x_i - x'_i)^2 / l_i^2. The points must not be pairs.
+/// l_i is this times (x_i - x'_i)^2 / l_i^2. For the Laplace kernel it is -dk / dr, and the
+/// factor is |x_i - x'_i| / l_i. The points must not be pairs.
 PaddedMatrix<double> slope_tile(const Covariance& k, const Points<double>& a,
                                 const Points<double>& b);
 

@@ -7,6 +7,7 @@
 
 #include "base/limits.hpp"
 #include "base/random.hpp"
+#include "model/multiclass_selection.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {
@@ -46,25 +47,45 @@ CostMatrix costs_of(const Problem& problem, const Costs& of_two) {
       "problem's matrix");
 }
 
-/// To ask about hyperparameters is to ask which features matter, unless lengths are given.
-Hyperprior hyperprior_for(const ScaledProblem& problem, ModelOptions model,
-                          const StrategyTraits& strategy) {
-  const MappedMatrix& rows = *problem.rows;
-  if (strategy.asks_about_hyperparameters() && model.length_scale.empty() && rows.cols() > 1 &&
+/// Returns whether so many classes get the shared model. Throws InputError if the options demand it
+/// together with something that it cannot do.
+bool shares_classes(const ModelOptions& model, Index classes, const StrategyTraits& strategy) {
+  if (classes == 2 || model.multiclass == Multiclass::kOneVsRest) return false;
+  const bool possible =
+      !strategy.needs_two_classes && !model.relevance && model.mean.value_or(0) == 0;
+  if (model.multiclass == Multiclass::kAuto)
+    return possible && model.length_scale.empty() && !model.signal_variance;
+  if (possible) return true;
+  throw InputError(
+      "--multiclass shared has no --mean, --relevance, --update, --loss, --local or --about; leave "
+      "those out, or give --multiclass one-vs-rest");
+}
+
+}  // namespace
+
+// To ask about hyperparameters is to ask which features matter, unless lengths are given.
+Shared<Hyperprior> Learner::Impl::hyperprior_for(Index classes) const {
+  const MappedMatrix& rows = *problem->rows;
+  const StrategyTraits& traits = strategy->traits();
+  ModelOptions model = options.model;
+  if (traits.asks_about_hyperparameters() && model.length_scale.empty() && rows.cols() > 1 &&
       settle_kernel(model, rows) != Kernel::kTanimoto)
     model.relevance = true;
-  Hyperprior hyperprior = make_hyperprior(model, rows);
-  if (hyperprior.fixed() && strategy.asks_about_hyperparameters()) {
+
+  const Scaling& scaling = *problem->blank.scaling;
+  Hyperprior all = make_hyperprior(model, rows,
+                                   {.units = scaling.projects() ? Vector() : scaling.unit,
+                                    .differentiable = problem->kind == Kind::kBox,
+                                    .multiclass = shares_classes(model, classes, traits)});
+  if (all.fixed() && traits.asks_about_hyperparameters()) {
     throw InputError(
         "--about hyperparameters has nothing to ask once they are all given; leave out "
         "--length-scale or --signal-variance");
   }
-  for (Hyperprior::Candidate& one : hyperprior.candidates)
-    one.prior.covariance.of_pairs = problem.kind == ScaledProblem::Kind::kPairs;
-  return hyperprior;
+  for (Hyperprior::Candidate& one : all.candidates)
+    one.prior.covariance.of_pairs = problem->kind == Kind::kPairs;
+  return share(std::move(all));
 }
-
-}  // namespace
 
 Learner::Impl::Impl(Problem given, Options chosen, Runtime where)
     : options(std::move(chosen)),
@@ -80,13 +101,13 @@ Learner::Impl::Impl(Problem given, Options chosen, Runtime where)
   if (scaled.kind == Kind::kPairs && strategy->traits().own_classifier)
     throw InputError("a support vector machine knows nothing of pairs; choose another --strategy");
 
-  hyperprior = share(hyperprior_for(scaled, options.model, strategy->traits()));
   scaled.blank.costs = costs;
-  scaled.blank.learned = !hyperprior->fixed();
+
   scaled.blank.notes = notes;
   for (const Answer& answer : scaled.answers) costs.require_class(answer.label);
   answers = std::exchange(scaled.answers, {});
   problem = share(std::move(scaled));
+  hyperprior = hyperprior_for(costs.classes());
   adopt(with_labels(problem->blank, answers));
   if (const auto* space = std::get_if<StreamSpace>(&given.space)) {
     stream.emplace(*space, *problem, rows_of(given.labels), own_targets, options.seed);
@@ -95,13 +116,20 @@ Learner::Impl::Impl(Problem given, Options chosen, Runtime where)
 }
 
 void Learner::Impl::fit(PoolState& next, Dispatcher& dispatcher) const {
-  next.set_mixtures(fit_mixtures(hyperprior, Examples::of(*next.pool, next.labels),
-                                 positives_of(next.costs.classes()), next.mixtures(), dispatcher,
-                                 next.notes));
+  Examples examples = Examples::of(*next.pool, next.labels);
+  const Index classes = next.costs.classes();
+  if (hyperprior->multiclass) {
+    next.set_multiclass(fit_multiclass(*hyperprior, std::move(examples), classes,
+                                       next.multiclass ? next.multiclass->model.get() : nullptr,
+                                       dispatcher));
+  } else {
+    next.set_mixtures(fit_mixtures(hyperprior, examples, positives_of(classes), next.mixtures(),
+                                   dispatcher, next.notes));
+  }
 }
 
 const PoolState& Learner::Impl::fitted(Dispatcher& dispatcher) {
-  if (state.classifiers.empty()) fit(state, dispatcher);
+  if (!state.is_fitted()) fit(state, dispatcher);
   return state;
 }
 
@@ -121,6 +149,7 @@ PoolState Learner::Impl::with_labels(PoolState from, const std::vector<Answer>& 
 
 void Learner::Impl::adopt(PoolState next) {
   next.seed = stream_seed(options.seed, "strategy", 0, std::ssize(next.labels));
+  next.learned = !hyperprior->fixed();
   state = std::move(next);
   if (stream) stream->forget_scores();
 }
@@ -152,7 +181,8 @@ void Learner::Impl::require_room_to_ask(Index count) const {
   Limit{kLabelLimit.most, "real and imagined labels", "ask for fewer at a time"}.check(labels,
                                                                                        what);
   // Each of the four imagined histories has a factor for each classifier, and one more is in work.
-  const auto factors = static_cast<double>(5 * positives_of(state.costs.classes()).size());
+  const auto factors = static_cast<double>(
+      5 * (hyperprior->multiclass ? 1 : positives_of(state.costs.classes()).size()));
   require_memory(factors * labels * labels * sizeof(double), what);
 }
 

@@ -15,6 +15,9 @@ class Learner::Impl {
 
   Impl(Problem given, Options chosen, Runtime where);
 
+  /// Returns the hyperprior for a problem of so many classes.
+  [[nodiscard]] Shared<Hyperprior> hyperprior_for(Index classes) const;
+
   /// Fits `next` to its labels. The fit starts from its present classifiers, if it has any.
   void fit(PoolState& next, Dispatcher& dispatcher) const;
 

@@ -113,7 +113,7 @@ void Learner::undo() {
     throw InputError("the last answer was restored without its query, so it cannot be taken back");
   PoolState next = impl_->state;
   next.labels.pop_back();
-  next.classifiers.clear();
+  next.forget_fit();
   if (impl_->problem->kind != Impl::Kind::kPool)
     next.pool = freeze(next.pool->topRows(std::ssize(next.labels)));
 
@@ -140,7 +140,8 @@ std::int64_t Learner::add_class() {
     throw InputError("a class can be added only where all costs are 1, and not to pairs");
   kClassLimit.check(classes + 1, "with one more the problem");
   next.costs = CostMatrix::zero_one(classes + 1);
-  next.classifiers.clear();
+  next.forget_fit();
+  if (classes == 2) impl_->hyperprior = impl_->hyperprior_for(classes + 1);
   impl_->adopt(std::move(next));
   return classes;
 }
@@ -157,8 +158,9 @@ std::int64_t Learner::seen() const { return impl_->stream ? impl_->stream->seen(
 Model Learner::model() const {
   Execution execution(impl_->runtime);
   const PoolState& state = impl_->fitted(execution.dispatcher());
-  return Model(share(
-      FittedModel{state.scaling, state.costs, state.mixtures(), impl_->runtime, state.learned}));
+  return Model(
+      share(FittedModel{state.scaling, state.costs, state.mixtures(), impl_->runtime, state.learned,
+                        state.multiclass ? state.multiclass->model : nullptr}));
 }
 
 Predictions Learner::predict() const {
@@ -167,7 +169,8 @@ Predictions Learner::predict() const {
   if (impl_->problem->kind != Impl::Kind::kPool)
     return model().fitted().predict(impl_->problem->rows, dispatcher);
   const PoolState& state = impl_->predicted(dispatcher);
-  return predictions_of(state.classifiers, state.costs);
+  return state.multiclass ? predictions_of(*state.multiclass->pool, state.costs)
+                          : predictions_of(state.classifiers, state.costs);
 }
 
 double Learner::risk() const {
@@ -191,7 +194,7 @@ Appraisal Learner::appraise(const Query& query) const {
   PoolState state = impl_->predicted(dispatcher);
   const Index row = impl_->problem->space->place({query}, state)[0];
   state.predict(dispatcher);
-  const Vector p = class_probabilities(state.classifiers, row);
+  const Vector p = state.probabilities(row);
   return {{p.begin(), p.end()}, state.costs.decide(p), impl_->goal->saving(state, row, dispatcher)};
 }
 

@@ -15,10 +15,21 @@ bool agrees(const FitRecord& fit, const std::vector<Answer>& answers, const Pool
          std::ranges::equal(fit.labels, answers, same);
 }
 
-/// Returns whether the record has mixtures for this state's classes and rows.
-bool has_mixtures_for(const FitRecord& fit, const PoolState& state) {
-  return fit.mixtures.size() == positives_of(state.costs.classes()).size() &&
-         fit.mixtures[0][0].prior.covariance.width() == state.pool->cols();
+/// Gives the state the record's fit, if that is for its rows and has known views.
+void restore_fit(FitRecord fit, const Hyperprior& hyperprior, PoolState& state,
+                 Dispatcher& dispatcher) {
+  for (Prior* prior : fit.priors()) {
+    Covariance& covariance = prior->covariance;
+    if (covariance.width() != state.pool->cols() || !hyperprior.complete(covariance.view)) return;
+  }
+  const Index classes = state.costs.classes();
+  Examples examples = Examples::of(*state.pool, state.labels);
+  if (hyperprior.multiclass && !fit.multiclass.empty()) {
+    state.set_multiclass(
+        MulticlassModel::of(std::move(fit.multiclass), std::move(examples), classes, dispatcher));
+  } else if (!fit.mixtures.empty()) {
+    state.set_mixtures(fit.rebuild(examples));
+  }
 }
 
 }  // namespace
@@ -26,15 +37,16 @@ bool has_mixtures_for(const FitRecord& fit, const PoolState& state) {
 Snapshot Learner::snapshot() const {
   Execution execution(impl_->runtime);
   const PoolState& state = impl_->fitted(execution.dispatcher());
-  FitRecord fit{.labels = state.labels, .scaling = state.scaling};
+  FitRecord fit{.classes = state.costs.classes(), .labels = state.labels, .scaling = state.scaling};
   fit.record(state.mixtures());
+  if (state.multiclass) fit.multiclass = state.multiclass->model->priors;
   if (impl_->problem->kind != Impl::Kind::kPool) fit.points = state.pool;
   if (impl_->stream) fit.stream = impl_->stream->position();
   return {impl_->answers, impl_->pending, impl_->skipped, share(std::move(fit))};
 }
 
 void Learner::restore(Snapshot snapshot) {
-  const Execution execution(impl_->runtime);
+  Execution execution(impl_->runtime);
   const FitRecord* fit = snapshot.fit.get();
   Impl next = *impl_;
   next.pending = next.checked(std::move(snapshot.pending));
@@ -49,10 +61,8 @@ void Learner::restore(Snapshot snapshot) {
     state.labels = fit->labels;
     if (next.problem->kind != Impl::Kind::kPool) state.pool = fit->points;
     if (fit->scaling) state.scaling = fit->scaling;
-    if (has_mixtures_for(*fit, state)) {
-      state.classifiers =
-          classifiers_of(fit->rebuild(Examples::of(*state.pool, state.labels)), state.costs);
-    }
+    if (fit->classes == state.costs.classes())
+      restore_fit(*fit, *next.hyperprior, state, execution.dispatcher());
   } else {
     next.answers = next.checked(snapshot.answers);
     state = next.with_labels(std::move(state), next.answers);

@@ -4,6 +4,7 @@
 
 #include "lookahead/criterion.hpp"
 #include "model/classifier.hpp"
+#include "model/multiclass.hpp"
 
 namespace prospect {
 
@@ -12,5 +13,22 @@ namespace prospect {
 /// with chances in proportion to the square of their risks: the very riskiest lie close together.
 Rows doubtful_rows(const Classifiers& classifiers, const Rows& rows, Index count, Index most,
                    std::uint64_t seed);
+
+/// Does the same, given the risk of each of the rows.
+Rows doubtful_rows(std::span<const double> risks, const Rows& rows, Index count, Index most,
+                   std::uint64_t seed);
+
+/// Returns the doubt u at some rows under the shared model of many classes. At equal costs it is in
+/// proportion to 1 - (best p - second p). In general, let D be what the second best decision costs
+/// more than the best, under each class. Then
+///
+///   u = (1 - E[D] / max D) sqrt(stake),    1 / stake = 1 / max D + 1 / max -D,
+///
+/// where the stake is the risk of a row that lies between those two decisions.
+Vector doubts(const ClassMarginals& marginals, const Rows& rows, const CostMatrix& costs);
+
+/// Returns the mean cost that is expected of the best decision at some rows, or 0 if there are
+/// none.
+double mean_risk(const ClassMarginals& marginals, const Rows& rows, const CostMatrix& costs);
 
 }  // namespace prospect

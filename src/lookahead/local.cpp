@@ -25,6 +25,7 @@ struct LocalJob {
     nearness = heaviest.prior.covariance;
     nearness.signal_variance = 1;
     nearness.offset_variance = 0;
+    nearness.shape = shape_of(nearness.kernel());  // It has no linear term.
     centre = heaviest.centre;
     labels = to_points(nearness, centre, heaviest.data.inputs, consecutive(heaviest.data.size()));
     targets = to_points(nearness, centre, *problem.targets.table, *problem.targets.rows);

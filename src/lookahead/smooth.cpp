@@ -24,11 +24,16 @@ struct Branch {
   }
 };
 
-/// Returns the gradient in x of sum_j weights_j k(x, others_j), as dk = -slope d(r^2) / 2.
+/// Returns the gradient in x of sum_j weights_j k(x, others_j), as dk = -slope d(r^2) / 2, or
+/// -slope dr for the Laplace kernel. The view must have no map.
 Vector gradient_of_sum(const Covariance& k, const Points<double>& x, const Points<double>& others,
                        const Vector& weights) {
   const Vector terms = weights.cwiseProduct(slope_tile(k, x, others).view().row(0).transpose());
-  const Vector scaled = others.scaled.view() * terms - terms.sum() * x.scaled.view().col(0);
+  const auto there = others.scaled.view();
+  const Vector here = x.scaled.view().col(0);
+  const Vector scaled = std::holds_alternative<Laplace>(k.shape)
+                            ? Vector(Matrix((there.colwise() - here).cwiseSign()) * terms)
+                            : Vector(there * terms - terms.sum() * here);
   const Index d = k.view.features();
   Vector gradient = scaled.head(d).cwiseQuotient(k.view.length_scale);
   if (k.view.axes.rows() > 0) gradient += k.view.axes.transpose() * scaled.tail(k.view.axes.rows());

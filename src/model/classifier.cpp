@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "base/limits.hpp"
 #include "model/selection.hpp"
 
 namespace prospect {
@@ -28,20 +27,6 @@ struct FitJob {
                            : update_mixture(*hyperprior, *earlier[k], data, dispatcher);
   }
 };
-
-/// With m rows in the basis, EP holds five n x m matrices. Each component keeps an m x m one, and
-/// the labelled rows twice, padded.
-void require_room_to_fit(const Examples& examples, bool fixed, Index classifiers) {
-  const Index inducing = fixed ? 0 : ep_options_for(examples.size()).inducing;
-  const auto n = static_cast<double>(examples.size());
-  const auto m = inducing > 0 ? static_cast<double>(inducing) : n;
-  const auto d = static_cast<double>(examples.inputs.cols());
-  const auto components =
-      static_cast<double>((fixed ? 1 : 2 * most_components(examples.size())) * classifiers);
-  kLabelLimit.check(n, "the model");
-  require_memory((5 * n * m + components * (m * m + (2 * n + 32) * d)) * sizeof(double),
-                 fmt::format("a model of {} labels and {} features", n, d));
-}
 
 }  // namespace
 

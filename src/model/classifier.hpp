@@ -1,5 +1,6 @@
-// Classes from Gaussian processes. Two classes need one classifier. More have one each, of that
-// class against the rest, and their probabilities are scaled to sum to 1.
+// Classes from Gaussian processes with a probit likelihood. Two classes need one classifier. More
+// have one each, of that class against the rest, and their probabilities are scaled to sum to 1;
+// but by default they have the shared model of multiclass.hpp instead.
 #pragma once
 
 #include "model/hyperprior.hpp"

@@ -10,7 +10,7 @@ namespace prospect {
 namespace {
 
 const Covariance& first_covariance(const FittedModel& model) {
-  return model.mixtures[0]->front().posterior.prior.covariance;
+  return *model.covariances()[0].second;
 }
 
 }  // namespace
@@ -19,7 +19,21 @@ std::int64_t Model::classes() const { return fitted_->costs.classes(); }
 
 std::int64_t Model::columns() const { return fitted_->scaling->offset.size(); }
 
+std::vector<std::pair<double, const Covariance*>> FittedModel::covariances() const {
+  std::vector<std::pair<double, const Covariance*>> all;
+  if (multiclass) {
+    for (const MulticlassPrior& one : multiclass->priors)
+      all.emplace_back(one.weight, &one.prior.covariance);
+  }
+  for (const Shared<Mixture>& mixture : mixtures) {
+    for (const auto& [weight, posterior] : *mixture)
+      all.emplace_back(weight / static_cast<double>(mixtures.size()), &posterior.prior.covariance);
+  }
+  return all;
+}
+
 Predictions FittedModel::predict(const SharedMatrix& rows, Dispatcher& dispatcher) const {
+  if (multiclass) return predictions_of(prospect::predict(multiclass, rows, dispatcher), costs);
   Classifiers classifiers = classifiers_of(mixtures, costs);
   for (Classifier& one : classifiers) {
     if (first_covariance(*this).of_pairs) one.mixture = share(of_items(*one.mixture));
@@ -45,6 +59,8 @@ Model Model::given(std::span<const double> row, std::int64_t label) const {
   const Matrix point =
       fitted_->scaling->apply(checked({row, std::ssize(row)}, "the row", columns()));
   FittedModel next = *fitted_;
+  if (next.multiclass)
+    next.multiclass = share(next.multiclass->given({point, {label}}, Dispatcher::in_place()));
   next.mixtures.clear();
   for (const Classifier& one : classifiers_of(fitted_->mixtures, fitted_->costs)) {
     next.mixtures.push_back(
@@ -54,7 +70,8 @@ Model Model::given(std::span<const double> row, std::int64_t label) const {
 }
 
 std::vector<double> Model::relevance() const {
-  Vector shares = Vector::Zero(first_covariance(*fitted_).view.features());
+  Vector shares =
+      Vector::Constant(first_covariance(*fitted_).view.features(), fitted_->multiclass ? 1 : 0);
   for (const Shared<Mixture>& mixture : fitted_->mixtures)
     shares = shares.cwiseMax(prospect::relevance(*mixture));
   return {shares.begin(), shares.end()};
@@ -66,6 +83,15 @@ void FitRecord::record(const Mixtures& fitted) {
     for (const auto& [weight, p] : *fitted[k])
       mixtures[k].push_back({weight, p.prior, p.sites, p.data.size() - p.swept, p.inducing()});
   }
+}
+
+std::vector<Prior*> FitRecord::priors() {
+  std::vector<Prior*> all;
+  for (MulticlassPrior& one : multiclass) all.push_back(&one.prior);
+  for (std::vector<Component>& components : mixtures) {
+    for (Component& one : components) all.push_back(&one.prior);
+  }
+  return all;
 }
 
 Mixtures FitRecord::rebuild(const Examples& examples) const {

@@ -4,18 +4,24 @@
 #include <optional>
 
 #include "model/classifier.hpp"
+#include "model/multiclass.hpp"
 #include "model/scaling.hpp"
 #include "prospect/runtime.hpp"
 
 namespace prospect {
 
-/// All that a Model needs to predict: the scaling, the costs, and a mixture for each classifier.
+/// All that a Model needs to predict: the scaling, the costs, and either a mixture for each
+/// classifier or the shared model of many classes.
 struct FittedModel {
   Shared<Scaling> scaling;
   CostMatrix costs;
   Mixtures mixtures;
   Runtime runtime{};
   bool learned = false;  ///< Whether the hyperparameters come from the labels.
+  Shared<MulticlassModel> multiclass{};
+
+  /// Returns each component's weight and covariance. The weights sum to 1 over all classifiers.
+  [[nodiscard]] std::vector<std::pair<double, const Covariance*>> covariances() const;
 
   /// Predicts rows that are scaled already.
   [[nodiscard]] Predictions predict(const SharedMatrix& rows, Dispatcher& dispatcher) const;
@@ -44,8 +50,10 @@ struct FitRecord {
     Index inducing = 0;  ///< It is 0 unless the posterior is sparse.
   };
 
+  Index classes = 2;
   std::vector<Label> labels{};
   std::vector<std::vector<Component>> mixtures{};  ///< None of them is empty.
+  std::vector<MulticlassPrior> multiclass{};       ///< It is empty unless `mixtures` is.
   /// Where queries are points or pairs, this holds the labelled ones, scaled, in the order of the
   /// answers.
   SharedMatrix points{};
@@ -54,6 +62,9 @@ struct FitRecord {
 
   /// Sets `mixtures` from those of a fit.
   void record(const Mixtures& fitted);
+
+  /// Returns every component's prior. One that is read from a file lacks the maps of its view.
+  std::vector<Prior*> priors();
 
   /// Returns the mixtures for these labelled rows. It takes O(n^3) a component, but no EP.
   [[nodiscard]] Mixtures rebuild(const Examples& examples) const;

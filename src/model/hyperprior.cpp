@@ -4,11 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "base/random.hpp"
-#include "base/stop.hpp"
-#include "gp/tiles.hpp"
 #include "model/relevance.hpp"
-#include "numerics/pca.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect {
@@ -17,96 +13,38 @@ namespace {
 using Candidate = Hyperprior::Candidate;
 
 // One choice for all data. docs/results.md says what else was tried.
-constexpr std::array kLengths = {0.2, 0.4, 0.8, 1.6};  // Times the median distance.
+// Lengths are in units of the median distance, and the L1 kernel's have the others' weights.
+constexpr std::array kLengths = {0.2, 0.4, 0.8, 1.6};
+constexpr std::array kLaplaceLengths = {0.25, 0.7, 2.0, 6.0};
 constexpr double kLikeliestLength = 0.7;
 constexpr double kLogLengthWidth = 0.9;
-constexpr std::array kSignalVariances = {4.0, 30.0};
-constexpr double kLengthSpread = 0.5;
+constexpr std::array kSignalVariances = {4.0, 20.0};
+constexpr std::array kFingerprintVariances = {2.0, 8.0};
 
-/// A view that the default model tries, and the logarithm of its prior weight.
-struct WeightedView {
-  FeatureView view;
-  double log_weight = 0;
-};
-
-/// Returns the view whose squared distance weights each principal direction by its variance to this
-/// power. The first `count` directions get their own weight, and the others that of the next one.
-FeatureView reweighted(FeatureView view, const PrincipalAxes& principal, double power,
-                       Index count) {
-  const Eigen::ArrayXd weights =
-      (principal.variances.array() / principal.variances[0] + 1e-3).pow(power);
-  const double floor = count < weights.size() ? weights[count] : weights.minCoeff() / 2;
-  view.length_scale /= std::sqrt(floor);
-  view.axes =
-      (weights.head(count) - floor).sqrt().matrix().asDiagonal() * principal.axes.topRows(count);
-  return view;
-}
-
-/// Returns the ways to measure distance: plainly; stressing the directions in which the pool varies
-/// most, as suits many noisy features; and whitened, for when one shared factor such as size hides
-/// the rest.
-std::vector<WeightedView> default_views(const Matrix& rows) {
-  const Index features = rows.cols();
-  const FeatureView plain{Vector::Ones(features)};
-  std::vector<WeightedView> all = {{plain}};
-  if (features < 4 || features > 1024) return all;  // Too few to matter; too slow to decompose.
-  const PrincipalAxes principal = principal_axes(rows);
-  if (principal.variances[0] < 1e-100) return all;
-  all.push_back({reweighted(plain, principal, 1, std::min<Index>(features - 1, 10)), -0.7});
-  if (features <= 32) all.push_back({reweighted(plain, principal, -1, features), -1.5});
-  return all;
-}
-
-/// Returns the prior under each view at each length. A sample of the pool is enough to set them.
-std::vector<Candidate> under_each_view(const Prior& given, const MatrixView& pool) {
-  constexpr Index kSample = 5000;
-  const Rows sample =
-      united(Rng(stream_seed(0, "metric")).sample(pool.rows(), std::min(kSample, pool.rows())), {});
-  const Matrix rows = pool(sample, kAll);
+/// Returns the prior under each view at each length.
+std::vector<Candidate> under_each_view(const Prior& given, const MatrixView& pool, Kernel kernel,
+                                       const ProblemTraits& traits) {
   std::vector<Candidate> all;
-  for (const auto& [view, log_weight] : default_views(rows)) {
-    const double median =
-        median_distance(to_points({view}, rows.row(0), pool, sample).scaled.view().transpose());
-    for (const double length : std::span(kLengths).subspan(view.axes.rows() > 0 ? 1 : 0)) {
+  for (const auto& [view, shape, log_weight] : default_views(pool, kernel, traits)) {
+    const bool l1 = std::holds_alternative<Laplace>(shape);
+    for (std::size_t i = view.axes.rows() > 0 ? 1 : 0; i < kLengths.size(); ++i) {
       Prior prior = given;
-      prior.covariance.view = {view.length_scale * (length * median),
-                               view.axes / (length * median)};
-      all.push_back(
-          {prior,
-           log_weight - std::pow(std::log(length / kLikeliestLength) / kLogLengthWidth, 2) / 2});
+      prior.covariance.shape = shape;
+      prior.covariance.view = view.stretched((l1 ? kLaplaceLengths : kLengths).at(i));
+      const double log_length = std::log(kLengths.at(i) / kLikeliestLength) / kLogLengthWidth;
+      all.push_back({prior, log_weight - log_length * log_length / 2});
     }
   }
   return all;
+}
+
+/// Returns the Tanimoto shape whose linear term is 1 for a row with the mean number of bits set.
+Tanimoto with_linear_term(const MatrixView& pool) {
+  const Matrix rows = fixed_sample(pool, 1000);
+  return {static_cast<double>(rows.rows()) / std::max(rows.sum(), 1.0)};
 }
 
 }  // namespace
-
-double median_distance(const MatrixView& pool) {
-  // All pairs where that is cheap, so that the order of the rows does not matter.
-  constexpr Index kAllPairs = 1000;
-  constexpr Index kSampledPairs = 50'000;
-  std::vector<double> distances;
-  const auto add = [&](Index a, Index b) {
-    const double distance = (pool.row(a) - pool.row(b)).norm();
-    if (distance > 0) distances.push_back(distance);
-  };
-  if (pool.rows() <= kAllPairs) {
-    for (Index a = 0; a < pool.rows(); ++a) {
-      throw_if_stopped();
-      for (Index b = 0; b < a; ++b) add(a, b);
-    }
-  } else {
-    Rng rng(stream_seed(0, "median distance"));
-    for (Index i = 0; i < kSampledPairs; ++i) {
-      const Index a = rng.below(pool.rows());
-      add(a, rng.below(pool.rows()));
-    }
-  }
-  if (distances.empty()) return 1;
-  const auto middle = distances.begin() + std::ssize(distances) / 2;
-  std::nth_element(distances.begin(), middle, distances.end());
-  return *middle;
-}
 
 Kernel settle_kernel(const ModelOptions& options, const MatrixView& pool) {
   constexpr Index kShortestFingerprint = 128;
@@ -128,29 +66,45 @@ Kernel settle_kernel(const ModelOptions& options, const MatrixView& pool) {
   return options.kernel;
 }
 
-Hyperprior make_hyperprior(const ModelOptions& options, const MatrixView& pool) {
+Hyperprior make_hyperprior(const ModelOptions& options, const MatrixView& pool,
+                           const ProblemTraits& traits) {
   Prior given{{.view = {Vector::Ones(pool.cols())},
-               .signal_variance = options.signal_variance.value_or(0),
+               .signal_variance = options.signal_variance.value_or(traits.multiclass ? 1 : 0),
                .shape = shape_of(settle_kernel(options, pool))},
               options.mean.value_or(0)};
+  Covariance& k = given.covariance;
   const std::vector<double>& lengths = options.length_scale;
   for (Index i = 0; i < pool.cols() && !lengths.empty(); ++i)
-    given.covariance.view.length_scale[i] = lengths[i % std::ssize(lengths)];
-  const bool open_lengths = lengths.empty() && given.covariance.has_lengths();
-  if (!open_lengths && options.signal_variance) return {{{given}}};
+    k.view.length_scale[i] = lengths[i % std::ssize(lengths)];
+  const bool open_lengths = lengths.empty() && k.has_lengths();
+  if (!open_lengths && options.signal_variance && !traits.multiclass) return {{{given}}};
 
-  given.covariance.offset_variance = 1;
+  const bool fingerprints = k.kernel() == Kernel::kTanimoto;
+  if (fingerprints) k.shape = with_linear_term(pool);
+  if (!traits.multiclass) k.offset_variance = fingerprints ? 10 : 2;
   if (options.relevance) return subset_hyperprior(given, pool);
-  Hyperprior all{{}, open_lengths && pool.cols() > 1 ? kLengthSpread : 0};
-  for (const Candidate& viewed :
-       open_lengths ? under_each_view(given, pool) : std::vector{Candidate{given}}) {
-    for (const double variance : kSignalVariances) {
+
+  Hyperprior all{.weighs_features = open_lengths && pool.cols() > 1,
+                 .multiclass = traits.multiclass};
+  for (const Candidate& viewed : open_lengths ? under_each_view(given, pool, options.kernel, traits)
+                                              : std::vector{Candidate{given}}) {
+    for (const double variance : fingerprints ? kFingerprintVariances : kSignalVariances) {
       all.candidates.push_back(viewed);
-      if (options.signal_variance) break;
+      if (k.signal_variance > 0) break;
       all.candidates.back().prior.covariance.signal_variance = variance;
     }
   }
   return all;
+}
+
+bool Hyperprior::complete(FeatureView& view) const {
+  if (view.kind == ViewKind::kPlain) return true;
+  const auto same = std::ranges::find(
+      candidates, view.kind, [](const Candidate& one) { return one.prior.covariance.view.kind; });
+  if (same == candidates.end()) return false;
+  view.quantiles = same->prior.covariance.view.quantiles;
+  view.neighbours = same->prior.covariance.view.neighbours;
+  return true;
 }
 
 }  // namespace prospect

@@ -4,11 +4,19 @@
 #include <vector>
 
 #include "gp/prior.hpp"
+#include "model/views.hpp"
 
 namespace prospect {
 
 /// Checkpoints record this. Raise it whenever the default model would choose other priors.
 constexpr Index kDefaultModelVersion = 2;
+
+/// The names that options and checkpoints use, in the order of Multiclass.
+constexpr std::array<std::string_view, 3> kMulticlassNames = {"auto", "shared", "one-vs-rest"};
+
+inline std::string name_of(Multiclass model) {
+  return std::string(kMulticlassNames.at(static_cast<std::size_t>(model)));
+}
 
 struct Hyperprior {
   struct Candidate {
@@ -18,30 +26,34 @@ struct Hyperprior {
     void fields(auto& archive) { archive(prior, log_weight); }
   };
 
-  std::vector<Candidate> candidates;
-  /// How far each feature's log length may stray from the shared one; 0 keeps them equal.
-  double length_spread = 0;
+  std::vector<Candidate> candidates{};
+  /// Whether the labels may give each feature a length of its own: see feature_weights.hpp.
+  bool weighs_features = false;
   /// Whether each candidate stands for one on every subset of the features: see relevance.hpp.
   bool subsets = false;
+  /// Whether the candidates are for the shared model of many classes: see multiclass.hpp.
+  bool multiclass = false;
 
   /// Returns whether the options left nothing to learn.
-  [[nodiscard]] bool fixed() const { return candidates.size() == 1 && length_spread == 0; }
+  [[nodiscard]] bool fixed() const {
+    return candidates.size() == 1 && !weighs_features && !multiclass;
+  }
 
-  void fields(auto& archive) { archive(candidates, length_spread, subsets); }
+  /// Gives a stored view the maps of its kind. Returns false if no candidate is of that kind.
+  bool complete(FeatureView& view) const;
+
+  void fields(auto& archive) { archive(candidates, weighs_features, subsets, multiclass); }
 };
 
 /// Returns a hyperprior that keeps the values which the options give, and spreads its candidates
 /// over the rest. It looks at the pool's scaled features only, never at labels. Throws InputError
 /// if the kernel or `relevance` does not suit the pool.
-Hyperprior make_hyperprior(const ModelOptions& options, const MatrixView& pool);
+Hyperprior make_hyperprior(const ModelOptions& options, const MatrixView& pool,
+                           const ProblemTraits& traits = {});
 
 /// Returns the kernel that the options name. For kAuto it is Tanimoto if the pool has 128 or more
 /// features, all 0 or 1, and neither lengths nor relevance are asked for; otherwise it is the
 /// squared exponential. Throws InputError if Tanimoto is named for features that are not bits.
 Kernel settle_kernel(const ModelOptions& options, const MatrixView& pool);
-
-/// Returns the median distance between two different points of the pool, from a fixed sample of
-/// pairs if it is large. It is 1 if all rows are equal.
-double median_distance(const MatrixView& pool);
 
 }  // namespace prospect

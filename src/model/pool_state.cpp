@@ -12,15 +12,23 @@ Rows PoolState::append(const MatrixView& rows) {
   all.bottomRows(rows.rows()) = rows;
   pool = freeze(std::move(all));
   for (Classifier& one : classifiers) one = {one.positive, one.costs, one.mixture, {}, one.targets};
+  if (multiclass) multiclass->pool = {};
   return consecutive(rows.rows(), first);
 }
 
 void PoolState::set_targets(SharedMatrix rows) {
   targets = std::move(rows);
   for (Classifier& one : classifiers) one.targets = {};
+  if (multiclass) multiclass->targets = {};
 }
 
 void PoolState::predict(Dispatcher& dispatcher) {
+  if (multiclass) {
+    MulticlassClassifier& all = *multiclass;
+    if (!all.pool) all.pool = share(prospect::predict(all.model, pool, dispatcher));
+    if (!targets) all.targets = all.pool;
+    if (!all.targets) all.targets = share(prospect::predict(all.model, targets, dispatcher));
+  }
   for (Classifier& one : classifiers) {
     if (!one.pool)
       one.pool =
@@ -31,6 +39,7 @@ void PoolState::predict(Dispatcher& dispatcher) {
 }
 
 void PoolState::set_mixtures(const Mixtures& fitted) {
+  multiclass.reset();
   const Classifiers before = std::exchange(classifiers, classifiers_of(fitted, costs));
   for (std::size_t k = 0; k < before.size(); ++k) {
     const Posterior& old = before[k].mixture->front().posterior;
@@ -45,6 +54,20 @@ Mixtures PoolState::mixtures() const {
   Mixtures all;
   for (const Classifier& one : classifiers) all.push_back(one.mixture);
   return all;
+}
+
+void PoolState::set_multiclass(MulticlassModel fitted) {
+  classifiers.clear();
+  multiclass = {share(std::move(fitted))};
+}
+
+void PoolState::forget_fit() {
+  classifiers.clear();
+  multiclass.reset();
+}
+
+Vector PoolState::probabilities(Index row) const {
+  return multiclass ? Vector(multiclass->pool->p.row(row)) : class_probabilities(classifiers, row);
 }
 
 Rows PoolState::unlabelled_rows() const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/classifier.hpp"
+#include "model/multiclass.hpp"
 #include "model/row_set.hpp"
 #include "model/scaling.hpp"
 
@@ -16,7 +17,9 @@ struct PoolState {
   Shared<Scaling> scaling{};  ///< It took the rows of both from the user's units to the model's.
   CostMatrix costs{};
   std::vector<Label> labels{};
+  /// Once the state is fitted, it has either of these, and never both.
   Classifiers classifiers{};
+  std::optional<MulticlassClassifier> multiclass{};
   Rows pending{};          ///< The rows that were asked for and are not yet answered, in order.
   Rows excluded{};         ///< The rows that cannot be labelled. They are still targets.
   std::uint64_t seed = 0;  ///< The seed of this step's random draws.
@@ -35,6 +38,15 @@ struct PoolState {
   /// old marginals are kept for predict() to update.
   void set_mixtures(const Mixtures& fitted);
   [[nodiscard]] Mixtures mixtures() const;
+
+  /// Replaces the classifiers by the shared model of many classes.
+  void set_multiclass(MulticlassModel fitted);
+
+  [[nodiscard]] bool is_fitted() const { return multiclass || !classifiers.empty(); }
+  void forget_fit();
+
+  /// Returns each class's probability at a row of the pool.
+  [[nodiscard]] Vector probabilities(Index row) const;
 
   /// Returns the rows that have no label, in ascending order.
   [[nodiscard]] Rows unlabelled_rows() const;

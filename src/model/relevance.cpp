@@ -77,7 +77,7 @@ Hyperprior subset_hyperprior(Prior given, const MatrixView& pool) {
   constexpr Limit kSubsetLimit{200, "features", "leave some out, or use --pca"};
   kSubsetLimit.check(pool.cols(), "for --relevance or --about hyperparameters, the table");
   if (given.covariance.signal_variance == 0) given.covariance.signal_variance = 10;
-  Hyperprior all{{}, 0, true};
+  Hyperprior all{.subsets = true};
   for (const double length : {0.6, 1.5}) {  // In standard deviations, for one feature.
     for (Index i = 0; i < pool.cols(); ++i) {
       const double sd = std::sqrt((pool.col(i).array() - pool.col(i).mean()).square().mean());

@@ -1,12 +1,17 @@
 #include "model/selection.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <map>
 
+#include "base/limits.hpp"
 #include "base/random.hpp"
 #include "gp/evidence.hpp"
+#include "model/feature_weights.hpp"
 #include "model/relevance.hpp"
-#include "numerics/optimise.hpp"
+
 #include "numerics/ranking.hpp"
 #include "numerics/subnormals.hpp"
 
@@ -18,7 +23,6 @@ constexpr Index kMostCompared = 300;
 /// If there are over twice this many, the few that remain are compared on this many too.
 constexpr Index kMostComparedAgain = 900;
 constexpr double kLeastWeight = 0.1;  ///< Relative to the heaviest.
-constexpr Index kFewestForLengths = 20;
 
 /// A prior to be fitted, and the sites that EP starts from.
 struct Entrant {
@@ -50,19 +54,25 @@ Mixture fit_each(const std::vector<Entrant>& entrants, const Labelled& data,
   Mixture all(entrants.size());
   dispatcher.each(ComponentJob{data, entrants, options}, std::ssize(all),
                   [&](Index i, Posterior posterior) {
+                    posterior.prior = entrants[i].prior;  // It shares the maps, and is no copy.
                     all[i] = {entrants[i].log_prior + posterior.log_evidence, std::move(posterior)};
                   });
   return all;
 }
 
 /// Returns the few components of most weight, the heaviest first. The weights are logarithms.
-Mixture heaviest(Mixture all) {
+/// Components of one view say much the same, so only `of_one_view` of them are kept.
+Mixture heaviest(Mixture all, Index of_one_view, double least = kLeastWeight) {
   std::vector<double> weights(all.size());
   std::ranges::transform(all, weights.begin(), &Component::weight);
+  const auto most = static_cast<std::size_t>(most_components(all[0].posterior.data.size()));
+  const Rows order = rank(weights, std::ssize(all));
+  std::map<ViewKind, Index> counts;
   Mixture kept;
-  const Rows order = rank(weights, most_components(all[0].posterior.data.size()));
   for (const Index i : order) {
-    if (weights[i] >= weights[order[0]] + std::log(kLeastWeight)) kept.push_back(std::move(all[i]));
+    if (kept.size() < most && weights[i] >= weights[order[0]] + std::log(least) &&
+        counts[all[i].posterior.prior.covariance.view.kind]++ < of_one_view)
+      kept.push_back(std::move(all[i]));
   }
   return kept;
 }
@@ -86,41 +96,58 @@ Labelled sample_of(const Labelled& data, Index most) {
   return data.subset(Rng(stream_seed(0, "compared")).sample(data.size(), most));
 }
 
-/// Returns whether a rung of the ladder lies after the first `known` labels.
-bool reaches_rung(const Vector& signs, Index known) {
-  constexpr Index kFew = 20;
-  for (const double sign : {1, -1}) {
-    const Index before = (signs.head(known).array() == sign).count();
-    if (before < kFew && (signs.array() == sign).count() > before) return true;
-  }
-  Index rung = kFew;
-  while (rung <= known) rung = divide_up(13 * rung, 10);
-  return signs.size() >= rung;
-}
+struct WeightJob {
+  static constexpr std::string_view kName = "weighing the features";
+  /// The evidence at the best weights flatters them, so their log prior counts for more than once.
+  static constexpr double kCharge = 1.25;
+  Labelled data;
+  std::vector<Entrant> entrants;
 
-/// Returns the most probable factor on each feature's length, under a log-normal prior of this
-/// spread. The prior holds the factors near 1 until the labels show otherwise.
-Vector length_factors(const Posterior& shared, double spread) {
-  const Index features = shared.prior.covariance.view.features();
-  Sites sites = shared.sites;
-  const auto log_posterior = [&](std::span<const double> x, std::span<double> gradient) {
-    const Eigen::Map<const Vector> t(x.data(), features);  // In standard deviations.
-    Prior prior = shared.prior;
-    prior.covariance.view.length_scale.array() *= (spread * t.array()).exp();
-    const Posterior posterior =
-        fit(std::move(prior), shared.data, sites, rough_options_for(shared.data.size()));
-    sites = posterior.sites;
-    Eigen::Map<Vector>(gradient.data(), features) =
-        spread * evidence_gradient(posterior).log_length_scale - t;
-    return posterior.log_evidence - t.squaredNorm() / 2;
-  };
-  const Maximum best =
-      maximise(log_posterior, std::vector(features, 0.0),
-               {std::vector(features, -5.0), std::vector(features, 5.0)}, 0.02, 12);
-  return (spread * Eigen::Map<const Vector>(best.x.data(), features).array()).exp();
+  void fields(auto& archive) { archive(data, entrants); }
+
+  [[nodiscard]] Entrant run(Index i) const {
+    const FlushSubnormals flush;
+    Entrant entrant = entrants[i];
+    const auto [lengths, log_prior] =
+        weigh_features(entrant.prior.covariance, [&](const Covariance& k, Vector& gradient) {
+          Prior prior = entrant.prior;
+          prior.covariance = k;
+          const Posterior posterior =
+              fit(std::move(prior), data, entrant.sites, rough_options_for(data.size()));
+          entrant.sites = posterior.sites;
+          gradient = evidence_gradient(posterior).log_length_scale;
+          return posterior.log_evidence;
+        });
+    entrant.prior.covariance.view.length_scale = lengths;
+    entrant.log_prior += kCharge * log_prior;
+    return entrant;
+  }
+};
+
+/// Returns the best of each promising view, with weights on its features. `fitted` is of `data`.
+Mixture with_feature_weights(const Mixture& fitted, const Labelled& data, Dispatcher& dispatcher) {
+  constexpr double kLeastPromising = 1e-3;
+  std::vector<Entrant> best = entrants_of(heaviest(fitted, 1, kLeastPromising), true);
+  std::erase_if(best,
+                [](const Entrant& one) { return !can_weigh_features(one.prior.covariance.view); });
+  if (best.empty()) return {};
+  std::vector<Entrant> weighted = dispatcher.map(WeightJob{data, best}, std::ssize(best));
+  for (std::size_t i = 0; i < best.size(); ++i)  // They share the map, and hold no copy.
+    weighted[i].prior.covariance.view.quantiles = best[i].prior.covariance.view.quantiles;
+  return fit_each(weighted, data, rough_options_for(data.size()), dispatcher);
 }
 
 }  // namespace
+
+bool reaches_rung(const Vector& classes, Index known, Index rare) {
+  constexpr Index kFirstRung = 20;
+  for (const double value : classes.tail(classes.size() - known)) {
+    if ((classes.head(known).array() == value).count() < rare) return true;
+  }
+  Index rung = kFirstRung;
+  while (rung <= known) rung = divide_up(13 * rung, 10);
+  return known < kFirstRung || classes.size() >= rung;
+}
 
 EpOptions ep_options_for(Index labels) {
   constexpr Index kMostInSequence = 128;
@@ -130,6 +157,20 @@ EpOptions ep_options_for(Index labels) {
   if (labels <= kMostExact) return {.tolerance = 3e-3, .parallel = true};
   // Further sweeps would change less than the sparse approximation itself does.
   return {.tolerance = 1e-2, .parallel = true, .inducing = kInducing};
+}
+
+// With m rows in the basis, EP holds five n x m matrices. Each component keeps an m x m one, and
+// the labelled rows twice, padded.
+void require_room_to_fit(const Examples& examples, bool fixed, Index classifiers) {
+  const Index inducing = fixed ? 0 : ep_options_for(examples.size()).inducing;
+  const auto n = static_cast<double>(examples.size());
+  const auto m = inducing > 0 ? static_cast<double>(inducing) : n;
+  const auto d = static_cast<double>(examples.inputs.cols());
+  const auto components =
+      static_cast<double>((fixed ? 1 : 2 * most_components(examples.size())) * classifiers);
+  kLabelLimit.check(n, "the model");
+  require_memory((5 * n * m + components * (m * m + (2 * n + 32) * d)) * sizeof(double),
+                 fmt::format("a model of {} labels and {} features", n, d));
 }
 
 Mixture weigh_candidates(const Hyperprior& hyperprior, const Labelled& data,
@@ -148,20 +189,19 @@ Mixture weigh_candidates(const Hyperprior& hyperprior, const Labelled& data,
     return model;
   }
 
-  Mixture model =
-      heaviest(fit_each(entrants, compared, rough_options_for(compared.size()), dispatcher));
-  entrants = entrants_of(model, compared.size() == data.size());
-  if (hyperprior.length_spread > 0 && compared.size() >= kFewestForLengths &&
-      (compared.has_both_classes() || entrants[0].prior.covariance.of_pairs)) {
-    const Vector factors = length_factors(model[0].posterior, hyperprior.length_spread);
-    for (Entrant& one : entrants) one.prior.covariance.view.length_scale.array() *= factors.array();
-  }
+  Mixture model = fit_each(entrants, compared, rough_options_for(compared.size()), dispatcher);
+  if (hyperprior.weighs_features && compared.size() >= kFewestForWeights &&
+      (compared.has_both_classes() || entrants[0].prior.covariance.of_pairs))
+    std::ranges::move(with_feature_weights(model, compared, dispatcher), std::back_inserter(model));
+  const Index of_one_view = most_components(data.size()) / 2;
+  entrants = entrants_of(heaviest(std::move(model), of_one_view), compared.size() == data.size());
   if (data.size() > 2 * kMostComparedAgain && entrants.size() > 1) {
     model = fit_each(entrants, sample_of(data, kMostComparedAgain),
                      rough_options_for(kMostComparedAgain), dispatcher);
-    entrants = entrants_of(heaviest(std::move(model)), false);
+    entrants = entrants_of(heaviest(std::move(model), of_one_view), false);
   }
-  model = heaviest(fit_each(entrants, data, options, dispatcher));
+  model = heaviest(fit_each(entrants, data, options, dispatcher), of_one_view);
+
   weights_from_logs(model);
   return model;
 }
@@ -169,9 +209,11 @@ Mixture weigh_candidates(const Hyperprior& hyperprior, const Labelled& data,
 Mixture update_mixture(const Hyperprior& hyperprior, const Mixture& earlier, const Labelled& data,
                        Dispatcher& dispatcher) {
   constexpr Index kMostUnswept = 128;
+  constexpr Index kRareClass = 20;
   const Posterior& first = earlier[0].posterior;
   const Index known = first.data.size();
-  if (reaches_rung(data.signs, known)) return weigh_candidates(hyperprior, data, dispatcher);
+  if (reaches_rung(data.signs, known, kRareClass))
+    return weigh_candidates(hyperprior, data, dispatcher);
 
   Mixture model = earlier;
   if (data.size() - first.swept < std::min(first.swept / 32, kMostUnswept)) {

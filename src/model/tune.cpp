@@ -44,12 +44,14 @@ Box bounds(const ModelOptions& given, double median, Index lengths) {
 }
 
 Maximum climb(const Examples& data, const Rows& positives, Kernel kernel, std::vector<double> start,
-              const Box& box, int evaluations) {
+              const Box& box, const TuneOptions& options) {
+  Index evaluations = 0;
   std::vector<Sites> sites(positives.size());
   // The evidence is divided by this, so that L-BFGS's first step, the gradient itself, is of a
   // sensible size.
   const auto scale = static_cast<double>(data.size() * std::ssize(positives)) / 10;
   const auto evidence = [&](std::span<const double> x, std::span<double> gradient) {
+    if (options.progress) options.progress(evaluations++, options.most_evaluations);
     double sum = 0;
     std::ranges::fill(gradient, 0);
     for (std::size_t k = 0; k < positives.size(); ++k) {
@@ -68,7 +70,9 @@ Maximum climb(const Examples& data, const Rows& positives, Kernel kernel, std::v
     for (double& part : gradient) part /= scale;
     return sum / scale;
   };
-  Maximum best = maximise(evidence, std::move(start), box, kTolerance / scale, evaluations);
+  Maximum best =
+      maximise(evidence, std::move(start), box, kTolerance / scale, options.most_evaluations);
+  if (options.progress) options.progress(options.most_evaluations, options.most_evaluations);
   best.value *= scale;
   return best;
 }
@@ -93,20 +97,19 @@ TuneSummary tune(const Examples& all, Index classes, const ModelOptions& given,
   const Index features = data.inputs.cols();
   const Kernel kernel = settle_kernel(given, all.inputs);
   const bool open_lengths = given.length_scale.empty() && kernel != Kernel::kTanimoto;
-  const double median = median_distance(data.inputs);
+  const double median = median_distance(data.inputs, {Vector::Ones(features)}, shape_of(kernel));
   const Index first_lengths = std::max<Index>(std::ssize(given.length_scale), 1);
   std::vector<double> start = {std::log(2), 0};
   start.resize(2 + first_lengths, std::log(0.7 * median));
-  Maximum best = climb(data, positives, kernel, start, bounds(given, median, first_lengths),
-                       options.most_evaluations);
+  Maximum best =
+      climb(data, positives, kernel, start, bounds(given, median, first_lengths), options);
 
   const bool separate =
       options.lengths == Lengths::kAuto ? features <= 50 : options.lengths == Lengths::kPerFeature;
   if (separate && open_lengths && features > 1) {
     start = best.x;
     start.resize(2 + features, best.x[2]);
-    best = climb(data, positives, kernel, start, bounds(given, median, features),
-                 options.most_evaluations);
+    best = climb(data, positives, kernel, start, bounds(given, median, features), options);
   }
   if (best.end == Maximum::End::kFailed)
     notes("the optimiser stopped early; its last good fit is kept");

@@ -23,6 +23,8 @@ struct TuneOptions {
   Lengths lengths = Lengths::kAuto;
   Index most_labels = 500;     ///< More labels than this are sampled, as the cost is cubic.
   int most_evaluations = 100;  ///< The limit for each stage: shared lengths, then separate ones.
+  /// If set, this is told the evaluations so far in a stage, and their limit.
+  std::function<void(Index done, Index most)> progress{};
 };
 
 struct TuneSummary {

@@ -126,6 +126,20 @@ void exponentiate(PaddedMatrix<double>& grid, Index row, double shift) {
   HWY_DYNAMIC_DISPATCH(exponentiate_row)(grid[row], grid.cols(), shift);
 }
 
+PaddedMatrix<double> softmax_columns(PaddedMatrix<double> logits) {
+  auto x = logits.view();
+  Eigen::RowVectorXd most = x.row(0);
+  for (const auto& line : x.rowwise()) most = most.cwiseMax(line);
+  Eigen::RowVectorXd sums = Eigen::RowVectorXd::Zero(x.cols());
+  for (Index i = 0; i < x.rows(); ++i) {
+    x.row(i) -= most;
+    exponentiate(logits, i, 0);
+    sums += x.row(i);
+  }
+  x.array().rowwise() /= sums.array();
+  return logits;
+}
+
 void gaussian_logs(std::span<const double> x, const double* points, double peak,
                    std::span<double> out) {
   HWY_DYNAMIC_DISPATCH(fill_gaussian_logs)(x, points, peak, out);

@@ -33,6 +33,9 @@ PaddedMatrix<double> multiply(const PaddedMatrix<double>& a, const PaddedMatrix<
 /// Replaces each x of a row by exp(x - shift), which must not overflow. Under exp(-700) it gives 0.
 void exponentiate(PaddedMatrix<double>& grid, Index row, double shift);
 
+/// Returns exp(x) over the sum of that in its column, for each x.
+PaddedMatrix<double> softmax_columns(PaddedMatrix<double> logits);
+
 /// Sets out[i] = peak - |x - y_i|^2 / 2, where coordinate j of y_i is points[j * out.size() + i].
 void gaussian_logs(std::span<const double> x, const double* points, double peak,
                    std::span<double> out);

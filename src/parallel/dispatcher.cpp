@@ -197,6 +197,7 @@ std::vector<double> Dispatcher::lead_job(const Plan& plan, const Deliver& delive
   TaskPool task_pool = make_task_pool(plan.start, plan.sums, meter);
   task_pool.add({0, plan.tasks});
   Index done = 0;
+  if (progress_ && !nested && plan.tasks > 0) progress_(plan.name, 0, plan.tasks);
   const auto record = [&](const Report& report) {
     if (!report.results.empty()) {
       meter.aside([&] {

@@ -131,6 +131,10 @@ std::string run_page(const Document& document) {
                           pairs ? "Rank correlation with the true utilities"
                                 : "Accuracy on the rows whose labels are still hidden");
   body += element("div", charts, "charts");
+  if (document.has(layout::kReliance)) {
+    body += element("h2", "What the model relies on");
+    body += element("p", fmt::format("{}", fmt::join(document.get(layout::kReliance), " ")));
+  }
   if (const auto picture = Picture::load(document)) {
     body += picture_section(*picture, history, document.get(layout::kClasses));
   }

@@ -26,12 +26,9 @@ struct Slicer {
   [[nodiscard]] Rows steepest() const {
     const Matrix corners = model.fitted().scaling->apply(bounds.corners());
     std::vector<double> slopes(bounds.size());
-    for (const Shared<Mixture>& mixture : model.fitted().mixtures) {
-      for (const auto& [weight, posterior] : *mixture) {
-        for (Index i = 0; i < bounds.size(); ++i)
-          slopes[i] += weight * (corners(1, i) - corners(0, i)) /
-                       posterior.prior.covariance.view.length_scale[i];
-      }
+    for (const auto& [weight, covariance] : model.fitted().covariances()) {
+      for (Index i = 0; i < bounds.size(); ++i)
+        slopes[i] += weight * (corners(1, i) - corners(0, i)) / covariance->view.length_scale[i];
     }
     return united(rank(slopes, kMostSliced), {});
   }

@@ -5,6 +5,7 @@
 #include "base/fingerprint.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "model/reliance.hpp"
 #include "store/matrices.hpp"
 #include "store/snapshot.hpp"
 #include "strategy/registry.hpp"
@@ -80,13 +81,22 @@ void LearnerExperiment::restore(const Document& stored, const History& history, 
     snapshot.answers.push_back({entry.query, *value});
   }
   learner_.restore(std::move(snapshot));
+  if (stored.get(layout::kDefaultModelVersion) < kDefaultModelVersion &&
+      learner_.model().fitted().learned) {
+    notes_(
+        "this run was begun with an earlier default model; its labels are all kept, and later "
+        "picks come from the new default");
+  }
 }
 
-void LearnerExperiment::store(Document& document, bool /*last*/) {
+void LearnerExperiment::store(Document& document, bool last) {
   document.set(layout::kSource, inputs_.table.name);
   document.set(layout::kClasses, classes_.names);
   document.set(layout::kCosts, to_array(learner_.model().fitted().costs.values));
   store_fit(*learner_.snapshot().fit, document);
+  if (const Model model = learner_.model(); last && model.fitted().learned)
+    document.set(layout::kReliance,
+                 describe_reliance(model.fitted(), inputs_.table.feature_names()));
 }
 
 void LearnerExperiment::share_open_queries(const History& history) {

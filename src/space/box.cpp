@@ -1,6 +1,7 @@
 // Queries that may be any point within the bounds. Each is chosen as a row would be, from a small
 // pool that is made for the purpose: Sobol points, some targets, and the best of those after a
-// climb. A point is never proposed twice, so a box of integers can be used up.
+// climb. With many points open at once, all but the first share one larger pool and do not climb. A
+// point is never proposed twice, so a box of integers can be used up.
 #include "base/random.hpp"
 #include "model/features.hpp"
 #include "space/bounds.hpp"
@@ -14,6 +15,7 @@ namespace {
 constexpr Index kSobolStarts = 192;
 constexpr Index kTargetStarts = 64;
 constexpr Index kClimbs = 6;
+constexpr Index kMostOpenForClimbs = 8;  ///< Each climb imagines the open points' answers anew.
 
 /// A state with some points appended as its only candidates. Those that it has already are left
 /// out.
@@ -65,30 +67,60 @@ class BoxPoints : public PointSpace {
     std::vector<Pick> batch;
     while (std::ssize(batch) < count) {
       state.pending = consecutive(state.pool->rows() - now.pool->rows(), now.pool->rows());
-      Candidates candidates(state, starting_points(state), dispatcher);
+      const Index left = count - std::ssize(batch);
+      const bool pooled =
+          !state.pending.empty() && std::ssize(state.pending) + left > kMostOpenForClimbs;
+      Candidates candidates(state, starting_points(state, pooled ? 4 + left / 16 : 1), dispatcher);
       if (candidates.empty() && std::isfinite(size())) {
         // The few points that are left can all be missed by a sample, but not by counting.
         candidates = {state, bounds_.lattice(state.pool->rows() + kSobolStarts), dispatcher};
       }
       if (candidates.empty()) break;
-      if (climbs) candidates = {state, finalists(candidates, request), dispatcher};
+      if (climbs && !pooled) candidates = {state, finalists(candidates, request), dispatcher};
 
-      const ScoredRow best = prospect::choose(strategy, candidates.state(), 1, dispatcher)[0];
-      const Vector point = candidates.point(best.row);
-      batch.push_back(pick_of(Query::at({point.begin(), point.end()}), best, candidates.state()));
-      state.append(candidates.state().pool->row(best.row));
+      const PoolState& among = candidates.state();
+      Rows rows;
+      for (const ScoredRow& best :
+           prospect::choose(strategy, among, pooled ? left : 1, dispatcher)) {
+        const auto same = [&](Index row) {
+          return among.pool->row(row) == among.pool->row(best.row);
+        };
+        if (std::ranges::any_of(rows, same)) break;  // The candidates are used up.
+        const Vector point = candidates.point(best.row);
+        batch.push_back(pick_of(Query::at({point.begin(), point.end()}), best, among));
+        rows.push_back(best.row);
+      }
+      state.append((*among.pool)(rows, kAll));
     }
     return batch;
   }
 
  private:
-  [[nodiscard]] Matrix starting_points(const PoolState& state) const {
+  /// Returns `times` the usual number of Sobol points and of targets.
+  [[nodiscard]] Matrix starting_points(const PoolState& state, Index times) const {
     const std::uint64_t seed = stream_seed(state.seed, "starts", 0, std::ssize(state.pending));
     const MappedMatrix& targets = *state.targets;
-    const Rows some = Rng(seed).sample(targets.rows(), std::min(kTargetStarts, targets.rows()));
-    Matrix points(kSobolStarts + std::ssize(some), targets.cols());
-    points << bounds_.sample(kSobolStarts, seed),
+    const Rows some =
+        Rng(seed).sample(targets.rows(), std::min(times * kTargetStarts, targets.rows()));
+    Matrix points(times * kSobolStarts + std::ssize(some), targets.cols());
+    points << bounds_.sample(times * kSobolStarts, seed),
         bounds_.confine(state.scaling->undo(targets(some, kAll)));
+    return points;
+  }
+
+  /// Returns points that are drawn around each of the rows `starts`, ever closer. They stand in for
+  /// a climb under the shared model of many classes, whose score has no gradient.
+  static Matrix around(const PoolState& state, const Rows& starts, const Matrix& corners) {
+    constexpr Index kEach = 32;
+    Rng rng(stream_seed(state.seed, "around", 0, std::ssize(state.pending)));
+    Matrix points(kEach * std::ssize(starts), corners.cols());
+    for (Index i = 0; i < points.rows(); ++i) {
+      const double width = 0.1 * std::exp2(-4.0 * static_cast<double>(i % kEach) / kEach);
+      for (Index j = 0; j < points.cols(); ++j) {
+        points(i, j) = (*state.pool)(starts[i / kEach], j) +
+                       width * (corners(1, j) - corners(0, j)) * rng.normal();
+      }
+    }
     return points;
   }
 
@@ -101,10 +133,11 @@ class BoxPoints : public PointSpace {
     const Matrix corners = state.scaling->apply(bounds_.corners());
     const Box box{{corners.row(0).begin(), corners.row(0).end()},
                   {corners.row(1).begin(), corners.row(1).end()}};
-    Matrix points(starts.size() + 1, corners.cols());
-    points << bounds_.confine(
-        state.scaling->undo(climb(request.strategy, state, starts, box, request.dispatcher))),
-        candidates.point(starts[0]).transpose();
+    const Matrix ends = state.multiclass
+                            ? around(state, starts, corners)
+                            : climb(request.strategy, state, starts, box, request.dispatcher);
+    Matrix points(ends.rows() + 1, corners.cols());
+    points << bounds_.confine(state.scaling->undo(ends)), candidates.point(starts[0]).transpose();
     return points;
   }
 

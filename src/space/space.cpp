@@ -60,7 +60,7 @@ Matrix points_of(const std::vector<Query>& queries, Index width) {
 }
 
 Pick pick_of(Query query, const ScoredRow& scored, const PoolState& state) {
-  const Vector p = class_probabilities(state.classifiers, scored.row);
+  const Vector p = state.probabilities(scored.row);
   return {std::move(query),
           scored.score,
           shown_probability(p, state.costs),

@@ -67,6 +67,8 @@ Identity identify(const Options& options) {
           {layout::option("kernel"), name_of(model.kernel)},
           {layout::option("pca"), model.pca > 0 ? std::to_string(model.pca) : ""},
           {layout::option("relevance"), model.relevance ? "true" : ""},
+          {layout::option("multiclass"),
+           model.multiclass == Multiclass::kAuto ? "" : name_of(model.multiclass)},
           {layout::option("cost-fp"), text_of(options.costs.false_positive)},
           {layout::option("cost-fn"), text_of(options.costs.false_negative)},
           {layout::option("batch"), std::to_string(options.batch)},
@@ -151,6 +153,10 @@ Checkpoint::Checkpoint(std::string path, FileKind kind, const Identity& identity
     for (const char* name : {"threshold", "classes"})
       both.erase(layout::option(name));  // No answer has been read by them yet.
   }
+  // The first default had no other model of many classes, and its runs may ask to keep that one.
+  if (const auto named = layout::option("multiclass");
+      stored_->get(layout::kDefaultModelVersion) == 1 && !stored_->has(named))
+    both.erase(named);
   check_identity(*stored_, path_, both);
 }
 

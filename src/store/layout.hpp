@@ -100,15 +100,20 @@ inline const Integers kModelLabels{"model/labels"};
 inline const Reals kModelPoints{"model/points"};
 
 /// Each of these groups holds one component of a mixture: its weight, its prior and its EP sites.
+/// One of the shared model of many classes has a noise and a sharpness, and no sites.
 struct Component {
   std::string group;
   Field<double> weight{group + "weight"};
   Text kernel{group + "kernel"};
+  Text view{group + "view"};  ///< It is absent from a plain view.
   Reals length_scale{group + "length_scale"};
   Reals axes{group + "axes"};
   Field<double> signal_variance{group + "signal_variance"};
   Field<double> offset_variance{group + "offset_variance"};
+  Field<double> linear{group + "linear"};  ///< It is absent if it is 0.
   Field<double> mean{group + "mean"};
+  Field<double> noise_variance{group + "noise_variance"};
+  Field<double> sharpness{group + "sharpness"};
   Reals site_tau{group + "site_tau"};
   Reals site_nu{group + "site_nu"};
   Field<Index> unswept{group + "unswept"};    ///< It is absent if it is 0.
@@ -118,12 +123,19 @@ struct Component {
 /// Each of these groups holds the numbered components of classifier k.
 struct Mixture {
   Mixture(Index classifiers, Index k)
-      : group(classifiers == 1 ? "model/" : "model/class-" + std::to_string(k) + '/') {}
+      : Mixture(classifiers == 1 ? "model/" : "model/class-" + std::to_string(k) + '/') {}
+  explicit Mixture(std::string path) : group(std::move(path)) {}
   [[nodiscard]] Component component(Index i) const { return {group + std::to_string(i) + '/'}; }
 
   std::string group;
   Field<Index> components{group + "components"};
 };
+
+/// This group holds the shared model of many classes, which takes the place of the classifiers.
+inline const Mixture kMulticlass{"model/shared/"};
+
+/// This says in words which views and features the model relied on when the run last ended.
+inline const Field<Texts> kReliance{"model/reliance"};
 
 /// This group holds the box of a run with --anywhere, and the scaling of its parameters.
 namespace bounds {

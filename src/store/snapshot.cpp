@@ -6,49 +6,88 @@
 namespace prospect {
 namespace {
 
-void store_component(const FitRecord::Component& component, const layout::Component& fields,
-                     Document& document) {
-  const auto list = [](const auto& values) {
-    return std::vector(values.data(), values.data() + values.size());
-  };
-  const Covariance& covariance = component.prior.covariance;
+std::vector<double> values_of(const auto& matrix) {
+  return {matrix.data(), matrix.data() + matrix.size()};
+}
+
+void store_prior(const Prior& prior, const layout::Component& fields, Document& document) {
+  const Covariance& covariance = prior.covariance;
   const FeatureView& view = covariance.view;
-  document.set(fields.weight, component.weight);
   document.set(fields.kernel, name_of(covariance.kernel()));
   document.set(fields.signal_variance, covariance.signal_variance);
-  document.set(fields.mean, component.prior.mean);
+  document.set(fields.mean, prior.mean);
   document.set(fields.offset_variance, covariance.offset_variance);
-  document.set(fields.length_scale, {list(view.length_scale)});
-  document.set(fields.axes, {list(view.axes), view.axes.rows(), view.features()});
-  document.set(fields.site_tau, {list(component.sites.tau)});
-  document.set(fields.site_nu, {list(component.sites.nu)});
+  document.set(fields.length_scale, {values_of(view.length_scale)});
+  document.set(fields.axes, {values_of(view.axes), view.axes.rows(), view.features()});
+  if (view.kind != ViewKind::kPlain)
+    document.set(fields.view, std::string(kViewNames.at(static_cast<std::size_t>(view.kind))));
+  if (covariance.linear_variance() > 0)
+    document.set(fields.linear, std::get<Tanimoto>(covariance.shape).linear);
+}
+
+Prior load_prior(const Document& document, const layout::Component& fields, const FitRecord& fit) {
+  const Index features = document.get(fields.length_scale).rows;
+  const auto kernel = one_of<Kernel>("kernel", document.get(fields.kernel), kKernelNames);
+  document.require(kernel != Kernel::kAuto, fields.kernel);
+  const Covariance covariance{
+      {to_matrix(document.array(fields.length_scale, features, -1)),
+       to_matrix(document.matrix(fields.axes, features)),
+       one_of<ViewKind>("view", document.get_or(fields.view, "plain"), kViewNames)},
+      document.get(fields.signal_variance),
+      document.get(fields.offset_variance),
+      kernel == Kernel::kTanimoto ? Tanimoto{document.get_or(fields.linear, 0)} : shape_of(kernel),
+      fit.points && fit.points->cols() == 2 * features};  // A pair is two items side by side.
+  document.require(!fit.points || fit.points->cols() == covariance.width(), Path(fields.group));
+  return {covariance, document.get(fields.mean)};
+}
+
+void store_component(const FitRecord::Component& component, const layout::Component& fields,
+                     Document& document) {
+  store_prior(component.prior, fields, document);
+  document.set(fields.weight, component.weight);
+  document.set(fields.site_tau, {values_of(component.sites.tau)});
+  document.set(fields.site_nu, {values_of(component.sites.nu)});
   if (component.unswept > 0) document.set(fields.unswept, component.unswept);
   if (component.inducing > 0) document.set(fields.inducing, component.inducing);
 }
 
 FitRecord::Component load_component(const Document& document, const layout::Component& fields,
                                     const FitRecord& fit) {
-  const auto list = [&](const layout::Reals& field, Index size) -> Vector {
-    return to_matrix(document.array(field, size, -1));
-  };
-  const Index features = document.get(fields.length_scale).rows;
-  const auto kernel = one_of<Kernel>("kernel", document.get(fields.kernel), kKernelNames);
-  document.require(kernel != Kernel::kAuto, fields.kernel);
-  const Covariance covariance{
-      {list(fields.length_scale, features), to_matrix(document.matrix(fields.axes, features))},
-      document.get(fields.signal_variance),
-      document.get(fields.offset_variance),
-      shape_of(kernel),
-      fit.points && fit.points->cols() == 2 * features};  // A pair is two items side by side.
-  document.require(!fit.points || fit.points->cols() == covariance.width(), Path(fields.group));
   const Index labels = std::ssize(fit.labels);
+  const auto list = [&](const layout::Reals& field) -> Vector {
+    return to_matrix(document.array(field, labels, -1));
+  };
   const Index unswept = document.get_or(fields.unswept, 0);
   document.require(unswept >= 0 && unswept <= labels, fields.unswept);
   return {document.get(fields.weight),
-          {covariance, document.get(fields.mean)},
-          {list(fields.site_tau, labels), list(fields.site_nu, labels)},
+          load_prior(document, fields, fit),
+          {list(fields.site_tau), list(fields.site_nu)},
           unswept,
           document.get_or(fields.inducing, 0)};
+}
+
+void store_multiclass(const std::vector<MulticlassPrior>& priors, Document& document) {
+  document.set(layout::kMulticlass.components, std::ssize(priors));
+  for (Index i = 0; i < std::ssize(priors); ++i) {
+    const layout::Component fields = layout::kMulticlass.component(i);
+    const auto& [weight, sharpness, prior] = priors[i];
+    store_prior(prior, fields, document);
+    document.set(fields.weight, weight);
+    document.set(fields.sharpness, sharpness);
+    document.set(fields.noise_variance, prior.likelihood.positive.noise_variance);
+  }
+}
+
+std::vector<MulticlassPrior> load_multiclass(const Document& document, const FitRecord& fit) {
+  std::vector<MulticlassPrior> priors;
+  for (Index i = 0; i < document.get(layout::kMulticlass.components); ++i) {
+    const layout::Component fields = layout::kMulticlass.component(i);
+    Prior prior = load_prior(document, fields, fit);
+    prior.likelihood.positive.noise_variance = document.get(fields.noise_variance);
+    priors.push_back({document.get(fields.weight), document.get(fields.sharpness), prior});
+  }
+  document.require(!priors.empty(), layout::kMulticlass.components);
+  return priors;
 }
 
 Scaling load_scaling(const Document& document) {
@@ -73,6 +112,7 @@ void store_fit(const FitRecord& fit, Document& document) {
     for (Index i = 0; i < std::ssize(fit.mixtures[k]); ++i)
       store_component(fit.mixtures[k][i], fields.component(i), document);
   }
+  if (!fit.multiclass.empty()) store_multiclass(fit.multiclass, document);
   if (!fit.stream) return;
   document.set(layout::stream::kSeen, fit.stream->seen);
   document.set(layout::stream::kWindow, to_array(fit.stream->window));
@@ -82,7 +122,7 @@ Shared<FitRecord> load_fit(const Document& document) {
   FitRecord fit;
   if (document.has(layout::kModelPoints))
     fit.points = freeze(to_matrix(document.get(layout::kModelPoints)));
-  const Index classes = std::ssize(document.get(layout::kClasses));
+  const Index classes = fit.classes = std::ssize(document.get(layout::kClasses));
   document.require(classes >= 2, layout::kClasses);
   const auto& labels = document.matrix(layout::kModelLabels, 2);
   for (Index i = 0; i < labels.rows; ++i) {
@@ -92,7 +132,11 @@ Shared<FitRecord> load_fit(const Document& document) {
         layout::kModelLabels);
   }
 
-  fit.mixtures.resize(positives_of(classes).size());
+  if (document.has(layout::kMulticlass.components)) {
+    fit.multiclass = load_multiclass(document, fit);
+  } else {
+    fit.mixtures.resize(positives_of(classes).size());
+  }
   for (Index k = 0; k < std::ssize(fit.mixtures); ++k) {
     const layout::Mixture fields(std::ssize(fit.mixtures), k);
     for (Index i = 0; i < document.get(fields.components); ++i)
@@ -145,11 +189,16 @@ Bounds load_bounds(const Document& document) {
 
 Model load_box_model(const Document& document) {
   const Shared<FitRecord> fit = load_fit(document);
-  const Index classes = std::ssize(document.get(layout::kClasses));
   document.require(fit->scaling != nullptr, layout::bounds::kOffset);
-  return Model(share(FittedModel{fit->scaling,
-                                 {to_matrix(document.array(layout::kCosts, classes, classes))},
-                                 fit->rebuild(Examples::of(*fit->points, fit->labels))}));
+  const Examples examples = Examples::of(*fit->points, fit->labels);
+  FittedModel model{fit->scaling,
+                    {to_matrix(document.array(layout::kCosts, fit->classes, fit->classes))},
+                    fit->rebuild(examples)};
+  if (!fit->multiclass.empty()) {
+    model.multiclass =
+        share(MulticlassModel::of(fit->multiclass, examples, fit->classes, Dispatcher::in_place()));
+  }
+  return Model(share(std::move(model)));
 }
 
 }  // namespace prospect

@@ -2,7 +2,39 @@
 
 #include <fmt/format.h>
 
+#include <numbers>
+
+#include "numerics/normal.hpp"
+
 namespace prospect {
+namespace {
+
+/// The logistic function is close to Phi(sqrt(pi / 8) x), which sets the variance.
+Classifier against_rest(const ClassMarginals& all, Index positive, const CostMatrix& costs) {
+  const Vector p = all.p.col(positive);
+  const Vector variance = std::numbers::pi / 8 * all.variance;
+  const Vector mean = p.unaryExpr(&normal_quantile).array() * (1 + variance.array()).sqrt();
+  Matrix moments(p.size(), 2);
+  moments << mean, variance;
+  return {positive, costs.against_rest(positive), share(Mixture(1)),
+          share(Marginals{p, 1 - p.array(), mean, variance, freeze(std::move(moments))})};
+}
+
+}  // namespace
+
+ClassScores Acquisition::score_classes(const ScoreRequest& request,
+                                       const MulticlassClassifier& classifier) const {
+  Classifiers one(1);
+  ScoreRequest each = request.under(one, request.candidates);
+  each.wanted = request.candidates.size();  // The best sum may be no class's best.
+  std::vector<double> sums(each.wanted);
+  for (Index positive = 0; positive < request.state.costs.classes(); ++positive) {
+    one[0] = against_rest(*classifier.pool, positive, request.state.costs);
+    std::ranges::transform(sums, score(each), sums.begin(),
+                           [](double a, double b) { return std::fmax(a + b, -HUGE_VAL); });
+  }
+  return {sums};
+}
 
 std::vector<double> PerClassifier::score(const ScoreRequest& request) const {
   const auto count = static_cast<double>(request.classifiers.size());

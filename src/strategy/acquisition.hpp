@@ -23,6 +23,11 @@ struct ScoreRequest {
   Index wanted;         ///< Only this many of the best scores are used; the rest may be -infinity.
   std::uint64_t seed;   ///< A strategy draws from nothing else, or runs would not repeat.
   Dispatcher& dispatcher;
+
+  /// Returns the request for other classifiers and candidates. `others` must outlive it.
+  [[nodiscard]] ScoreRequest under(const Classifiers& others, RowSet rows) const {
+    return {state, others, std::move(rows), targets, pending, wanted, seed, dispatcher};
+  }
 };
 
 /// A row with its score, as it is asked for.
@@ -31,6 +36,12 @@ struct ScoredRow {
   double score = 0;
   /// The risk that is expected to remain, if the strategy lowers one.
   std::optional<double> risk{};
+};
+
+/// The candidates' scores under the shared model of many classes.
+struct ClassScores {
+  std::vector<double> scores;
+  std::optional<double> risk{};  ///< The risk before the query, if the strategy lowers one.
 };
 
 /// A score that is a smooth function of a row's features, and depends on no other candidate.
@@ -66,6 +77,8 @@ struct StrategyTraits {
   /// the classifiers' costs, weights, priors and marginals; the second that it is this lookahead.
   bool marginal = false;
   std::optional<Criterion> pairwise{};
+  /// If this is set, the score means nothing under the shared model of many classes.
+  bool needs_two_classes = false;
 
   [[nodiscard]] bool asks_about_hyperparameters() const {
     return smooth && smooth->about == About::kHyperparameters;
@@ -85,6 +98,13 @@ class Acquisition {
 
   /// Returns a score for each candidate. The highest is chosen, and ties go to the lowest row.
   [[nodiscard]] virtual std::vector<double> score(const ScoreRequest& request) const = 0;
+
+  /// Scores under the shared model of many classes, in which case the request has no classifiers.
+  /// The model has taken in imagined answers to the pending rows, and so have the marginals unless
+  /// the strategy lowers a risk. By default this is the sum of score() over each class against the
+  /// rest, seen as a probit classifier that has the class's probabilities and only marginals.
+  [[nodiscard]] virtual ClassScores score_classes(const ScoreRequest& request,
+                                                  const MulticlassClassifier& classifier) const;
 
   /// Returns the risk that one of the request's classifiers has before the query.
   [[nodiscard]] virtual double present_risk(const ScoreRequest& /*request*/,

@@ -9,11 +9,14 @@ namespace {
 class Bald : public PerClassifier {
  public:
   explicit Bald(const Settings& settings)
-      : PerClassifier(
-            {.smooth = SmoothObjective{one_of<About>(
-                 "about", settings.at("about"),
-                 {{"function", About::kFunction}, {"hyperparameters", About::kHyperparameters}})},
-             .marginal = true}) {}
+      : Bald(one_of<About>(
+            "about", settings.at("about"),
+            {{"function", About::kFunction}, {"hyperparameters", About::kHyperparameters}})) {}
+
+  explicit Bald(About about)
+      : PerClassifier({.smooth = SmoothObjective{about},
+                       .marginal = true,
+                       .needs_two_classes = about == About::kHyperparameters}) {}
 
   [[nodiscard]] std::vector<double> score_under(const ScoreRequest& request,
                                                 const Classifier& classifier) const override {

@@ -9,6 +9,7 @@
 #include "numerics/ranking.hpp"
 #include "strategy/cold_start.hpp"
 #include "strategy/fantasies.hpp"
+#include "strategy/multiclass_choice.hpp"
 #include "strategy/shortlist.hpp"
 
 namespace prospect {
@@ -43,18 +44,22 @@ class Chooser {
   }
 
   /// Returns whether the next of `count` picks are to be made by from_shortlist(). The first pick
-  /// never is, nor any in a problem so small that whole queries cost little.
+  /// never is, nor any in a problem of classifiers so small that whole queries cost little.
   [[nodiscard]] bool wants_shortlist(Index count) const {
     constexpr Index kFewPending = 32;
     const StrategyTraits& traits = strategy_.traits();
     return (traits.marginal || traits.pairwise) && !distances_ && !pending_.empty() &&
-           (std::ssize(preferred()) > Shortlist::size_for(count) ||
+           (state_.multiclass || std::ssize(preferred()) > Shortlist::size_for(count) ||
             std::ssize(pending_) + count > kFewPending);
   }
 
   /// Returns from 1 to `count` picks. The shortlist holds the doubtful rows for a lookahead, and
   /// otherwise those that score best before any answer is imagined.
   [[nodiscard]] std::vector<ScoredRow> from_shortlist(Index count) const {
+    if (state_.multiclass) {
+      return batch_under_multiclass(strategy_, request_for(state_.classifiers, preferred(), count),
+                                    !distinct_.empty());
+    }
     const Index size = std::min(Shortlist::size_for(count), std::ssize(preferred()));
     Rows rows;
     if (strategy_.traits().pairwise) {
@@ -100,6 +105,8 @@ class Chooser {
   /// Returns the `wanted` best of `rows`, by a whole query under each imagined history.
   [[nodiscard]] std::vector<ScoredRow> best(const Rows& rows, Index wanted) {
     if (rows.empty()) return {};
+    if (state_.multiclass)
+      return best_under_multiclass(strategy_, request_for(state_.classifiers, rows, wanted));
     while (strategy_.traits().uses_model && fantasies_.awaited() < std::ssize(pending_)) {
       throw_if_stopped();
       fantasies_.await(pending_[fantasies_.awaited()]);

@@ -1,8 +1,8 @@
 #include "strategy/climb.hpp"
 
 #include "base/random.hpp"
-#include "lookahead/race.hpp"
 #include "lookahead/smooth.hpp"
+#include "lookahead/target_sampler.hpp"
 #include "numerics/subnormals.hpp"
 #include "strategy/fantasies.hpp"
 

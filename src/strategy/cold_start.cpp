@@ -10,10 +10,11 @@ bool seeks_second_class(const Acquisition& strategy, const PoolState& state) {
   // Until then the classes may well be balanced, and a typical row teaches more than an outlier.
   constexpr Index kFewestLabels = 3;
   const auto agrees = [&](const Label& one) { return one.value == state.labels[0].value; };
-  const Prior& prior = state.classifiers[0].mixture->front().posterior.prior;
+  const bool pairs = !state.multiclass &&
+                     state.classifiers[0].mixture->front().posterior.prior.covariance.of_pairs;
   return state.learned && strategy.traits().lowers_risk &&
          std::ssize(state.labels) >= kFewestLabels && std::ranges::all_of(state.labels, agrees) &&
-         !prior.covariance.of_pairs;
+         !pairs;
 }
 
 Distances::Distances(SharedMatrix pool)

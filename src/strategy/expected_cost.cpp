@@ -4,6 +4,7 @@
 #include "base/option_values.hpp"
 #include "lookahead/doubt.hpp"
 #include "lookahead/search.hpp"
+#include "lookahead/variance_reduction.hpp"
 #include "prospect/error.hpp"
 #include "strategy/registry.hpp"
 
@@ -43,7 +44,17 @@ StrategyTraits traits_of(const Criterion& criterion, Search search) {
   if ((search == Search::kAuto || search == Search::kRace) && criterion.update != Update::kRefit &&
       criterion.locality == 0)
     traits.pairwise = criterion;
+  traits.needs_two_classes =
+      criterion.update != Update::kJoint || criterion.loss != Loss::kCost || criterion.locality > 0;
   return traits;
+}
+
+/// Returns a score for every candidate, given those at some positions.
+std::vector<double> spread_out(const std::vector<double>& found, const Rows& positions,
+                               const ScoreRequest& request) {
+  std::vector<double> scores(request.candidates.size(), -HUGE_VAL);
+  for (std::size_t i = 0; i < found.size(); ++i) scores[positions[i]] = found[i];
+  return scores;
 }
 
 class ExpectedCost : public Acquisition {
@@ -56,7 +67,8 @@ class ExpectedCost : public Acquisition {
 
   /// The classifiers are searched together, so only a few candidates need exact scores.
   [[nodiscard]] std::vector<double> score(const ScoreRequest& request) const override {
-    const Rows positions = request.candidates.find(request.candidates, searched(request));
+    const Rows positions =
+        request.candidates.find(request.candidates, searched(request, request.classifiers, 8192));
     std::vector<Lookahead> problems;
     for (const Classifier& one : request.classifiers)
       problems.push_back(lookahead(request, one).only(positions));
@@ -69,9 +81,20 @@ class ExpectedCost : public Acquisition {
     const std::vector<double> found =
         lookahead_scores(problems, request.wanted, quick ? Search::kQuick : search_,
                          request.dispatcher, request.seed);
-    std::vector<double> scores(request.candidates.size(), -HUGE_VAL);
-    for (std::size_t i = 0; i < found.size(); ++i) scores[positions[i]] = found[i];
-    return scores;
+    return spread_out(found, positions, request);
+  }
+
+  [[nodiscard]] ClassScores score_classes(const ScoreRequest& request,
+                                          const MulticlassClassifier& classifier) const override {
+    const Vector doubt = doubts(*classifier.pool, *request.candidates.rows, request.state.costs);
+    const Rows positions =
+        request.candidates.find(request.candidates, searched(request, span_of(doubt), 1024));
+    const bool samples = search_ == Search::kAuto || search_ == Search::kRace;
+    const VarianceReduction problem(classifier, request.targets, request.state.costs, request.seed,
+                                    samples ? VarianceReduction::kTargets : request.targets.size());
+    return {spread_out(problem.scores(request.candidates.subset(positions), request.dispatcher),
+                       positions, request),
+            problem.risk()};
   }
 
   [[nodiscard]] double present_risk(const ScoreRequest& request,
@@ -81,17 +104,19 @@ class ExpectedCost : public Acquisition {
 
  private:
   /// Returns the candidates that are looked at. Where the targets are other rows, the doubtful
-  /// candidates may be far from them, so more are kept.
-  [[nodiscard]] Rows searched(const ScoreRequest& request) const {
-    constexpr Index kMostSearched = 8192;
+  /// candidates may be far from them, so more are kept. `risks` is what doubtful_rows()
+  /// reads, and `usual_most` is the limit unless the user has named a search.
+  template <class Risks>
+  [[nodiscard]] Rows searched(const ScoreRequest& request, const Risks& risks,
+                              Index usual_most) const {
     const Rows& all = *request.candidates.rows;
     if (!request.state.learned || doubtful_share_ == 1) return all;
     const Index count =
         std::max({static_cast<Index>(doubtful_share_ * static_cast<double>(all.size())),
-                  Index{request.state.targets ? 1024 : 100}, request.wanted});
+                  Index{request.state.targets ? 1024 : 50}, request.wanted});
     const Index most =
-        search_ == Search::kAuto ? std::max(kMostSearched, request.wanted) : std::ssize(all);
-    return doubtful_rows(request.classifiers, all, count, most, request.seed);
+        search_ == Search::kAuto ? std::max(usual_most, request.wanted) : std::ssize(all);
+    return doubtful_rows(risks, all, count, most, request.seed);
   }
 
   [[nodiscard]] Lookahead lookahead(const ScoreRequest& request, const Classifier& one) const {
@@ -114,7 +139,7 @@ StrategyEntry expected_cost_strategy() {
        {"loss", "cost", "what the lookahead minimises: cost, brier or log"},
        {"search", "auto",
         "exhaustive, race, auto (race if the pool is large), or reference (the slow plain code)"},
-       {"doubtful", "0.25",
+       {"doubtful", "0.15",
         "the share of the rows, the most doubtful, that a learned model may pick"},
        {"local", "0", "ignore the targets and labels of less prior correlation with a candidate"}}};
 }

@@ -5,11 +5,7 @@
 namespace prospect {
 
 AnswerDraws::AnswerDraws(const PoolState& state)
-    : state_(state), classes_(consecutive(state.costs.classes())) {
-  std::ranges::stable_sort(classes_, {}, [&](Index value) {
-    return std::ranges::find(state.labels, value, &Label::value);
-  });
-}
+    : state_(state), classes_(classes_by_first_label(state.labels, state.costs.classes())) {}
 
 Matrix AnswerDraws::next(const std::function<double(Index, Index)>& p) {
   Rng rng(stream_seed(state_.seed, "imagined answer", 0, drawn_++));

@@ -23,8 +23,7 @@ class AnswerDraws {
 
  private:
   const PoolState& state_;
-  /// The classes in order of their first labels, so that their names do not sway a draw.
-  Rows classes_;
+  Rows classes_;  ///< They are in the order of their first labels.
   Index drawn_ = 0;
 };
 

@@ -1,11 +1,12 @@
 // Query by committee: functions drawn from the posterior vote on each row, and the score is the
-// minority's share. Equal votes are common, so a random amount of less than one vote is added.
+// share that is outvoted. Equal votes are common, so a random amount of less than one vote is
+// added.
 #include <algorithm>
-#include <boost/math/special_functions/erf.hpp>
-#include <numbers>
 
 #include "base/option_values.hpp"
 #include "gp/sampler.hpp"
+#include "numerics/normal.hpp"
+#include "numerics/product.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {
@@ -22,7 +23,7 @@ class Committee : public PerClassifier {
     const Rows& candidates = *request.candidates.rows;
     // A member votes "positive" where Phi(f) reaches the costs' threshold.
     const double threshold = std::clamp(classifier.costs.threshold(), 1e-15, 1 - 1e-15);
-    const double least = -std::numbers::sqrt2 * boost::math::erfc_inv(2 * threshold);
+    const double least = normal_quantile(threshold);
 
     Rng rng(request.seed);
     std::vector<Index> members(model.size());
@@ -45,6 +46,28 @@ class Committee : public PerClassifier {
     const auto size = static_cast<double>(size_);
     for (double& vote : votes) vote = (std::min(vote, size - vote) + 0.01 * rng.uniform()) / size;
     return votes;
+  }
+
+  /// The same normal draws serve every row, as a row's votes depend on its marginals alone.
+  [[nodiscard]] ClassScores score_classes(const ScoreRequest& request,
+                                          const MulticlassClassifier& classifier) const override {
+    const CostMatrix& costs = request.state.costs;
+    const ClassMarginals& pool = *classifier.pool;
+    Rng rng(request.seed);
+    PaddedMatrix<double> draws(costs.classes(), size_);
+    for (const Index value : classes_by_first_label(request.state.labels, costs.classes()))
+      std::generate_n(draws[value], size_, [&] { return rng.normal(); });
+    return {score_each(request, [&](Index row) {
+      const PaddedMatrix<double> p =
+          softmax_columns(to_padded((std::sqrt(pool.variance[row]) * draws.view()).colwise() +
+                                    pool.mean.row(row).transpose()));
+      const PaddedMatrix<double> expected = product(p, to_padded(costs.values));
+      Vector votes = Vector::Zero(costs.classes());
+      for (Index member = 0; member < size_; ++member)
+        ++votes[std::min_element(expected[member], expected[member] + votes.size()) -
+                expected[member]];
+      return 1 - (votes.maxCoeff() - 0.01 * rng.uniform()) / static_cast<double>(size_);
+    })};
   }
 
  private:

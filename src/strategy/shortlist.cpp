@@ -3,7 +3,7 @@
 #include "base/random.hpp"
 #include "base/stop.hpp"
 #include "lookahead/pair_kernel.hpp"
-#include "lookahead/race.hpp"
+#include "lookahead/target_sampler.hpp"
 #include "numerics/ranking.hpp"
 #include "numerics/subnormals.hpp"
 
@@ -73,14 +73,9 @@ Vector Shortlist::marginal_scores(const Rows& positions) const {
     }
   }
   const Index count = std::ssize(positions);
-  const std::vector<double> scores = strategy_.score({request_.state,
-                                                      classifiers,
-                                                      {{}, share(consecutive(count))},
-                                                      {},
-                                                      request_.pending,
-                                                      count,
-                                                      request_.seed,
-                                                      request_.dispatcher});
+  ScoreRequest request = request_.under(classifiers, {{}, share(consecutive(count))});
+  request.wanted = count;
+  const std::vector<double> scores = strategy_.score(request);
   return static_cast<double>(members_.size()) * Eigen::Map<const Vector>(scores.data(), count);
 }
 

@@ -1,4 +1,6 @@
-// Margin sampling: the score is -|p - T|. At equal costs that is the row of greatest entropy.
+// Margin sampling: the score is -|p - T|. At equal costs that is the row of greatest entropy. With
+// many classes it is minus the gap between the expected costs of the two best decisions, which at
+// equal costs is that between the two greatest probabilities.
 #include <cmath>
 
 #include "strategy/registry.hpp"
@@ -16,6 +18,15 @@ class Uncertainty : public PerClassifier {
     return score_each(request, [&](Index row) {
       return 0 - std::abs(margin(classifier.costs, pool.p[row], pool.not_p[row]));  // Never -0.
     });
+  }
+
+  [[nodiscard]] ClassScores score_classes(const ScoreRequest& request,
+                                          const MulticlassClassifier& classifier) const override {
+    return {score_each(request, [&](Index row) {
+      Vector costs = request.state.costs.expected(classifier.pool->p.row(row));
+      std::partial_sort(costs.begin(), costs.begin() + 2, costs.end());
+      return costs[0] - costs[1];
+    })};
   }
 };
 

@@ -24,14 +24,22 @@ Examples generated(const Design& design, Index rows, Purpose purpose, Rng& rng) 
   return data;
 }
 
-/// In random order, so that ties between rows favour no part of the table.
+/// The pool is in random order, so that ties between rows favour no part of the table. Only the
+/// rows that a fold starts from come first.
 Examples split(const Design& design, Index run, Rng& rng, Examples& test) {
   const Rows known = design.known();
-  const Rows& eligible =
-      design.folds.empty() ? known : design.folds[run % std::ssize(design.folds)];
+  const Rows& listed = design.folds.empty() ? known : design.folds[run % std::ssize(design.folds)];
+  const Rows eligible = united(listed, {});
   Rows pool = rng.sample(std::ssize(eligible), std::min(design.pool_size, std::ssize(eligible)));
   for (Index& row : pool) row = eligible[row];
-  // A rare class may have been missed, and the run must start from a label of each.
+  const Index given = design.folds.empty() ? 0 : design.start.value_or(0);
+  for (Index i = 0; i < given; ++i) {
+    if (const auto place = std::ranges::find(pool, listed[i]); place != pool.end())
+      *place = pool[i];
+    pool[i] = listed[i];
+  }
+
+  // A rare class may have been missed, and the run must be able to find a label of each.
   const auto class_of = [&](Index row) { return design.data.classes[row]; };
   for (Index missed = 0; missed < design.costs.classes(); ++missed) {
     if (std::ranges::count(pool, missed, class_of) > 0) continue;
@@ -39,10 +47,14 @@ Examples split(const Design& design, Index run, Rng& rng, Examples& test) {
     std::erase_if(others, [&](Index row) { return class_of(row) != missed; });
     if (others.empty()) continue;
     const Index row = others[rng.below(std::ssize(others))];
+    const auto is_spare = [&](Index other) {
+      return std::ranges::count(pool, class_of(other), class_of) > 1;
+    };
+    if (std::none_of(pool.begin() + given, pool.end(), is_spare)) continue;
     Index place = 0;
     do {
       place = rng.below(std::ssize(pool));
-    } while (std::ranges::count(pool, class_of(pool[place]), class_of) == 1);
+    } while (place < given || !is_spare(pool[place]));
     pool[place] = row;
   }
   test = design.test.size() > 0
@@ -62,6 +74,12 @@ Rows Design::known() const {
 }
 
 void Design::validate() const {
+  Index smallest_pool = pool_size;
+  for (const Rows& fold : folds) smallest_pool = std::min(smallest_pool, std::ssize(fold));
+  if (start >= smallest_pool) {
+    throw InputError(fmt::format("--start is {}, but a pool has only {} rows; choose 0 to {}",
+                                 *start, smallest_pool, smallest_pool - 1));
+  }
   if (!generator.empty()) return;
   const Rows rows = known();
   if (data.distinct_classes() < 2) {
@@ -115,9 +133,10 @@ Trial draw_trial(const Design& design, const ModelOptions& model, std::uint64_t 
     std::erase_if(of_class, [&](const Label& one) { return one.value != value; });
     if (!of_class.empty()) trial.start.push_back(of_class[rng.below(std::ssize(of_class))]);
   }
-  if (design.cold_start) trial.start.clear();
+  if (design.start) trial.start.assign(trial.truth.begin(), trial.truth.begin() + *design.start);
   const Scaling scaling = Scaling::of(pool.inputs, model);
-  trial.pool = freeze(scaling.apply(std::move(pool.inputs)));
+  trial.pool = freeze(scaling.apply(pool.inputs));
+  trial.unscaled_pool = std::move(pool.inputs);
   trial.test = freeze(scaling.apply(std::move(test.inputs)));
   trial.test_classes = std::move(test.classes);
   trial.costs = design.costs;
@@ -154,8 +173,9 @@ std::vector<Rows> read_folds(const std::string& path, const Examples& data,
       if (data.classes[std::llround(row)] >= 0) fold.push_back(std::llround(row));
     }
     if (fold.empty()) continue;
-    std::ranges::sort(fold);
-    if (const auto twice = std::ranges::adjacent_find(fold); twice != fold.end()) {
+    Rows sorted = fold;
+    std::ranges::sort(sorted);
+    if (const auto twice = std::ranges::adjacent_find(sorted); twice != sorted.end()) {
       throw InputError(fmt::format("{}: row {} is listed twice; list each once", place, *twice));
     }
     if (data.subset(fold).distinct_classes() < 2) {

@@ -18,10 +18,12 @@ struct Design {
   CostMatrix costs;
   Index pool_size = 0;
   std::optional<Index> test_size{};  ///< If set, each run tests on at most this many rows.
-  bool cold_start = false;  ///< If set, runs start with no label, not with one of each class.
+  /// If set, a run starts from this many labels: the first rows of its fold, or else random ones.
+  /// Otherwise it starts from a random label of each class.
+  std::optional<Index> start{};
 
   void fields(auto& archive) {
-    archive(generator, features, data, test, folds, costs, pool_size, test_size, cold_start);
+    archive(generator, features, data, test, folds, costs, pool_size, test_size, start);
   }
 
   /// Returns the rows of `data` that have a label.
@@ -35,8 +37,9 @@ struct Design {
 /// differences are paired.
 struct Trial {
   SharedMatrix pool;
+  Matrix unscaled_pool;
   std::vector<Label> truth;  ///< This holds the label of each row of the pool, by row.
-  std::vector<Label> start;  ///< This holds one random label of each class, or none.
+  std::vector<Label> start;  ///< This holds the labels that are known at the start.
   SharedMatrix test;
   Rows test_classes;
   CostMatrix costs;
@@ -50,7 +53,7 @@ Trial draw_trial(const Design& design, const ModelOptions& model, std::uint64_t 
 Examples hindsight_rows(const Design& design, const ModelOptions& model, std::uint64_t seed,
                         Index count);
 
-/// Reads lines of row numbers, one line a fold. Throws InputError.
+/// Reads lines of row numbers, one line a fold, and keeps their order. Throws InputError.
 std::vector<Rows> read_folds(const std::string& path, const Examples& data,
                              const Reading& reading = {});
 

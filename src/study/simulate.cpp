@@ -8,12 +8,10 @@
 namespace prospect {
 namespace {
 
-/// A trial's rows are scaled already, by its pool alone.
-Learner learner_for(const Trial& trial, Options options, std::vector<Label> labels) {
-  options.model.standardise = false;
-  options.model.pca = 0;
+/// The learner scales the pool as the trial did, and so predicts the trial's scaled test rows.
+Learner learner_for(const Trial& trial, const Options& options, std::vector<Label> labels) {
   const auto costs = span_of(trial.costs.values);
-  return Learner({PoolSpace{lent(*trial.pool)},
+  return Learner({PoolSpace{lent(trial.unscaled_pool)},
                   trial.costs.classes(),
                   {costs.begin(), costs.end()},
                   std::move(labels)},
@@ -56,7 +54,9 @@ std::vector<Figures> simulate(const Trial& trial, const Options& options, const 
   const auto strategy = StrategySpec::parse(options.strategy).make();
   const DecisionValues& own = strategy->traits().own_classifier;
   Options learning = options;
-  if (own) learning.model = {false, {1}, 1, {}};  // Nothing reads it: take the cheapest.
+  if (own) {  // Nothing reads the Gaussian process, so the cheapest will do.
+    learning.model = {options.model.standardise, {1}, 1, {}, Kernel::kAuto, options.model.pca};
+  }
   std::vector<Label> labels = trial.start;
   Learner learner = learner_for(trial, learning, labels);
 

@@ -9,6 +9,7 @@
 #include "base/option_values.hpp"
 #include "base/random.hpp"
 #include "base/text.hpp"
+#include "model/hyperprior.hpp"
 #include "prospect/error.hpp"
 #include "study/simulate.hpp"
 
@@ -33,8 +34,8 @@ struct StudyJob {
   void fields(auto& archive) {
     ModelOptions& model = options.model;
     archive(design, model.standardise, model.length_scale, model.signal_variance, model.mean,
-            model.kernel, model.pca, model.relevance, options.costs, options.seed, strategies,
-            queries, work);
+            model.kernel, model.pca, model.relevance, model.multiclass, options.costs, options.seed,
+            strategies, queries, work);
   }
 
   [[nodiscard]] std::vector<Figures> run(Index task) const {
@@ -55,7 +56,9 @@ Identity identify(const Design& design, const Options& options, const StudyOptio
   identity[layout::option("queries")] = std::to_string(study.queries);
   identity[layout::option("pool-size")] = std::to_string(design.pool_size);
   identity[layout::option("test-size")] = design.test_size ? std::to_string(*design.test_size) : "";
-  identity[layout::option("start")] = design.cold_start ? "none" : "both";
+  identity[layout::option("start")] = design.start == 0 ? "none"
+                                      : design.start    ? std::to_string(*design.start)
+                                                        : "both";
   identity[layout::option("hyperparameters")] = study.hindsight ? "hindsight" : "online";
   if (study.hindsight) {
     if (options.model.mean == 0.0)
@@ -77,7 +80,9 @@ Identity identify(const Design& design, const Options& options, const StudyOptio
   identity[layout::input("test rows")] = print(design.test);
   Rows folds;
   for (const Rows& fold : design.folds) {
-    folds.insert(folds.end(), fold.begin(), fold.end());
+    // A fold's order counts only for the rows that a run starts from.
+    const auto first = folds.insert(folds.end(), fold.begin(), fold.end());
+    std::sort(first + design.start.value_or(0), folds.end());
     folds.push_back(-1);
   }
   identity[layout::input("folds")] = fingerprint(folds);
@@ -135,7 +140,7 @@ void validate(const Design& design, const Options& options, const StudyOptions& 
   options.model.validate(design.features);
   Index smallest = design.pool_size;
   for (const Rows& fold : design.folds) smallest = std::min(smallest, std::ssize(fold));
-  const Index left = smallest - (design.cold_start ? 0 : design.costs.classes());
+  const Index left = smallest - design.start.value_or(design.costs.classes());
   if (study.queries > left) {
     throw InputError(
         fmt::format("--queries is {}, but a pool of {} has {} rows left to label; lower "
@@ -160,6 +165,10 @@ StudyResults run_study(const Design& design, Options options, StudyOptions study
   StudyResults results =
       checkpoint.resumed() ? StudyResults::load(document) : no_results(design, options, study);
   results.resize(study.runs.count);
+  if (document.get_or(layout::kDefaultModelVersion, kDefaultModelVersion) < kDefaultModelVersion &&
+      !study.hindsight && !(options.model.signal_variance && !options.model.length_scale.empty()) &&
+      !work_left(results, study.runs).empty())
+    notes("this study was begun with an earlier default model; its later runs use the new default");
   document.set(layout::kSource, study.source);
   document.set(layout::kTargetAccuracy, study.target_accuracy.value_or(std::nan("")));
   if (study.hindsight) {

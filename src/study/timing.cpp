@@ -94,8 +94,7 @@ Timing time_query(Inputs inputs, Index repeats, Dispatcher& dispatcher) {
       throw InputError("every row is labelled, so there is no query to time; keep fewer labels");
 
     const FittedModel model = learner.model().fitted();
-    Index components = 0;
-    for (const Shared<Mixture>& mixture : model.mixtures) components += std::ssize(*mixture);
+    const Index components = std::ssize(model.covariances());
     timing = {fmt::format("{}, {} features, {} labels, {} model, {}{}", inputs.table.name, features,
                           answers.size(), model.learned ? "learned" : "fixed", options.strategy,
                           options.batch > 1 ? fmt::format(", batch {}", options.batch) : ""),

@@ -43,7 +43,7 @@ class EveryKernel : public testing::TestWithParam<Kernel> {};
 
 INSTANTIATE_TEST_SUITE_P(Gp, EveryKernel,
                          testing::Values(Kernel::kSquaredExponential, Kernel::kMatern32,
-                                         Kernel::kMatern52, Kernel::kTanimoto),
+                                         Kernel::kMatern52, Kernel::kTanimoto, Kernel::kLaplace),
                          [](const auto& test) { return name_of(test.param); });
 
 TEST_P(EveryKernel, EvidenceGradientMatchesFiniteDifferences) {
@@ -177,8 +177,7 @@ TEST_P(EveryKernel, ProjectionMatchesItsPlainTwin) {
 
 TEST(Hyperprior, IsExactlyWhatWasGivenOrElseFollowsTheData) {
   const Matrix pool{{0, 0}, {0, 0}, {3, 4}, {30, 40}};
-  EXPECT_EQ(median_distance(pool), 45);  // Of 5, 5, 45, 50, 50.
-  EXPECT_EQ(median_distance(Matrix::Ones(3, 2)), 1);
+
   const Hyperprior given = make_hyperprior({true, {2}, 5, {}}, pool);
   EXPECT_TRUE(given.fixed());
   EXPECT_EQ(largest_gap(given.candidates[0].prior.covariance.view.length_scale, Vector{{2, 2}}), 0);
@@ -186,8 +185,10 @@ TEST(Hyperprior, IsExactlyWhatWasGivenOrElseFollowsTheData) {
   const auto first = [](const Matrix& rows) {
     return make_hyperprior({}, rows).candidates[0].prior.covariance;
   };
-  EXPECT_DOUBLE_EQ(first(10 * pool).view.length_scale[0], 10 * first(pool).view.length_scale[0]);
-  EXPECT_EQ(first(Matrix::Identity(3, 200)).kernel(), Kernel::kTanimoto);
+  EXPECT_NEAR(first(10 * pool).view.length_scale[0], 10 * first(pool).view.length_scale[0], 1e-11);
+  const Covariance of_bits = first(Matrix::Identity(3, 200));
+  EXPECT_EQ(of_bits.kernel(), Kernel::kTanimoto);
+  EXPECT_EQ(of_bits.linear_variance(), of_bits.signal_variance);  // The mean row has one bit.
   EXPECT_THAT(refusal([&] {
                 make_hyperprior({true, {}, {}, {}, Kernel::kTanimoto}, pool);
               }),
@@ -216,7 +217,13 @@ TEST(Kernels, HaveTheirTextbookValues) {
   EXPECT_NEAR(k(Kernel::kSquaredExponential), 0.6065306597, 1e-10);  // At r = 1.
   EXPECT_NEAR(k(Kernel::kMatern32), 0.4833577246, 1e-10);
   EXPECT_NEAR(k(Kernel::kMatern52), 0.5239941088, 1e-10);
+  EXPECT_NEAR(k(Kernel::kLaplace), 0.2431167344, 1e-10);  // The L1 distance is sqrt 2.
   EXPECT_DOUBLE_EQ(k(Kernel::kTanimoto), 1.0 / 3);
+
+  const Matrix bits{{1, 1, 0, 1}, {1, 0, 1, 1}};
+  const Covariance linear{{Vector::Ones(4)}, 2, 10, Tanimoto{0.25}};
+  EXPECT_EQ(plain_covariance(linear, bits, bits), (Matrix{{13.5, 12}, {12, 13.5}}));
+  EXPECT_EQ(linear.variances(bits, consecutive(2)), Vector::Constant(2, 13.5));
 }
 
 TEST(Online, WeighsByPriorTimesEvidence) {

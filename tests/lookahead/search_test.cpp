@@ -177,7 +177,8 @@ TEST(Search, EqualRowsTieHoweverManyThereAre) {
 }
 
 TEST(Search, ServesEveryKernel) {
-  for (const Kernel kernel : {Kernel::kMatern32, Kernel::kMatern52, Kernel::kTanimoto}) {
+  for (const Kernel kernel :
+       {Kernel::kMatern32, Kernel::kMatern52, Kernel::kTanimoto, Kernel::kLaplace}) {
     const PoolState state = random_state(
         {.features = 12, .signal_variance = 250, .length = 4, .components = 2, .kernel = kernel});
     expect_as_reference(lookahead_of(state));

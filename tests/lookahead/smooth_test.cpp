@@ -30,7 +30,8 @@ TEST(Smooth, IsThePoolsScoreAndItsGradientMatchesFiniteDifferences) {
   for (const auto& [kernel, components] : {std::pair(kSquaredExponential, 1),
                                            {kSquaredExponential, 3},
                                            {kMatern32, 2},
-                                           {kMatern52, 2}}) {
+                                           {kMatern52, 2},
+                                           {kLaplace, 2}}) {
     const PoolState state = state_with_targets(kernel, components);
     for (const char* aim : kAims) {
       SCOPED_TRACE(name_of(kernel) + ' ' + aim);

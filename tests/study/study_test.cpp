@@ -84,7 +84,7 @@ TEST(Trial, SplitsTheLabelledRowsAndStartsFromBothClasses) {
 
 TEST(Trial, CanStartColdAndTestOnFewerRows) {
   Design design = numbered();
-  design.cold_start = true;
+  design.start = 0;
   design.test_size = 2;
   const Trial trial = draw_trial(design, kUnscaled, 0, 0);
   EXPECT_TRUE(trial.start.empty());

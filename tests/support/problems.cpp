@@ -12,6 +12,13 @@
 
 namespace prospect::test {
 
+Matrix normal_rows(Index rows, Index columns, std::uint64_t seed) {
+  Rng rng(seed);
+  Matrix values(rows, columns);
+  std::generate_n(values.data(), values.size(), [&] { return rng.normal(); });
+  return values;
+}
+
 PoolState random_state(const Recipe& recipe, const Costs& costs) {
   Rng rng(recipe.seed);
   Matrix pool(recipe.labelled + recipe.unlabelled, recipe.features);
@@ -39,6 +46,7 @@ PoolState random_state(const Recipe& recipe, const Costs& costs) {
                  k - 1,
                  shape_of(recipe.kernel)},
                 0.2 * (k - 1)};
+    if (i == 2 && recipe.kernel == Kernel::kTanimoto) prior.covariance.shape = Tanimoto{0.3};
     if (i == 2)
       prior.covariance.view.axes =
           Matrix::NullaryExpr(2, recipe.features, [&] { return 0.1 * rng.normal(); });

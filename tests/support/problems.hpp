@@ -19,6 +19,9 @@ struct Recipe {
   Kernel kernel = Kernel::kSquaredExponential;
 };
 
+/// Independent standard normal values.
+Matrix normal_rows(Index rows, Index columns, std::uint64_t seed = 1);
+
 /// Normal features under a noisy curved boundary. The labelled rows come first.
 PoolState random_state(const Recipe& recipe, const Costs& costs = {});
 

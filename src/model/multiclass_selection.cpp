@@ -1,0 +1,166 @@
+#include "model/multiclass_selection.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "base/random.hpp"
+#include "gp/evidence.hpp"
+#include "model/feature_weights.hpp"
+#include "model/selection.hpp"
+#include "numerics/product.hpp"
+#include "numerics/ranking.hpp"
+#include "numerics/subnormals.hpp"
+
+namespace prospect {
+namespace {
+
+// One choice for all data. docs/results.md says what else was tried.
+constexpr std::array kNoiseVariances = {0.01, 0.1, 0.5};
+constexpr std::array kSharpnesses = {2.0, 3.3, 5.5, 9.0, 15.0, 25.0, 40.0};
+constexpr Index kMostLeftOut = 600;  ///< Candidates are judged on at most this many labels.
+
+/// A candidate at its best noise and sharpness.
+struct Verdict {
+  double score = -HUGE_VAL;  ///< The log probability of the left-out labels, with the log prior.
+  double noise_variance = 0;
+  double sharpness = 0;
+  Vector length_scale{};
+
+  void fields(auto& archive) { archive(score, noise_variance, sharpness, length_scale); }
+};
+
+struct LeaveOneOutJob {
+  static constexpr std::string_view kName = "comparing the views";
+  Examples examples;
+  Matrix values;
+  std::vector<Hyperprior::Candidate> candidates;
+  bool weigh = false;  ///< Whether each candidate first gets weights on its features.
+
+  void fields(auto& archive) { archive(examples, values, candidates, weigh); }
+
+  /// Returns the log evidence of the values at their likeliest scale, and sets its gradient. The
+  /// outputs are far from independent, so together they count as only a few.
+  double evidence(Prior prior, const Covariance& k, Vector& gradient) const {
+    const double outputs = std::min<double>(static_cast<double>(values.cols() - 1), 4);
+    prior.covariance = k;
+    const Regression fit =
+        regress(std::move(prior), examples.inputs, values, consecutive(examples.size()));
+    const auto n = static_cast<double>(examples.size());
+    const double scale = values.cwiseProduct(fit.coefficients.view()).sum() / n;
+    const PaddedMatrix<double> a = to_padded(fit.coefficients.view().transpose());
+    const PaddedMatrix<double> w = to_padded(fit.whitener.view().transpose());
+    gradient = outputs *
+               length_gradient(k, fit.inputs, product(a, a).view() / scale - product(w, w).view());
+    return outputs * (w.view().diagonal().array().log().sum() - n * std::log(scale) / 2);
+  }
+
+  [[nodiscard]] Verdict run(Index task) const {
+    const FlushSubnormals flush;
+    PosteriorCovariance plain;
+    plain.prior = candidates[task].prior;
+    Covariance& covariance = plain.prior.covariance;
+    double log_prior = candidates[task].log_weight;
+    if (weigh) {
+      const WeightedFeatures weighted =
+          weigh_features(covariance, std::bind_front(&LeaveOneOutJob::evidence, this, plain.prior));
+      covariance.view.length_scale = weighted.length_scale;
+      log_prior += weighted.log_prior / 2;
+    }
+    plain.set_basis(examples.inputs, consecutive(examples.size()));
+    const PaddedMatrix<double> k = covariance_tile(covariance, plain.inputs, plain.inputs);
+
+    Verdict best;
+    for (const double noise : kNoiseVariances) {
+      plain.prior.likelihood.positive.noise_variance = noise;
+      const Matrix means = left_out_means(regress(plain, k, values), values).transpose();
+      for (const double sharpness : kSharpnesses) {
+        const PaddedMatrix<double> p = softmax_columns(to_padded(sharpness * means));
+        // These weak priors decide while no label can be told from the others.
+        double score = log_prior - 0.5 * (std::pow(std::log(sharpness / 8), 2) +
+                                          std::pow(std::log(noise / 0.1) / 2, 2));
+        for (Index row = 0; row < p.cols(); ++row)
+          score += std::log(p[examples.classes[row]][row] + 1e-300);
+        if (score > best.score) best = {score, noise, sharpness, covariance.view.length_scale};
+      }
+    }
+    return best;
+  }
+};
+
+/// The best so far of one view.
+struct Leader {
+  Hyperprior::Candidate candidate;
+  Verdict verdict;
+};
+
+/// Runs the job, and lets each candidate lead its view if it does better than the leader.
+void challenge(const LeaveOneOutJob& job, std::map<ViewKind, Leader>& leaders,
+               Dispatcher& dispatcher) {
+  const std::vector<Verdict> verdicts = dispatcher.map(job, std::ssize(job.candidates));
+  for (std::size_t i = 0; i < verdicts.size(); ++i) {
+    Leader& leader = leaders[job.candidates[i].prior.covariance.view.kind];
+    if (tied_with(verdicts[i].score) <= leader.verdict.score) continue;
+    leader = {job.candidates[i], verdicts[i]};
+    leader.candidate.prior.covariance.view.length_scale = verdicts[i].length_scale;
+    leader.candidate.prior.likelihood.positive.noise_variance = verdicts[i].noise_variance;
+  }
+}
+
+std::vector<MulticlassPrior> choose_priors(const Hyperprior& hyperprior, const Examples& all,
+                                           Index classes, Dispatcher& dispatcher) {
+  /// The views' errors differ, so a broad average does better than the best view.
+  constexpr double kTempering = 0.1;
+  constexpr double kLeastShare = 0.1;  // Relative to the heaviest.
+  constexpr Index kMostViews = 4;
+
+  const Examples examples =
+      all.size() <= kMostLeftOut
+          ? all
+          : all.subset(Rng(stream_seed(0, "compared")).sample(all.size(), kMostLeftOut));
+  LeaveOneOutJob job{examples, centred_one_hot(examples.classes, classes), hyperprior.candidates};
+  std::map<ViewKind, Leader> leaders;
+  challenge(job, leaders, dispatcher);
+
+  // Many features need more labels than these for their weights to be worth the time.
+  if (hyperprior.weighs_features && examples.distinct_classes() > 1 &&
+      examples.size() >= std::max(kFewestForWeights, examples.inputs.cols() / 2)) {
+    job.weigh = true;
+    job.candidates.clear();
+    for (const auto& [kind, leader] : leaders) {
+      if (can_weigh_features(leader.candidate.prior.covariance.view))
+        job.candidates.push_back(leader.candidate);
+    }
+    challenge(job, leaders, dispatcher);
+  }
+
+  std::vector<MulticlassPrior> views;
+  std::vector<double> scores;
+  for (const auto& [kind, leader] : leaders) {
+    views.push_back({0, leader.verdict.sharpness, leader.candidate.prior});
+    scores.push_back(leader.verdict.score);
+  }
+  std::vector<MulticlassPrior> kept;
+  double total = 0;
+  const Rows order = rank(scores, std::min(kMostViews, std::ssize(scores)));
+  for (const Index i : order) {
+    views[i].weight = std::exp(kTempering * (scores[i] - scores[order[0]]));
+    if (views[i].weight >= kLeastShare) total += kept.emplace_back(views[i]).weight;
+  }
+  for (MulticlassPrior& one : kept) one.weight /= total;
+  return kept;
+}
+
+}  // namespace
+
+MulticlassModel fit_multiclass(const Hyperprior& hyperprior, Examples examples, Index classes,
+                               const MulticlassModel* earlier, Dispatcher& dispatcher) {
+  constexpr Index kRareClass = 5;
+  require_room_to_fit(examples, false, 1);
+  const bool afresh = earlier == nullptr ||
+                      reaches_rung(examples.class_numbers(), earlier->examples.size(), kRareClass);
+  std::vector<MulticlassPrior> priors =
+      afresh ? choose_priors(hyperprior, examples, classes, dispatcher) : earlier->priors;
+  return MulticlassModel::of(std::move(priors), std::move(examples), classes, dispatcher);
+}
+
+}  // namespace prospect
