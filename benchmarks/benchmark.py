@@ -160,6 +160,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "forest": default_model.forest,
     "sparse": default_model.sparse,
     "default-million": default_model.million,
+    "numbers": default_model.numbers,
     "growth": growth.tenfold,
     "race": race_loss.picks,
     "curves": race_loss.curves,

@@ -5,8 +5,8 @@
 #
 # The parts are small and million (the default), ranks, large, growth, race, curves, local,
 # projection, densities and shortcuts; and for the default model batches, labels, steps, cliffs,
-# default-million, classes (with BANKING set), forest (with HIV) and sparse (with MAGIC). Those also
-# time the program that RELEASE names, for up to PATIENCE seconds each.
+# default-million, numbers, classes (with BANKING set), forest (with HIV) and sparse (with MAGIC).
+# Those also time the program that RELEASE names, for up to PATIENCE seconds each.
 MAGIC=${MAGIC:+$(realpath -e "$MAGIC")} || exit 2
 HIV=${HIV:+$(realpath -e "$HIV")} || exit 2
 RELEASE=${RELEASE:+$(realpath -e "$RELEASE")} || exit 2

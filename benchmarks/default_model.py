@@ -114,6 +114,17 @@ def million(folder: Path) -> None:
     show("A million rows, 50 labels", "suggest", make_pool(folder / "pool.h5", 1_000_000, 50))
 
 
+def numbers(folder: Path) -> None:
+    """The same million targets, with 100 numeric answers and with their classes."""
+    x = np.random.default_rng(1).normal(size=(1_000_000, 6))
+    answers = x[:, 0] + x[:, 1] * x[:, 2] / 2 + np.sin(x[:, 3])
+    np.save(folder / "pool.npy", x)
+    known = write(folder / "known.csv", ["row", "label"], enumerate(answers[:100]))
+    for source in ("values", "classes"):
+        words = ["--labels", known, "--threshold", 1.5, "--learn-from", source]
+        show(f"A million rows, 100 {source}", "suggest", folder / "pool.npy", *words, release=False)
+
+
 def with_some_labels(source: str, path: Path, count: int) -> list[str]:
     """Copies a table whose last column is the label, keeps a few labels, and returns them all."""
     text = subprocess.check_output(["gzip", "-dcf", source], text=True)

@@ -46,7 +46,7 @@ done
 
 cd "$home"
 mkdir state cgroup h1 h2
-cp -r "$tree/jobs" "$build/prospect" "$build/tests/dispatcher_probe" .
+cp -r "$tree/jobs" "$tree/examples/beam" "$build/prospect" "$build/tests/dispatcher_probe" .
 export SLURM_CONF=$home/slurm.conf PROSPECT=$home/prospect HOME=$home PATH=/usr/sbin:/usr/bin:/sbin:/bin
 printf 'CgroupPlugin=cgroup/v1\nCgroupMountpoint=%s/cgroup\n' "$home" >cgroup.conf
 cat >slurm.conf <<CONF
@@ -112,6 +112,14 @@ await idle
 jobs/pendulum.py --pool 300 >pool.csv
 run=(pool.csv --threshold 3.1416 --classes "stays,flips")
 "$PROSPECT" run "${run[@]}" --budget 12 --oracle jobs/pendulum.py --checkpoint whole.h5 --output whole.csv --quiet
+
+# The cluster guide's probability of failure, which is exactly 1.0e-4.
+beam=$(submit beam -N2 -n4 jobs/campaign.sbatch --anywhere --bounds beam/inputs.csv --oracle beam/oracle.sh \
+  --isolate-calls --parallel-oracles 4 --threshold 30 --target-share-error 0.05 --budget 200 \
+  --checkpoint beam.h5 --output beam.csv)
+await done_with "$beam"
+# shellcheck disable=SC2016 # The fields are awk's.
+check "the beam's share is found" awk -F, 'END { exit !(NR < 150 && $10 > 9e-5 && $10 < 11e-5) }' beam.csv
 
 # A wrapper around prospect that leaves the file warned.JOB.RANK once its rank has been sent USR1.
 cat >witness <<'SCRIPT'

@@ -43,6 +43,8 @@ struct Query {
 struct Answer {
   Query query;
   std::int64_t label = 0;  ///< The class. For a pair, 1 means that the first item is preferred.
+  /// The number that was measured, if the problem has Numbers. The Learner then sets the class.
+  std::optional<double> value{};
 };
 
 /// A query that the strategy has scored.
@@ -54,6 +56,19 @@ struct Pick {
   std::vector<double> probabilities{};  ///< The present probability of each class.
   /// The mean risk that is expected once this query is labelled. Only the lookahead sets it.
   std::optional<double> risk{};
+  /// Where answers are numbers, these are as in Predictions.
+  std::optional<double> value{};
+  std::optional<double> value_sd{};
+};
+
+/// The share of the targets that are positive, such as a probability of failure.
+struct Share {
+  double value = 0;  ///< The share that the model calls positive.
+  /// These bound a 95% interval for the targets' true share. It covers the model's doubt only.
+  double low = 0;
+  double high = 0;
+  /// The standard error that the share has because the targets are themselves a random sample.
+  double sample_error = 0;
 };
 
 /// What the model expects of one label, whichever strategy chose the query.
@@ -81,8 +96,9 @@ struct Snapshot {
   std::vector<Query> pending{};
   std::vector<Query> skipped{};
   /// The fit to those answers and the position in a stream. If it is null, restore() fits again,
-  /// so the three lists are all that a caller needs to keep between processes.
+  /// so the lists are all that a caller needs to keep between processes.
   std::shared_ptr<const FitRecord> fit{};
+  std::vector<Query> crashed{};
 };
 
 /// One learning problem, with its answers so far and the model that is fitted to them. Every member
@@ -126,6 +142,13 @@ class Learner {
   void tell(std::span<const Answer> answers);
   void tell(const Query& query, std::int64_t label);
 
+  /// Takes in a numeric answer, which must be finite. The problem must have Numbers.
+  void tell_value(const Query& query, double value);
+
+  /// Does what skip() does, for a query on which the oracle crashed. In a pool or a box, a learned
+  /// model then avoids queries like it.
+  void tell_crash(const Query& query);
+
   /// Gives up on a query: it is no longer pending, and is not asked for again.
   void skip(const Query& query);
 
@@ -137,6 +160,8 @@ class Learner {
   /// on elsewhere.
   void set_pending(std::vector<Query> queries);
   void set_skipped(std::vector<Query> queries);
+  /// Replaces the list of those skipped queries on which the oracle crashed.
+  void set_crashed(std::vector<Query> queries);
 
   /// Adds a class that has no label yet, and returns its number. Every wrong decision must cost 1.
   std::int64_t add_class();
@@ -170,8 +195,12 @@ class Learner {
   /// Returns the number of targets that risk() is the mean over.
   [[nodiscard]] std::int64_t targets() const;
 
-  /// Returns whether the labels say enough for risk() to be a reason to stop. They do once they
-  /// include two classes.
+  /// Returns the share of the targets that are positive, or of all rows of a pool that has no other
+  /// targets. The problem must have Numbers with a threshold.
+  [[nodiscard]] Share share() const;
+
+  /// Returns whether the labels say enough for risk() or share() to be a reason to stop. They must
+  /// include two classes, and of two the model must call some row positive. Numbers must be 20.
   [[nodiscard]] bool risk_is_informed() const;
 
   /// Returns whether ask() looks for another class among the rows least like the labelled ones, and

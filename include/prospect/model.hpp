@@ -25,6 +25,10 @@ struct Predictions {
   /// the decision's class. For pairs the latent function is the utility.
   std::vector<double> latent_mean{};
   std::vector<double> latent_variance{};
+  /// Where answers are numbers, these hold the answer that is predicted, without its noise, and the
+  /// doubt about it. The latent moments are then the same, as a mean and a variance.
+  std::vector<double> value{};
+  std::vector<double> value_sd{};
 
   /// Returns the probability of each class at one row.
   [[nodiscard]] std::span<const double> of(std::int64_t row) const {

@@ -53,10 +53,17 @@ struct ModelOptions {
   /// Learn which features matter at all, as a mixture over subsets of them.
   bool relevance = false;
   Multiclass multiclass = Multiclass::kAuto;
+  /// The variance of the noise in a numeric answer. For such answers it, `signal_variance` and
+  /// `mean` are in the answer's own units, and the process is fixed only if this is set too.
+  std::optional<double> noise_variance{};
 
   /// Throws InputError naming the option, its value and the allowed range.
   void validate(std::int64_t feature_count) const;
 };
+
+/// What the answers are bought for: to lower the cost of wrong decisions, or the squared error of a
+/// numeric answer.
+enum class GoalKind { kClassify, kRegress };
 
 /// Everything that decides which rows are chosen.
 struct Options {
@@ -66,6 +73,7 @@ struct Options {
   std::string strategy = "expected-cost";
   std::int64_t batch = 1;  ///< The number of queries that are chosen at a time.
   std::uint64_t seed = 0;
+  GoalKind goal = GoalKind::kClassify;
 };
 
 }  // namespace prospect

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <variant>
@@ -40,12 +41,24 @@ struct PoolSpace {
 /// How the values of a parameter are spaced.
 enum class Scale { kLinear, kLog, kInteger };
 
+/// The distribution of a parameter that is not uniform. The mean and the standard deviation are
+/// those of the parameter itself, also if it is log-normal.
+struct Distribution {
+  enum class Family { kNormal, kLogNormal };
+
+  Family family = Family::kNormal;
+  double mean = 0;
+  double sd = 1;
+};
+
 /// The range of one parameter, with both ends included. `lo` must be below `hi`. On a log scale it
 /// must be above 0, and on an integer scale both must be whole numbers.
 struct Interval {
   double lo = 0;
   double hi = 1;
   Scale scale = Scale::kLinear;
+  /// The targets follow this, cut off at `lo` and `hi`. Otherwise they are uniform on the scale.
+  std::optional<Distribution> distribution{};
 };
 
 /// A query is any point within the bounds.
@@ -54,6 +67,11 @@ struct BoxSpace {
   /// Typical points. They set the scaling, and the unlabelled ones are the default targets. If
   /// there are none, 4,096 Sobol points of the box stand in.
   Features sample{};
+  /// Where answers are numbers, this many targets are drawn from the parameters' distributions,
+  /// unless the problem has its own. The default is kDraws if there is no sample, and else none.
+  std::int64_t draws = 0;
+
+  static constexpr std::int64_t kDraws = 65'536;
 };
 
 /// A query is a pair of items, and its label is 1 if the first of them is preferred. The latent
@@ -80,6 +98,28 @@ struct Label {
   auto operator<=>(const Label&) const = default;  // NOLINT(modernize-use-nullptr): misread.
 };
 
+/// The number that was measured at one row.
+struct Measurement {
+  std::int64_t row = 0;
+  double value = 0;
+};
+
+/// Says that answers are numbers, such as the stress that a simulation returns. The space must be a
+/// pool or a box, and there are two classes. An answer may still be only a class.
+struct Numbers {
+  enum class Side { kAbove, kBelow };
+
+  std::optional<double> threshold{};  ///< Only GoalKind::kRegress can do without one.
+  Side positive = Side::kAbove;       ///< The threshold itself is positive too.
+  std::vector<Measurement> known{};   ///< The numbers that are known at the start.
+
+  /// Returns 1 for a value on the positive side, and otherwise 0.
+  [[nodiscard]] std::int64_t class_of(double value) const {
+    return threshold && (positive == Side::kAbove ? value >= *threshold : value <= *threshold) ? 1
+                                                                                               : 0;
+  }
+};
+
 /// All that a Learner is told at the start. Later versions may add members at the end, and further
 /// kinds of space.
 struct Problem {
@@ -98,6 +138,12 @@ struct Problem {
 
   /// The rows whose decisions matter, if they are not the space's default.
   Features targets{};
+
+  std::optional<Numbers> numbers{};
+
+  /// Where answers are numbers, this may hold a weight for each row of the targets, or else of the
+  /// pool or the sample, as an importance sample has. Only their ratios count.
+  std::vector<double> weights{};
 };
 
 }  // namespace prospect

@@ -1,11 +1,25 @@
 // Classes by number, from 0. Of two, 1 is the positive one.
 #pragma once
 
+#include <array>
+#include <string_view>
+
 #include "base/matrix.hpp"
 #include "prospect/options.hpp"
 #include "prospect/problem.hpp"
 
 namespace prospect {
+
+/// The names that options and checkpoints use, in the order of Numbers::Side and of GoalKind.
+constexpr std::array<std::string_view, 2> kSideNames = {"above", "below"};
+constexpr std::array<std::string_view, 2> kGoalNames = {"classify", "regress"};
+
+inline std::string name_of(Numbers::Side side) {
+  return std::string(kSideNames.at(static_cast<std::size_t>(side)));
+}
+inline std::string name_of(GoalKind goal) {
+  return std::string(kGoalNames.at(static_cast<std::size_t>(goal)));
+}
 
 /// Returns the labels' rows, in the same order and with any repeats.
 Rows rows_of(const std::vector<Label>& labels);

@@ -42,6 +42,12 @@ void ModelOptions::validate(std::int64_t feature_count) const {
         length_scale.size(), feature_count, feature_count == 1 ? "" : "s"));
   }
   for (const double length : length_scale) require_within("length-scale", length, 1e-30, 1e100);
+  if (noise_variance) {  // The answers are numbers, in any units.
+    require_within("noise-variance", *noise_variance, 0, 1e100);
+    if (signal_variance) require_within("signal-variance", *signal_variance, 1e-100, 1e100);
+    if (mean) require_within("mean", *mean, -1e100, 1e100);
+    return;
+  }
   // Posterior variances are differences of numbers of this size, and must keep eight digits.
   if (signal_variance) require_within("signal-variance", *signal_variance, 1e-12, 1e8);
   if (mean) require_within("mean", *mean, -1e4, 1e4);

@@ -6,6 +6,7 @@
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "model/reliance.hpp"
+#include "model/surrogate_selection.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect {
@@ -26,7 +27,8 @@ void write_relevance(const Context& context, Inputs& inputs) {
 /// leave it nothing to learn.
 std::string default_model_comments(const Context& context, Inputs& inputs, Index most_labels) {
   Problem problem = inputs.take_problem();
-  if (const Index count = std::ssize(inputs.labels); count > most_labels) {
+  if (const Index count = std::ssize(inputs.labels);
+      count > most_labels && !inputs.learns_values()) {
     problem.labels.clear();
     for (const Index i :
          Rng(stream_seed(inputs.options.seed, "tuning rows")).sample(count, most_labels))
@@ -39,6 +41,41 @@ std::string default_model_comments(const Context& context, Inputs& inputs, Index
       fmt::join(describe_reliance(model.fitted(), inputs.table.feature_names()), "\n# "));
 }
 
+/// Returns the most probable single process, with no warp, as options in the answer's own units.
+std::string surrogate_settings(const Context& context, const Inputs& inputs, Examples data) {
+  const ModelOptions& model = inputs.options.model;
+  const Numbers& numbers = inputs.numbers.value().numbers;
+  data.values =
+      Eigen::Map<const Vector>(inputs.values.data(), data.size()).unaryExpr([](double value) {
+        return std::isinf(value) ? std::nan("") : value;
+      });
+  if (const Index count = std::ssize(measured_rows(data)); count < 3)
+    throw InputError(
+        fmt::format("{} has {} numeric answers; a fit needs 3 or more", inputs.table.name, count));
+  SurrogateHyperprior hyperprior = SurrogateHyperprior::of(
+      inputs.options, numbers, inputs.scaling().apply(fixed_sample(inputs.table.features, 5000)));
+  hyperprior.warps = false;
+  const Surrogate fitted = fit_surrogate(hyperprior, std::move(data), nullptr, context.dispatcher);
+  const auto& [weight, prior, warp, misfit] = fitted.priors[0];
+  const Covariance& k = prior.covariance;
+  const double constant = k.offset_variance * fitted.regressions[0].coefficients.view().sum();
+  std::string text =
+      fmt::format("scale = {}\nkernel = {}\nsignal-variance = {}\nmean = {}\nnoise-variance = {}\n",
+                  model.standardise ? "standard" : "none", name_of(k.kernel()),
+                  model.signal_variance.value_or(k.signal_variance * warp.unit * warp.unit),
+                  model.mean.value_or(warp.undo(constant)),
+                  model.noise_variance.value_or(prior.likelihood.positive.noise_variance *
+                                                warp.unit * warp.unit));
+  if (k.has_lengths())
+    text += fmt::format("length-scale = {}\n", fmt::join(span_of(k.view.length_scale), ","));
+  if (model.pca > 0) text += fmt::format("pca = {}\n", model.pca);
+  if (numbers.threshold)
+    text += fmt::format("threshold = {}\npositive = {}\n", *numbers.threshold,
+                        name_of(numbers.positive));
+  if (inputs.options.goal == GoalKind::kRegress) text += "goal = regress\n";
+  return text;
+}
+
 void execute_fit(const Context& context) {
   const Arguments& arguments = context.arguments;
   check_destination(arguments, "output");
@@ -47,6 +84,10 @@ void execute_fit(const Context& context) {
   if (inputs.options.model.relevance) return write_relevance(context, inputs);
   Examples data = Examples::of(inputs.table.features, inputs.labels);
   data.inputs = inputs.scaling().apply(std::move(data.inputs));
+  if (inputs.learns_values()) {
+    const std::string text = surrogate_settings(context, inputs, std::move(data));
+    return deliver(arguments, text + default_model_comments(context, inputs, options.most_labels));
+  }
   if (data.distinct_classes() < 2) {
     throw InputError(
         fmt::format("{} has {} labels, not of both classes; label some rows of each first",
@@ -90,7 +131,11 @@ Command fit_command() {
           "features the default model relies on. With --relevance it prints instead, for each\n"
           "feature, the probability that it matters.\n",
           "prospect fit labelled.csv --output model.txt",
-          {tune_options(), {"Any point", {bounds_option()}}, table_options(), model_options()},
+          {tune_options(),
+           {"Any point", {bounds_option()}},
+           leave_out(number_options(), {"draws"}),
+           table_options(),
+           model_options()},
           execute_fit};
 }
 

@@ -81,7 +81,7 @@ void note_unused_loop_options(const Context& context) {
   }
   if (given("label-cost")) return;
   note_unused(context, {"population"}, "without --label-cost");
-  if (!given("target-risk"))
+  if (!given("target-risk") && !given("target-share-error"))
     note_unused(context, {"patience"}, "without --label-cost or --target-risk");
 }
 
@@ -120,9 +120,11 @@ RunOptions read_run_options(const Context& context) {
   };
   RunOptions options;
   StoppingRules& rules =
-      options.stopping = {positive("label-cost"), positive("population"), positive("target-risk")};
+      options.stopping = {positive("label-cost"), positive("population"), positive("target-risk"),
+                          positive("target-share-error")};
   rules.patience = arguments.count("patience", 1).value_or(rules.patience);
-  const bool ends_itself = rules.label_cost || rules.target_risk || arguments.flag("interactive");
+  const bool ends_itself = rules.label_cost || rules.target_risk || rules.target_share_error ||
+                           arguments.flag("interactive");
   options.budget = ends_itself
                        ? arguments.count("budget", 0).value_or(std::numeric_limits<Index>::max())
                        : whole_number("budget", arguments.required("budget"), 0);
@@ -146,9 +148,7 @@ RunOptions read_run_options(const Context& context) {
 }
 
 std::vector<Option> answer_options(std::vector<Option> own) {
-  own.insert(own.end(),
-             {{"threshold", "X", "the oracle answers with a number, which is positive from X up"},
-              {"new-classes", "", "an answer that is no class yet becomes one"}});
+  own.push_back({"new-classes", "", "an answer that is no class yet becomes one"});
   return own;
 }
 
@@ -167,6 +167,7 @@ AnswerOptions read_answer_options(const Arguments& arguments,
                     fmt::join(flags, " or --")));
   }
   for (const char* option : {"threshold", "new-classes", "parallel-oracles", "oracle-timeout"}) {
+    if (option == std::string_view("threshold") && kinds[0] == OracleKind::kReplay) continue;
     if (arguments.text(option) && kinds[0] != OracleKind::kCommand &&
         kinds[0] != OracleKind::kStream)
       throw InputError(fmt::format("--{} is for --oracle; leave it out", option));
@@ -203,6 +204,10 @@ RunSummary drive(const Context& context, Experiment& experiment, Oracle& oracle,
       write(entry, output.csv() << step);
       output.csv().end_row();
       detail = fmt::format("risk {:.4f}", entry.risk);
+      if (!std::isnan(entry.share))
+        detail = fmt::format(
+            "share {:.3g} (95%: {:.3g} to {:.3g}; the sample's own standard error is {:.2g})",
+            entry.share, entry.share_low, entry.share_high, entry.sample_error);
       if (!std::isnan(entry.accuracy)) detail += fmt::format(", accuracy {:.3f}", entry.accuracy);
     }
     printed = step;
@@ -246,6 +251,10 @@ void conclude(const Context& context, const RunSummary& summary, const RunOption
       return console.note(
           fmt::format("stopped: the model's risk has been at most --target-risk {} for {} labels",
                       *rules.target_risk, rules.patience));
+    case kShareKnown:
+      return console.note(fmt::format(
+          "stopped: the share has been known to within --target-share-error {} for {} labels",
+          *rules.target_share_error, rules.patience));
     case kQuit:
       return console.note("every answer is saved; the same command goes on from here");
     case kOracleBroken:

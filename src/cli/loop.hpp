@@ -27,7 +27,7 @@ RunOptions read_run_options(const Context& context);
 AnswerOptions read_answer_options(const Arguments& arguments,
                                   const std::vector<OracleKind>& others);
 
-/// Returns `own`, followed by --threshold and --new-classes.
+/// Returns `own`, followed by --new-classes.
 std::vector<Option> answer_options(std::vector<Option> own);
 
 /// Reads --oracle and the options of its calls. Throws InputError.

@@ -31,6 +31,13 @@ Inputs inputs_of_run(const Context& context, const Document& run, const std::str
     if (const std::string value = run.get_or(layout::option(option.name), ""); !value.empty())
       arguments.set_default(option.name, value);
   }
+  for (const char* name : {"threshold", "positive", "goal", "noise-variance"}) {
+    const std::string value = run.get_or(layout::option(name), "");
+    if (!value.empty() && !run.get_or(layout::option("learn-from"), "").empty())
+      arguments.set_default(name, value);
+  }
+  arguments.set_default(
+      "learn-from", run.get_or(layout::option("learn-from"), "").empty() ? "classes" : "values");
   if (!run.get_or(layout::option("match-case"), "").empty())
     arguments.set_default("match-case", "true");
   Sources sources = anywhere ? Sources{.pool = "",
@@ -44,13 +51,16 @@ Inputs inputs_of_run(const Context& context, const Document& run, const std::str
   sources.fingerprinted = true;
   const Index classes = sources.classes->size();
   run.require(classes >= 2, layout::kClasses);
-  Inputs inputs = load_inputs(sources, read_options(arguments), context.console.notes());
+  const Options options = read_options(arguments);
+  sources.numbers = read_number_options(arguments, options);
+  Inputs inputs = load_inputs(sources, options, context.console.notes());
   if (!repriced && run.has(layout::kCosts))
     inputs.costs = {to_matrix(run.array(layout::kCosts, classes, classes))};
 
   Identity identity = identify(inputs.options);
   for (const char* free : {"cost-fp", "cost-fn", "batch", "seed"})
     identity.erase(layout::option(free));
+  identity[layout::option("learn-from")] = inputs.learns_values() ? "values" : "";
   if (!anywhere) identity[layout::input("features")] = inputs.features_fingerprint;
   check_identity(run, path, identity);
   return inputs;
@@ -69,22 +79,29 @@ Learner learner_of_run(const Context& context, const Document& run, Inputs& inpu
   const History history = load_history(run);
   for (const Entry& entry : std::span(history).subspan(learned(run, history))) {
     if (entry.state == Entry::State::kLabelled)
-      learner.tell(entry.query, admit(entry.label, inputs.classes, learner));
+      learner.tell(std::array{answer_of(entry, admit(entry.label, inputs.classes, learner))});
   }
   return learner;
 }
 
-void write_predictions(const Table& table, const Classes& classes, const Predictions& at,
+void write_predictions(const Table& table, const Inputs& inputs, const Predictions& at,
                        Output& output) {
+  const Classes& classes = inputs.classes;
   output.row_headings(table)
       .headings({"p", "label", "latent_mean", "latent_variance"})
-      .headings(class_headings(classes))
+      .headings(inputs.learns_values() ? Texts{"value", "value_sd"} : class_headings(classes))
       .end_row();
   for (Index row = 0; row < table.rows(); ++row) {
     const Index decision = at.decisions[row];
-    CsvWriter& csv = output.row_cells(table, row)
-                     << at.of(row)[at.classes > 2 ? decision : 1] << classes.names[decision];
+    CsvWriter& csv = output.row_cells(table, row);
+    if (inputs.has_classes()) {
+      csv << at.of(row)[at.classes > 2 ? decision : 1] << classes.names[decision];
+    } else {
+      csv << ""
+          << "";
+    }
     write_classes(at.of(row), csv << at.latent_mean[row] << at.latent_variance[row]);
+    if (inputs.learns_values()) csv << at.value[row] << at.value_sd[row];
     csv.end_row();
   }
   output.finish();
@@ -103,7 +120,7 @@ void execute_predict(const Context& context) {
 
   const Learner learner =
       run ? learner_of_run(context, *run, inputs) : inputs.take_learner(context.runtime());
-  write_predictions(other ? *other : inputs.table, inputs.classes,
+  write_predictions(other ? *other : inputs.table, inputs,
                     other ? learner.model().predict(take_features(*other)) : learner.predict(),
                     output);
 }
@@ -124,6 +141,7 @@ Command predict_command() {
          {"checkpoint", "FILE",
           "use the labels, model and costs of this run; after --anywhere, POOL may be left out"},
          bounds_option()}},
+       leave_out(number_options(), {"draws"}),
        table_options(),
        model_options()},
       execute_predict};

@@ -18,6 +18,38 @@
 namespace prospect {
 namespace {
 
+std::string number_as_written(double value, const Table& table) {
+  std::string text = fmt::format("{}", value);
+  if (table.decimal_commas) std::ranges::replace(text, '.', ',');
+  return text;
+}
+
+/// Completes the options with what depends on the inputs.
+RunOptions for_inputs(RunOptions options, const Arguments& arguments, const Inputs& inputs) {
+  constexpr Index kMostCrashesInARow = 20;
+  if (options.stopping.target_share_error && !(inputs.learns_values() && inputs.has_classes()))
+    throw InputError(
+        "--target-share-error needs a model of the numbers; give --threshold and --learn-from "
+        "values");
+  if (inputs.numbers && arguments.flag("interactive"))
+    throw InputError("numeric answers are for --oracle or --replay; leave out --interactive");
+  options.retries_adapt = inputs.learns_values() && !arguments.text("oracle-retries");
+  if (one_of<bool>("on-crash", arguments.text("on-crash").value_or("avoid"),
+                   {{"avoid", false}, {"positive", true}})) {
+    if (!inputs.has_classes() || inputs.classes.size() > 2)
+      throw InputError("--on-crash positive needs two classes, or a --threshold");
+    options.crash_label = inputs.classes.names[1];
+    if (!arguments.text("max-failures")) options.most_failures = kMostCrashesInARow;
+  }
+  return options;
+}
+
+/// Returns the headings of the history's figures: `usual`, and then any of numbers.
+Texts figure_headings(Texts usual, const Inputs& inputs) {
+  if (inputs.learns_values()) std::ranges::copy(number_headings(), std::back_inserter(usual));
+  return usual;
+}
+
 /// The labels known at the end, answers of --skip-label included. With --replay, only the labels
 /// that were bought are known.
 std::vector<std::string> final_labels(const Inputs& inputs, bool replay, const History& history) {
@@ -26,7 +58,9 @@ std::vector<std::string> final_labels(const Inputs& inputs, bool replay, const H
     if (replay) labels[known.row].clear();
   }
   for (const Entry& entry : history) {
-    if (entry.state == Entry::State::kLabelled) labels[entry.query.rows[0]] = entry.label;
+    if (entry.state == Entry::State::kLabelled)
+      labels[entry.query.rows[0]] =
+          std::isnan(entry.value) ? entry.label : number_as_written(entry.value, inputs.table);
     // A query that is set aside with no failed call was skipped, and its detail is the answer.
     if (entry.state == Entry::State::kFailed && entry.failed_calls == 0 && !entry.detail.empty())
       labels[entry.query.rows[0]] = entry.detail;
@@ -46,8 +80,9 @@ std::vector<std::size_t> shown_columns(const Table& table, const TableOptions& a
 }
 
 /// If a shown column has the same name as a column of the history, it is printed as pool_NAME.
-std::string history_heading(const std::string& name) {
-  const Texts taken = {"", "step", "row", "line", "id", "label", "risk", "accuracy", "saving"};
+std::string history_heading(const std::string& name, const Inputs& inputs) {
+  const Texts taken = figure_headings(
+      {"", "step", "row", "line", "id", "label", "risk", "accuracy", "saving"}, inputs);
   return std::ranges::count(taken, lowercase(name)) > 0 ? "pool_" + name : name;
 }
 
@@ -66,17 +101,19 @@ void run_anywhere(const Context& context, Inputs& inputs, const AnswerOptions& a
   BoxExperiment experiment(inputs, answers, context.runtime());
   CommandOracle oracle(read_command_options(context.arguments), context.dispatcher);
   output.csv() << "step";
-  output.point_headings(inputs.bounds->names, {"label", "risk", "saving"}).end_row();
+  output.point_headings(inputs.bounds->names, figure_headings({"label", "risk", "saving"}, inputs))
+      .end_row();
   const auto write = [&](const Entry& entry, CsvWriter& csv) {
     for (const double value : entry.query.point) csv << value;
-    csv << entry.label << entry.risk << entry.saving;
+    csv << (inputs.has_classes() ? entry.label : "") << entry.risk << entry.saving;
+    if (inputs.learns_values()) write_numbers(entry, csv);
   };
   conclude(context, drive(context, experiment, oracle, options, output, write), options);
 }
 
 void execute_run(const Context& context) {
   const Arguments& arguments = context.arguments;
-  const RunOptions options = read_run_options(context);
+  const RunOptions asked_for = read_run_options(context);
   const AnswerOptions answers =
       read_answer_options(arguments, {OracleKind::kInteractive, OracleKind::kReplay});
   const bool anywhere = read_anywhere(arguments);
@@ -90,10 +127,14 @@ void execute_run(const Context& context) {
   sources.columns.keep_all = sources.columns.keep_all || written ||
                              (!answers.replay() && (!interactive || sources.columns.keep.empty()));
   sources.fingerprinted = true;
-  Inputs inputs = load_inputs(sources, read_options(arguments), context.console.notes());
+  const Options learning = read_options(arguments);
+  sources.numbers = read_number_options(arguments, learning);
+  Inputs inputs = load_inputs(sources, learning, context.console.notes());
+  const RunOptions options = for_inputs(asked_for, arguments, inputs);
   if (anywhere) return run_anywhere(context, inputs, answers, options, output);
   const std::unique_ptr<PoolExperiment> experiment =
-      !options.checkpoint.empty() && inputs.table.features.cols() == 2
+      !options.checkpoint.empty() && inputs.table.features.cols() == 2 &&
+              learning.goal != GoalKind::kRegress
           ? std::make_unique<PicturedExperiment>(inputs, answers, context.runtime())
           : std::make_unique<PoolExperiment>(inputs, answers, context.runtime());
   std::vector<std::size_t> shown = shown_columns(inputs.table, asked);
@@ -101,13 +142,16 @@ void execute_run(const Context& context) {
   if (interactive) shown.clear();  // The prompt shows them.
 
   output.csv() << "step";
-  output.row_headings(inputs.table).headings({"label", "risk", "accuracy", "saving"});
-  for (const std::size_t i : shown) output.csv() << history_heading(inputs.table.kept_names[i]);
+  output.row_headings(inputs.table)
+      .headings(figure_headings({"label", "risk", "accuracy", "saving"}, inputs));
+  for (const std::size_t i : shown)
+    output.csv() << history_heading(inputs.table.kept_names[i], inputs);
   output.csv().end_row();
   const auto write = [&](const Entry& entry, CsvWriter& csv) {
     const Index row = entry.query.rows[0];
-    output.row_cells(inputs.table, row)
-        << entry.label << entry.risk << entry.accuracy << entry.saving;
+    output.row_cells(inputs.table, row) << (inputs.has_classes() ? entry.label : "") << entry.risk
+                                        << entry.accuracy << entry.saving;
+    if (inputs.learns_values()) write_numbers(entry, csv);
     for (const std::size_t i : shown) csv << inputs.table.kept_cell(row, i);
   };
   // A typed answer may yet be undone, so that history is printed at the end.
@@ -130,9 +174,13 @@ Command run_command() {
       {{"replay", "", "hide the table's labels, and reveal each when it is asked for"},
        {"interactive", "", "ask at the terminal, starting from the table's labels"},
 
+       {"on-crash", "HOW",
+        "avoid (default) queries like those whose calls fail, or count them as positive"},
+       {"target-share-error", "E",
+        "stop once the share of positives is known to this relative error"},
        {"write-table", "FILE", "at the end, write the table with the labels bought"}}));
-  options.insert(options.end(), {choice_options(), anywhere_options(), table_options(),
-                                 model_options(), strategy_options()});
+  options.insert(options.end(), {number_options(), choice_options(), anywhere_options(),
+                                 table_options(), model_options(), strategy_options()});
   return {
       "run",
       "POOL --budget N --checkpoint F.h5 --oracle COMMAND|--interactive|--replay",

@@ -115,7 +115,8 @@ OptionGroup anywhere_options() {
 
 Option bounds_option() {
   return {"bounds", "FILE",
-          "a line for each parameter: name, lo, hi, scale (linear, log or integer)"};
+          "a line for each parameter: name, lo, hi, scale (linear, log or integer); or name, "
+          "distribution, mean, sd"};
 }
 
 bool read_anywhere(const Arguments& arguments) {
@@ -251,6 +252,8 @@ Options read_options(const Arguments& arguments) {
   model.pca = arguments.count("pca", 1).value_or(0);
   model.mean = arguments.number("mean");
   model.relevance = arguments.flag("relevance");
+  model.noise_variance = arguments.number("noise-variance");
+  options.goal = one_of<GoalKind>("goal", arguments.text("goal").value_or("classify"), kGoalNames);
   model.multiclass = one_of<Multiclass>("multiclass", arguments.text("multiclass").value_or("auto"),
                                         kMulticlassNames);
   options.costs = {positive_number("cost-fp", arguments.text("cost-fp").value_or("1")),
@@ -267,7 +270,9 @@ Options read_options(const Arguments& arguments) {
 
 Inputs read_inputs(const Context& context) {
   const Options options = read_options(context.arguments);
-  return load_inputs(read_sources(context.arguments), options, context.console.notes());
+  Sources sources = read_sources(context.arguments);
+  sources.numbers = read_number_options(context.arguments, options);
+  return load_inputs(sources, options, context.console.notes());
 }
 
 }  // namespace prospect

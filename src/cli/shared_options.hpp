@@ -3,6 +3,7 @@
 
 #include "base/catalogue.hpp"
 #include "cli/command.hpp"
+#include "cli/number_options.hpp"
 #include "model/tune.hpp"
 #include "prospect/strategy.hpp"
 #include "table/inputs.hpp"

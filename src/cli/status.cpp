@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "cli/number_options.hpp"
 #include "cli/output.hpp"
 #include "run/history.hpp"
 #include "study/study_checkpoint.hpp"
@@ -12,9 +13,9 @@
 namespace prospect {
 namespace {
 
-void write_entries(const History& history, CsvWriter& csv) {
-  csv.headings({"step", "row", "query", "state", "label", "risk", "seconds", "call", "detail"})
-      .end_row();
+void write_entries(const History& history, bool numeric, CsvWriter& csv) {
+  csv.headings({"step", "row", "query", "state", "label", "risk", "seconds", "call", "detail"});
+  csv.headings(numeric ? number_headings() : Texts()).end_row();
   Index step = 0;
   for (const Entry& entry : history) {
     const bool labelled = entry.state == Entry::State::kLabelled;
@@ -22,10 +23,12 @@ void write_entries(const History& history, CsvWriter& csv) {
     csv << (labelled ? std::to_string(++step) : "")
         << fmt::format("{}", fmt::join(entry.query.rows, " "))
         << fmt::format("{}", fmt::join(entry.query.point, " "))
-        << (labelled                               ? "labelled"
+        << (entry.crashed != 0                     ? "crashed"
+            : labelled                             ? "labelled"
             : entry.state == Entry::State::kFailed ? "failed"
                                                    : waiting)
         << entry.label << entry.risk << entry.seconds << entry.call << entry.detail;
+    if (numeric) write_numbers(entry, csv);
     csv.end_row();
   }
 }
@@ -54,8 +57,9 @@ void execute_status(const Context& context) {
         "{} holds a {}; give the --checkpoint of a run, or without --history of a study",
         printable(path), name_of(document.kind())));
   }
+  const bool numeric = is_run && !document.get_or(layout::option("learn-from"), "").empty();
   if (context.arguments.flag("history")) {
-    write_entries(load_history(document), csv);
+    write_entries(load_history(document), numeric, csv);
     return output.finish();
   }
 
@@ -63,13 +67,16 @@ void execute_status(const Context& context) {
       std::filesystem::file_time_type::clock::now() - std::filesystem::last_write_time(path);
   csv.headings({"kind", "running", "seconds_since_saved"});
   csv.headings(is_run ? Texts{"labels", "budget", "asked", "waiting", "failed", "risk"}
-                      : Texts{"made", "runs"})
-      .end_row();
+                      : Texts{"made", "runs"});
+  csv.headings(numeric ? number_headings() : Texts()).end_row();
   csv << name_of(document.kind()) << (WriteLock::is_held(path) ? "yes" : "no")
       << std::round(age.count());
   if (is_run) {
-    write_progress(load_history(document),
-                   document.get_or(layout::kBudget, std::numeric_limits<Index>::max()), csv);
+    const History history = load_history(document);
+    write_progress(history, document.get_or(layout::kBudget, std::numeric_limits<Index>::max()),
+                   csv);
+    const Entry* last = latest_with(history, &Entry::risk);
+    if (numeric) write_numbers(last != nullptr ? *last : Entry(), csv);
   } else {
     csv << count_runs(document).made << count_runs(document).runs;
   }

@@ -74,7 +74,8 @@ void execute_stream(const Context& context) {
 Command stream_command() {
   std::vector<OptionGroup> options = loop_options(answer_options(
       {{"rate", "R", "the share of the rows to accept while the budget lasts (default 0.05)"},
-       {"length", "M", "instead, spread the budget over this many rows"}}));
+       {"length", "M", "instead, spread the budget over this many rows"},
+       {"threshold", "X", "the oracle answers with a number, which is positive from X up"}}));
   options.insert(options.end(), {leave_out(choice_options(), {"exclude", "show"}), table_options(),
                                  model_options(), leave_out(strategy_options(), {"batch"})});
   return {

@@ -19,19 +19,46 @@
 namespace prospect {
 namespace {
 
+/// Returns the inputs' threshold and side. A study needs classes, so without one it takes the
+/// median.
+Numbers numbers_for_study(const Inputs& inputs) {
+  Numbers numbers = inputs.numbers ? inputs.numbers->numbers : Numbers();
+  if (inputs.has_classes() || inputs.values.empty()) return numbers;
+  std::vector<double> values = inputs.values;
+  std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
+  numbers.threshold = values[values.size() / 2];
+  return numbers;
+}
+
+/// Returns every row of the table, with any class, and any value that the model may learn from.
+Examples study_rows(const Inputs& inputs, const Numbers& numbers) {
+  Examples data{inputs.table.features, Rows(inputs.table.rows(), -1)};
+  if (inputs.learns_values()) data.values = Vector::Constant(data.size(), std::nan(""));
+  for (std::size_t i = 0; i < inputs.labels.size(); ++i) {
+    const auto [row, label] = inputs.labels[i];
+    data.classes[row] = inputs.has_classes() ? label : numbers.class_of(inputs.values[i]);
+    if (inputs.learns_values()) data.values[row] = inputs.values[i];
+  }
+  return data;
+}
+
 Design table_design(const Context& context) {
   const Arguments& arguments = context.arguments;
   if (arguments.text("features")) {
     throw InputError(
         "--features is for a synthetic table; for a file, leave columns out with --ignore");
   }
-  const Sources sources = read_sources(arguments);
-  const Inputs inputs = load_inputs(sources, read_options(arguments), context.console.notes());
+  Sources sources = read_sources(arguments);
+  const Options options = read_options(arguments);
+  sources.numbers = read_number_options(arguments, options);
+  const Inputs inputs = load_inputs(sources, options, context.console.notes());
+  const Numbers numbers = numbers_for_study(inputs);
   Design design;
+  design.threshold = numbers.threshold;
+  design.positive = numbers.positive;
   design.features = inputs.table.features.cols();
   design.costs = inputs.costs;
-  design.data = {inputs.table.features, Rows(inputs.table.rows(), -1)};
-  for (const auto& [row, value] : inputs.labels) design.data.classes[row] = value;
+  design.data = study_rows(inputs, numbers);
   const Index known = std::ssize(design.known());
   if (known < std::ssize(inputs.labels)) {
     throw InputError(
@@ -54,7 +81,16 @@ Design table_design(const Context& context) {
     std::vector<LabelCells> labels = {labels_of(test)};
     for (const auto& marks : {sources.skip_labels, sources.columns.unlabelled})
       take_marked(labels, marks, inputs.classes.matches_case());
-    design.test = Examples::of(test.features, inputs.classes.labels(labels));
+    std::vector<Measurement> measured;
+    if (sources.numbers)
+      measured =
+          take_numbers(labels, *sources.numbers, {}, test.decimal_commas, context.console.notes());
+    std::vector<Label> classed = inputs.classes.labels(labels);
+    const std::vector<double> values =
+        sources.numbers ? merge_numbers(classed, measured, numbers) : std::vector<double>();
+    design.test = Examples::of(test.features, classed);
+    if (inputs.learns_values())
+      design.test.values = Eigen::Map<const Vector>(values.data(), std::ssize(values));
     if (design.test.size() == 0) {
       throw InputError(fmt::format(
           "{} has no labels to test against; give it the pool's label column", test.name));
@@ -78,8 +114,9 @@ Design read_design(const Context& context) {
     design = table_design(context);
   } else {
     std::vector<Option> for_files = table_options().options;
-    for_files.insert(for_files.end(),
-                     {{"test", "", ""}, {"folds", "", ""}, {"cost-matrix", "", ""}});
+    for_files.insert(
+        for_files.end(),
+        {{"test", "", ""}, {"folds", "", ""}, {"cost-matrix", "", ""}, {"threshold", "", ""}});
     for (const Option& option : for_files) {
       if (!arguments.text(option.name)) continue;
       throw InputError(
@@ -190,6 +227,7 @@ Command study_command() {
        strategy_options(
            {"strategies", "A,B", "names, each with any settings: bald,qbc:committee=2"}),
        tune_options(),
+       leave_out(number_options(), {"weight-column", "draws"}),
        table_options(),
        model_options()},
       execute_study,

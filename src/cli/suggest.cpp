@@ -27,25 +27,30 @@ namespace {
 std::vector<std::string> pick_headings(const Pick& pick, const Classes& classes) {
   std::vector<std::string> headings = {"p", "score", "risk", "present_risk"};
   if (!pick.risk) std::erase(headings, "risk");
+  if (pick.value) headings.insert(headings.end(), {"value", "value_sd"});
   std::ranges::copy(class_headings(classes), std::back_inserter(headings));
   return headings;
 }
 
-void write_pick(const Pick& pick, double present, CsvWriter& csv) {
-  csv << pick.p << pick.score;
+void write_pick(const Pick& pick, double present, const Inputs& inputs, CsvWriter& csv) {
+  csv << (inputs.has_classes() ? pick.p : std::nan("")) << pick.score;
   if (pick.risk) csv << *pick.risk;
-  write_classes(pick.probabilities, csv << present);
+  csv << present;
+  if (pick.value) csv << *pick.value << pick.value_sd.value_or(0);
+  write_classes(pick.probabilities, csv);
 }
 
 void write_rows(const Inputs& inputs, const std::vector<Pick>& picks, double present,
                 Output& output) {
   const Table& table = inputs.table;
   CsvWriter& csv = output.row_headings(table).headings(pick_headings(picks[0], inputs.classes));
-  for (const std::string& name : table.kept_names) csv << shown_heading(name);
+  for (const std::string& name : table.kept_names)
+    csv << (picks[0].value && (name == "value" || name == "value_sd") ? "pool_" + name
+                                                                      : shown_heading(name));
   csv.end_row();
   for (const Pick& pick : picks) {
     const Index row = pick.query.rows[0];
-    write_pick(pick, present, output.row_cells(table, row));
+    write_pick(pick, present, inputs, output.row_cells(table, row));
     for (std::size_t i = 0; i < table.kept_names.size(); ++i) csv << table.kept_cell(row, i);
     csv.end_row();
   }
@@ -69,6 +74,13 @@ std::vector<Query> pending_points(const Context& context, const Inputs& inputs) 
   return queries;
 }
 
+void note_share(const Context& context, const Inputs& inputs, const Learner& learner) {
+  if (!inputs.learns_values() || !inputs.has_classes() || inputs.labels.empty()) return;
+  const Share share = learner.share();
+  context.console.note(fmt::format("the share of positives is {:.3g} (95%: {:.3g} to {:.3g})",
+                                   share.value, share.low, share.high));
+}
+
 void suggest_points(const Context& context, Inputs& inputs, Output& output) {
   std::vector<Query> pending = pending_points(context, inputs);
   Learner learner = inputs.take_learner(context.runtime());
@@ -77,11 +89,12 @@ void suggest_points(const Context& context, Inputs& inputs, Output& output) {
   if (picks.empty())
     throw InputError("every point within the bounds is labelled or pending; widen them");
 
+  note_share(context, inputs, learner);
   const double present = learner.risk();
   output.point_headings(inputs.bounds->names, pick_headings(picks[0], inputs.classes)).end_row();
   for (const Pick& pick : picks) {
     for (const double value : pick.query.point) output.csv() << value;
-    write_pick(pick, present, output.csv());
+    write_pick(pick, present, inputs, output.csv());
     output.csv().end_row();
   }
 }
@@ -111,6 +124,7 @@ void suggest_rows(const Context& context, Inputs& inputs, Output& output) {
                   "row {} should save {:.2g} a row, {:.3g} in all",
                   inputs.labels.size(), present, learner.targets(), picks[0].query.rows[0], saving,
                   saving * static_cast<double>(learner.targets())));
+  note_share(context, inputs, learner);
   write_rows(inputs, picks, present, output);
 }
 
@@ -140,6 +154,7 @@ Command suggest_command() {
       {{"Options",
         {{"all", "", "score every unlabelled row"},
          {"pending", "FILE", "earlier output whose labels are not back yet; repeatable", true}}},
+       number_options(),
        choice_options(),
        anywhere_options(),
        table_options(),

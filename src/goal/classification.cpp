@@ -2,6 +2,7 @@
 #include "lookahead/doubt.hpp"
 #include "lookahead/search.hpp"
 #include "lookahead/variance_reduction.hpp"
+#include "numerics/normal.hpp"
 
 namespace prospect {
 namespace {
@@ -40,11 +41,18 @@ class Classification : public Goal {
 
   /// Until two classes are seen, the model's confidence means nothing.
   [[nodiscard]] bool is_informed(const PoolState& state) const override {
-    return distinct_classes(state.labels) > 1;
+    return distinct_classes(state.labels) > 1 &&
+           (state.costs.classes() > 2 || calls_some_positive(state));
   }
 };
 
 }  // namespace
+
+bool calls_some_positive(const PoolState& state) {
+  const double p = state.surrogate ? normal_cdf(state.surrogate->targets->margin.maxCoeff())
+                                   : state.classifiers[0].targets->p.maxCoeff();
+  return p >= state.costs.against_rest(1).threshold();
+}
 
 Shared<Goal> classification_goal() { return std::make_shared<Classification>(); }
 

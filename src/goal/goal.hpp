@@ -7,8 +7,7 @@
 
 namespace prospect {
 
-/// The measure of a run's progress. The states that a goal is given have their marginals, except in
-/// is_informed().
+/// The measure of a run's progress. The states that a goal is given have their marginals.
 class Goal {
  public:
   virtual ~Goal() = default;
@@ -27,5 +26,13 @@ class Goal {
 
 /// Returns the goal of deciding each target's class at the least expected cost.
 Shared<Goal> classification_goal();
+
+/// Returns the goal where answers are numbers: the state says whether it is to classify or to
+/// regress.
+Shared<Goal> measurement_goal();
+
+/// Returns whether the state, which has two classes, calls any row of its targets' table positive.
+/// After a positive answer, a model that does not has yet to understand it, however low its risk.
+bool calls_some_positive(const PoolState& state);
 
 }  // namespace prospect

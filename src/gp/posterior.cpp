@@ -69,7 +69,20 @@ Vector Examples::class_numbers() const {
 Examples Examples::subset(const Rows& rows) const {
   Examples some{inputs(rows, kAll), {}};
   for (const Index row : rows) some.classes.push_back(classes[row]);
+  if (values.size() > 0) some.values = values(rows);
   return some;
+}
+
+Examples Examples::followed_by(const Examples& more) const {
+  Examples all{Matrix(size() + more.size(), more.inputs.cols()), classes};
+  if (size() > 0) all.inputs.topRows(size()) = inputs;
+  all.inputs.bottomRows(more.size()) = more.inputs;
+  all.classes.insert(all.classes.end(), more.classes.begin(), more.classes.end());
+  if (values.size() + more.values.size() == 0) return all;
+  all.values = Vector::Constant(all.size(), std::nan(""));
+  all.values.head(values.size()) = values;
+  all.values.tail(more.values.size()) = more.values;
+  return all;
 }
 
 Labelled Examples::against_rest(Index positive) const {
@@ -155,8 +168,7 @@ Panel<double> make_panel(const Posterior& posterior, const MatrixView& table,
   factors = covariance_tile(posterior.prior.covariance, posterior.inputs, panel.inputs);
   if (form != Form::kCovariance)
     factors = product(posterior.whitener, factors, Fill::kUpperTriangle);
-  if (form == Form::kSolved)
-    factors = product(to_padded(posterior.whitener.view().transpose()), factors);
+  if (form == Form::kSolved) factors = multiply(posterior.whitener, factors, Fill::kUpperTriangle);
 
   auto terms = panel.terms.view();
   terms.row(PanelTerm::kScale) =

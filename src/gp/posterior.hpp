@@ -28,6 +28,8 @@ struct Labelled {
 struct Examples {
   Matrix inputs;
   Rows classes;  ///< The class of each row, or -1 for a row that has none.
+  /// Where answers are numbers, this has each row's, or NaN if it has only a class.
+  Vector values{};
 
   /// Returns the rows of `table` that have these labels, in the order of the labels.
   static Examples of(const MatrixView& table, const std::vector<Label>& labels);
@@ -36,11 +38,13 @@ struct Examples {
   [[nodiscard]] Index distinct_classes() const;
   [[nodiscard]] Vector class_numbers() const;
   [[nodiscard]] Examples subset(const Rows& rows) const;
+  /// Returns these rows, and then the others. A missing value is NaN if any row has one.
+  [[nodiscard]] Examples followed_by(const Examples& more) const;
 
   /// Returns the rows with the sign +1 for the class `positive`, -1 for any other, and 0 for none.
   [[nodiscard]] Labelled against_rest(Index positive) const;
 
-  void fields(auto& archive) { archive(inputs, classes); }
+  void fields(auto& archive) { archive(inputs, classes, values); }
 };
 
 /// Returns the class that each classifier calls positive. Two classes need only one.

@@ -8,6 +8,7 @@
 #include "base/limits.hpp"
 #include "base/random.hpp"
 #include "model/multiclass_selection.hpp"
+#include "strategy/crashes.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {
@@ -61,13 +62,40 @@ bool shares_classes(const ModelOptions& model, Index classes, const StrategyTrai
       "those out, or give --multiclass one-vs-rest");
 }
 
+/// Throws InputError unless the problem and the options agree on whether answers are numbers.
+void check_numbers(const Problem& problem, const Options& options, const StrategyTraits& strategy) {
+  const auto require = [](bool holds, const char* message) {
+    if (!holds) throw InputError(message);
+  };
+  if (!problem.numbers) {
+    require(options.goal != GoalKind::kRegress, "--goal regress needs answers that are numbers");
+    require(!options.model.noise_variance,
+            "--noise-variance is for answers that are numbers; give --threshold or --goal regress");
+    require(problem.weights.empty(),
+            "weights are for answers that are numbers; give --threshold or --goal regress");
+    return;
+  }
+  const std::optional<double>& threshold = problem.numbers->threshold;
+  require(threshold ? std::isfinite(*threshold) : options.goal == GoalKind::kRegress,
+          "numeric answers need a finite --threshold, or --goal regress");
+  require(problem.classes == 2, "a threshold gives two classes, but the problem has more");
+  require(std::holds_alternative<PoolSpace>(problem.space) ||
+              std::holds_alternative<BoxSpace>(problem.space),
+          "only a pool or a box can have numeric answers");
+  require(
+      strategy.reads_values && !options.model.relevance,
+      "the numbers themselves suit only the strategies expected-cost, uncertainty and random, "
+      "without "
+      "--update, --loss, --local or --relevance; leave those out, or give --learn-from classes");
+}
+
 }  // namespace
 
 // To ask about hyperparameters is to ask which features matter, unless lengths are given.
 Shared<Hyperprior> Learner::Impl::hyperprior_for(Index classes) const {
   const MappedMatrix& rows = *problem->rows;
   const StrategyTraits& traits = strategy->traits();
-  ModelOptions model = options.model;
+  ModelOptions model = numbers ? ModelOptions() : options.model;
   if (traits.asks_about_hyperparameters() && model.length_scale.empty() && rows.cols() > 1 &&
       settle_kernel(model, rows) != Kernel::kTanimoto)
     model.relevance = true;
@@ -84,7 +112,7 @@ Shared<Hyperprior> Learner::Impl::hyperprior_for(Index classes) const {
   }
   for (Hyperprior::Candidate& one : all.candidates)
     one.prior.covariance.of_pairs = problem->kind == Kind::kPairs;
-  return share(std::move(all));
+  return prospect::share(std::move(all));
 }
 
 Learner::Impl::Impl(Problem given, Options chosen, Runtime where)
@@ -94,6 +122,11 @@ Learner::Impl::Impl(Problem given, Options chosen, Runtime where)
   Execution execution(runtime);
   const Notes notes = once_each(runtime.notes);
   const CostMatrix costs = costs_of(given, options.costs);
+  check_numbers(given, options, strategy->traits());
+  numbers = given.numbers;
+  const std::vector<Measurement> measured =
+      numbers ? std::exchange(numbers->known, {}) : std::vector<Measurement>();
+  for (const Measurement& one : measured) given.labels.push_back({one.row});
   const bool own_targets = !given.targets.values.empty();
   const SetUpRequest request{given, options.model, execution.dispatcher(), notes};
   ScaledProblem scaled =
@@ -104,9 +137,17 @@ Learner::Impl::Impl(Problem given, Options chosen, Runtime where)
   scaled.blank.costs = costs;
 
   scaled.blank.notes = notes;
+  scaled.blank.goal = options.goal;
   for (const Answer& answer : scaled.answers) costs.require_class(answer.label);
   answers = std::exchange(scaled.answers, {});
-  problem = share(std::move(scaled));
+  problem = prospect::share(std::move(scaled));
+  for (std::size_t i = 0; i < measured.size(); ++i)
+    set_value(answers[answers.size() - measured.size() + i], measured[i].value);
+  if (numbers) {
+    goal = measurement_goal();
+    surrogate_hyperprior =
+        prospect::share(SurrogateHyperprior::of(options, *numbers, *problem->rows));
+  }
   hyperprior = hyperprior_for(costs.classes());
   adopt(with_labels(problem->blank, answers));
   if (const auto* space = std::get_if<StreamSpace>(&given.space)) {
@@ -116,9 +157,13 @@ Learner::Impl::Impl(Problem given, Options chosen, Runtime where)
 }
 
 void Learner::Impl::fit(PoolState& next, Dispatcher& dispatcher) const {
-  Examples examples = Examples::of(*next.pool, next.labels);
+  Examples examples = next.examples();
   const Index classes = next.costs.classes();
-  if (hyperprior->multiclass) {
+  if (numbers) {
+    next.surrogate = {prospect::share(
+        fit_surrogate(*surrogate_hyperprior, std::move(examples),
+                      next.surrogate ? next.surrogate->model.get() : nullptr, dispatcher))};
+  } else if (hyperprior->multiclass) {
     next.set_multiclass(fit_multiclass(*hyperprior, std::move(examples), classes,
                                        next.multiclass ? next.multiclass->model.get() : nullptr,
                                        dispatcher));
@@ -143,20 +188,34 @@ PoolState Learner::Impl::with_labels(PoolState from, const std::vector<Answer>& 
   std::vector<Query> queries(more.size());
   std::ranges::transform(more, queries.begin(), &Answer::query);
   const Rows rows = problem->space->place(queries, from);
-  for (std::size_t i = 0; i < more.size(); ++i) from.labels.push_back({rows[i], more[i].label});
+  for (std::size_t i = 0; i < more.size(); ++i) {
+    from.labels.push_back({rows[i], more[i].label});
+    if (numbers) from.values.push_back(more[i].value.value_or(std::nan("")));
+  }
   return from;
 }
 
 void Learner::Impl::adopt(PoolState next) {
   next.seed = stream_seed(options.seed, "strategy", 0, std::ssize(next.labels));
-  next.learned = !hyperprior->fixed();
+  next.learned = !(numbers ? surrogate_hyperprior->fixed() : hyperprior->fixed());
   state = std::move(next);
   if (stream) stream->forget_scores();
 }
 
+void Learner::Impl::set_value(Answer& answer, double value) const {
+  if (!numbers)
+    throw InputError("an answer is a number, but the problem has no Numbers; give its class");
+  if (!(std::abs(value) <= 1e100))
+    throw InputError(
+        fmt::format("an answer is {}; give a finite number, or only its class", value));
+  answer.value = value;
+  answer.label = numbers->class_of(value);
+}
+
 std::vector<Answer> Learner::Impl::checked(std::span<const Answer> given) const {
   std::vector<Answer> kept;
-  for (const Answer& answer : given) {
+  for (Answer answer : given) {
+    if (answer.value) set_value(answer, *answer.value);
     state.costs.require_class(answer.label);
     kept.push_back(problem->space->checked(answer));
   }
@@ -188,7 +247,15 @@ void Learner::Impl::require_room_to_ask(Index count) const {
 
 AskRequest Learner::Impl::request(Index count, Dispatcher& dispatcher) {
   require_room_to_ask(count);
-  return {*strategy, predicted(dispatcher), answers, pending, skipped, count, dispatcher};
+  predicted(dispatcher);
+  state.crashes.reset();
+  if (!crashed.empty() && state.learned && strategy->traits().uses_model &&
+      (problem->kind == Kind::kPool || problem->kind == Kind::kBox)) {
+    PoolState placed = state;
+    const Rows rows = problem->space->place(crashed, placed);
+    state.crashes = fit_crashes(hyperprior, state, (*placed.pool)(rows, kAll), dispatcher);
+  }
+  return {*strategy, state, answers, pending, skipped, crashed, count, dispatcher};
 }
 
 void Learner::Impl::require_kind(Kind kind, std::string_view function) const {

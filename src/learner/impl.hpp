@@ -2,6 +2,7 @@
 #pragma once
 
 #include "goal/goal.hpp"
+#include "model/surrogate_selection.hpp"
 #include "parallel/execution.hpp"
 #include "space/stream_selector.hpp"
 
@@ -32,6 +33,9 @@ class Learner::Impl {
   /// Makes `next` the state, after its labels or its costs have changed.
   void adopt(PoolState next);
 
+  /// Gives an answer its number, and the class of that. Throws InputError if it can have none such.
+  void set_value(Answer& answer, double value) const;
+
   /// Return their argument in the form that is kept, or throw InputError.
   [[nodiscard]] std::vector<Answer> checked(std::span<const Answer> given) const;
   [[nodiscard]] std::vector<Query> checked(std::vector<Query> given) const;
@@ -51,12 +55,17 @@ class Learner::Impl {
   Shared<Acquisition> strategy;
   Shared<Goal> goal = classification_goal();
   Shared<ScaledProblem> problem;
+  /// Where answers are numbers, the second of these is the model's, and the first serves only to
+  /// learn where the oracle crashes.
   Shared<Hyperprior> hyperprior;
+  Shared<SurrogateHyperprior> surrogate_hyperprior;
+  std::optional<Numbers> numbers;  ///< Its known values are among the answers.
 
   PoolState state;  ///< It has no classifiers while the fit is still to be done.
   std::vector<Answer> answers;
   std::vector<Query> pending;
   std::vector<Query> skipped;
+  std::vector<Query> crashed;
   std::optional<StreamSelector> stream;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/limits.hpp"
+#include "goal/share.hpp"
 #include "learner/impl.hpp"
 #include "model/features.hpp"
 #include "space/pool.hpp"
@@ -41,6 +42,7 @@ std::vector<Pick> Learner::rank(std::span<const std::int64_t> rows) const {
   for (const Index row : rows) require_row(row, size, "a query");
   Execution execution(impl_->runtime);
   PoolState state = with_open_rows(impl_->request(1, execution.dispatcher()));
+  state.crashes.reset();
   state.excluded = united(without(consecutive(size), {rows.begin(), rows.end()}), state.excluded);
   return row_picks(score_all(*impl_->strategy, state, execution.dispatcher()), state);
 }
@@ -92,11 +94,22 @@ void Learner::tell(std::span<const Answer> answers) {
     impl_->answers.push_back(answer);
     std::erase(impl_->pending, answer.query);
     std::erase(impl_->skipped, answer.query);
+    std::erase(impl_->crashed, answer.query);
   }
 }
 
 void Learner::tell(const Query& query, std::int64_t label) {
   tell(std::array{Answer{query, label}});
+}
+
+void Learner::tell_value(const Query& query, double value) {
+  tell(std::array{Answer{query, 0, value}});
+}
+
+void Learner::tell_crash(const Query& query) {
+  const Query kept = impl_->checked({query})[0];
+  skip(kept);
+  if (std::ranges::count(impl_->crashed, kept) == 0) impl_->crashed.push_back(kept);
 }
 
 void Learner::skip(const Query& query) {
@@ -113,6 +126,7 @@ void Learner::undo() {
     throw InputError("the last answer was restored without its query, so it cannot be taken back");
   PoolState next = impl_->state;
   next.labels.pop_back();
+  if (impl_->numbers) next.values.pop_back();
   next.forget_fit();
   if (impl_->problem->kind != Impl::Kind::kPool)
     next.pool = freeze(next.pool->topRows(std::ssize(next.labels)));
@@ -132,12 +146,17 @@ void Learner::set_skipped(std::vector<Query> queries) {
   impl_->skipped = impl_->checked(std::move(queries));
 }
 
+void Learner::set_crashed(std::vector<Query> queries) {
+  impl_->crashed = impl_->checked(std::move(queries));
+}
+
 std::int64_t Learner::add_class() {
   PoolState next = impl_->state;
   const Index classes = next.costs.classes();
-  if (impl_->problem->kind == Impl::Kind::kPairs ||
+  if (impl_->problem->kind == Impl::Kind::kPairs || impl_->numbers ||
       next.costs.values != CostMatrix::zero_one(classes).values)
-    throw InputError("a class can be added only where all costs are 1, and not to pairs");
+    throw InputError(
+        "a class can be added only where all costs are 1, and not to pairs or numbers");
   kClassLimit.check(classes + 1, "with one more the problem");
   next.costs = CostMatrix::zero_one(classes + 1);
   next.forget_fit();
@@ -158,9 +177,10 @@ std::int64_t Learner::seen() const { return impl_->stream ? impl_->stream->seen(
 Model Learner::model() const {
   Execution execution(impl_->runtime);
   const PoolState& state = impl_->fitted(execution.dispatcher());
-  return Model(
-      share(FittedModel{state.scaling, state.costs, state.mixtures(), impl_->runtime, state.learned,
-                        state.multiclass ? state.multiclass->model : nullptr}));
+  return Model(prospect::share(FittedModel{state.scaling, state.costs, state.mixtures(),
+                                           impl_->runtime, state.learned,
+                                           state.multiclass ? state.multiclass->model : nullptr,
+                                           state.surrogate ? state.surrogate->model : nullptr}));
 }
 
 Predictions Learner::predict() const {
@@ -169,6 +189,7 @@ Predictions Learner::predict() const {
   if (impl_->problem->kind != Impl::Kind::kPool)
     return model().fitted().predict(impl_->problem->rows, dispatcher);
   const PoolState& state = impl_->predicted(dispatcher);
+  if (state.surrogate) return predictions_of(*state.surrogate->pool, state.costs);
   return state.multiclass ? predictions_of(*state.multiclass->pool, state.costs)
                           : predictions_of(state.classifiers, state.costs);
 }
@@ -180,7 +201,17 @@ double Learner::risk() const {
 
 std::int64_t Learner::targets() const { return impl_->state.target_rows().size(); }
 
-bool Learner::risk_is_informed() const { return impl_->goal->is_informed(impl_->state); }
+Share Learner::share() const {
+  if (!impl_->numbers || !impl_->numbers->threshold)
+    throw InputError("share() needs a problem whose Numbers have a threshold");
+  Execution execution(impl_->runtime);
+  return estimate_share(impl_->predicted(execution.dispatcher()), execution.dispatcher());
+}
+
+bool Learner::risk_is_informed() const {
+  Execution execution(impl_->runtime);
+  return impl_->goal->is_informed(impl_->predicted(execution.dispatcher()));
+}
 
 bool Learner::seeks_second_class() const {
   Execution execution(impl_->runtime);

@@ -7,7 +7,7 @@ namespace {
 bool agrees(const FitRecord& fit, const std::vector<Answer>& answers, const PoolState& blank) {
   const Index rows = blank.pool->rows();  // It is 0 where queries are points or pairs.
   const auto same = [&](const Label& label, const Answer& answer) {
-    return label.value == answer.label && label.row >= 0 &&
+    return (answer.value || label.value == answer.label) && label.row >= 0 &&
            (rows > 0 ? answer.query == Query::row(label.row) && label.row < rows
                      : label.row < fit.points->rows());
   };
@@ -23,13 +23,25 @@ void restore_fit(FitRecord fit, const Hyperprior& hyperprior, PoolState& state,
     if (covariance.width() != state.pool->cols() || !hyperprior.complete(covariance.view)) return;
   }
   const Index classes = state.costs.classes();
-  Examples examples = Examples::of(*state.pool, state.labels);
-  if (hyperprior.multiclass && !fit.multiclass.empty()) {
+  Examples examples = state.examples();
+  if (!fit.surrogate.empty()) {
+    state.surrogate = {
+        share(Surrogate::of(std::move(fit.surrogate), std::move(examples), dispatcher))};
+  } else if (hyperprior.multiclass && !fit.multiclass.empty()) {
     state.set_multiclass(
         MulticlassModel::of(std::move(fit.multiclass), std::move(examples), classes, dispatcher));
   } else if (!fit.mixtures.empty()) {
     state.set_mixtures(fit.rebuild(examples));
   }
+}
+
+/// Returns whether the record's model is one of these answers, with this threshold.
+bool suits(const FitRecord& fit, const std::optional<Numbers>& numbers, const PoolState& state) {
+  if (!numbers) return fit.surrogate.empty() && fit.classes == state.costs.classes();
+  const auto same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
+  return !fit.surrogate.empty() && fit.numbers.threshold == numbers->threshold &&
+         fit.numbers.positive == numbers->positive &&
+         std::ranges::equal(fit.values, state.values, same);
 }
 
 }  // namespace
@@ -40,9 +52,15 @@ Snapshot Learner::snapshot() const {
   FitRecord fit{.classes = state.costs.classes(), .labels = state.labels, .scaling = state.scaling};
   fit.record(state.mixtures());
   if (state.multiclass) fit.multiclass = state.multiclass->model->priors;
+  if (state.surrogate) {
+    fit.surrogate = state.surrogate->model->priors;
+    fit.numbers = impl_->numbers.value();
+    fit.values = state.values;
+  }
   if (impl_->problem->kind != Impl::Kind::kPool) fit.points = state.pool;
   if (impl_->stream) fit.stream = impl_->stream->position();
-  return {impl_->answers, impl_->pending, impl_->skipped, share(std::move(fit))};
+  return {impl_->answers, impl_->pending, impl_->skipped, prospect::share(std::move(fit)),
+          impl_->crashed};
 }
 
 void Learner::restore(Snapshot snapshot) {
@@ -51,17 +69,22 @@ void Learner::restore(Snapshot snapshot) {
   Impl next = *impl_;
   next.pending = next.checked(std::move(snapshot.pending));
   next.skipped = next.checked(std::move(snapshot.skipped));
+  next.crashed = next.checked(std::move(snapshot.crashed));
 
   PoolState state = next.problem->blank;
   state.costs = next.state.costs;
   if (fit != nullptr && agrees(*fit, snapshot.answers, state)) {
     // A checkpoint keeps points only as the model sees them, so their queries may be empty.
-    for (const Answer& answer : snapshot.answers) state.costs.require_class(answer.label);
     next.answers = std::move(snapshot.answers);
-    state.labels = fit->labels;
+    for (Answer& answer : next.answers) {
+      if (answer.value) next.set_value(answer, *answer.value);
+      state.costs.require_class(answer.label);
+      state.labels.push_back({fit->labels[state.labels.size()].row, answer.label});
+      if (next.numbers) state.values.push_back(answer.value.value_or(std::nan("")));
+    }
     if (next.problem->kind != Impl::Kind::kPool) state.pool = fit->points;
     if (fit->scaling) state.scaling = fit->scaling;
-    if (fit->classes == state.costs.classes())
+    if (suits(*fit, next.numbers, state))
       restore_fit(*fit, *next.hyperprior, state, execution.dispatcher());
   } else {
     next.answers = next.checked(snapshot.answers);

@@ -15,28 +15,15 @@ constexpr Index kLargestSample = 40'000;  ///< Its error is far below the gaps t
 
 }  // namespace
 
-Rows race(const std::vector<Lookahead>& problems, const Vector& own, Index count,
-          std::uint64_t seed, Dispatcher& dispatcher) {
-  const std::vector<TargetSampler> samplers(problems.begin(), problems.end());
-  const Index targets = problems[0].targets.size();
-  const auto gains_of = resolve_in_float(problems) ? gain_estimates : pair_gains;
-  Rng rng(stream_seed(seed, "race"));
-
+Rows race(const Vector& own, Index count, Index targets, const GainEstimates& estimates) {
   Rows running = consecutive(own.size());
   Vector gains = Vector::Zero(own.size());  // The mean over the rounds, by their sizes.
   Index drawn = 0;
   for (Index sample = kFirstSample; std::ssize(running) > count; sample *= kSampleGrowth) {
-    // Each problem takes its own part of the sample, as their scores are averaged anyway.
-    const Index each = divide_up(sample, std::ssize(problems));
-    const bool whole = each >= targets;
+    const bool whole = sample >= targets;
     drawn += sample;
     const double share = whole ? 1 : static_cast<double>(sample) / static_cast<double>(drawn);
-    gains *= 1 - share;
-    for (std::size_t i = 0; i < problems.size(); ++i) {
-      Lookahead round = samplers[i].draw(problems[i].only(running), each, rng.uniform());
-      round.criterion.update = Update::kJoint;
-      gains += share / static_cast<double>(problems.size()) * gains_of(round, dispatcher);
-    }
+    gains = (1 - share) * gains + share * estimates(running, sample);
 
     const Vector scores = own(running) + gains;
     const bool last = whole || sample >= kLargestSample;
@@ -47,6 +34,26 @@ Rows race(const std::vector<Lookahead>& problems, const Vector& own, Index count
     running.resize(kept.size());
   }
   return running;
+}
+
+// Each problem takes its own part of the sample, as their scores are averaged anyway.
+Rows race(const std::vector<Lookahead>& problems, const Vector& own, Index count,
+          std::uint64_t seed, Dispatcher& dispatcher) {
+  const std::vector<TargetSampler> samplers(problems.begin(), problems.end());
+  const Index parts = std::ssize(problems);
+  const auto gains_of = resolve_in_float(problems) ? gain_estimates : pair_gains;
+  Rng rng(stream_seed(seed, "race"));
+  return race(own, count, parts * (problems[0].targets.size() - 1) + 1,
+              [&](const Rows& running, Index sample) {
+                Vector mean = Vector::Zero(std::ssize(running));
+                for (Index i = 0; i < parts; ++i) {
+                  Lookahead round = samplers[i].draw(problems[i].only(running),
+                                                     divide_up(sample, parts), rng.uniform());
+                  round.criterion.update = Update::kJoint;
+                  mean += gains_of(round, dispatcher) / static_cast<double>(parts);
+                }
+                return mean;
+              });
 }
 
 }  // namespace prospect

@@ -50,7 +50,9 @@ Vector mean_over(const std::vector<Lookahead>& problems, Figures figures) {
 }
 
 /// Returns about how many multiplications of single precision an exhaustive search takes.
-double work_of(const std::vector<Lookahead>& problems) {
+/// With `whitening` that includes the O(n^2) of each target in double precision, which a race
+/// spares.
+double work_of(const std::vector<Lookahead>& problems, bool whitening) {
   const Lookahead& problem = problems[0];
   const auto n = static_cast<double>(problem.model->front().posterior.basis.size());
   const auto d = static_cast<double>(problem.targets.table->cols());
@@ -61,7 +63,9 @@ double work_of(const std::vector<Lookahead>& problems) {
                           : 4 * bounded + 2000;
   std::size_t components = 0;
   for (const Lookahead& one : problems) components += one.model->size();
-  return each * static_cast<double>(problem.pairs()) * static_cast<double>(components);
+  const double of_targets = whitening ? 2 * n * n * static_cast<double>(problem.targets.size()) : 0;
+  return (each * static_cast<double>(problem.pairs()) + of_targets) *
+         static_cast<double>(components);
 }
 
 }  // namespace
@@ -70,8 +74,9 @@ bool will_race(const std::vector<Lookahead>& problems, Index wanted, Search sear
   constexpr double kMostWork = 2e11;  // It keeps a core busy for a second or two.
   constexpr double kMostQuickWork = 4e9;
   return 2 * (wanted + kSpareWinners) < problems[0].candidates.size() &&
-         (search == Search::kRace || (search == Search::kAuto && work_of(problems) > kMostWork) ||
-          (search == Search::kQuick && work_of(problems) > kMostQuickWork));
+         (search == Search::kRace ||
+          (search == Search::kAuto && work_of(problems, false) > kMostWork) ||
+          (search == Search::kQuick && work_of(problems, true) > kMostQuickWork));
 }
 
 std::vector<double> lookahead_scores(const std::vector<Lookahead>& problems, Index wanted,

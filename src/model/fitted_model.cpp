@@ -25,6 +25,10 @@ std::vector<std::pair<double, const Covariance*>> FittedModel::covariances() con
     for (const MulticlassPrior& one : multiclass->priors)
       all.emplace_back(one.weight, &one.prior.covariance);
   }
+  if (surrogate) {
+    for (const SurrogatePrior& one : surrogate->priors)
+      all.emplace_back(one.weight, &one.prior.covariance);
+  }
   for (const Shared<Mixture>& mixture : mixtures) {
     for (const auto& [weight, posterior] : *mixture)
       all.emplace_back(weight / static_cast<double>(mixtures.size()), &posterior.prior.covariance);
@@ -34,6 +38,7 @@ std::vector<std::pair<double, const Covariance*>> FittedModel::covariances() con
 
 Predictions FittedModel::predict(const SharedMatrix& rows, Dispatcher& dispatcher) const {
   if (multiclass) return predictions_of(prospect::predict(multiclass, rows, dispatcher), costs);
+  if (surrogate) return predictions_of(prospect::predict(surrogate, rows, dispatcher), costs);
   Classifiers classifiers = classifiers_of(mixtures, costs);
   for (Classifier& one : classifiers) {
     if (first_covariance(*this).of_pairs) one.mixture = share(of_items(*one.mixture));
@@ -61,6 +66,11 @@ Model Model::given(std::span<const double> row, std::int64_t label) const {
   FittedModel next = *fitted_;
   if (next.multiclass)
     next.multiclass = share(next.multiclass->given({point, {label}}, Dispatcher::in_place()));
+  if (const Shared<Surrogate>& before = fitted_->surrogate) {
+    next.surrogate = share(Surrogate::of(
+        before->priors, before->examples.followed_by({point, {label}, Vector{{std::nan("")}}}),
+        Dispatcher::in_place()));
+  }
   next.mixtures.clear();
   for (const Classifier& one : classifiers_of(fitted_->mixtures, fitted_->costs)) {
     next.mixtures.push_back(
@@ -70,8 +80,8 @@ Model Model::given(std::span<const double> row, std::int64_t label) const {
 }
 
 std::vector<double> Model::relevance() const {
-  Vector shares =
-      Vector::Constant(first_covariance(*fitted_).view.features(), fitted_->multiclass ? 1 : 0);
+  Vector shares = Vector::Constant(first_covariance(*fitted_).view.features(),
+                                   fitted_->mixtures.empty() ? 1 : 0);
   for (const Shared<Mixture>& mixture : fitted_->mixtures)
     shares = shares.cwiseMax(prospect::relevance(*mixture));
   return {shares.begin(), shares.end()};
@@ -88,6 +98,7 @@ void FitRecord::record(const Mixtures& fitted) {
 std::vector<Prior*> FitRecord::priors() {
   std::vector<Prior*> all;
   for (MulticlassPrior& one : multiclass) all.push_back(&one.prior);
+  for (SurrogatePrior& one : surrogate) all.push_back(&one.prior);
   for (std::vector<Component>& components : mixtures) {
     for (Component& one : components) all.push_back(&one.prior);
   }

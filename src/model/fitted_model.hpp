@@ -6,12 +6,13 @@
 #include "model/classifier.hpp"
 #include "model/multiclass.hpp"
 #include "model/scaling.hpp"
+#include "model/surrogate.hpp"
 #include "prospect/runtime.hpp"
 
 namespace prospect {
 
-/// All that a Model needs to predict: the scaling, the costs, and either a mixture for each
-/// classifier or the shared model of many classes.
+/// All that a Model needs to predict: the scaling, the costs, and one of three: a mixture for each
+/// classifier, the shared model of many classes, or the surrogate of a numeric answer.
 struct FittedModel {
   Shared<Scaling> scaling;
   CostMatrix costs;
@@ -19,6 +20,7 @@ struct FittedModel {
   Runtime runtime{};
   bool learned = false;  ///< Whether the hyperparameters come from the labels.
   Shared<MulticlassModel> multiclass{};
+  Shared<Surrogate> surrogate{};
 
   /// Returns each component's weight and covariance. The weights sum to 1 over all classifiers.
   [[nodiscard]] std::vector<std::pair<double, const Covariance*>> covariances() const;
@@ -59,6 +61,11 @@ struct FitRecord {
   SharedMatrix points{};
   Shared<Scaling> scaling{};  ///< If it is null, the problem's own applies.
   std::optional<StreamPosition> stream{};
+  /// Where answers are numbers, these take the place of the mixtures. `numbers` has the threshold
+  /// that they were tuned for, and `values` is as in PoolState.
+  std::vector<SurrogatePrior> surrogate{};
+  Numbers numbers{};
+  std::vector<double> values{};
 
   /// Sets `mixtures` from those of a fit.
   void record(const Mixtures& fitted);

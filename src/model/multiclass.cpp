@@ -67,11 +67,7 @@ MulticlassModel MulticlassModel::of(std::vector<MulticlassPrior> priors, Example
 }
 
 MulticlassModel MulticlassModel::given(const Examples& more, Dispatcher& dispatcher) const {
-  Examples all{Matrix(examples.size() + more.size(), more.inputs.cols()), examples.classes};
-  all.inputs.topRows(examples.size()) = examples.inputs;
-  all.inputs.bottomRows(more.size()) = more.inputs;
-  all.classes.insert(all.classes.end(), more.classes.begin(), more.classes.end());
-  return of(priors, std::move(all), classes, dispatcher);
+  return of(priors, examples.followed_by(more), classes, dispatcher);
 }
 
 ClassMarginals::ClassMarginals(Index rows, Index classes)

@@ -13,6 +13,7 @@ Rows PoolState::append(const MatrixView& rows) {
   pool = freeze(std::move(all));
   for (Classifier& one : classifiers) one = {one.positive, one.costs, one.mixture, {}, one.targets};
   if (multiclass) multiclass->pool = {};
+  if (surrogate) surrogate->pool = {};
   return consecutive(rows.rows(), first);
 }
 
@@ -20,15 +21,17 @@ void PoolState::set_targets(SharedMatrix rows) {
   targets = std::move(rows);
   for (Classifier& one : classifiers) one.targets = {};
   if (multiclass) multiclass->targets = {};
+  if (surrogate) surrogate->targets = {};
 }
 
 void PoolState::predict(Dispatcher& dispatcher) {
-  if (multiclass) {
-    MulticlassClassifier& all = *multiclass;
+  const auto complete = [&](auto& all) {
     if (!all.pool) all.pool = share(prospect::predict(all.model, pool, dispatcher));
     if (!targets) all.targets = all.pool;
     if (!all.targets) all.targets = share(prospect::predict(all.model, targets, dispatcher));
-  }
+  };
+  if (multiclass) complete(*multiclass);
+  if (surrogate) complete(*surrogate);
   for (Classifier& one : classifiers) {
     if (!one.pool)
       one.pool =
@@ -64,9 +67,21 @@ void PoolState::set_multiclass(MulticlassModel fitted) {
 void PoolState::forget_fit() {
   classifiers.clear();
   multiclass.reset();
+  surrogate.reset();
+}
+
+Examples PoolState::examples() const {
+  Examples all = Examples::of(*pool, labels);
+  all.values = Eigen::Map<const Vector>(values.data(), std::ssize(values));
+  return all;
+}
+
+Vector PoolState::weights_of(const Rows& rows) const {
+  return weights ? Vector((*weights)(rows)) : Vector::Ones(std::ssize(rows));
 }
 
 Vector PoolState::probabilities(Index row) const {
+  if (surrogate) return surrogate->pool->probabilities(row);
   return multiclass ? Vector(multiclass->pool->p.row(row)) : class_probabilities(classifiers, row);
 }
 

@@ -6,8 +6,15 @@
 #include "model/multiclass.hpp"
 #include "model/row_set.hpp"
 #include "model/scaling.hpp"
+#include "model/surrogate.hpp"
 
 namespace prospect {
+
+/// Where the oracle crashes.
+struct CrashModel {
+  Shared<Mixture> mixture;  ///< Its positive class is a crash.
+  double rate = 0;          ///< The share of the queries so far that have crashed.
+};
 
 /// A pool, its labels, and the classifiers fitted to them. It lives on the master. All that is
 /// large is shared, so a copy is cheap.
@@ -17,9 +24,16 @@ struct PoolState {
   Shared<Scaling> scaling{};  ///< It took the rows of both from the user's units to the model's.
   CostMatrix costs{};
   std::vector<Label> labels{};
-  /// Once the state is fitted, it has either of these, and never both.
+  /// Where answers are numbers, this has each label's, or NaN if it is only a class.
+  std::vector<double> values{};
+  /// The weight of each row of the targets' table, which has a mean of 1. It is null if all are 1.
+  Shared<Vector> weights{};
+  GoalKind goal = GoalKind::kClassify;
+  /// Once the state is fitted, it has exactly one of these three.
   Classifiers classifiers{};
   std::optional<MulticlassClassifier> multiclass{};
+  std::optional<SurrogateClassifier> surrogate{};
+  std::optional<CrashModel> crashes{};  ///< It is set only while a query is chosen.
   Rows pending{};          ///< The rows that were asked for and are not yet answered, in order.
   Rows excluded{};         ///< The rows that cannot be labelled. They are still targets.
   std::uint64_t seed = 0;  ///< The seed of this step's random draws.
@@ -42,8 +56,14 @@ struct PoolState {
   /// Replaces the classifiers by the shared model of many classes.
   void set_multiclass(MulticlassModel fitted);
 
-  [[nodiscard]] bool is_fitted() const { return multiclass || !classifiers.empty(); }
+  [[nodiscard]] bool is_fitted() const { return multiclass || surrogate || !classifiers.empty(); }
   void forget_fit();
+
+  /// Returns the labelled rows, with their classes and any values.
+  [[nodiscard]] Examples examples() const;
+
+  /// Returns the weights of some rows of the targets' table.
+  [[nodiscard]] Vector weights_of(const Rows& rows) const;
 
   /// Returns each class's probability at a row of the pool.
   [[nodiscard]] Vector probabilities(Index row) const;

@@ -21,7 +21,22 @@ constexpr std::array<std::string_view, kViewNames.size()> kViewWords = {
     "by their ranks, much as trees would",
     "smoothed over each row's neighbours"};
 
+std::string describe_forms(const Surrogate& surrogate) {
+  double warped = 0;
+  double noisy = 0;
+  for (const SurrogatePrior& one : surrogate.priors) {
+    const Prior& prior = one.prior;
+    if (one.warp.width > 0) warped += one.weight;
+    if (prior.likelihood.positive.noise_variance > 1e-7 * prior.covariance.signal_variance)
+      noisy += one.weight;
+  }
+  return fmt::format("It takes the answers to be {}, and models them {}.",
+                     noisy > 0.5 ? "noisy" : "exact",
+                     warped > 0.5 ? "on a scale like a logarithm's" : "on their own scale");
+}
+
 std::string describe_views(const FittedModel& model) {
+  if (model.surrogate) return describe_forms(*model.surrogate);
   std::array<double, kViewWords.size()> weights{};
   for (const auto& [weight, covariance] : model.covariances()) {
     if (covariance->kernel() == Kernel::kTanimoto)
@@ -41,8 +56,9 @@ std::string describe_views(const FittedModel& model) {
 Vector feature_shares(const FittedModel& model, Dispatcher& dispatcher) {
   constexpr Index kRows = 64;
   constexpr Index kMostProducts = 10'000'000'000;
-  const Matrix& labelled = model.multiclass ? model.multiclass->examples.inputs
-                                            : model.mixtures[0]->front().posterior.data.inputs;
+  const Matrix& labelled = model.surrogate    ? model.surrogate->examples.inputs
+                           : model.multiclass ? model.multiclass->examples.inputs
+                                              : model.mixtures[0]->front().posterior.data.inputs;
   const auto covariances = model.covariances();
   const Index d = covariances[0].second->view.features();
   const Index n = labelled.rows();
@@ -59,7 +75,8 @@ Vector feature_shares(const FittedModel& model, Dispatcher& dispatcher) {
       swapped(i * count + row, i) = rows((row + count / 2) % count, i);
   }
   const Predictions at = model.predict(freeze(std::move(swapped)), dispatcher);
-  const Eigen::Map<const Matrix> p(at.probabilities.data(), d + 1, count * at.classes);
+  const std::vector<double>& figures = model.surrogate ? at.value : at.probabilities;
+  const Eigen::Map<const Matrix> p(figures.data(), d + 1, std::ssize(figures) / (d + 1));
   const Vector changes = (p.topRows(d).rowwise() - p.row(d)).cwiseAbs().rowwise().sum();
   return changes.sum() > 0 ? Vector(changes / changes.sum()) : Vector();
 }
@@ -81,7 +98,8 @@ std::vector<std::string> describe_reliance(const FittedModel& model,
   return {describe_views(model),
           parts.empty()
               ? "No feature is singled out: there are too many, or too few labels."
-              : fmt::format("Its probabilities depend most on {}.", fmt::join(parts, ", "))};
+              : fmt::format("Its {} depend most on {}.",
+                            model.surrogate ? "values" : "probabilities", fmt::join(parts, ", "))};
 }
 
 }  // namespace prospect

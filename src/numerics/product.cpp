@@ -42,12 +42,13 @@ void add_blocks(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b, In
 }
 
 void multiply_blocks(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b,
-                     PaddedMatrix<double>& c) {
+                     PaddedMatrix<double>& c, Fill fill) {
   using B = Block<double>;
   const B::Tag tag;
   for (Index top = 0; top < a.cols(); top += kStripRows) {
     for (Index column = 0; column < c.cols(); column += B::kColumns) {
       for (Index row = 0; row < c.rows(); row += B::kRows) {
+        if (fill == Fill::kUpperTriangle && row >= top + kStripRows) break;
         B block;
         block.update([&](Index i, Index j, B::V)
                          HWY_ATTR { return hn::Load(tag, c[row + i] + column + j); });
@@ -116,9 +117,10 @@ Vector column_norms(const PaddedMatrix<double>& a) {
   return norms;
 }
 
-PaddedMatrix<double> multiply(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b) {
+PaddedMatrix<double> multiply(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b,
+                              Fill fill) {
   PaddedMatrix<double> c(a.rows(), b.cols());
-  HWY_DYNAMIC_DISPATCH(multiply_blocks)(a, b, c);
+  HWY_DYNAMIC_DISPATCH(multiply_blocks)(a, b, c, fill);
   return c;
 }
 

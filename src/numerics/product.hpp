@@ -28,7 +28,8 @@ PaddedMatrix<double> product(const PaddedMatrix<double>& a, const PaddedMatrix<d
                              Fill fill = Fill::kFull);
 
 /// Returns a b.
-PaddedMatrix<double> multiply(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b);
+PaddedMatrix<double> multiply(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b,
+                              Fill fill = Fill::kFull);
 
 /// Replaces each x of a row by exp(x - shift), which must not overflow. Under exp(-700) it gives 0.
 void exponentiate(PaddedMatrix<double>& grid, Index row, double shift);

@@ -95,8 +95,8 @@ Picture Picture::of(const Table& table) {
 void Picture::add_frame(const Table& table, Learner learner, Index number, const Rows& batch) {
   if (batch.empty() || std::ssize(frames) == kMostFrames) return;
   marks.clear();
-  for (const auto& [query, value] : learner.answers())
-    marks.push_back({point_of(table, query.rows[0]), value});
+  for (const Answer& answer : learner.answers())
+    marks.push_back({point_of(table, answer.query.rows[0]), answer.label});
   Frame frame{number, std::ssize(marks), std::vector(rows.size(), std::nan("")), {}, {}, batch[0]};
   for (const Index row : batch) frame.queries.push_back(point_of(table, row));
 

@@ -18,6 +18,10 @@ std::string density_page(const Document& document);
 Markup history_chart(const History& history, double Entry::*figure, const std::string& title,
                      std::string_view caption);
 
+/// Returns the latest share of positives in words, and charts of it, of the answers and of the
+/// calls' times. It is empty unless the run has learned from numbers.
+Markup numbers_section(const Document& document, const History& history);
+
 /// Returns a legend entry for each class's symbol.
 Markup class_legend(const Texts& classes);
 

@@ -79,8 +79,11 @@ Markup queries_section(const History& history, const std::string& query,
     const bool labelled = entry.state == Entry::State::kLabelled;
     const char* state = entry.state == Entry::State::kWaiting ? "(waiting)" : "(set aside)";
     rows.push_back({std::to_string(rows.size()), describe(entry.query),
-                    labelled ? entry.label : state, fmt::format("{:.3g}", entry.score),
-                    fixed(entry.risk, 4), fixed(entry.accuracy, 3)});
+                    !labelled                 ? state
+                    : std::isnan(entry.value) ? entry.label
+                                              : fmt::format("{:.6g}", entry.value),
+                    fmt::format("{:.3g}", entry.score), fixed(entry.risk, 4),
+                    fixed(entry.accuracy, 3)});
   }
   return element("h2", "Queries in order") += table(rows);
 }
@@ -121,16 +124,20 @@ std::string run_page(const Document& document) {
       "p", fmt::format("{} labels bought, chosen by {}.", count(history, Entry::State::kLabelled),
                        document.get(layout::option("strategy"))));
   const bool pairs = document.kind() == FileKind::kPairRun;
-  Markup charts = pairs ? history_chart(history, &Entry::risk, "Share of the pairs",
-                                        "Misordered pairs that the model expects")
-                        : history_chart(history, &Entry::risk, "Expected cost of a row",
-                                        "Risk that the model expects on the unlabelled rows");
+  const bool regresses = document.get_or(layout::option("goal"), "") == name_of(GoalKind::kRegress);
+  Markup charts = regresses ? history_chart(history, &Entry::risk, "Variance",
+                                            "Squared error that the model expects on the targets")
+                  : pairs   ? history_chart(history, &Entry::risk, "Share of the pairs",
+                                            "Misordered pairs that the model expects")
+                            : history_chart(history, &Entry::risk, "Expected cost of a row",
+                                            "Risk that the model expects on the unlabelled rows");
   const bool anywhere = document.kind() == FileKind::kBoxRun;
   const std::string accuracy = pairs ? "Rank correlation" : "Accuracy";
   charts += history_chart(history, &Entry::accuracy, accuracy,
                           pairs ? "Rank correlation with the true utilities"
                                 : "Accuracy on the rows whose labels are still hidden");
   body += element("div", charts, "charts");
+  body += numbers_section(document, history);
   if (document.has(layout::kReliance)) {
     body += element("h2", "What the model relies on");
     body += element("p", fmt::format("{}", fmt::join(document.get(layout::kReliance), " ")));
@@ -139,7 +146,7 @@ std::string run_page(const Document& document) {
     body += picture_section(*picture, history, document.get(layout::kClasses));
   }
   if (document.has(layout::kLeaderNames)) body += leaders_section(document);
-  if (anywhere) body += slices_section(document);
+  if (anywhere && !regresses) body += slices_section(document);
   const std::string query =
       anywhere ? fmt::format("{}", fmt::join(document.get(layout::bounds::kNames), ", "))
       : pairs  ? "Rows a, b"

@@ -11,9 +11,12 @@ Identity BoxExperiment::identity() const {
   Identity identity = LearnerExperiment::identity();
   std::string& text = identity[layout::option("bounds")];
   for (Index i = 0; i < bounds.size(); ++i) {
-    const auto [lo, hi, scale] = bounds.sides[i];
+    const auto [lo, hi, scale, distribution] = bounds.sides[i];
     text +=
         fmt::format("{}{} {} {} {}", i > 0 ? "; " : "", bounds.names[i], lo, hi, name_of(scale));
+    if (distribution)
+      text += fmt::format(" {} {} {}", name_of(distribution->family), distribution->mean,
+                          distribution->sd);
   }
   return identity;
 }

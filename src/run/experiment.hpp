@@ -22,6 +22,10 @@ class Experiment {
   virtual void start() = 0;
   virtual void restore(const Document& stored, const History& history, Index learned) = 0;
 
+  /// The loop calls this after restore(), for entries that mean something else under the present
+  /// options.
+  virtual void revise(const Document& /*stored*/, History& /*history*/) {}
+
   /// Adds the experiment's state to a checkpoint. With `last`, this start of the run is ending, and
   /// there is time for what only a report needs.
   virtual void store(Document& document, bool last) = 0;
@@ -45,6 +49,11 @@ class Experiment {
   /// to be had. Throws InputError if the answer cannot be understood.
   [[nodiscard]] virtual std::optional<std::string> understand(const Entry& entry,
                                                               const std::string& answer) const = 0;
+
+  /// Returns the number that the model is to learn from an answer that it has understood, or NaN.
+  [[nodiscard]] virtual double value_of(const std::string& /*answer*/) const {
+    return Entry::kUnknown;
+  }
 
   /// Takes the entry's label in, and sets its figures.
   virtual void learn(Entry& entry) = 0;

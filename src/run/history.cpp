@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <string_view>
 
 #include "store/store.hpp"
@@ -26,6 +27,19 @@ void each_list(auto visit) {
   visit(layout::history::kFailedCalls, &Entry::failed_calls, false);
   visit(layout::history::kRevivals, &Entry::revivals, false);
 }
+
+/// Does the same for the lists that a file has only if some entry has such a figure.
+void each_rare_list(auto visit) {
+  visit(layout::history::kCrashed, &Entry::crashed, false);
+  visit(layout::history::kValue, &Entry::value, false);
+  visit(layout::history::kShare, &Entry::share, false);
+  visit(layout::history::kShareLow, &Entry::share_low, false);
+  visit(layout::history::kShareHigh, &Entry::share_high, false);
+  visit(layout::history::kSampleError, &Entry::sample_error, false);
+}
+
+bool is_set(double figure) { return !std::isnan(figure); }
+bool is_set(Index flag) { return flag != 0; }
 
 template <class T>
 Array<T> stack(const History& history, std::vector<T> Query::*part) {
@@ -53,6 +67,12 @@ Index count(const History& history, Entry::State state) {
   return std::ranges::count(history, state, &Entry::state);
 }
 
+const Entry* latest_with(const History& history, double Entry::*figure) {
+  const auto found = std::find_if(history.rbegin(), history.rend(),
+                                  [&](const Entry& entry) { return is_set(entry.*figure); });
+  return found == history.rend() ? nullptr : &*found;
+}
+
 Index settled(const History& history) {
   return std::ssize(history) - count(history, Entry::State::kWaiting);
 }
@@ -70,10 +90,15 @@ void store_history(const History& history, Document& document) {
   for (const Entry& entry : history)
     states.emplace_back(kStates.at(static_cast<std::size_t>(entry.state)));
   document.set(layout::history::kState, states);
-  each_list([&]<class T>(const auto& field, T Entry::*member, bool /*required*/) {
+  const auto store = [&]<class T>(const auto& field, T Entry::*member, bool /*required*/) {
     std::vector<T> values;
     for (const Entry& entry : history) values.push_back(entry.*member);
     document.set(field, {values});
+  };
+  each_list(store);
+  each_rare_list([&](const auto& field, auto member, bool required) {
+    if (std::ranges::any_of(history, [&](const Entry& entry) { return is_set(entry.*member); }))
+      store(field, member, required);
   });
 }
 
@@ -90,11 +115,13 @@ History load_history(const Document& document) {
       std::ranges::is_partitioned(
           history, [](const Entry& entry) { return entry.state != Entry::State::kWaiting; }),
       layout::history::kState);
-  each_list([&](const auto& field, auto member, bool required) {
+  const auto load = [&](const auto& field, auto member, bool required) {
     if (!required && !document.has(field)) return;
     const auto& values = document.list(field, std::ssize(history));
     for (std::size_t i = 0; i < history.size(); ++i) history[i].*member = values[i];
-  });
+  };
+  each_list(load);
+  each_rare_list(load);
   unstack(document, layout::history::kRows, history, &Query::rows);
   unstack(document, layout::history::kParameters, history, &Query::point);
   return history;

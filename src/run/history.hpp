@@ -31,7 +31,14 @@ struct Entry {
   std::string call{};         ///< This names its last call, and that call's folder.
   std::string detail{};       ///< This is that call's answer as printed, or why it failed.
   Index failed_calls = 0;
-  Index revivals = 0;  ///< It was asked again this often after being set aside.
+  Index revivals = 0;       ///< It was asked again this often after being set aside.
+  Index crashed = 0;        ///< It is 1 if the label stands for a crash, and no call gave it.
+  double value = kUnknown;  ///< This is the answer, if the model learns from its number.
+  /// These are the members of the model's Share, after this label.
+  double share = kUnknown;
+  double share_low = kUnknown;
+  double share_high = kUnknown;
+  double sample_error = kUnknown;
 };
 
 /// A History holds the settled entries in the order of their answers, then the waiting ones in the
@@ -39,6 +46,9 @@ struct Entry {
 using History = std::vector<Entry>;
 
 Index count(const History& history, Entry::State state);
+
+/// Returns the last entry in which this figure is known, or null.
+const Entry* latest_with(const History& history, double Entry::*figure);
 
 /// Returns how many entries are no longer waiting.
 Index settled(const History& history);

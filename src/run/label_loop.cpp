@@ -19,6 +19,20 @@ bool is_running(const Entry& entry) {
   return entry.state == State::kWaiting && !entry.call.empty();
 }
 
+bool has_crashed(const Entry& entry) {
+  return entry.crashed != 0 || (entry.state == State::kFailed && entry.failed_calls > 0);
+}
+
+bool was_answered(const Entry& entry) {
+  return entry.state == State::kLabelled && entry.crashed == 0;
+}
+
+bool retries_are_useless(const History& history) {
+  const auto any = [&](auto test) { return std::ranges::any_of(history, test); };
+  return any(was_answered) && any(has_crashed) &&
+         !any([](const Entry& entry) { return was_answered(entry) && entry.failed_calls > 0; });
+}
+
 /// The upper quartile of the latest calls' times; 0 if there are none.
 double likely_seconds(const History& history) {
   std::vector<double> times;
@@ -30,13 +44,11 @@ double likely_seconds(const History& history) {
   return times.empty() ? 0 : times[times.size() * 3 / 4];
 }
 
-/// How many queries in a row have been set aside for failed calls since the last answer. One that
+/// How many queries in a row have ended in failed calls since the last answer. One that
 /// had failed before is no news about the oracle.
 Index failures_in_a_row(const History& history) {
   Index first = settled(history);
-  const auto counts = [](const Entry& entry) {
-    return entry.state == State::kFailed && entry.failed_calls > 0 && entry.revivals == 0;
-  };
+  const auto counts = [](const Entry& entry) { return has_crashed(entry) && entry.revivals == 0; };
   while (first > 0 && counts(history[first - 1])) --first;
   return settled(history) - first;
 }
@@ -96,6 +108,7 @@ class Loop {
     history_ = load_history(*stored);
     learned_ = learned(*stored, history_);
     experiment_.restore(*stored, history_, learned_);
+    experiment_.revise(*stored, history_);
     notes_(fmt::format("resuming after {} labels{}", bought(),
                        bought() > options_.budget ? ", more than the budget; all are kept" : ""));
     publish();
@@ -162,8 +175,9 @@ class Loop {
       return End::kBudgetSpent;
     const Index failures = failures_in_a_row(history_);
     if (failures >= options_.most_failures && to_revive_.empty()) return End::kOracleBroken;
-    if (experiment_.may_stop() && options_.stopping.risk_reached(history_))
+    if (options_.stopping.risk_reached(history_) && experiment_.may_stop())
       return End::kRiskReached;
+    if (options_.stopping.share_known(history_) && experiment_.may_stop()) return End::kShareKnown;
     if (const auto end = held_back()) return end;
 
     if (!to_revive_.empty()) revive();
@@ -180,8 +194,8 @@ class Loop {
     question.step = bought() + running() + 1;
     question.can_undo = settled(history_) > 0;
     entry->saving = question.saving;
-    if (experiment_.may_stop() &&
-        options_.stopping.not_worth(history_, entry->saving, experiment_.population()))
+    if (options_.stopping.not_worth(history_, entry->saving, experiment_.population()) &&
+        experiment_.may_stop())
       return End::kNotWorthALabel;
     if (const auto end = held_back()) return end;  // Choosing took time.
 
@@ -200,6 +214,7 @@ class Loop {
       try {
         const std::optional<std::string> label = experiment_.understand(*entry, answer.text);
         entry->label = label.value_or("");
+        if (label) entry->value = experiment_.value_of(answer.text);
         answer.kind = label ? kLabel : kSkip;
       } catch (const InputError& error) {
         answer.kind = kFailure;
@@ -222,7 +237,11 @@ class Loop {
       return;
     }
     const auto place = history_.begin() + settled(history_);
-    entry->state = answer.kind == kLabel ? State::kLabelled : State::kFailed;
+    if (answer.kind == kFailure && labels_crashes()) {
+      entry->crashed = 1;
+      entry->label = *options_.crash_label;
+    }
+    entry->state = answer.kind == kLabel || entry->crashed != 0 ? State::kLabelled : State::kFailed;
     entry->seconds = answer.seconds;
     entry->detail = answer.kind == kFailure && !answer.errors.empty()
                         ? answer.text + '\n' + answer.errors
@@ -231,24 +250,34 @@ class Loop {
     std::rotate(place, entry, entry + 1);
   }
 
+  [[nodiscard]] bool labels_crashes() const {
+    return options_.crash_label && std::ranges::any_of(history_, was_answered);
+  }
+
   bool will_retry(Entry& entry, const Reply& answer) {
-    const bool again = entry.failed_calls++ < options_.retries;
+    const bool again = entry.failed_calls++ < options_.retries &&
+                       !(options_.retries_adapt && retries_are_useless(history_));
     const std::vector<std::string> lines = split(trim(answer.errors), '\n');
     notes_(fmt::format("call {} failed: {}{}; {}", entry.call, answer.text,
                        lines.empty() ? "" : " (" + quote(lines.back()) + ")",
-                       again ? "trying again" : "it is set aside"));
+                       again              ? "trying again"
+                       : labels_crashes() ? "it counts as positive"
+                                          : "it is set aside"));
     return again;
   }
 
   /// The entries from here on wait again. A later batch was chosen in the light of their answers,
-  /// and is dropped. Only the first may have a label.
+  /// and is dropped.
   void reopen(Index position) {
-    const bool label = history_.at(position).state == State::kLabelled;
+    Index labels =
+        std::ranges::count(std::span(history_).subspan(position), State::kLabelled, &Entry::state);
     const Index batch = std::min(options_.batch, std::ssize(history_));
     history_.resize(std::min(std::ssize(history_), (position / batch + 1) * batch));
     for (Entry& entry : std::span(history_).subspan(position)) entry = {entry.query, entry.score};
     learned_ = position;
-    experiment_.rewind(history_, label);
+    do {
+      experiment_.rewind(history_, labels > 0);
+    } while (--labels > 0);
   }
 
   /// Free answers can be had again, so they wait until the history has grown by a 32nd. The sizes

@@ -15,6 +15,11 @@ struct RunOptions {
   Index batch = 1;
   /// A failed call is repeated this often before its query is set aside.
   Index retries = 2;
+  /// If this is set, the repeats end once they have proved useless: a query has failed them all,
+  /// and none has ever brought an answer.
+  bool retries_adapt = false;
+  /// If this is set, a query whose calls fail gets this label, once the oracle has ever answered.
+  std::optional<std::string> crash_label{};
   /// Once this many queries in a row are set aside, the oracle is taken to be broken.
   Index most_failures = 5;
   bool retry_failed = false;  ///< If set, queries whose calls failed earlier are asked again.
@@ -29,6 +34,7 @@ struct RunSummary {
     kExhausted,
     kNotWorthALabel,
     kRiskReached,
+    kShareKnown,
     kQuit,
     kSignalled,
     kOutOfTime,

@@ -19,6 +19,11 @@ Index admit(const std::string& label, Classes& classes, Learner& learner) {
   return added;
 }
 
+Answer answer_of(const Entry& entry, Index label) {
+  return {entry.query, label,
+          std::isfinite(entry.value) ? std::optional(entry.value) : std::nullopt};
+}
+
 LearnerExperiment::LearnerExperiment(const Inputs& inputs, Learner learner, AnswerOptions options,
                                      Notes notes, std::vector<Answer> known)
     : inputs_(inputs),
@@ -27,12 +32,14 @@ LearnerExperiment::LearnerExperiment(const Inputs& inputs, Learner learner, Answ
       notes_(std::move(notes)),
       known_(std::move(known)),
       classes_(inputs.classes) {
+  if (options_.threshold) numbers_ = {options_.threshold};
+  if (inputs.numbers) numbers_ = inputs.numbers->numbers;
   if (options_.threshold && classes_.size() > 2)
     throw InputError("--threshold gives two classes, but there are more; leave it out");
   if (options_.new_classes && classes_.presumed)
     throw InputError("--new-classes needs two classes to start from; name them in --classes");
   if (options_.new_classes &&
-      (options_.threshold || inputs.costs.values != CostMatrix::zero_one(classes_.size()).values))
+      (numbers_ || inputs.costs.values != CostMatrix::zero_one(classes_.size()).values))
     throw InputError("--new-classes needs equal costs and no --threshold; name all in --classes");
 }
 
@@ -48,8 +55,23 @@ Identity LearnerExperiment::identity() const {
       classes_.key(classes_.names[0]) + ',' + classes_.key(classes_.names[1]);
   identity[layout::option("match-case")] = inputs_.match_case ? "true" : "";
   Rows labels;
-  for (const auto& [row, value] : inputs_.labels)
-    labels.push_back(value == 0 ? -1 - row : row + (value - 1) * inputs_.table.rows());
+  std::vector<double> values;
+  for (const auto& [row, value] : inputs_.labels) {
+    // The class of a number may change with the threshold.
+    const bool measured = inputs_.learns_values() && !std::isnan(inputs_.values[labels.size()]);
+    if (measured) values.push_back(inputs_.values[labels.size()]);
+    labels.push_back(value == 0 || measured ? -1 - row : row + (value - 1) * inputs_.table.rows());
+  }
+  const auto print = [](const std::vector<double>& list) {
+    return list.empty() ? "" : fingerprint(Eigen::Map<const Vector>(list.data(), std::ssize(list)));
+  };
+  identity[layout::option("positive")] =
+      numbers_ && numbers_->positive == Numbers::Side::kBelow ? "below" : "";
+  identity[layout::option("learn-from")] = inputs_.learns_values() ? "values" : "";
+  identity[layout::option("draws")] =
+      inputs_.learns_values() && inputs_.box_is_drawn ? std::to_string(inputs_.numbers->draws) : "";
+  identity[layout::input("numbers")] = print(values);
+  identity[layout::input("weights")] = print(inputs_.weights);
   identity[layout::input("features")] = inputs_.features_fingerprint;
   identity[layout::input("labels")] = fingerprint(labels);
   identity[layout::input("excluded rows")] = fingerprint(inputs_.excluded);
@@ -78,7 +100,8 @@ void LearnerExperiment::restore(const Document& stored, const History& history, 
     if (entry.state != Entry::State::kLabelled) continue;
     const std::optional<Index> value = classes_.classify(entry.label);
     stored.require(value.has_value(), layout::history::kLabel);
-    snapshot.answers.push_back({entry.query, *value});
+    snapshot.answers.push_back(answer_of(
+        entry, std::isinf(entry.value) ? numbers_.value().class_of(entry.value) : *value));
   }
   learner_.restore(std::move(snapshot));
   if (stored.get(layout::kDefaultModelVersion) < kDefaultModelVersion &&
@@ -87,6 +110,45 @@ void LearnerExperiment::restore(const Document& stored, const History& history, 
         "this run was begun with an earlier default model; its labels are all kept, and later "
         "picks come from the new default");
   }
+}
+
+// Under another threshold the numbers have other classes, and the old figures could stop the run.
+void LearnerExperiment::revise(const Document& stored, History& history) {
+  const Identity now = identity();
+  const auto same = [&](const char* name) {
+    return stored.get_or(layout::option(name), "") == now.at(layout::option(name));
+  };
+  if (!inputs_.learns_values() || (same("threshold") && same("positive"))) return;
+  Entry* last = nullptr;
+  for (Entry& entry : history) {
+    if (entry.state != Entry::State::kLabelled) continue;
+    if (std::isnan(entry.value) && entry.crashed == 0) {
+      throw InputError(fmt::format(
+          "call {} answered only {}, which holds for the checkpoint's own --threshold and "
+          "--positive; go back to those, or give another --checkpoint",
+          entry.call, quote(entry.label)));
+    }
+    if (entry.crashed == 0) entry.label = classes_.names[numbers_.value().class_of(entry.value)];
+    for (const auto figure : {&Entry::risk, &Entry::accuracy, &Entry::saving, &Entry::share,
+                              &Entry::share_low, &Entry::share_high, &Entry::sample_error})
+      entry.*figure = Entry::kUnknown;
+    last = &entry;
+  }
+  if (last == nullptr) return;
+  set_figures(*last);
+  notes_(
+      "the threshold has changed, so the answers are classed anew, and the earlier figures are "
+      "dropped");
+}
+
+void LearnerExperiment::set_figures(Entry& entry) const {
+  entry.risk = learner_.risk();
+  if (!inputs_.learns_values() || !inputs_.has_classes()) return;
+  const Share share = learner_.share();
+  entry.share = share.value;
+  entry.share_low = share.low;
+  entry.share_high = share.high;
+  entry.sample_error = share.sample_error;
 }
 
 void LearnerExperiment::store(Document& document, bool last) {
@@ -109,6 +171,12 @@ void LearnerExperiment::share_open_queries(const History& history) {
   };
   learner_.set_pending(queries(Entry::State::kWaiting));
   learner_.set_skipped(queries(Entry::State::kFailed));
+  std::vector<Query> crashed;
+  for (const Entry& entry : history) {
+    if (entry.state == Entry::State::kFailed && entry.failed_calls > 0)
+      crashed.push_back(entry.query);
+  }
+  learner_.set_crashed(std::move(crashed));
 }
 
 std::vector<Entry> LearnerExperiment::choose(const History& history) {
@@ -136,11 +204,15 @@ std::optional<std::string> LearnerExperiment::understand(const Entry& /*entry*/,
                                                          const std::string& answer) const {
   const auto key = key_function(classes_.matches_case());
   if (std::ranges::count(options_.skip_labels, key(answer), key) > 0) return {};
-  if (options_.threshold) {
-    const double value = parse_number(answer).value_or(std::nan(""));
-    if (!std::isnan(value)) return classes_.names[value >= *options_.threshold ? 1 : 0];
-    throw InputError(
-        fmt::format("its answer {} is no number, as --threshold needs", quote(answer)));
+  if (numbers_) {
+    const std::optional<double> value = parse_answer(answer);
+    if (value && (numbers_->threshold || std::isfinite(*value)))
+      return classes_.names[numbers_->class_of(*value)];
+    if (const auto named = classes_.classify(answer);
+        named && inputs_.numbers && numbers_->threshold)
+      return classes_.names[*named];
+    throw InputError(fmt::format("its answer {} is no number, as {} needs", quote(answer),
+                                 numbers_->threshold ? "--threshold" : "--goal regress"));
   }
   if (const auto value = classes_.classify(answer))
     return options_.replay() ? answer : classes_.names[*value];
@@ -155,12 +227,16 @@ std::optional<std::string> LearnerExperiment::understand(const Entry& /*entry*/,
                       : "if it is another, add it at their end or give --new-classes"));
 }
 
+double LearnerExperiment::value_of(const std::string& answer) const {
+  return inputs_.learns_values() ? parse_answer(answer).value_or(Entry::kUnknown) : Entry::kUnknown;
+}
+
 void LearnerExperiment::learn(Entry& entry) {
   if (!classes_.classify(entry.label))
     notes_(
         fmt::format("{} is a new class, after {}", quote(entry.label), quote_all(classes_.names)));
-  learner_.tell(entry.query, admit(entry.label, classes_, learner_));
-  entry.risk = learner_.risk();
+  learner_.tell(std::array{answer_of(entry, admit(entry.label, classes_, learner_))});
+  set_figures(entry);
 }
 
 void LearnerExperiment::rewind(const History& /*history*/, bool label) {

@@ -34,16 +34,21 @@ struct AnswerOptions {
 /// Returns the class of a label that a run has accepted. A new class is added to both arguments.
 Index admit(const std::string& label, Classes& classes, Learner& learner);
 
+/// Returns a labelled entry as the answer of this class, with any number that it has.
+Answer answer_of(const Entry& entry, Index label);
+
 /// A LearnerExperiment is what every run of a classifier has in common, whatever its queries are.
 class LearnerExperiment : public Experiment {
  public:
   [[nodiscard]] Identity identity() const override;
   void start() override { learner_.tell(known_); }
   void restore(const Document& stored, const History& history, Index learned) override;
+  void revise(const Document& stored, History& history) override;
   void store(Document& document, bool last) override;
   std::vector<Entry> choose(const History& history) override;
   [[nodiscard]] std::optional<std::string> understand(const Entry& entry,
                                                       const std::string& answer) const override;
+  [[nodiscard]] double value_of(const std::string& answer) const override;
   void learn(Entry& entry) override;
   void rewind(const History& history, bool label) override;
   [[nodiscard]] bool may_stop() const override { return learner_.risk_is_informed(); }
@@ -72,12 +77,16 @@ class LearnerExperiment : public Experiment {
   Learner& learner() { return learner_; }
 
  private:
+  /// Sets the figures that the model has after an entry.
+  void set_figures(Entry& entry) const;
+
   const Inputs& inputs_;
   Learner learner_;
   AnswerOptions options_;
   Notes notes_;
   std::vector<Answer> known_;
   Classes classes_;
+  std::optional<Numbers> numbers_;  ///< It is set if the oracle answers with numbers.
 };
 
 }  // namespace prospect

@@ -19,7 +19,7 @@ Learner take_pair_learner(Inputs& items, const Runtime& runtime) {
 Identity PairExperiment::identity() const {
   Identity identity = LearnerExperiment::identity();
   Rows rows;
-  for (const auto& [pair, first_won] : known())
+  for (const auto& [pair, first_won, value] : known())
     rows.insert(rows.end(), {pair.rows[1 - first_won], pair.rows[first_won]});
   identity[layout::input("judgements")] = fingerprint(rows);
   identity[layout::input("utilities")] = options().replay() ? fingerprint(utilities_) : "";

@@ -28,6 +28,7 @@ Learner replay_learner(Inputs& inputs, const Runtime& runtime) {
   }
   Problem problem = inputs.take_problem();
   problem.labels.clear();
+  if (problem.numbers) problem.numbers->known.clear();
   problem.excluded =
       united(without(consecutive(inputs.table.rows()), rows_of(inputs.labels)), inputs.excluded);
   return Learner(std::move(problem), inputs.options, runtime);
@@ -52,15 +53,20 @@ Question PoolExperiment::pose(const Entry& entry) {
 
 void PoolExperiment::learn(Entry& entry) {
   LearnerExperiment::learn(entry);
-  if (options().replay()) entry.accuracy = hidden_accuracy(learner(), inputs().labels);
+  if (options().replay() && inputs().has_classes())
+    entry.accuracy = hidden_accuracy(learner(), inputs().labels);
 }
 
 DirectOracle replay_oracle(const Inputs& inputs) {
   const auto answer = [&inputs](const Question& question) {
     const Index row = question.query.rows[0];
     const std::string& own = inputs.table.labels[row];
-    if (inputs.classes.classify(own).has_value()) return Reply{Reply::Kind::kLabel, own};
     const auto given = std::ranges::find(inputs.labels, row, &Label::row);
+    if (const double value =
+            inputs.numbers ? inputs.values[given - inputs.labels.begin()] : Entry::kUnknown;
+        !std::isnan(value))
+      return Reply{Reply::Kind::kLabel, fmt::format("{}", value)};
+    if (inputs.classes.classify(own).has_value()) return Reply{Reply::Kind::kLabel, own};
     return Reply{Reply::Kind::kLabel, inputs.classes.names[given->value]};
   };
   return {answer, true};

@@ -30,4 +30,12 @@ bool StoppingRules::risk_reached(const History& history) const {
          });
 }
 
+bool StoppingRules::share_known(const History& history) const {
+  return target_share_error && last_labels_all(history, patience, [&](const Entry& entry) {
+           return entry.share > 0 &&
+                  std::max(entry.share_high - entry.share, entry.share - entry.share_low) <=
+                      *target_share_error * entry.share;
+         });
+}
+
 }  // namespace prospect

@@ -13,6 +13,7 @@ struct StoppingRules {
   /// The classifier will decide this many rows. The default is the number of targets.
   std::optional<double> population;
   std::optional<double> target_risk;
+  std::optional<double> target_share_error{};
   Index patience = 5;  ///< One figure is noisy: a rule must hold this many times running.
 
   /// Returns whether the next label, and those before it, were expected to save less than their
@@ -21,6 +22,10 @@ struct StoppingRules {
 
   /// Returns whether the last labels all left the risk at or under the target.
   [[nodiscard]] bool risk_reached(const History& history) const;
+
+  /// Returns whether the last labels all left a share over 0, and both ends of its interval within
+  /// the target's relative error of it.
+  [[nodiscard]] bool share_known(const History& history) const;
 };
 
 }  // namespace prospect

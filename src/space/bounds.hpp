@@ -7,6 +7,7 @@
 #include "base/matrix.hpp"
 #include "prospect/options.hpp"
 #include "prospect/problem.hpp"
+#include "space/distribution.hpp"
 
 namespace prospect {
 
@@ -31,6 +32,11 @@ struct Bounds {
 
   [[nodiscard]] Index size() const { return std::ssize(sides); }
 
+  [[nodiscard]] bool has_distributions() const {
+    return std::ranges::any_of(sides,
+                               [](const Interval& side) { return side.distribution.has_value(); });
+  }
+
   /// Returns a matrix of two lines: every lo, and every hi.
   [[nodiscard]] Matrix corners() const;
 
@@ -40,8 +46,20 @@ struct Bounds {
   /// Returns the point that lies at these shares of each side, on that side's own scale.
   [[nodiscard]] Vector at(const Vector& shares) const;
 
-  /// Returns `count` of Sobol's points, a line each.
-  [[nodiscard]] Matrix sample(Index count, std::uint64_t seed) const;
+  /// Returns `count` of Sobol's points, a line each, which follow the sides' distributions. In
+  /// every other point, the normal variables behind those are `stretch` times as wide. `weights`,
+  /// unless it is null, gains each point's weight: see importance_sample().
+  [[nodiscard]] Matrix sample(Index count, std::uint64_t seed, double stretch = 1,
+                              std::vector<double>* weights = nullptr) const;
+
+  struct WeightedPoints {
+    Matrix points;
+    std::vector<double> weights;  ///< It is empty if no side has a distribution.
+  };
+
+  /// Returns targets of which half are stretched to reach far into the tails, each with its density
+  /// over that of the two halves' mixture. No weight exceeds 2 (Hesterberg 1995).
+  [[nodiscard]] WeightedPoints importance_sample(Index count) const;
 
   /// Returns the 4,096 points that stand for the box where the user has no sample of it.
   [[nodiscard]] Matrix typical_points() const;

@@ -3,6 +3,8 @@
 // climb. With many points open at once, all but the first share one larger pool and do not climb. A
 // point is never proposed twice, so a box of integers can be used up.
 #include "base/random.hpp"
+#include "lookahead/doubt.hpp"
+#include "lookahead/value_lookahead.hpp"
 #include "model/features.hpp"
 #include "space/bounds.hpp"
 #include "space/points.hpp"
@@ -57,7 +59,7 @@ class BoxPoints : public PointSpace {
 
   // A point that was given up on counts as pending for good, or its neighbour would be asked next.
   [[nodiscard]] std::vector<Pick> choose(const AskRequest& request) const override {
-    const auto& [strategy, now, answers, pending, skipped, count, dispatcher] = request;
+    const auto& [strategy, now, answers, pending, skipped, crashed, count, dispatcher] = request;
     const bool climbs = strategy.traits().smooth && !seeks_second_class(strategy, now);
     PoolState state = now;
     state.append(excluded_);
@@ -76,7 +78,8 @@ class BoxPoints : public PointSpace {
         candidates = {state, bounds_.lattice(state.pool->rows() + kSobolStarts), dispatcher};
       }
       if (candidates.empty()) break;
-      if (climbs && !pooled) candidates = {state, finalists(candidates, request), dispatcher};
+      if (climbs && !pooled && !fills_space(strategy, state, std::ssize(state.pending)))
+        candidates = {state, finalists(candidates, request), dispatcher};
 
       const PoolState& among = candidates.state();
       Rows rows;
@@ -100,8 +103,15 @@ class BoxPoints : public PointSpace {
   [[nodiscard]] Matrix starting_points(const PoolState& state, Index times) const {
     const std::uint64_t seed = stream_seed(state.seed, "starts", 0, std::ssize(state.pending));
     const MappedMatrix& targets = *state.targets;
-    const Rows some =
-        Rng(seed).sample(targets.rows(), std::min(times * kTargetStarts, targets.rows()));
+    Rows some = Rng(seed).sample(targets.rows(), std::min(times * kTargetStarts, targets.rows()));
+    if (state.surrogate &&
+        !state.labels.empty()) {  // Where positives are rare, few targets are in doubt.
+      const Rows all = consecutive(targets.rows());
+      const Vector losses = value_losses(state, *state.surrogate->targets, all)
+                                .cwiseProduct(state.weights_of(all))
+                                .cwiseSqrt();
+      some = doubtful_rows(span_of(losses), all, targets.rows(), 2 * std::ssize(some), seed);
+    }
     Matrix points(times * kSobolStarts + std::ssize(some), targets.cols());
     points << bounds_.sample(times * kSobolStarts, seed),
         bounds_.confine(state.scaling->undo(targets(some, kAll)));
@@ -109,7 +119,7 @@ class BoxPoints : public PointSpace {
   }
 
   /// Returns points that are drawn around each of the rows `starts`, ever closer. They stand in for
-  /// a climb under the shared model of many classes, whose score has no gradient.
+  /// a climb under the shared model of many classes or a surrogate, whose scores have no gradient.
   static Matrix around(const PoolState& state, const Rows& starts, const Matrix& corners) {
     constexpr Index kEach = 32;
     Rng rng(stream_seed(state.seed, "around", 0, std::ssize(state.pending)));
@@ -133,7 +143,7 @@ class BoxPoints : public PointSpace {
     const Matrix corners = state.scaling->apply(bounds_.corners());
     const Box box{{corners.row(0).begin(), corners.row(0).end()},
                   {corners.row(1).begin(), corners.row(1).end()}};
-    const Matrix ends = state.multiclass
+    const Matrix ends = state.classifiers.empty()
                             ? around(state, starts, corners)
                             : climb(request.strategy, state, starts, box, request.dispatcher);
     Matrix points(ends.rows() + 1, corners.cols());
@@ -152,6 +162,14 @@ ScaledProblem set_up(BoxSpace box, const SetUpRequest& request) {
   if (bounds.size() == 0)
     throw InputError("the box has no bounds; give an interval for each parameter");
   for (const Interval& side : bounds.sides) validate(side);
+  Problem& given = request.problem;
+  if (box.draws < 0) throw InputError("the box's draws must not be negative");
+  if (box.draws == 0 && box.sample.values.empty()) box.draws = BoxSpace::kDraws;
+  if (given.numbers && given.targets.values.empty() && box.draws > 0) {
+    Bounds::WeightedPoints drawn = bounds.importance_sample(box.draws);
+    given.targets = given_away(std::move(drawn.points));
+    given.weights = std::move(drawn.weights);
+  }
   if (box.sample.values.empty()) box.sample = given_away(bounds.typical_points());
   require_plain_parameters(request.model, checked(box.sample, "the sample", bounds.size()));
   ScaledProblem problem = scale_sample(std::move(box.sample), request, bounds.logged());

@@ -78,7 +78,7 @@ class ItemPairs : public Space {
     for (const auto* queries : {&request.pending, &request.skipped})
       std::ranges::copy(pairs_of(*queries), std::inserter(barred, barred.end()));
     std::vector<Pair> asked(barred.begin(), barred.end());
-    for (const auto& [query, label] : request.answers)
+    for (const auto& [query, label, value] : request.answers)
       asked.push_back({query.rows.at(0), query.rows.at(1)});
     std::ranges::sort(asked);
 

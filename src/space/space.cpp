@@ -6,6 +6,22 @@
 
 namespace prospect {
 
+namespace {
+
+/// Returns the weights of so many rows, scaled to a mean of 1.
+Shared<Vector> checked_weights(std::span<const double> given, Index rows) {
+  const Eigen::Map<const Vector> weights(given.data(), std::ssize(given));
+  if (weights.size() != rows)
+    throw InputError(
+        fmt::format("there are {} weights for {} rows; give one for each", weights.size(), rows));
+  if (!weights.allFinite() || weights.minCoeff() < 0 || weights.maxCoeff() == 0)
+    throw InputError("the weights must be finite numbers from 0 up, and not all 0");
+  const Vector scaled = weights / weights.maxCoeff();
+  return share(Vector(scaled / scaled.mean()));
+}
+
+}  // namespace
+
 void require_row(Index row, Index rows, std::string_view what) {
   if (row >= 0 && row < rows) return;
   throw InputError(fmt::format("{} is of row {}; the rows are 0 to {}", what, row, rows - 1));
@@ -30,6 +46,10 @@ ScaledProblem scale_table(Features table, std::string_view what, const SetUpRequ
       require_bits(problem.targets, *scaling);
     scaled_problem.blank.targets = scaled(std::move(problem.targets), *scaling, request.dispatcher);
   }
+  const Index weighted =
+      (scaled_problem.blank.targets ? scaled_problem.blank.targets : rows)->rows();
+  if (!problem.weights.empty())
+    scaled_problem.blank.weights = checked_weights(problem.weights, weighted);
   return scaled_problem;
 }
 
@@ -50,6 +70,8 @@ ScaledProblem scale_sample(Features sample, const SetUpRequest& request, const R
   if (blank.targets) return problem;
   const Rows unlabelled = without(consecutive(rows.rows()), rows_of(labels));
   blank.targets = unlabelled.empty() ? problem.rows : freeze(rows(unlabelled, kAll));
+  if (blank.weights && !unlabelled.empty())
+    blank.weights = checked_weights(span_of(blank.weights_of(unlabelled)), std::ssize(unlabelled));
   return problem;
 }
 
@@ -61,11 +83,16 @@ Matrix points_of(const std::vector<Query>& queries, Index width) {
 
 Pick pick_of(Query query, const ScoredRow& scored, const PoolState& state) {
   const Vector p = state.probabilities(scored.row);
-  return {std::move(query),
-          scored.score,
-          shown_probability(p, state.costs),
-          {p.begin(), p.end()},
-          scored.risk};
+  Pick pick{std::move(query),
+            scored.score,
+            shown_probability(p, state.costs),
+            {p.begin(), p.end()},
+            scored.risk};
+  if (state.surrogate) {
+    pick.value = state.surrogate->pool->value[scored.row];
+    pick.value_sd = std::sqrt(state.surrogate->pool->variance[scored.row]);
+  }
+  return pick;
 }
 
 }  // namespace prospect

@@ -15,6 +15,7 @@ struct AskRequest {
   const std::vector<Answer>& answers;
   const std::vector<Query>& pending;
   const std::vector<Query>& skipped;
+  const std::vector<Query>& crashed;  ///< These are among the skipped.
   Index count;
   Dispatcher& dispatcher;
 };

@@ -60,19 +60,22 @@ std::string text_of(const std::optional<double>& value) {
 
 Identity identify(const Options& options) {
   const ModelOptions& model = options.model;
-  return {{layout::option("scale"), model.standardise ? "standard" : "none"},
-          {layout::option("length-scale"), fmt::format("{}", fmt::join(model.length_scale, ","))},
-          {layout::option("signal-variance"), text_of(model.signal_variance)},
-          {layout::option("mean"), text_of(model.mean == 0.0 ? std::nullopt : model.mean)},
-          {layout::option("kernel"), name_of(model.kernel)},
-          {layout::option("pca"), model.pca > 0 ? std::to_string(model.pca) : ""},
-          {layout::option("relevance"), model.relevance ? "true" : ""},
-          {layout::option("multiclass"),
-           model.multiclass == Multiclass::kAuto ? "" : name_of(model.multiclass)},
-          {layout::option("cost-fp"), text_of(options.costs.false_positive)},
-          {layout::option("cost-fn"), text_of(options.costs.false_negative)},
-          {layout::option("batch"), std::to_string(options.batch)},
-          {layout::option("seed"), std::to_string(options.seed)}};
+  return {
+      {layout::option("scale"), model.standardise ? "standard" : "none"},
+      {layout::option("length-scale"), fmt::format("{}", fmt::join(model.length_scale, ","))},
+      {layout::option("signal-variance"), text_of(model.signal_variance)},
+      {layout::option("mean"), text_of(model.mean == 0.0 ? std::nullopt : model.mean)},
+      {layout::option("kernel"), name_of(model.kernel)},
+      {layout::option("pca"), model.pca > 0 ? std::to_string(model.pca) : ""},
+      {layout::option("relevance"), model.relevance ? "true" : ""},
+      {layout::option("multiclass"),
+       model.multiclass == Multiclass::kAuto ? "" : name_of(model.multiclass)},
+      {layout::option("noise-variance"), text_of(model.noise_variance)},
+      {layout::option("goal"), options.goal == GoalKind::kClassify ? "" : name_of(options.goal)},
+      {layout::option("cost-fp"), text_of(options.costs.false_positive)},
+      {layout::option("cost-fn"), text_of(options.costs.false_negative)},
+      {layout::option("batch"), std::to_string(options.batch)},
+      {layout::option("seed"), std::to_string(options.seed)}};
 }
 
 std::string identify(const CostMatrix& costs, const Options& options) {
@@ -150,8 +153,13 @@ Checkpoint::Checkpoint(std::string path, FileKind kind, const Identity& identity
   for (const auto& entry : identity_of(*stored_)) both.try_emplace(entry.first);
   if (stored_->has(layout::history::kState) &&
       std::ranges::count(stored_->get(layout::history::kState), "labelled") == 0) {
-    for (const char* name : {"threshold", "classes"})
+    for (const char* name : {"threshold", "positive", "learn-from", "classes"})
       both.erase(layout::option(name));  // No answer has been read by them yet.
+  }
+  if (stored_->has(layout::history::kState) &&
+      stored_->get_or(layout::option("learn-from"), "") == "values") {
+    for (const char* name : {"threshold", "positive"})
+      both.erase(layout::option(name));  // The numbers are kept.
   }
   // The first default had no other model of many classes, and its runs may ask to keep that one.
   if (const auto named = layout::option("multiclass");

@@ -92,6 +92,13 @@ inline const Reals kSaving{"history/saving"};
 inline const Reals kRisk{"history/risk"};
 inline const Reals kAccuracy{"history/accuracy"};
 inline const Reals kSeconds{"history/seconds"};
+// A file has these only if some entry does.
+inline const Integers kCrashed{"history/crashed"};
+inline const Reals kValue{"history/value"};
+inline const Reals kShare{"history/share"};
+inline const Reals kShareLow{"history/share_low"};
+inline const Reals kShareHigh{"history/share_high"};
+inline const Reals kSampleError{"history/share_sample_error"};
 inline const Field<Index> kLearned{"history/learned"};
 }  // namespace history
 
@@ -100,7 +107,8 @@ inline const Integers kModelLabels{"model/labels"};
 inline const Reals kModelPoints{"model/points"};
 
 /// Each of these groups holds one component of a mixture: its weight, its prior and its EP sites.
-/// One of the shared model of many classes has a noise and a sharpness, and no sites.
+/// One of the shared model of many classes has a noise and a sharpness, and no sites. One of a
+/// surrogate has a noise, a threshold, a warp and a misfit.
 struct Component {
   std::string group;
   Field<double> weight{group + "weight"};
@@ -114,6 +122,9 @@ struct Component {
   Field<double> mean{group + "mean"};
   Field<double> noise_variance{group + "noise_variance"};
   Field<double> sharpness{group + "sharpness"};
+  Field<double> threshold{group + "threshold"};
+  Reals warp{group + "warp"};
+  Field<double> misfit{group + "misfit"};
   Reals site_tau{group + "site_tau"};
   Reals site_nu{group + "site_nu"};
   Field<Index> unswept{group + "unswept"};    ///< It is absent if it is 0.
@@ -134,6 +145,15 @@ struct Mixture {
 /// This group holds the shared model of many classes, which takes the place of the classifiers.
 inline const Mixture kMulticlass{"model/shared/"};
 
+/// Where answers are numbers, this group takes their place. It also holds the number of each of the
+/// model's labels, and the threshold that it was tuned for.
+namespace surrogate {
+inline const Mixture kMixture{"model/surrogate/"};
+inline const Reals kValues{"model/surrogate/values"};
+inline const Field<double> kThreshold{"model/surrogate/threshold"};  ///< It may be absent.
+inline const Text kPositive{"model/surrogate/positive"};
+}  // namespace surrogate
+
 /// This says in words which views and features the model relied on when the run last ended.
 inline const Field<Texts> kReliance{"model/reliance"};
 
@@ -142,6 +162,9 @@ namespace bounds {
 inline const Field<Texts> kNames{"bounds/names"};
 inline const Reals kCorners{"bounds/corners"};
 inline const Field<Texts> kScales{"bounds/scales"};
+inline const Field<Texts> kDistributions{
+    "bounds/distributions"};  ///< It is absent if all are uniform.
+inline const Reals kMoments{"bounds/moments"};
 inline const Reals kOffset{"bounds/offset"};
 inline const Reals kUnit{"bounds/unit"};
 }  // namespace bounds

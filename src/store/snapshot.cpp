@@ -90,6 +90,43 @@ std::vector<MulticlassPrior> load_multiclass(const Document& document, const Fit
   return priors;
 }
 
+void store_surrogate(const FitRecord& fit, Document& document) {
+  document.set(layout::surrogate::kMixture.components, std::ssize(fit.surrogate));
+  document.set(layout::surrogate::kValues, {fit.values});
+  document.set(layout::surrogate::kPositive, name_of(fit.numbers.positive));
+  if (fit.numbers.threshold) document.set(layout::surrogate::kThreshold, *fit.numbers.threshold);
+  for (Index i = 0; i < std::ssize(fit.surrogate); ++i) {
+    const layout::Component fields = layout::surrogate::kMixture.component(i);
+    const auto& [weight, prior, warp, misfit] = fit.surrogate[i];
+    store_prior(prior, fields, document);
+    document.set(fields.weight, weight);
+    document.set(fields.noise_variance, prior.likelihood.positive.noise_variance);
+    document.set(fields.threshold, prior.event.threshold);
+    document.set(fields.warp, {{warp.centre, warp.width, warp.offset, warp.unit}});
+    document.set(fields.misfit, misfit);
+  }
+}
+
+void load_surrogate(const Document& document, FitRecord& fit) {
+  fit.values = document.list(layout::surrogate::kValues, std::ssize(fit.labels));
+  fit.numbers.positive =
+      one_of<Numbers::Side>("positive", document.get(layout::surrogate::kPositive), kSideNames);
+  if (document.has(layout::surrogate::kThreshold))
+    fit.numbers.threshold = document.get(layout::surrogate::kThreshold);
+  for (Index i = 0; i < document.get(layout::surrogate::kMixture.components); ++i) {
+    const layout::Component fields = layout::surrogate::kMixture.component(i);
+    Prior prior = load_prior(document, fields, fit);
+    prior.likelihood.positive.noise_variance = document.get(fields.noise_variance);
+    prior.event = {document.get(fields.threshold), 0};
+    const auto& warp = document.list(fields.warp, 4);
+    fit.surrogate.push_back({document.get(fields.weight),
+                             prior,
+                             {warp[0], warp[1], warp[2], warp[3]},
+                             document.get(fields.misfit)});
+  }
+  document.require(!fit.surrogate.empty(), layout::surrogate::kMixture.components);
+}
+
 Scaling load_scaling(const Document& document) {
   const Bounds bounds = load_bounds(document);
   const auto line = [&](const layout::Reals& field) -> Vector {
@@ -113,6 +150,7 @@ void store_fit(const FitRecord& fit, Document& document) {
       store_component(fit.mixtures[k][i], fields.component(i), document);
   }
   if (!fit.multiclass.empty()) store_multiclass(fit.multiclass, document);
+  if (!fit.surrogate.empty()) store_surrogate(fit, document);
   if (!fit.stream) return;
   document.set(layout::stream::kSeen, fit.stream->seen);
   document.set(layout::stream::kWindow, to_array(fit.stream->window));
@@ -132,7 +170,9 @@ Shared<FitRecord> load_fit(const Document& document) {
         layout::kModelLabels);
   }
 
-  if (document.has(layout::kMulticlass.components)) {
+  if (document.has(layout::surrogate::kMixture.components)) {
+    load_surrogate(document, fit);
+  } else if (document.has(layout::kMulticlass.components)) {
     fit.multiclass = load_multiclass(document, fit);
   } else {
     fit.mixtures.resize(positives_of(classes).size());
@@ -161,6 +201,9 @@ Snapshot load_snapshot(const Document& document) {
   Snapshot snapshot{.fit = load_fit(document)};
   for (const auto& [row, value] : snapshot.fit->labels)
     snapshot.answers.push_back({snapshot.fit->points ? Query() : Query::row(row), value});
+  for (std::size_t i = 0; i < snapshot.fit->values.size(); ++i) {
+    if (!std::isnan(snapshot.fit->values[i])) snapshot.answers[i].value = snapshot.fit->values[i];
+  }
   return snapshot;
 }
 
@@ -172,6 +215,16 @@ void store_box(const Bounds& bounds, const Scaling& scaling, Document& document)
   document.set(layout::bounds::kScales, scales);
   document.set(layout::bounds::kOffset, to_array(scaling.offset.transpose()));
   document.set(layout::bounds::kUnit, to_array(scaling.unit.transpose()));
+  if (!bounds.has_distributions()) return;
+  Texts families;
+  Array<double> moments{{}, bounds.size(), 2};
+  for (const Interval& side : bounds.sides) {
+    const Distribution of = side.distribution.value_or(Distribution());
+    families.emplace_back(side.distribution ? name_of(of.family) : "uniform");
+    moments.values.insert(moments.values.end(), {of.mean, of.sd});
+  }
+  document.set(layout::bounds::kDistributions, families);
+  document.set(layout::bounds::kMoments, moments);
 }
 
 Bounds load_bounds(const Document& document) {
@@ -183,6 +236,12 @@ Bounds load_bounds(const Document& document) {
   for (Index i = 0; i < size; ++i) {
     bounds.sides.push_back(
         {corners.row(0)[i], corners.row(1)[i], one_of<Scale>("bounds", scales[i], kScaleNames)});
+    if (!document.has(layout::bounds::kDistributions)) continue;
+    const std::string& family = document.list(layout::bounds::kDistributions, size)[i];
+    const double* moments = document.array(layout::bounds::kMoments, size, 2).row(i);
+    if (family != "uniform")
+      bounds.sides[i].distribution = {one_of<Distribution::Family>("bounds", family, kFamilyNames),
+                                      moments[0], moments[1]};
   }
   return bounds;
 }
@@ -190,7 +249,8 @@ Bounds load_bounds(const Document& document) {
 Model load_box_model(const Document& document) {
   const Shared<FitRecord> fit = load_fit(document);
   document.require(fit->scaling != nullptr, layout::bounds::kOffset);
-  const Examples examples = Examples::of(*fit->points, fit->labels);
+  Examples examples = Examples::of(*fit->points, fit->labels);
+  examples.values = Eigen::Map<const Vector>(fit->values.data(), std::ssize(fit->values));
   FittedModel model{fit->scaling,
                     {to_matrix(document.array(layout::kCosts, fit->classes, fit->classes))},
                     fit->rebuild(examples)};
@@ -198,6 +258,8 @@ Model load_box_model(const Document& document) {
     model.multiclass =
         share(MulticlassModel::of(fit->multiclass, examples, fit->classes, Dispatcher::in_place()));
   }
+  if (!fit->surrogate.empty())
+    model.surrogate = share(Surrogate::of(fit->surrogate, examples, Dispatcher::in_place()));
   return Model(share(std::move(model)));
 }
 

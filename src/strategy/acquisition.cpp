@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "numerics/normal.hpp"
+#include "numerics/ranking.hpp"
 
 namespace prospect {
 namespace {
@@ -22,6 +23,15 @@ Classifier against_rest(const ClassMarginals& all, Index positive, const CostMat
 
 }  // namespace
 
+std::vector<ScoredRow> best_of(const ClassScores& found, const ScoreRequest& request) {
+  std::vector<ScoredRow> chosen;
+  for (const Index i : rank(found.scores, request.wanted)) {
+    chosen.push_back({(*request.candidates.rows)[i], found.scores[i]});
+    if (found.risk) chosen.back().risk = std::max(*found.risk - found.scores[i], 0.0);
+  }
+  return chosen;
+}
+
 ClassScores Acquisition::score_classes(const ScoreRequest& request,
                                        const MulticlassClassifier& classifier) const {
   Classifiers one(1);
@@ -34,6 +44,10 @@ ClassScores Acquisition::score_classes(const ScoreRequest& request,
                            [](double a, double b) { return std::fmax(a + b, -HUGE_VAL); });
   }
   return {sums};
+}
+
+ClassScores Acquisition::score_values(const ScoreRequest& request) const {
+  return {score(request.under(Classifiers(1), request.candidates))};
 }
 
 std::vector<double> PerClassifier::score(const ScoreRequest& request) const {

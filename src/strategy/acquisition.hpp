@@ -38,11 +38,14 @@ struct ScoredRow {
   std::optional<double> risk{};
 };
 
-/// The candidates' scores under the shared model of many classes.
+/// The candidates' scores under a model that needs no imagined histories.
 struct ClassScores {
   std::vector<double> scores;
   std::optional<double> risk{};  ///< The risk before the query, if the strategy lowers one.
 };
+
+/// Returns the request's wanted candidates, the best first.
+std::vector<ScoredRow> best_of(const ClassScores& found, const ScoreRequest& request);
 
 /// A score that is a smooth function of a row's features, and depends on no other candidate.
 struct SmoothObjective {
@@ -79,6 +82,8 @@ struct StrategyTraits {
   std::optional<Criterion> pairwise{};
   /// If this is set, the score means nothing under the shared model of many classes.
   bool needs_two_classes = false;
+  /// If this is set, score_values() is defined, so the model can learn from numeric answers.
+  bool reads_values = false;
 
   [[nodiscard]] bool asks_about_hyperparameters() const {
     return smooth && smooth->about == About::kHyperparameters;
@@ -105,6 +110,10 @@ class Acquisition {
   /// rest, seen as a probit classifier that has the class's probabilities and only marginals.
   [[nodiscard]] virtual ClassScores score_classes(const ScoreRequest& request,
                                                   const MulticlassClassifier& classifier) const;
+
+  /// Scores under the state's surrogate, in which case the request has no classifiers. By default
+  /// this is score() under an empty classifier, which suits a strategy that uses no model.
+  [[nodiscard]] virtual ClassScores score_values(const ScoreRequest& request) const;
 
   /// Returns the risk that one of the request's classifiers has before the query.
   [[nodiscard]] virtual double present_risk(const ScoreRequest& /*request*/,

@@ -8,6 +8,7 @@
 #include "lookahead/doubt.hpp"
 #include "numerics/ranking.hpp"
 #include "strategy/cold_start.hpp"
+#include "strategy/crashes.hpp"
 #include "strategy/fantasies.hpp"
 #include "strategy/multiclass_choice.hpp"
 #include "strategy/shortlist.hpp"
@@ -26,11 +27,15 @@ class Chooser {
         targets_(state.target_rows()),
         candidates_(
             without(state.targets ? state.unlabelled_rows() : *targets_.rows, state.excluded)) {
-    if (seeks_second_class(strategy, state)) {
+    if (seeks_second_class(strategy, state) ||
+        fills_space(strategy, state, std::ssize(state.pending))) {
       distances_.emplace(state.pool);
       for (const Label& label : state.labels) distances_->take(label.row);
     }
     await(state.pending);
+    candidates_ = reliable_rows(state, std::move(candidates_), dispatcher);
+    std::erase_if(distinct_,
+                  [&](Index row) { return !std::ranges::binary_search(candidates_, row); });
   }
 
   [[nodiscard]] const Rows& candidates() const { return candidates_; }
@@ -40,6 +45,8 @@ class Chooser {
   }
 
   [[nodiscard]] ScoredRow next() {
+    if (state_.surrogate && !fills_space(strategy_, state_, std::ssize(pending_)))
+      distances_.reset();
     return (distances_ ? best({distances_->farthest(preferred())}, 1) : best(preferred(), 1))[0];
   }
 
@@ -49,6 +56,7 @@ class Chooser {
     constexpr Index kFewPending = 32;
     const StrategyTraits& traits = strategy_.traits();
     return (traits.marginal || traits.pairwise) && !distances_ && !pending_.empty() &&
+           !state_.surrogate &&
            (state_.multiclass || std::ssize(preferred()) > Shortlist::size_for(count) ||
             std::ssize(pending_) + count > kFewPending);
   }
@@ -105,6 +113,10 @@ class Chooser {
   /// Returns the `wanted` best of `rows`, by a whole query under each imagined history.
   [[nodiscard]] std::vector<ScoredRow> best(const Rows& rows, Index wanted) {
     if (rows.empty()) return {};
+    if (state_.surrogate) {
+      const ScoreRequest request = request_for(state_.classifiers, rows, wanted);
+      return best_of(strategy_.score_values(request), request);
+    }
     if (state_.multiclass)
       return best_under_multiclass(strategy_, request_for(state_.classifiers, rows, wanted));
     while (strategy_.traits().uses_model && fantasies_.awaited() < std::ssize(pending_)) {
@@ -149,7 +161,7 @@ class Chooser {
   Rows candidates_;
   Rows distinct_;
   Rows pending_;
-  std::optional<Distances> distances_;  ///< It is set while the second class is sought.
+  std::optional<Distances> distances_;  ///< It is set while the farthest row is the query.
 };
 
 }  // namespace

@@ -9,12 +9,19 @@ namespace prospect {
 bool seeks_second_class(const Acquisition& strategy, const PoolState& state) {
   // Until then the classes may well be balanced, and a typical row teaches more than an outlier.
   constexpr Index kFewestLabels = 3;
+  if (state.surrogate) return false;
   const auto agrees = [&](const Label& one) { return one.value == state.labels[0].value; };
   const bool pairs = !state.multiclass &&
                      state.classifiers[0].mixture->front().posterior.prior.covariance.of_pairs;
   return state.learned && strategy.traits().lowers_risk &&
          std::ssize(state.labels) >= kFewestLabels && std::ranges::all_of(state.labels, agrees) &&
          !pairs;
+}
+
+bool fills_space(const Acquisition& strategy, const PoolState& state, Index pending) {
+  constexpr Index kStartingRows = 8;
+  return state.surrogate && state.learned && strategy.traits().uses_model &&
+         std::ssize(state.labels) + pending < kStartingRows;
 }
 
 Distances::Distances(SharedMatrix pool)
@@ -26,7 +33,12 @@ void Distances::take(Index row) {
 }
 
 Index Distances::farthest(const Rows& rows) const {
-  const Vector distances = squared_(rows);
+  Vector distances = squared_(rows);
+  if (std::isinf(distances[0])) {
+    const Eigen::RowVectorXd centre = pool_->colwise().mean();
+    for (Index i = 0; i < distances.size(); ++i)
+      distances[i] = -(pool_->row(rows[i]) - centre).squaredNorm();
+  }
   return rows[rank(span_of(distances), 1)[0]];
 }
 

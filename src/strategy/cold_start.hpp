@@ -12,6 +12,10 @@ namespace prospect {
 /// that lowers no risk.
 bool seeks_second_class(const Acquisition& strategy, const PoolState& state);
 
+/// Returns whether a learned surrogate still has too few answers, real and awaited, to be followed.
+/// Until then the query is the farthest row too, which spreads the first answers out.
+bool fills_space(const Acquisition& strategy, const PoolState& state, Index pending);
+
 /// Each row's distance to the nearest of those taken so far.
 class Distances {
  public:
@@ -20,8 +24,11 @@ class Distances {
   /// Counts `row` as taken. It takes O(m d) for a pool of m rows.
   void take(Index row);
 
-  /// Returns the one of `rows` that is farthest from those taken. `rows` must not be empty.
+  /// Returns the one of `rows` that is farthest from those taken, or if none is, the most central.
+  /// `rows` must not be empty.
   [[nodiscard]] Index farthest(const Rows& rows) const;
+
+  [[nodiscard]] const Vector& squared() const { return squared_; }
 
  private:
   SharedMatrix pool_;

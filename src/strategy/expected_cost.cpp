@@ -2,8 +2,11 @@
 #include <fmt/format.h>
 
 #include "base/option_values.hpp"
+#include "base/random.hpp"
 #include "lookahead/doubt.hpp"
+#include "lookahead/race.hpp"
 #include "lookahead/search.hpp"
+#include "lookahead/value_lookahead.hpp"
 #include "lookahead/variance_reduction.hpp"
 #include "prospect/error.hpp"
 #include "strategy/registry.hpp"
@@ -46,6 +49,7 @@ StrategyTraits traits_of(const Criterion& criterion, Search search) {
     traits.pairwise = criterion;
   traits.needs_two_classes =
       criterion.update != Update::kJoint || criterion.loss != Loss::kCost || criterion.locality > 0;
+  traits.reads_values = !traits.needs_two_classes;
   return traits;
 }
 
@@ -95,6 +99,46 @@ class ExpectedCost : public Acquisition {
     return {spread_out(problem.scores(request.candidates.subset(positions), request.dispatcher),
                        positions, request),
             problem.risk()};
+  }
+
+  /// A learned model looks at a few hundred doubtful rows. Then the candidates race, unless their
+  /// pairs with the targets are few, and the winners are scored on a sample that suits their
+  /// number.
+  [[nodiscard]] ClassScores score_values(const ScoreRequest& request) const override {
+    constexpr Index kFewPairs = 20'000'000;
+    constexpr Index kWinners = 4;
+    const ValueLookahead problem(request.state, request.pending);
+    const RowSet& all = request.candidates;
+    const bool sure =
+        search_ == Search::kExhaustive || search_ == Search::kReference ||
+        (search_ == Search::kAuto && !request.state.learned &&
+         (all.size() * problem.targets() <= kFewPairs || request.wanted == all.size()));
+    Rows positions = consecutive(all.size());
+    Rng rng(stream_seed(request.seed, "race"));
+    if (!sure) {
+      const Index most = std::max<Index>(request.state.learned ? 256 : 8192, request.wanted);
+      const Vector doubts = problem.doubts(*all.rows);
+      if (doubtful_share_ < 1)
+        positions =
+            all.find(all, doubtful_rows(span_of(doubts), *all.rows, std::max(most, all.size() / 4),
+                                        most, request.seed));
+      const RowSet doubtful = all.subset(positions);
+      Rows winners =
+          race(Vector::Zero(doubtful.size()), std::max(kWinners, request.wanted), problem.targets(),
+               [&](const Rows& running, Index sample) {
+                 return problem
+                     .scores(doubtful.subset(running), sample, rng.uniform(), request.dispatcher)
+                     .gains;
+               });
+      for (Index& i : winners) i = positions[i];
+      positions = std::move(winners);
+    }
+    const Index sample = sure ? problem.targets()
+                              : std::clamp<Index>(1'000'000 / std::ssize(positions), 512,
+                                                  request.state.learned ? 4096 : 65'536);
+    const auto [gains, risk] =
+        problem.scores(all.subset(positions), sample, rng.uniform(), request.dispatcher);
+    return {spread_out({gains.begin(), gains.end()}, positions, request), risk};
   }
 
   [[nodiscard]] double present_risk(const ScoreRequest& request,

@@ -80,13 +80,7 @@ std::vector<ScoredRow> best_under_multiclass(const Acquisition& strategy,
   if (traits.uses_model && !traits.lowers_risk && !request.pending.empty())
     classifier.pool = share(predict(classifier.model, request.state.pool, request.dispatcher));
 
-  const auto [scores, risk] = strategy.score_classes(request, classifier);
-  std::vector<ScoredRow> chosen;
-  for (const Index i : rank(scores, request.wanted)) {
-    chosen.push_back({(*request.candidates.rows)[i], scores[i]});
-    if (risk) chosen.back().risk = *risk - scores[i];
-  }
-  return chosen;
+  return best_of(strategy.score_classes(request, classifier), request);
 }
 
 std::vector<ScoredRow> batch_under_multiclass(const Acquisition& strategy,

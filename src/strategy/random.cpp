@@ -7,7 +7,7 @@ namespace {
 
 class Random : public PerClassifier {
  public:
-  Random() : PerClassifier({.uses_model = false}) {}
+  Random() : PerClassifier({.uses_model = false, .reads_values = true}) {}
 
   [[nodiscard]] std::vector<double> score_under(const ScoreRequest& request,
                                                 const Classifier& /*classifier*/) const override {

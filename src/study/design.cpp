@@ -140,6 +140,9 @@ Trial draw_trial(const Design& design, const ModelOptions& model, std::uint64_t 
   trial.test = freeze(scaling.apply(std::move(test.inputs)));
   trial.test_classes = std::move(test.classes);
   trial.costs = design.costs;
+  if (pool.values.size() > 0) trial.numbers = {design.threshold, design.positive};
+  trial.values = std::move(pool.values);
+  trial.test_values = std::move(test.values);
   return trial;
 }
 

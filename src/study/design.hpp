@@ -21,9 +21,13 @@ struct Design {
   /// If set, a run starts from this many labels: the first rows of its fold, or else random ones.
   /// Otherwise it starts from a random label of each class.
   std::optional<Index> start{};
+  /// If the rows have values, these gave them their classes.
+  std::optional<double> threshold{};
+  Numbers::Side positive = Numbers::Side::kAbove;
 
   void fields(auto& archive) {
-    archive(generator, features, data, test, folds, costs, pool_size, test_size, start);
+    archive(generator, features, data, test, folds, costs, pool_size, test_size, start, threshold,
+            positive);
   }
 
   /// Returns the rows of `data` that have a label.
@@ -44,6 +48,11 @@ struct Trial {
   Rows test_classes;
   CostMatrix costs;
   Vector bayes;  ///< With a generator, this is the true probability of each test row.
+  /// If the model may learn from numbers, these are set. A value is NaN where there is only a
+  /// class.
+  std::optional<Numbers> numbers;
+  Vector values;
+  Vector test_values;
 };
 
 Trial draw_trial(const Design& design, const ModelOptions& model, std::uint64_t seed, Index run);

@@ -8,19 +8,36 @@
 namespace prospect {
 namespace {
 
+/// Returns the number of a row of the pool, if it has one and the strategy can learn from it.
+std::optional<double> value_for(const Trial& trial, bool from_values, Index row) {
+  return from_values && std::isfinite(trial.values[row]) ? std::optional(trial.values[row])
+                                                         : std::nullopt;
+}
+
+bool learns_values(const Trial& trial, const Options& options) {
+  return trial.numbers && (options.goal == GoalKind::kRegress ||
+                           StrategySpec::parse(options.strategy).make()->traits().reads_values);
+}
+
 /// The learner scales the pool as the trial did, and so predicts the trial's scaled test rows.
-Learner learner_for(const Trial& trial, const Options& options, std::vector<Label> labels) {
+Learner learner_for(const Trial& trial, const Options& options, const std::vector<Label>& labels) {
   const auto costs = span_of(trial.costs.values);
-  return Learner({PoolSpace{lent(trial.unscaled_pool)},
-                  trial.costs.classes(),
-                  {costs.begin(), costs.end()},
-                  std::move(labels)},
-                 options, {.threads = 1});
+  Problem problem{
+      PoolSpace{lent(trial.unscaled_pool)}, trial.costs.classes(), {costs.begin(), costs.end()}};
+  if (learns_values(trial, options)) problem.numbers = trial.numbers;
+  for (const Label& label : labels) {
+    if (const auto value = value_for(trial, problem.numbers.has_value(), label.row)) {
+      problem.numbers->known.push_back({label.row, *value});
+    } else {
+      problem.labels.push_back(label);
+    }
+  }
+  return Learner(std::move(problem), options, {.threads = 1});
 }
 
 /// A decision's merit is the log of how much less it is expected to cost than the best other one,
 /// which keeps its order where p rounds to 1.
-Figures test(const Learner& learner, const Trial& trial) {
+Figures test(const Learner& learner, const Trial& trial, GoalKind goal) {
   const Predictions at = learner.model().fitted().predict(trial.test, Dispatcher::in_place());
   Matrix merits(trial.test->rows(), trial.costs.classes());
   for (Index row = 0; row < merits.rows(); ++row) {
@@ -35,6 +52,11 @@ Figures test(const Learner& learner, const Trial& trial) {
   Figures figures = assess(merits.rightCols(std::ssize(positives_of(at.classes))),
                            trial.test_classes, trial.costs);
   figures[kRisk] = learner.risk();
+  if (goal == GoalKind::kRegress)
+    figures[kCost] =
+        (Eigen::Map<const Vector>(at.value.data(), trial.test_values.size()) - trial.test_values)
+            .cwiseAbs2()
+            .mean();
   return figures;
 }
 
@@ -60,6 +82,7 @@ std::vector<Figures> simulate(const Trial& trial, const Options& options, const 
   std::vector<Label> labels = trial.start;
   Learner learner = learner_for(trial, learning, labels);
 
+  const bool from_values = learns_values(trial, options);
   std::vector<Figures> curve;
   Index made = 0;
   double positives = 0;
@@ -67,13 +90,13 @@ std::vector<Figures> simulate(const Trial& trial, const Options& options, const 
     std::vector<Answer> bought;
     for (const Pick& pick : count > made ? learner.ask(count - made) : std::vector<Pick>()) {
       const Label& truth = labels.emplace_back(trial.truth[pick.query.rows[0]]);
-      bought.push_back({pick.query, truth.value});
+      bought.push_back({pick.query, truth.value, value_for(trial, from_values, truth.row)});
       positives += static_cast<double>(truth.value);
     }
     learner.tell(bought);
     made = count;
     curve.push_back(own ? test_own(own, Examples::of(*trial.pool, labels), trial)
-                        : test(learner, trial));
+                        : test(learner, trial, options.goal));
     if (trial.costs.classes() == 2) curve.back()[kPositives] = positives;
   }
   return curve;
@@ -87,7 +110,7 @@ Figures top_figures(const Trial& trial, const Options& options) {
   const Learner learner = learner_for(
       trial, options,
       {trial.truth.begin(), trial.truth.begin() + std::min(kMostLabels, std::ssize(trial.truth))});
-  Figures figures = test(learner, trial);
+  Figures figures = test(learner, trial, options.goal);
   figures[kRisk] = std::nan("");
   return figures;
 }

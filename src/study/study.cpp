@@ -34,8 +34,8 @@ struct StudyJob {
   void fields(auto& archive) {
     ModelOptions& model = options.model;
     archive(design, model.standardise, model.length_scale, model.signal_variance, model.mean,
-            model.kernel, model.pca, model.relevance, model.multiclass, options.costs, options.seed,
-            strategies, queries, work);
+            model.kernel, model.pca, model.relevance, model.multiclass, model.noise_variance,
+            options.goal, options.costs, options.seed, strategies, queries, work);
   }
 
   [[nodiscard]] std::vector<Figures> run(Index task) const {
@@ -77,6 +77,11 @@ Identity identify(const Design& design, const Options& options, const StudyOptio
   identity[layout::input("rows")] = design.generator.empty()
                                         ? print(design.data)
                                         : fmt::format("{} x {}", design.generator, design.features);
+  if (design.data.values.size() > 0) {
+    identity[layout::option("threshold")] = fmt::format("{}", design.threshold.value());
+    identity[layout::input("numbers")] =
+        fingerprint(design.data.values) + "; " + fingerprint(design.test.values);
+  }
   identity[layout::input("test rows")] = print(design.test);
   Rows folds;
   for (const Rows& fold : design.folds) {
@@ -137,6 +142,10 @@ std::vector<StudyJob::Work> work_left(const StudyResults& results, const Runs& r
 void validate(const Design& design, const Options& options, const StudyOptions& study) {
   design.validate();
   options.costs.validate();
+  if (study.hindsight && design.data.values.size() > 0)
+    throw InputError(
+        "--hyperparameters hindsight tunes a classifier; give --learn-from classes, or leave it "
+        "out");
   options.model.validate(design.features);
   Index smallest = design.pool_size;
   for (const Rows& fold : design.folds) smallest = std::min(smallest, std::ssize(fold));

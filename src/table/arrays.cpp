@@ -65,6 +65,8 @@ Index column_named(const Table& table, const std::string& name, std::string_view
 /// Takes out the columns that the options give another use.
 void assign_columns(Table& table, const TableOptions& options) {
   Rows kept = options.keep_all ? consecutive(table.features.cols()) : Rows();
+  if (options.weight_column && !options.keep_all)
+    kept.push_back(column_named(table, *options.weight_column, "--weight-column"));
   for (const std::string& name : options.keep) {
     if (!options.keep_all) kept.push_back(column_named(table, name, "--show"));
   }
@@ -74,6 +76,8 @@ void assign_columns(Table& table, const TableOptions& options) {
   }
 
   Rows others;
+  if (options.weight_column)
+    others.push_back(column_named(table, *options.weight_column, "--weight-column"));
   for (const std::string& name : options.ignore)
     others.push_back(column_named(table, name, "--ignore"));
   const auto take = [&](const std::string& name, std::string_view option) {

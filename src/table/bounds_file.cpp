@@ -38,13 +38,65 @@ std::optional<Index> find_scales(CsvReader& csv, const Rows& taken) {
   return found;
 }
 
+/// The columns of a file that names each parameter's distribution. Only the first is required.
+struct DistributionColumns {
+  Index family;
+  std::optional<Index> mean, sd, lo, hi, scale;
+
+  DistributionColumns(const CsvReader& csv, Index family_column)
+      : family(family_column),
+        mean(csv.find("mean")),
+        sd(csv.find("sd") ? csv.find("sd") : csv.find("std")),
+        lo(csv.find("lo")),
+        hi(csv.find("hi")),
+        scale(csv.find("scale")) {}
+
+  /// Reads the present row. A side that is left open ends six standard deviations out.
+  Interval read(CsvReader& csv) const {
+    const auto text = [&](std::optional<Index> column) {
+      return column ? lowercase(csv.cell(*column)) : "";
+    };
+    std::string name = text(family);
+    std::erase_if(name, [](char c) { return c == '-' || c == '_' || c == ' '; });
+    const auto number = [&](std::optional<Index> column, std::string_view heading) {
+      if (!text(column).empty()) return csv.required_number(*column);
+      throw InputError(fmt::format("a {} parameter needs a number in the column {}",
+                                   name.empty() ? "uniform" : name, quote(heading)));
+    };
+    if (name.empty() || name == "uniform" || name == "loguniform")
+      return {number(lo, "lo"), number(hi, "hi"),
+              name == "loguniform" ? Scale::kLog : scale_named(text(scale))};
+    if (name == "gaussian") name = "normal";
+    const auto* found = std::ranges::find(kFamilyNames, name);
+    if (found == kFamilyNames.end()) {
+      throw InputError(
+          fmt::format("the distribution is {}; give uniform, normal or lognormal, or draw the rows "
+                      "yourself and give them as --targets",
+                      quote(csv.cell(family))));
+    }
+    const Distribution of{static_cast<Distribution::Family>(found - kFamilyNames.begin()),
+                          number(mean, "mean"), number(sd, "sd")};
+    validate(of);
+    const auto end = [&](std::optional<Index> column, double z) {
+      return text(column).empty() ? value_at(of, z) : csv.required_number(*column);
+    };
+    const bool logged =
+        text(scale).empty() && of.family == Distribution::Family::kLogNormal && end(lo, -6) > 0;
+    return {end(lo, -6), end(hi, 6), logged ? Scale::kLog : scale_named(text(scale)), of};
+  }
+};
+
 }  // namespace
 
 Bounds read_bounds(const std::string& path, const Reading& reading) {
   constexpr Limit kParameterLimit{1000, "parameters", "fix some of them"};
   CsvReader csv(path, reading);
   Rows at = consecutive(std::ssize(csv.header()));
-  if (at.size() >= 3 && is_numeral(csv.header()[1])) {
+  std::optional<DistributionColumns> distributions;
+  if (const auto column = csv.find("distribution"); column && reading.rules > 1) {
+    at = {csv.require("name", "of each parameter")};
+    distributions.emplace(csv, *column);
+  } else if (at.size() >= 3 && is_numeral(csv.header()[1])) {
     csv.drop_header();
   } else {
     at = {csv.require("name", "of each parameter"), csv.require("lo", "its least value"),
@@ -60,7 +112,9 @@ Bounds read_bounds(const std::string& path, const Reading& reading) {
         std::ranges::count(bounds.names, lowercase(name), lowercase) > 0)
       throw InputError(quote(name) + " cannot name a parameter; give each a name of its own");
     const Scale scale = scale_named(at.size() > 3 ? lowercase(csv.cell(at[3])) : "");
-    const Interval side{csv.required_number(at[1]), csv.required_number(at[2]), scale};
+    const Interval side =
+        distributions ? distributions->read(csv)
+                      : Interval{csv.required_number(at[1]), csv.required_number(at[2]), scale};
     validate(side);
     if (reading.rules > 1 && bounds.size() > 1 && lowercase(name).ends_with("total") &&
         Vector{{side.lo, side.hi}}.isApprox(bounds.corners().rowwise().sum()))

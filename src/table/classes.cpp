@@ -36,11 +36,6 @@ Evident evident(std::string_view label) {
   return found != kEvident.end() ? *found : Evident{"", 0, ""};
 }
 
-std::string place_of(const std::string& file, const LabelCells::Entry& entry) {
-  return entry.line > 0 ? fmt::format("{}:{}", file, entry.line)
-                        : fmt::format("{}, row {}", file, entry.row);
-}
-
 /// Numbers by size, and then words.
 bool sorts_before(const std::string& a, const std::string& b) {
   const auto place = [](const std::string& label) {
@@ -91,6 +86,11 @@ Classes Classes::parse(std::string_view text) {
   throw InputError(fmt::format(
       "--classes is {}; give different labels, and of two the negative one first: benign,malignant",
       quote(text)));
+}
+
+std::string place_of(const std::string& file, const LabelCells::Entry& entry) {
+  return entry.line > 0 ? fmt::format("{}:{}", file, entry.line)
+                        : fmt::format("{}, row {}", file, entry.row);
 }
 
 LabelCells labels_of(const Table& table) {

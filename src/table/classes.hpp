@@ -26,6 +26,9 @@ struct LabelCells {
   std::vector<Entry> entries;
 };
 
+/// Returns "file:line", or "file, row N" for an array.
+std::string place_of(const std::string& file, const LabelCells::Entry& entry);
+
 /// Returns the labels that the table itself holds.
 LabelCells labels_of(const Table& table);
 

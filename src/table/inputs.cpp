@@ -98,7 +98,17 @@ void level_constant_features(Table& table, const Notes& notes) {
                     quote_all(names)));
 }
 
-Table read_within(const Bounds& bounds, const Sources& sources, const Notes& notes) {
+/// Returns the options for the pool, or for the targets. The weights belong to the targets, if any.
+TableOptions columns_for(const Sources& sources, bool targets) {
+  TableOptions columns = sources.columns;
+  if (sources.numbers && targets == sources.targets.has_value())
+    columns.weight_column = sources.numbers->weight_column;
+  return columns;
+}
+
+/// Returns the table, and whether drawn points were added to it.
+std::pair<Table, bool> read_within(const Bounds& bounds, const Sources& sources,
+                                   const Notes& notes) {
   constexpr Index kFewestTargets = 30;
 
   Table table;
@@ -107,7 +117,7 @@ Table read_within(const Bounds& bounds, const Sources& sources, const Notes& not
   table.label_name = sources.columns.label_column.value_or("label");
   for (const std::string& name : bounds.names) table.columns.push_back({name});
   if (!sources.pool.empty()) {
-    TableOptions columns = sources.columns;
+    TableOptions columns = columns_for(sources, false);
     columns.impute = false;
     table = read_table_like(sources.pool, table, columns, notes);
     check_within(bounds, table, notes);
@@ -120,14 +130,17 @@ Table read_within(const Bounds& bounds, const Sources& sources, const Notes& not
                       table.rows() - unlabelled, table.rows(),
                       unlabelled >= kFewestTargets ? "the others" : "a Sobol sample of the box"));
   }
-  if (unlabelled >= kFewestTargets) return table;
+  if (unlabelled >= kFewestTargets) return {std::move(table), false};
+  if (columns_for(sources, false).weight_column)
+    throw InputError(
+        "--weight-column is for your own targets; give --targets, or a POOL with unlabelled rows");
   const Matrix typical = bounds.typical_points();
   table.labels.resize(table.rows() + typical.rows());
   if (!table.lines.empty()) table.lines.resize(table.rows());
   if (!table.ids.empty()) table.ids.resize(table.rows());
   table.features.conservativeResize(table.rows(), bounds.size());
   table.features.bottomRows(typical.rows()) = typical;
-  return table;
+  return {std::move(table), true};
 }
 
 }  // namespace
@@ -170,8 +183,21 @@ Problem Inputs::take_problem() {
                   .labels = labels,
                   .excluded = excluded,
                   .targets = targets ? take_features(*targets) : Features()};
+  if (learns_values()) {
+    problem.numbers = numbers->numbers;
+    problem.weights = weights;
+    problem.labels.clear();
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+      if (std::isfinite(values[i])) {
+        problem.numbers->known.push_back({labels[i].row, values[i]});
+      } else {
+        problem.labels.push_back(labels[i]);
+      }
+    }
+  }
   if (bounds) {
-    problem.space = BoxSpace{bounds->sides, take_features(table)};
+    problem.space =
+        BoxSpace{bounds->sides, take_features(table), box_is_drawn && numbers ? numbers->draws : 0};
   } else {
     problem.space = PoolSpace{take_features(table)};
   }
@@ -194,9 +220,13 @@ Table read_other(const std::string& path, const Inputs& inputs, const TableOptio
 }
 
 Inputs load_inputs(const Sources& sources, const Options& options, const Notes& notes) {
-  return load_inputs(sources.bounds ? read_within(*sources.bounds, sources, notes)
-                                    : read_table(sources.pool, sources.columns, notes),
-                     sources, options, notes);
+  if (!sources.bounds)
+    return load_inputs(read_table(sources.pool, columns_for(sources, false), notes), sources,
+                       options, notes);
+  auto [table, drawn] = read_within(*sources.bounds, sources, notes);
+  Inputs inputs = load_inputs(std::move(table), sources, options, notes);
+  inputs.box_is_drawn = drawn;
+  return inputs;
 }
 
 Inputs load_inputs(Table pool, const Sources& sources, const Options& options, const Notes& notes) {
@@ -217,7 +247,14 @@ Inputs load_inputs(Table pool, const Sources& sources, const Options& options, c
     }
   }
   inputs.excluded = united(take_marked(labels, sources.skip_labels, match_case), {});
+  inputs.numbers = sources.numbers;
+  std::vector<Measurement> measured;
+  if (sources.numbers)
+    measured = take_numbers(labels, *sources.numbers, sources.classes, table.decimal_commas, notes);
+  if (!inputs.has_classes() || (!measured.empty() && !sources.classes)) refuse_words(labels);
   inputs.classes = settle_classes(labels, table, sources, options, notes);
+  if (sources.numbers && inputs.classes.size() > 2)
+    throw InputError("--threshold gives two classes, but there are more; leave it out");
   for (const std::string& mark : sources.columns.unlabelled) {
     if (inputs.classes.presumed || !inputs.classes.classify(mark)) continue;
     throw InputError(
@@ -227,6 +264,8 @@ Inputs load_inputs(Table pool, const Sources& sources, const Options& options, c
   }
   inputs.costs = settle_costs(inputs.classes, sources, options, notes);
   inputs.labels = inputs.classes.labels(labels);
+  if (sources.numbers)
+    inputs.values = merge_numbers(inputs.labels, measured, sources.numbers->numbers);
   inputs.classes.note_spellings(labels, notes);
 
   for (const std::string& path : sources.exclude) {
@@ -247,7 +286,10 @@ Inputs load_inputs(Table pool, const Sources& sources, const Options& options, c
   inputs.bounds = sources.bounds;
   if (sources.bounds) require_plain_parameters(options.model, table.features);
   if (sources.targets)
-    inputs.targets = read_other(*sources.targets, inputs, sources.columns, notes);
+    inputs.targets = read_other(*sources.targets, inputs, columns_for(sources, true), notes);
+  if (sources.numbers && sources.numbers->weight_column)
+    inputs.weights =
+        read_weights(inputs.targets ? *inputs.targets : table, *sources.numbers->weight_column);
   if (sources.fingerprinted) inputs.features_fingerprint = fingerprint(table.features);
   if (sources.fingerprinted && inputs.targets)
     inputs.targets_fingerprint = fingerprint(inputs.scaling().apply(inputs.targets->features));

@@ -6,6 +6,7 @@
 #include "model/scaling.hpp"
 #include "prospect/learner.hpp"
 #include "store/store.hpp"
+#include "table/answers.hpp"
 #include "table/bounds_file.hpp"
 #include "table/row_files.hpp"
 
@@ -28,6 +29,7 @@ struct Sources {
   std::optional<Bounds> bounds{};
   bool with_labels = true;  ///< It is false if they come from a checkpoint instead.
   bool fingerprinted = false;
+  std::optional<NumberOptions> numbers{};  ///< It is set if the labels may be numbers.
 };
 
 /// Inputs holds those files and the options, checked against each other. All is still in the user's
@@ -47,6 +49,18 @@ struct Inputs {
   std::string features_fingerprint{};
   std::string targets_fingerprint{};
   bool match_case = false;  ///< It is set by --match-case, which a checkpoint records.
+
+  std::optional<NumberOptions> numbers{};
+  /// With `numbers`, this has the number of each of the labels, or NaN where it is only a class.
+  std::vector<double> values{};
+  std::vector<double> weights{};
+  bool box_is_drawn =
+      false;  ///< Whether drawn points stand for the box, and no rows of the user's.
+
+  [[nodiscard]] bool learns_values() const { return numbers && numbers->from_values; }
+  /// Returns whether there is a threshold or the answers are classes, so that a class means
+  /// something.
+  [[nodiscard]] bool has_classes() const { return !numbers || numbers->numbers.threshold; }
 
   /// Returns the scaling that a Learner of these inputs will have. The table must have its
   /// features.

@@ -108,6 +108,7 @@ struct TableOptions {
   std::vector<std::string> unlabelled{};
   bool match_case = false;  ///< Categories and labels that differ only in case are kept apart.
   bool keep_others = true;  ///< Fill Table::others, which only files of rows need.
+  std::optional<std::string> weight_column{};  ///< It is kept, and gives no feature.
 
   /// Returns whether a label is one of `unlabelled`.
   [[nodiscard]] bool marks_unlabelled(std::string_view label) const;

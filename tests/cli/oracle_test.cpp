@@ -27,9 +27,10 @@ TEST_F(Campaign, TheOracleGetsItsRowAsTextAndNothingIsRun) {
 TEST_F(Campaign, AThresholdOnAnyRanksGivesTheHistoryOfTheClasses) {
   const std::string history = output_of(run("classes", 8));
   EXPECT_EQ(lines("classes.log"), column(history, "row"));
-  EXPECT_EQ(
-      output_of(run("numbers", 8, "awk -F, 'NR == 2 { print $7 }'; exit", {"--threshold", "2"}), 3),
-      history);
+  EXPECT_EQ(output_of(run("numbers", 8, "awk -F, 'NR == 2 { print $7 }'; exit",
+                          {"--threshold", "2", "--learn-from", "classes"}),
+                      3),
+            history);
   EXPECT_THAT(error_of(run("numbers", 9, ":", {"--threshold", "3"})), says({"--threshold '2'"}));
 }
 

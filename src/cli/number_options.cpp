@@ -1,0 +1,92 @@
+#include "cli/number_options.hpp"
+
+#include <fmt/format.h>
+
+#include "base/option_values.hpp"
+#include "store/checkpoint.hpp"
+#include "store/files.hpp"
+#include "strategy/registry.hpp"
+
+namespace prospect {
+namespace {
+
+/// Returns the checkpoint, if it is of a run that has bought a label.
+std::optional<Document> begun_run(const Arguments& arguments) {
+  const std::optional<std::string> path = arguments.text("checkpoint");
+  if (!path || peek_file(*path, 1).empty()) return {};
+  Document stored = read_checkpoint(*path);
+  if (stored.has(layout::history::kState) &&
+      count(load_history(stored), Entry::State::kLabelled) > 0)
+    return stored;
+  return {};
+}
+
+/// A variance or a mean with no noise is that of a classifier's latent function.
+bool suits_values(const Options& options) {
+  const ModelOptions& model = options.model;
+  return options.goal == GoalKind::kRegress || model.noise_variance ||
+         (!model.signal_variance && !model.mean && !model.relevance &&
+          StrategySpec::parse(options.strategy).make()->traits().reads_values);
+}
+
+}  // namespace
+
+OptionGroup number_options() {
+  return {
+      "Answers that are numbers",
+      {{"threshold", "X", "the labels and the oracle's answers are numbers, positive from X up"},
+       {"positive", "SIDE", "above (default) or below: the side of the threshold that is positive"},
+       {"goal", "GOAL", "classify (default); or regress, to lower the numbers' squared error"},
+       {"learn-from", "WHAT",
+        "values (default), or classes: only each number's side of the threshold"},
+       {"noise-variance", "V",
+        "of an answer; with it, --signal-variance and --mean are in the answer's units"},
+       {"weight-column", "NAME", "the weight of each target, as in an importance sample"},
+       {"draws", "N",
+        "how many targets are drawn from the distributions of --bounds (default 65536)"}}};
+}
+
+std::optional<NumberOptions> read_number_options(const Arguments& arguments,
+                                                 const Options& options) {
+  NumberOptions read{
+      .numbers = {arguments.number("threshold"),
+                  one_of<Numbers::Side>("positive", arguments.text("positive").value_or("above"),
+                                        kSideNames)},
+      .weight_column = arguments.text("weight-column"),
+      .draws = arguments.count("draws", 100, 100'000'000).value_or(BoxSpace::kDraws)};
+  const bool numeric = read.numbers.threshold || options.goal == GoalKind::kRegress;
+  const std::optional<std::string> source = arguments.text("learn-from");
+  const std::optional<Document> run = numeric ? begun_run(arguments) : std::nullopt;
+  read.from_values =
+      source ? one_of<bool>("learn-from", *source, {{"values", true}, {"classes", false}})
+      : run  ? !run->get_or(layout::option("learn-from"), "").empty()
+             : suits_values(options);
+  if (!numeric && (arguments.text("positive") || source == "values"))
+    throw InputError(
+        "--positive and --learn-from values are for answers that are numbers; give --threshold");
+  for (const char* option : {"noise-variance", "weight-column", "draws"}) {
+    if (arguments.text(option) && !(numeric && read.from_values))
+      throw InputError(fmt::format(
+          "--{} is for a model of the numbers themselves; give --threshold and --learn-from values",
+          option));
+  }
+  if (options.goal == GoalKind::kRegress && !read.from_values)
+    throw InputError(
+        "--goal regress learns from the values; leave out --learn-from, or give another "
+        "--checkpoint");
+  if (!numeric) return {};
+  using enum NumberOptions::Numerals;
+  if (arguments.text("oracle") && read.numbers.threshold && source != "values")
+    read.numerals = run && run->get(layout::kReadingRules) == 1 ? kClasses : kEither;
+  return read;
+}
+
+std::vector<std::string> number_headings() {
+  return {"value", "share", "share_low", "share_high", "share_sample_error"};
+}
+
+void write_numbers(const Entry& entry, CsvWriter& csv) {
+  csv << entry.value << entry.share << entry.share_low << entry.share_high << entry.sample_error;
+}
+
+}  // namespace prospect

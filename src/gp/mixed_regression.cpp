@@ -1,0 +1,117 @@
+#include "gp/mixed_regression.hpp"
+
+#include "gp/evidence.hpp"
+#include "gp/sparse.hpp"
+#include "numerics/product.hpp"
+
+namespace prospect {
+namespace {
+
+/// A sign is read through this much noise besides, in units of the signal's variance. With none, a
+/// single sign that the values contradict would have no chance at all.
+constexpr double kSignNoise = 1e-3;
+
+/// Runs EP on the signs, given the values, and sets the sites and the whole evidence. `k` is the
+/// prior covariance of the observations, with their noise.
+void replace_signs(MixedRegression& fit, const Matrix& k, const Vector& all_signs) {
+  Rows measured;
+  Rows open;
+  for (Index row = 0; row < k.rows(); ++row)
+    (std::isnan(fit.values[row]) ? open : measured).push_back(row);
+
+  const PaddedMatrix<double> w = inverse_factor(to_padded(k(measured, measured)));
+  const Vector whitened = w.view() * Vector(fit.values(measured));
+  const PaddedMatrix<double> v = multiply(w, to_padded(k(measured, open)));
+  const Vector mean = v.view().transpose() * whitened;
+  const Matrix covariance = k(open, open) - product(v, v).view();
+
+  const double signal = fit.prior.covariance.signal_variance;
+  const Prior probit{{}, 0, {{fit.prior.event.threshold, kSignNoise * signal}}};
+  double half_log_det = 0;
+  const auto marginals = [&](const Sites& sites) {
+    const Factor factor = factorise(covariance, sites.tau);
+    half_log_det = factor.half_log_det;
+    const PaddedMatrix<double> u =
+        product(factor.whitener, to_padded(covariance), Fill::kUpperTriangle);
+    const Vector pull = sites.nu - sites.tau.cwiseProduct(mean);
+    return Projection{mean + covariance * pull - u.view().transpose() * (u.view() * pull),
+                      (covariance.diagonal() - column_norms(u)).cwiseMax(0)};
+  };
+  const Vector signs = all_signs(open);
+  const Vector none = Vector::Zero(signs.size());
+  Sites sites{none, none};
+  propagate_in_parallel(probit, signs, none, sites, marginals,
+                        {.max_sweeps = 60, .tolerance = 1e-4});
+
+  const Projection at = marginals(sites);
+  // The last term is what log_evidence() lacks where the prior's mean is not 0.
+  fit.log_evidence = w.view().diagonal().array().log().sum() - whitened.squaredNorm() / 2 +
+                     log_evidence(probit, signs, none, sites, at, half_log_det) +
+                     mean.dot(sites.nu - sites.tau.cwiseProduct(at.mean)) / 2;
+  const Vector variances = sites.tau.cwiseMax(1e-12 / signal).cwiseInverse();
+  fit.extra_noise(open) = variances;
+  fit.values(open) = sites.nu.cwiseProduct(variances);
+}
+
+void factorise_observed(MixedRegression& fit, PaddedMatrix<double> k) {
+  k.view().diagonal() += fit.extra_noise;
+  static_cast<Regression&>(fit) = regress(PosteriorCovariance(fit), std::move(k), fit.values);
+}
+
+}  // namespace
+
+MixedRegression regress_mixed(Prior prior, const Labelled& data, Vector values, Index inducing) {
+  const Index n = data.size();
+  const bool mixed = values.hasNaN();
+  if (inducing > 0 && !mixed) {
+    return {regress(std::move(prior), data.inputs, values, inducing_rows(data.signs, inducing)),
+            values, Vector::Zero(n)};
+  }
+  MixedRegression fit{{}, std::move(values), Vector::Zero(n)};
+  fit.prior = std::move(prior);
+  fit.set_basis(data.inputs, consecutive(n));
+  PaddedMatrix<double> k = covariance_tile(fit.prior.covariance, fit.inputs, fit.inputs);
+  if (mixed)
+    replace_signs(fit, k.view() + fit.noise_variance() * Matrix::Identity(n, n), data.signs);
+  factorise_observed(fit, std::move(k));
+  if (!mixed) {
+    fit.log_evidence = fit.whitener.view().diagonal().array().log().sum() -
+                       fit.values.dot(fit.coefficients.view().col(0)) / 2;
+  }
+  return fit;
+}
+
+MixedRegression awaiting(const MixedRegression& earlier, const Matrix& inputs) {
+  const Index known = earlier.values.size();
+  const Rows later = consecutive(inputs.rows() - known, known);
+  MixedRegression fit{{}, Vector(inputs.rows()), Vector::Zero(inputs.rows())};
+  fit.values.head(known) = earlier.values;
+  fit.values.tail(inputs.rows() - known) = Projected(earlier, inputs, later).means.view().row(0);
+  fit.extra_noise.head(known) = earlier.extra_noise;
+  if (std::ssize(earlier.basis) < known) {
+    static_cast<Regression&>(fit) =
+        regress(earlier.prior, inputs, fit.values, united(earlier.basis, later));
+    return fit;
+  }
+  fit.prior = earlier.prior;
+  fit.set_basis(inputs, consecutive(inputs.rows()));
+  factorise_observed(fit, covariance_tile(fit.prior.covariance, fit.inputs, fit.inputs));
+  return fit;
+}
+
+// With F = alpha alpha^T - C^-1 and C = K + the noise, the slope along K is tr(F K) / 2, and
+// tr(F C) = alpha . values - n.
+RegressionGradient evidence_gradient(const MixedRegression& fit) {
+  const Covariance& k = fit.prior.covariance;
+  const Vector alpha = fit.coefficients.view().col(0);
+  const PaddedMatrix<double> w = to_padded(fit.whitener.view().transpose());
+  Matrix f = -product(w, w).view();
+  f.noalias() += alpha * alpha.transpose();
+  const double of_noise =
+      (f.diagonal().array() * (fit.noise_variance() + fit.extra_noise.array())).sum();
+  return {k.has_lengths() ? length_gradient(k, fit.inputs, f) : Vector::Zero(k.view.features()),
+          (alpha.dot(fit.values) - static_cast<double>(alpha.size()) - of_noise) / 2, f.trace() / 2,
+          -alpha};
+}
+
+}  // namespace prospect

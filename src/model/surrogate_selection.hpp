@@ -1,0 +1,14 @@
+// The default model of numeric answers tunes several forms, and keeps the few most probable.
+#pragma once
+
+#include "model/surrogate_tuning.hpp"
+
+namespace prospect {
+
+/// Returns the surrogate of the examples, tuned on all ranks. It is a function of the examples in
+/// their order: `earlier`, which may be null, is that of the first of them, and only saves work.
+/// Throws InputError if they are too many.
+Surrogate fit_surrogate(const SurrogateHyperprior& hyperprior, Examples examples,
+                        const Surrogate* earlier, Dispatcher& dispatcher);
+
+}  // namespace prospect
