@@ -41,7 +41,8 @@ void run_value_gains(const PaddedMatrix<double>& shares, const PaddedMatrix<doub
           hn::IfThenElse(near < hn::Zero(tag), hn::MulAdd(tail, missed - mistaken, mistaken),
                          hn::MulAdd(tail, mistaken - missed, missed));
       const V d = indicator_covariance(rules, hn::Neg(a), near, hn::IfThenElseZero(flips, r));
-      const V gain = hn::Load(tag, terms[ValueTerm::kRisk] + x) - hn::NegMulAdd(fp + fn, d, stays);
+      const V gain = hn::Load(tag, terms[ValueTerm::kRisk] + x) -
+                     hn::IfThenElseZero(explained < one, hn::NegMulAdd(fp + fn, d, stays));
       gains[q] += hn::GetLane(
           hn::SumOfLanes(tag, hn::IfThenElseZero(flips, weight * hn::Max(gain, hn::Zero(tag)))));
     }

@@ -68,9 +68,11 @@ Kernel settle_kernel(const ModelOptions& options, const MatrixView& pool) {
 
 Hyperprior make_hyperprior(const ModelOptions& options, const MatrixView& pool,
                            const ProblemTraits& traits) {
+  // It may throw, and g++ 12 would then free the nested aggregate below twice.
+  const Kernel kernel = settle_kernel(options, pool);
   Prior given{{.view = {Vector::Ones(pool.cols())},
                .signal_variance = options.signal_variance.value_or(traits.multiclass ? 1 : 0),
-               .shape = shape_of(settle_kernel(options, pool))},
+               .shape = shape_of(kernel)},
               options.mean.value_or(0)};
   Covariance& k = given.covariance;
   const std::vector<double>& lengths = options.length_scale;

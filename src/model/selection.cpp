@@ -87,9 +87,9 @@ std::vector<Entrant> entrants_of(const Mixture& fitted, bool warm) {
   return all;
 }
 
-EpOptions rough_options_for(Index labels) {
-  return {.tolerance = kRoughEp.tolerance, .parallel = ep_options_for(labels).parallel};
-}
+/// Candidates are compared under this. Unlike sweeps in sequence, parallel ones that stop early
+/// leave nothing that depends on the order of the labels.
+constexpr EpOptions kComparingEp{.tolerance = kRoughEp.tolerance, .parallel = true};
 
 Labelled sample_of(const Labelled& data, Index most) {
   if (data.size() <= most) return data;
@@ -112,8 +112,7 @@ struct WeightJob {
         weigh_features(entrant.prior.covariance, [&](const Covariance& k, Vector& gradient) {
           Prior prior = entrant.prior;
           prior.covariance = k;
-          const Posterior posterior =
-              fit(std::move(prior), data, entrant.sites, rough_options_for(data.size()));
+          const Posterior posterior = fit(std::move(prior), data, entrant.sites, kComparingEp);
           entrant.sites = posterior.sites;
           gradient = evidence_gradient(posterior).log_length_scale;
           return posterior.log_evidence;
@@ -134,7 +133,7 @@ Mixture with_feature_weights(const Mixture& fitted, const Labelled& data, Dispat
   std::vector<Entrant> weighted = dispatcher.map(WeightJob{data, best}, std::ssize(best));
   for (std::size_t i = 0; i < best.size(); ++i)  // They share the map, and hold no copy.
     weighted[i].prior.covariance.view.quantiles = best[i].prior.covariance.view.quantiles;
-  return fit_each(weighted, data, rough_options_for(data.size()), dispatcher);
+  return fit_each(weighted, data, kComparingEp, dispatcher);
 }
 
 }  // namespace
@@ -189,15 +188,14 @@ Mixture weigh_candidates(const Hyperprior& hyperprior, const Labelled& data,
     return model;
   }
 
-  Mixture model = fit_each(entrants, compared, rough_options_for(compared.size()), dispatcher);
+  Mixture model = fit_each(entrants, compared, kComparingEp, dispatcher);
   if (hyperprior.weighs_features && compared.size() >= kFewestForWeights &&
       (compared.has_both_classes() || entrants[0].prior.covariance.of_pairs))
     std::ranges::move(with_feature_weights(model, compared, dispatcher), std::back_inserter(model));
   const Index of_one_view = most_components(data.size()) / 2;
   entrants = entrants_of(heaviest(std::move(model), of_one_view), compared.size() == data.size());
   if (data.size() > 2 * kMostComparedAgain && entrants.size() > 1) {
-    model = fit_each(entrants, sample_of(data, kMostComparedAgain),
-                     rough_options_for(kMostComparedAgain), dispatcher);
+    model = fit_each(entrants, sample_of(data, kMostComparedAgain), kComparingEp, dispatcher);
     entrants = entrants_of(heaviest(std::move(model), of_one_view), false);
   }
   model = heaviest(fit_each(entrants, data, options, dispatcher), of_one_view);

@@ -29,12 +29,12 @@ Prior load_prior(const Document& document, const layout::Component& fields, cons
   const Index features = document.get(fields.length_scale).rows;
   const auto kernel = one_of<Kernel>("kernel", document.get(fields.kernel), kKernelNames);
   document.require(kernel != Kernel::kAuto, fields.kernel);
+  const FeatureView view{
+      to_matrix(document.array(fields.length_scale, features, -1)),
+      to_matrix(document.matrix(fields.axes, features)),
+      one_of<ViewKind>("view", document.get_or(fields.view, "plain"), kViewNames)};
   const Covariance covariance{
-      {to_matrix(document.array(fields.length_scale, features, -1)),
-       to_matrix(document.matrix(fields.axes, features)),
-       one_of<ViewKind>("view", document.get_or(fields.view, "plain"), kViewNames)},
-      document.get(fields.signal_variance),
-      document.get(fields.offset_variance),
+      view, document.get(fields.signal_variance), document.get(fields.offset_variance),
       kernel == Kernel::kTanimoto ? Tanimoto{document.get_or(fields.linear, 0)} : shape_of(kernel),
       fit.points && fit.points->cols() == 2 * features};  // A pair is two items side by side.
   document.require(!fit.points || fit.points->cols() == covariance.width(), Path(fields.group));

@@ -130,7 +130,7 @@ std::vector<ScoredRow> batch_under_multiclass(const Acquisition& strategy,
     std::erase_if(open, [&](Index other) {
       return other == q || (distinct && pool.row(rows[other]) == pool.row(rows[q]));
     });
-    const Index answer = lookahead ? 0 : likeliest_class(now, q);  // A lookahead reads no mean.
+    const Index answer = likeliest_class(*classifier.pool, rows[q]);
     for (HeldComponent& one : held) one.tell(q, centred_one_hot({answer}, model.classes).row(0));
   }
   return picks;

@@ -22,8 +22,8 @@ TEST(NumbersReference, PredictionsAndBothGoalsMatch) {
                   return !row.at(theirs).empty();
                 }));
       for (const Record& row : found)
-        EXPECT_NEAR(std::stod(row.at(ours)),
-                    std::stod(expected[std::stoi(row.at("row"))].at(theirs)), 1e-8)
+        EXPECT_NEAR(parse_number(row.at(ours)).value(),
+                    parse_number(expected[std::stoi(row.at("row"))].at(theirs)).value(), 1e-8)
             << name << ' ' << theirs;
     };
     for (const char* figure : {"value", "value_sd", "p"}) compare({"predict"}, figure, figure);

@@ -31,6 +31,8 @@ class Stream : public testing::Test {
 };
 
 TEST_F(Stream, SpendsItsBudgetNearTheBoundaryAndNeverReadsADroppedLabel) {
+  pool = scratch.write(  // These labels are enough to show where the boundary is.
+      "pool.csv", output_of({"generate", "two-gaussians", "--rows", "100", "--labelled", "30"}));
   const Words options = {"--length", "400", "--strategy", "uncertainty"};
   const Outcome outcome = feed(first(400), options);
   const Words verdicts = column(outcome.out, "query");

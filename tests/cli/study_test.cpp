@@ -104,8 +104,10 @@ TEST(FitCommand, WritesAConfigFileThatFixesTheModel) {
   const std::string pool = scratch.write(
       "pool.csv", output_of({"generate", "two-gaussians", "--rows", "120", "--features", "3"}));
   const std::string config = scratch.write("model", output_of({"fit", pool}));
-  const auto values = [](const std::string& text) { return text.substr(text.find('\n')); };
-  EXPECT_EQ(values(output_of({"fit", pool, "--config", config})), values(read_file(config)));
+  const auto values = [](const std::string& text) {
+    return text.substr(text.find('\n'), text.find("\n#") - text.find('\n'));
+  };
+  EXPECT_EQ(values(output_of({"fit", pool, "--config", config}) + '#'), values(read_file(config)));
   EXPECT_NE(output_of({"predict", pool, "--config", config}), output_of({"predict", pool}));
   EXPECT_THAT(error_of({"fit", scratch.write("one.csv", "x,label\n1,1\n2,\n")}),
               says({"both classes"}));

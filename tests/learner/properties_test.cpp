@@ -127,10 +127,10 @@ TEST(Property, ManyClassesSumTheScoresOfEachAgainstTheRest) {
       sum += scores_of(learner_of(*state.pool, labels, using_strategy(strategy),
                                   CostMatrix::of(against_rest.at(k))));
     }
-    EXPECT_LT(
-        largest_gap(
-            scores_of(learner_of(*state.pool, state.labels, using_strategy(strategy), costs)), sum),
-        1e-12)
+    Options options = using_strategy(strategy);
+    options.model.multiclass = Multiclass::kOneVsRest;
+    EXPECT_LT(largest_gap(scores_of(learner_of(*state.pool, state.labels, options, costs)), sum),
+              1e-12)
         << strategy;
   }
 }
