@@ -203,7 +203,8 @@ def spoilt_errors(program: str, problem: Problem, spoil: str, run: int) -> list[
     x, g = problem.sample(run)
     x, g = x[:5000], g[:5000]
     noise = np.random.default_rng(run).normal(0, g.std() / 4, len(g))
-    answers = {"noisy": g + noise, "rounded": np.ceil(g / g.std()), "jump": g + np.sign(g) * g.std()}
+    sd = g.std()
+    answers = {"noisy": g + noise, "rounded": np.ceil(g / sd), "jump": g + np.sign(g) * sd}
     errors = []
     for source in (["--learn-from", "values"], ["--learn-from", "classes"]):
         words = ["--replay", "--budget", 60, *source]

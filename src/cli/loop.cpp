@@ -46,6 +46,33 @@ std::optional<double> read_seconds(const Arguments& arguments, const std::string
       fmt::format("--{} is {}; give a time such as 45, 90m, 2h or 1:30:00", option, quote(*text)));
 }
 
+std::size_t crashes_at_end(const History& history) {
+  return std::ranges::find(history.rbegin(), history.rend(), 0, &Entry::crashed) - history.rbegin();
+}
+
+/// Warns of what a run's last figures do not show.
+void note_doubts(Console& console, const History& history) {
+  constexpr std::size_t kLongStreak = 5;
+  if (crashes_at_end(history) >= kLongStreak) {
+    console.note(
+        fmt::format("warning: the last {0} queries all crashed, and count as positive; if the "
+                    "oracle had broken, repeat the "
+                    "command with a larger --budget and --max-failures {0}, which takes them back",
+                    crashes_at_end(history)));
+  }
+  const Entry* last = latest_with(history, &Entry::share);
+  if (last == nullptr) return;
+  if (last->share == 0) {
+    console.note(
+        "no target is called positive, and the interval cannot cover positives that no answer "
+        "hints at");
+  } else if (last->sample_error > std::max(last->share_high - last->share_low, last->share / 10)) {
+    console.note(
+        "the sample's own error is the larger one; more targets or --draws would lower it, and "
+        "more calls would not");
+  }
+}
+
 /// Says what may go wrong with the working directory that the calls will have.
 void note_working_directory(const Context& context, const CommandOptions& options) {
   if (!options.isolated && options.parallel > 1) {
@@ -215,7 +242,9 @@ RunSummary drive(const Context& context, Experiment& experiment, Oracle& oracle,
   };
   const auto observe = [&](const History& history) {
     if (at_end) return;
-    if (count(history, Entry::State::kLabelled) > printed) print_new(history);
+    // Crashes at the end are taken back if the oracle proves broken, so they wait.
+    if (count(history, Entry::State::kLabelled) > printed && crashes_at_end(history) == 0)
+      print_new(history);
     const bool endless = options.budget == std::numeric_limits<Index>::max();
     console.progress("labels", printed, endless ? 0 : options.budget, detail);
   };
@@ -236,6 +265,7 @@ void conclude(const Context& context, const RunSummary& summary, const RunOption
         fmt::format("{} set aside without a label; `prospect status {} --history` says why", failed,
                     printable(options.checkpoint)));
   }
+  note_doubts(console, summary.history);
   switch (summary.end) {
     case kBudgetSpent:
       return;

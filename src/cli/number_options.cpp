@@ -21,11 +21,11 @@ std::optional<Document> begun_run(const Arguments& arguments) {
   return {};
 }
 
-/// A variance or a mean with no noise is that of a classifier's latent function.
+/// Hyperparameters with no noise are those of a classifier's latent function.
 bool suits_values(const Options& options) {
   const ModelOptions& model = options.model;
   return options.goal == GoalKind::kRegress || model.noise_variance ||
-         (!model.signal_variance && !model.mean && !model.relevance &&
+         (model.length_scale.empty() && !model.signal_variance && !model.mean && !model.relevance &&
           StrategySpec::parse(options.strategy).make()->traits().reads_values);
 }
 
@@ -46,8 +46,8 @@ OptionGroup number_options() {
         "how many targets are drawn from the distributions of --bounds (default 65536)"}}};
 }
 
-std::optional<NumberOptions> read_number_options(const Arguments& arguments,
-                                                 const Options& options) {
+std::optional<NumberOptions> read_number_options(const Arguments& arguments, const Options& options,
+                                                 const Notes& notes) {
   NumberOptions read{
       .numbers = {arguments.number("threshold"),
                   one_of<Numbers::Side>("positive", arguments.text("positive").value_or("above"),
@@ -75,6 +75,10 @@ std::optional<NumberOptions> read_number_options(const Arguments& arguments,
         "--goal regress learns from the values; leave out --learn-from, or give another "
         "--checkpoint");
   if (!numeric) return {};
+  if (!source && !run && !read.from_values)
+    notes(
+        "with these options the model sees only each number's side of the threshold; "
+        "docs/numbers.md says which allow more");
   using enum NumberOptions::Numerals;
   if (arguments.text("oracle") && read.numbers.threshold && source != "values")
     read.numerals = run && run->get(layout::kReadingRules) == 1 ? kClasses : kEither;

@@ -12,8 +12,8 @@ OptionGroup number_options();
 
 /// Returns nothing unless the arguments say that answers are numbers. A run that has a checkpoint
 /// goes on learning from what it learned from.
-std::optional<NumberOptions> read_number_options(const Arguments& arguments,
-                                                 const Options& options);
+std::optional<NumberOptions> read_number_options(const Arguments& arguments, const Options& options,
+                                                 const Notes& notes);
 
 /// These give the columns of a history that has numbers: the answer, and then the share.
 std::vector<std::string> number_headings();

@@ -52,7 +52,7 @@ Inputs inputs_of_run(const Context& context, const Document& run, const std::str
   const Index classes = sources.classes->size();
   run.require(classes >= 2, layout::kClasses);
   const Options options = read_options(arguments);
-  sources.numbers = read_number_options(arguments, options);
+  sources.numbers = read_number_options(arguments, options, context.console.notes());
   Inputs inputs = load_inputs(sources, options, context.console.notes());
   if (!repriced && run.has(layout::kCosts))
     inputs.costs = {to_matrix(run.array(layout::kCosts, classes, classes))};
@@ -75,8 +75,15 @@ Learner learner_of_run(const Context& context, const Document& run, Inputs& inpu
   Learner learner = run.kind() == FileKind::kStream
                         ? take_stream_learner(inputs, {}, context.runtime())
                         : inputs.take_learner(context.runtime());
-  learner.restore(load_snapshot(run));
+  const Snapshot snapshot = load_snapshot(run);
   const History history = load_history(run);
+  if (inputs.learns_values()) {
+    const Numbers& now = inputs.numbers->numbers;
+    const bool same_side = now.positive == snapshot.fit->numbers.positive;
+    if (!same_side || now.threshold != snapshot.fit->numbers.threshold)
+      require_only_numbers(snapshot.fit->values, history, same_side);
+  }
+  learner.restore(snapshot);
   for (const Entry& entry : std::span(history).subspan(learned(run, history))) {
     if (entry.state == Entry::State::kLabelled)
       learner.tell(std::array{answer_of(entry, admit(entry.label, inputs.classes, learner))});

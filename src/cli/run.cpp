@@ -18,10 +18,25 @@
 namespace prospect {
 namespace {
 
-std::string number_as_written(double value, const Table& table) {
-  std::string text = fmt::format("{}", value);
-  if (table.decimal_commas) std::ranges::replace(text, '.', ',');
+/// Returns the cell for a labelled entry in a column of numbers. A class that is named by a numeral
+/// would be read back as that number, so it is written as an infinite one, which tells only its
+/// side.
+std::string number_cell(const Entry& entry, const Inputs& inputs) {
+  std::optional<double> value = entry.crashed == 0 ? parse_answer(entry.detail) : std::nullopt;
+  if (!value && !is_numeral(entry.label)) return entry.label;
+  const bool above = inputs.numbers.value().numbers.positive == Numbers::Side::kAbove;
+  if (!value) value = (entry.label == inputs.classes.names[1]) == above ? HUGE_VAL : -HUGE_VAL;
+  std::string text = fmt::format("{}", *value);
+  if (inputs.table.decimal_commas) std::ranges::replace(text, '.', ',');
   return text;
+}
+
+/// Returns whether the label column is one of numbers. Beside an oracle it is one of classes,
+/// unless it has a number already, or the options say so.
+bool holds_numbers(const Inputs& inputs) {
+  return inputs.numbers &&
+         (inputs.numbers->numerals == NumberOptions::Numerals::kNumbers ||
+          std::ranges::any_of(inputs.values, [](double value) { return !std::isnan(value); }));
 }
 
 /// Completes the options with what depends on the inputs.
@@ -39,6 +54,7 @@ RunOptions for_inputs(RunOptions options, const Arguments& arguments, const Inpu
     if (!inputs.has_classes() || inputs.classes.size() > 2)
       throw InputError("--on-crash positive needs two classes, or a --threshold");
     options.crash_label = inputs.classes.names[1];
+    options.retries_adapt = false;  // A passing fault must not become a label.
     if (!arguments.text("max-failures")) options.most_failures = kMostCrashesInARow;
   }
   return options;
@@ -54,13 +70,13 @@ Texts figure_headings(Texts usual, const Inputs& inputs) {
 /// that were bought are known.
 std::vector<std::string> final_labels(const Inputs& inputs, bool replay, const History& history) {
   std::vector<std::string> labels = inputs.table.labels;
+  const bool numeric = holds_numbers(inputs);
   for (const Label& known : inputs.labels) {
     if (replay) labels[known.row].clear();
   }
   for (const Entry& entry : history) {
     if (entry.state == Entry::State::kLabelled)
-      labels[entry.query.rows[0]] =
-          std::isnan(entry.value) ? entry.label : number_as_written(entry.value, inputs.table);
+      labels[entry.query.rows[0]] = numeric ? number_cell(entry, inputs) : entry.label;
     // A query that is set aside with no failed call was skipped, and its detail is the answer.
     if (entry.state == Entry::State::kFailed && entry.failed_calls == 0 && !entry.detail.empty())
       labels[entry.query.rows[0]] = entry.detail;
@@ -128,7 +144,7 @@ void execute_run(const Context& context) {
                              (!answers.replay() && (!interactive || sources.columns.keep.empty()));
   sources.fingerprinted = true;
   const Options learning = read_options(arguments);
-  sources.numbers = read_number_options(arguments, learning);
+  sources.numbers = read_number_options(arguments, learning, context.console.notes());
   Inputs inputs = load_inputs(sources, learning, context.console.notes());
   const RunOptions options = for_inputs(asked_for, arguments, inputs);
   if (anywhere) return run_anywhere(context, inputs, answers, options, output);

@@ -271,7 +271,7 @@ Options read_options(const Arguments& arguments) {
 Inputs read_inputs(const Context& context) {
   const Options options = read_options(context.arguments);
   Sources sources = read_sources(context.arguments);
-  sources.numbers = read_number_options(context.arguments, options);
+  sources.numbers = read_number_options(context.arguments, options, context.console.notes());
   return load_inputs(sources, options, context.console.notes());
 }
 

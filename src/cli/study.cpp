@@ -50,7 +50,7 @@ Design table_design(const Context& context) {
   }
   Sources sources = read_sources(arguments);
   const Options options = read_options(arguments);
-  sources.numbers = read_number_options(arguments, options);
+  sources.numbers = read_number_options(arguments, options, context.console.notes());
   const Inputs inputs = load_inputs(sources, options, context.console.notes());
   const Numbers numbers = numbers_for_study(inputs);
   Design design;

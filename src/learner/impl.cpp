@@ -76,8 +76,8 @@ void check_numbers(const Problem& problem, const Options& options, const Strateg
     return;
   }
   const std::optional<double>& threshold = problem.numbers->threshold;
-  require(threshold ? std::isfinite(*threshold) : options.goal == GoalKind::kRegress,
-          "numeric answers need a finite --threshold, or --goal regress");
+  require(threshold ? std::abs(*threshold) < 1e100 : options.goal == GoalKind::kRegress,
+          "numeric answers need a --threshold between -1e100 and 1e100, or --goal regress");
   require(problem.classes == 2, "a threshold gives two classes, but the problem has more");
   require(std::holds_alternative<PoolSpace>(problem.space) ||
               std::holds_alternative<BoxSpace>(problem.space),

@@ -88,10 +88,29 @@ Examples tuning_examples(const Examples& all, Index count) {
   return all.subset(rows);
 }
 
+/// Returns how far from the threshold an answer may lie and still count as a number. The limit is
+/// the first wide gap among the answers' distances, past the nearest few, and is infinite if there
+/// is none.
+double reach_of(const SurrogateHyperprior& given, const Examples& examples) {
+  constexpr double kWideGap = 200;
+  if (given.fixed() || !given.threshold) return HUGE_VAL;
+  Vector distances = (examples.values(measured_rows(examples)).array() - *given.threshold).abs();
+  std::sort(distances.begin(), distances.end());
+  for (Index i = std::max<Index>(3, distances.size() / 3); i < distances.size(); ++i) {
+    if (distances[i - 1] > 0 && distances[i] > kWideGap * distances[i - 1])
+      return std::sqrt(kWideGap) * distances[i - 1];
+  }
+  return HUGE_VAL;
+}
+
 std::vector<SurrogatePrior> choose_forms(const SurrogateHyperprior& hyperprior, Examples examples,
                                          Dispatcher& dispatcher) {
   constexpr Index kMostKept = 3;
   constexpr double kLeastShare = 0.05;  // Relative to the heaviest.
+  const double reach = reach_of(hyperprior, examples);
+  const double lowest = hyperprior.threshold.value_or(0) - reach;
+  const double highest = hyperprior.threshold.value_or(0) + reach;
+  examples.values = examples.values.unaryExpr(Warp{.lowest = lowest, .highest = highest});
   const std::vector<SurrogateForm> forms = forms_for(hyperprior, examples);
   std::vector<SurrogatePrior> all =
       dispatcher.map(FormJob{hyperprior, forms, std::move(examples)}, std::ssize(forms));
@@ -104,7 +123,11 @@ std::vector<SurrogatePrior> choose_forms(const SurrogateHyperprior& hyperprior, 
     all[i].weight = i == order[0] ? 1 : std::exp(scores[i] - scores[order[0]]);
     if (all[i].weight >= kLeastShare) total += kept.emplace_back(all[i]).weight;
   }
-  for (SurrogatePrior& one : kept) one.weight /= total;
+  for (SurrogatePrior& one : kept) {
+    one.weight /= total;
+    one.warp.lowest = lowest;
+    one.warp.highest = highest;
+  }
   return kept;
 }
 

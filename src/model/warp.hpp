@@ -15,8 +15,13 @@ struct Warp {
   double width = 0;
   double offset = 0;
   double unit = 1;
+  /// An answer beyond these is taken for a solver's mark, such as 1e30, and tells only its class.
+  double lowest = -HUGE_VAL;
+  double highest = HUGE_VAL;
 
+  /// Returns z, or NaN for an answer that tells only its class.
   [[nodiscard]] double operator()(double y) const {
+    if (y < lowest || y > highest) return std::nan("");
     return ((width > 0 ? std::asinh((y - centre) / width) : y) - offset) / unit;
   }
 

@@ -29,7 +29,8 @@ bool was_answered(const Entry& entry) {
 
 bool retries_are_useless(const History& history) {
   const auto any = [&](auto test) { return std::ranges::any_of(history, test); };
-  return any(was_answered) && any(has_crashed) &&
+  constexpr Index kTrialEvery = 8;  // Now and then the repeats get another chance to help.
+  return any(was_answered) && std::ranges::count_if(history, has_crashed) % kTrialEvery != 0 &&
          !any([](const Entry& entry) { return was_answered(entry) && entry.failed_calls > 0; });
 }
 
@@ -237,7 +238,7 @@ class Loop {
       return;
     }
     const auto place = history_.begin() + settled(history_);
-    if (answer.kind == kFailure && labels_crashes()) {
+    if (answer.kind == kFailure && labels_crash(answer)) {
       entry->crashed = 1;
       entry->label = *options_.crash_label;
     }
@@ -250,8 +251,10 @@ class Loop {
     std::rotate(place, entry, entry + 1);
   }
 
-  [[nodiscard]] bool labels_crashes() const {
-    return options_.crash_label && std::ranges::any_of(history_, was_answered);
+  /// The shell's codes for a command that it cannot start say nothing of the query.
+  [[nodiscard]] bool labels_crash(const Reply& answer) const {
+    return options_.crash_label && !answer.text.ends_with("exit code 126") &&
+           !answer.text.ends_with("exit code 127") && std::ranges::any_of(history_, was_answered);
   }
 
   bool will_retry(Entry& entry, const Reply& answer) {
@@ -260,9 +263,9 @@ class Loop {
     const std::vector<std::string> lines = split(trim(answer.errors), '\n');
     notes_(fmt::format("call {} failed: {}{}; {}", entry.call, answer.text,
                        lines.empty() ? "" : " (" + quote(lines.back()) + ")",
-                       again              ? "trying again"
-                       : labels_crashes() ? "it counts as positive"
-                                          : "it is set aside"));
+                       again                  ? "trying again"
+                       : labels_crash(answer) ? "it counts as positive"
+                                              : "it is set aside"));
     return again;
   }
 

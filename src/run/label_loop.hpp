@@ -15,8 +15,8 @@ struct RunOptions {
   Index batch = 1;
   /// A failed call is repeated this often before its query is set aside.
   Index retries = 2;
-  /// If this is set, the repeats end once they have proved useless: a query has failed them all,
-  /// and none has ever brought an answer.
+  /// If this is set, most repeats are left out once they have proved useless: a query has failed
+  /// them all, and none has ever brought an answer.
   bool retries_adapt = false;
   /// If this is set, a query whose calls fail gets this label, once the oracle has ever answered.
   std::optional<std::string> crash_label{};

@@ -19,6 +19,21 @@ Index admit(const std::string& label, Classes& classes, Learner& learner) {
   return added;
 }
 
+void require_only_numbers(const std::vector<double>& values, const History& history,
+                          bool same_side) {
+  const auto has_none = [](const Entry& entry) {
+    return entry.state == Entry::State::kLabelled && entry.crashed == 0 && std::isnan(entry.value);
+  };
+  const Index crashes = same_side ? std::ranges::count(history, 1, &Entry::crashed) : 0;
+  if (std::ranges::none_of(history, has_none) &&
+      std::ranges::count_if(values, [](double value) { return std::isnan(value); }) <= crashes)
+    return;
+  throw InputError(
+      "some of the run's labels are only a class, which holds for the checkpoint's own --threshold "
+      "and --positive; go "
+      "back to those, or start another run from the rows that have numbers");
+}
+
 Answer answer_of(const Entry& entry, Index label) {
   return {entry.query, label,
           std::isfinite(entry.value) ? std::optional(entry.value) : std::nullopt};
@@ -119,15 +134,10 @@ void LearnerExperiment::revise(const Document& stored, History& history) {
     return stored.get_or(layout::option(name), "") == now.at(layout::option(name));
   };
   if (!inputs_.learns_values() || (same("threshold") && same("positive"))) return;
+  require_only_numbers(load_fit(stored)->values, history, same("positive"));
   Entry* last = nullptr;
   for (Entry& entry : history) {
     if (entry.state != Entry::State::kLabelled) continue;
-    if (std::isnan(entry.value) && entry.crashed == 0) {
-      throw InputError(fmt::format(
-          "call {} answered only {}, which holds for the checkpoint's own --threshold and "
-          "--positive; go back to those, or give another --checkpoint",
-          entry.call, quote(entry.label)));
-    }
     if (entry.crashed == 0) entry.label = classes_.names[numbers_.value().class_of(entry.value)];
     for (const auto figure : {&Entry::risk, &Entry::accuracy, &Entry::saving, &Entry::share,
                               &Entry::share_low, &Entry::share_high, &Entry::sample_error})

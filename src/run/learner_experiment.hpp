@@ -34,6 +34,11 @@ struct AnswerOptions {
 /// Returns the class of a label that a run has accepted. A new class is added to both arguments.
 Index admit(const std::string& label, Classes& classes, Learner& learner);
 
+/// Throws InputError unless a run can take another threshold: each label must have a finite number,
+/// or stand for a crash while the positive side stays. `values` are those of the stored model.
+void require_only_numbers(const std::vector<double>& values, const History& history,
+                          bool same_side);
+
 /// Returns a labelled entry as the answer of this class, with any number that it has.
 Answer answer_of(const Entry& entry, Index label);
 

@@ -102,7 +102,8 @@ void store_surrogate(const FitRecord& fit, Document& document) {
     document.set(fields.weight, weight);
     document.set(fields.noise_variance, prior.likelihood.positive.noise_variance);
     document.set(fields.threshold, prior.event.threshold);
-    document.set(fields.warp, {{warp.centre, warp.width, warp.offset, warp.unit}});
+    document.set(fields.warp,
+                 {{warp.centre, warp.width, warp.offset, warp.unit, warp.lowest, warp.highest}});
     document.set(fields.misfit, misfit);
   }
 }
@@ -118,10 +119,10 @@ void load_surrogate(const Document& document, FitRecord& fit) {
     Prior prior = load_prior(document, fields, fit);
     prior.likelihood.positive.noise_variance = document.get(fields.noise_variance);
     prior.event = {document.get(fields.threshold), 0};
-    const auto& warp = document.list(fields.warp, 4);
+    const auto& warp = document.list(fields.warp, 6);
     fit.surrogate.push_back({document.get(fields.weight),
                              prior,
-                             {warp[0], warp[1], warp[2], warp[3]},
+                             {warp[0], warp[1], warp[2], warp[3], warp[4], warp[5]},
                              document.get(fields.misfit)});
   }
   document.require(!fit.surrogate.empty(), layout::surrogate::kMixture.components);

@@ -25,22 +25,23 @@ std::optional<double> number_in_cell(std::string text, bool decimal_commas) {
   return parse_answer(text);
 }
 
-/// Returns whether the numerals are all classes: the named ones, or else at most two of -1, 0, 1
-/// and 2.
+/// Returns whether the numerals are all classes: the named ones, or else at most two whole numbers
+/// that repeat or are small.
 bool numerals_look_like_classes(const std::vector<LabelCells>& all,
                                 const std::optional<Classes>& named) {
-  std::set<double> seen;
+  std::multiset<double> values;
   for (const LabelCells& file : all) {
     for (const LabelCells::Entry& entry : file.entries) {
       const std::optional<double> value = number_in_cell(entry.text, true);
       if (!value) continue;
-      if (named ? !named->classify(entry.text)
-                : *value != std::floor(*value) || *value < -1 || *value > 2)
+      if (named ? !named->classify(entry.text) : *value != std::floor(*value) || std::isinf(*value))
         return false;
-      seen.insert(*value);
+      values.insert(*value);
     }
   }
-  return !seen.empty() && seen.size() <= 2;
+  const std::size_t distinct = std::set(values.begin(), values.end()).size();
+  return distinct > 0 && distinct <= 2 &&
+         (named || distinct < values.size() || (*values.begin() >= -1 && *values.rbegin() <= 4));
 }
 
 }  // namespace
@@ -94,16 +95,25 @@ std::vector<Measurement> take_numbers(std::vector<LabelCells>& all, const Number
   return measured;
 }
 
-void refuse_words(const std::vector<LabelCells>& all) {
+void refuse_words(const std::vector<LabelCells>& all, bool has_threshold) {
   const Texts plain = {"yes", "no", "true", "false"};
   for (const LabelCells& file : all) {
     for (const LabelCells::Entry& entry : file.entries) {
-      if (is_missing(entry.text) || std::ranges::count(plain, label_key(entry.text)) > 0) continue;
+      if (is_missing(entry.text) ||
+          (has_threshold && std::ranges::count(plain, label_key(entry.text)) > 0))
+        continue;
+      if (is_numeral(entry.text)) {
+        throw InputError(fmt::format(
+            "{}: in the answer {} the comma may part thousands or decimals; use a decimal point "
+            "and no thousands separators",
+            place_of(file.file, entry), quote(entry.text)));
+      }
       throw InputError(
-          fmt::format("{}: the answer {} is no number. Correct it; or if it is a class, name both "
-                      "in --classes NEGATIVE,POSITIVE; "
+          fmt::format("{}: the answer {} is no number. Correct it; or if it is a class, {}name "
+                      "both in --classes NEGATIVE,POSITIVE; "
                       "or if it is no answer, name it with --skip-label",
-                      place_of(file.file, entry), quote(entry.text)));
+                      place_of(file.file, entry), quote(entry.text),
+                      has_threshold ? "" : "give --threshold and "));
     }
   }
 }

@@ -28,7 +28,7 @@ std::vector<Measurement> take_numbers(std::vector<LabelCells>& all, const Number
 
 /// Throws InputError at the first of these cells that is a word, unless that says by itself which
 /// side of the threshold it is on, as yes and no do.
-void refuse_words(const std::vector<LabelCells>& all);
+void refuse_words(const std::vector<LabelCells>& all, bool has_threshold);
 
 /// Adds the measurements' classes to the labels, and sorts both by row. Returns the value of each
 /// label, which is NaN where there is only a class.

@@ -154,6 +154,10 @@ Classes Classes::infer(const std::vector<LabelCells>& all, const Notes& notes, b
         fmt::format("there are {} classes: {}; --skip-label names an answer that is no class, "
                     "and --unlabelled a mark for no label yet",
                     seen.size(), quote_all(seen)));
+    if (std::ranges::any_of(seen, [](const std::string& text) {
+          return is_numeral(text) && text.find_first_of(".,") != std::string::npos;
+        }))
+      notes("if the labels are measured numbers, give --threshold or --goal regress");
     return {seen, false, false, match_case};
   }
   const bool presumed = seen.size() < 2;

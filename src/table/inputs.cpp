@@ -251,7 +251,8 @@ Inputs load_inputs(Table pool, const Sources& sources, const Options& options, c
   std::vector<Measurement> measured;
   if (sources.numbers)
     measured = take_numbers(labels, *sources.numbers, sources.classes, table.decimal_commas, notes);
-  if (!inputs.has_classes() || (!measured.empty() && !sources.classes)) refuse_words(labels);
+  if (!inputs.has_classes() || (!measured.empty() && !sources.classes))
+    refuse_words(labels, inputs.has_classes());
   inputs.classes = settle_classes(labels, table, sources, options, notes);
   if (sources.numbers && inputs.classes.size() > 2)
     throw InputError("--threshold gives two classes, but there are more; leave it out");

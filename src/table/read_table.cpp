@@ -167,6 +167,7 @@ Table read_table_like(const std::string& path, const Table& pool, const TableOpt
   };
   TableOptions plain{
       .labels_elsewhere = true, .impute = options.impute, .reading = options.reading};
+  plain.weight_column = options.weight_column;
   if (is_array_file(path)) {
     // It may have just the features, or all the columns that the pool had.
     Table other = read_array_table(path, plain, notes);
@@ -187,9 +188,9 @@ Table read_table_like(const std::string& path, const Table& pool, const TableOpt
       match_headerless(csv, pool);
   }
   csv.require_rows();
-  const Roles roles{
-      csv.find(pool.label_name) ? csv.find(pool.label_name) : find_label(csv, options),
-      options.id_column ? csv.find(*options.id_column) : std::nullopt};
+  Roles roles{csv.find(pool.label_name) ? csv.find(pool.label_name) : find_label(csv, options),
+              options.id_column ? csv.find(*options.id_column) : std::nullopt};
+  if (options.weight_column) roles.kept = {csv.require(*options.weight_column, "--weight-column")};
   Table other = read_rows(csv, {csv, pool, options.impute}, roles, notes);
   other.label_name = pool.label_name;
   return completed(std::move(other));

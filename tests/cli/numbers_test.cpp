@@ -202,5 +202,30 @@ TEST_F(NumericRun, ABadDistributionIsRefusedAtItsLine) {
   }
 }
 
+TEST_F(NumericRun, AWrittenTableReadsBackWithEveryRowOnItsSide) {
+  const std::string written = scratch.path("written.csv");
+  pool = table({"0.5", "", "", "", "", "", "", "", "", ""});
+  const std::string oracle = "awk -F, 'NR == 2 { if ($1 > 7) exit 3; print $1 + 0.5 }'; exit";
+  const Words options = {"--threshold", "6", "--on-crash", "positive", "--write-table", written};
+  output_of(run("c", 9, oracle, options));
+  EXPECT_THAT(column(output_of({"predict", written, "--threshold", "6"}), "label"),
+              ElementsAre("0", "0", "0", "0", "0", "0", "1", "1", "1", "1"));
+  EXPECT_THAT(error_of(run("c", 9, oracle, options + Words{"--positive", "below"})),
+              says({"only a class"}));
+
+  pool = table({"2", "2", "", "", "", "", "", "", "4", "4"});  // These are codes for the classes.
+  output_of(run("codes", 6, oracle, options));
+  EXPECT_THAT(column(read_file(written), "label"),
+              ElementsAre("2", "2", "2", "2", "2", "2", "4", "4", "4", "4"));
+}
+
+TEST_F(NumericRun, TargetsHaveTheirOwnWeightsAndASolversMarkTellsOnlyItsSide) {
+  const std::string known = table({"0.5", "1.5", "2.5", "3.5", "4.5", "5.5", "", "1e30"});
+  const Outcome outcome =
+      run_prospect({"suggest", known, "--threshold", "4", "--weight-column", "w", "--targets",
+                    scratch.write("t.csv", "x,w\n1,1\n2.5,2\n5,1\n")});
+  EXPECT_THAT(outcome.err, says({"the share of positives is 0.25 (95%: 0.25 to 0.25)"}));
+}
+
 }  // namespace
 }  // namespace prospect::test
