@@ -116,7 +116,7 @@ run=(pool.csv --threshold 3.1416 --classes "stays,flips")
 # The cluster guide's probability of failure, which is exactly 1.0e-4.
 beam=$(submit beam -N2 -n4 jobs/campaign.sbatch --anywhere --bounds beam/inputs.csv --oracle beam/oracle.sh \
   --isolate-calls --parallel-oracles 4 --threshold 30 --target-share-error 0.05 --budget 200 \
-  --checkpoint beam.h5 --output beam.csv)
+  --draws 1000000 --checkpoint beam.h5 --output beam.csv)
 await done_with "$beam"
 # shellcheck disable=SC2016 # The fields are awk's.
 check "the beam's share is found" awk -F, 'END { exit !(NR < 150 && $10 > 9e-5 && $10 < 11e-5) }' beam.csv

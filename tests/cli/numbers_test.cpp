@@ -65,6 +65,11 @@ TEST_F(NumericRun, TheHistoryIsTheSameOnAnyRanksAndAfterAResume) {
 }
 
 TEST_F(NumericRun, ACheckpointGoesOnWithAnotherThresholdAndBuysNothingTwice) {
+  output_of(numeric("classes", 1));
+  EXPECT_THAT(error_of(numeric("classes", 1, {"--threshold", "2"})), says({"only a class"}));
+
+  pool = scratch.write("bare.csv",
+                       output_of({"generate", "waveform", "--rows", "150", "--labelled", "0"}));
   const Words before = column(output_of(numeric("c", 10)), "value");
   const std::string after =
       output_of(numeric("c", 10, {"--threshold", "2", "--positive", "below"}));
