@@ -4,15 +4,17 @@ import sys
 from pathlib import Path
 
 import extensions
+import guarantees
 import online
 import published
 import reliability
+import screening
 import suites
 from studies import Lab
 
 if __name__ == "__main__":
     program, folder, *wanted = sys.argv[1:]
-    modules = (published, online, extensions, suites, reliability)
+    modules = (published, online, extensions, suites, reliability, screening, guarantees)
     parts = {part.__name__: part for module in modules for part in module.PARTS}
     if unknown := set(wanted) - set(parts):
         sys.exit(f"There is no part {', '.join(unknown)}; the parts are {', '.join(parts)}.")

@@ -71,6 +71,13 @@ struct Share {
   double sample_error = 0;
 };
 
+/// How far a search for positives has come.
+struct Recall {
+  std::int64_t found = 0;  ///< The number of rows that are labelled positive.
+  /// They are at least this share of all the positives, at the confidence that was asked for.
+  double established = 0;
+};
+
 /// What the model expects of one label, whichever strategy chose the query.
 struct Appraisal {
   std::vector<double> probabilities{};  ///< The present probability of each class.
@@ -190,7 +197,8 @@ class Learner {
   /// Predicts the rows of the space itself: the pool, the sample or the items.
   [[nodiscard]] Predictions predict() const;
 
-  /// Returns the mean cost that the model expects of a decision at a target.
+  /// Returns the mean cost that the model expects of a decision at a target. If the goal is to
+  /// find, it is the share of the unlabelled rows that the model expects to be positive.
   [[nodiscard]] double risk() const;
   /// Returns the number of targets that risk() is the mean over.
   [[nodiscard]] std::int64_t targets() const;
@@ -199,13 +207,18 @@ class Learner {
   /// targets. The problem must have Numbers with a threshold.
   [[nodiscard]] Share share() const;
 
+  /// Returns the recall among the rows of a pool that are not excluded. It rests on the order in
+  /// which the answers were told, and on the rows being no poorer in positives than random ones. It
+  /// does not rest on the model. Problem::labels count as found, but have no order.
+  [[nodiscard]] Recall recall(double confidence = 0.95) const;
+
   /// Returns whether the labels say enough for risk() or share() to be a reason to stop. They must
   /// include two classes, and of two the model must call some row positive. Numbers must be 20.
   [[nodiscard]] bool risk_is_informed() const;
 
   /// Returns whether ask() looks for another class among the rows least like the labelled ones, and
   /// not for the best score. The lookahead of a learned model does so while three or more labels
-  /// all agree.
+  /// all agree, and a search for positives until it has one.
   [[nodiscard]] bool seeks_second_class() const;
 
   /// Returns what the model expects of this query's label. It takes no account of pending queries.

@@ -61,9 +61,9 @@ struct ModelOptions {
   void validate(std::int64_t feature_count) const;
 };
 
-/// What the answers are bought for: to lower the cost of wrong decisions, or the squared error of a
-/// numeric answer.
-enum class GoalKind { kClassify, kRegress };
+/// What the answers are bought for: to lower the cost of wrong decisions, to lower the squared
+/// error of a numeric answer, or to find as many positives as possible.
+enum class GoalKind { kClassify, kRegress, kFind };
 
 /// Everything that decides which rows are chosen.
 struct Options {
@@ -74,6 +74,8 @@ struct Options {
   std::int64_t batch = 1;  ///< The number of queries that are chosen at a time.
   std::uint64_t seed = 0;
   GoalKind goal = GoalKind::kClassify;
+  /// The class that kFind looks for. Of two classes the default is 1, and of more it must be given.
+  std::optional<std::int64_t> positive_class{};
 };
 
 }  // namespace prospect

@@ -12,7 +12,7 @@ namespace prospect {
 
 /// The names that options and checkpoints use, in the order of Numbers::Side and of GoalKind.
 constexpr std::array<std::string_view, 2> kSideNames = {"above", "below"};
-constexpr std::array<std::string_view, 2> kGoalNames = {"classify", "regress"};
+constexpr std::array<std::string_view, 3> kGoalNames = {"classify", "regress", "find"};
 
 inline std::string name_of(Numbers::Side side) {
   return std::string(kSideNames.at(static_cast<std::size_t>(side)));

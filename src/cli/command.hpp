@@ -40,6 +40,7 @@ struct Command {
 
 Command suggest_command();
 Command predict_command();
+Command evaluate_command();
 Command fit_command();
 Command run_command();
 Command compare_command();

@@ -3,6 +3,7 @@
 
 #include "base/random.hpp"
 #include "base/text.hpp"
+#include "cli/model_source.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "model/reliance.hpp"
@@ -76,11 +77,27 @@ std::string surrogate_settings(const Context& context, const Inputs& inputs, Exa
   return text;
 }
 
+void save_model(const Context& context, LabelledPool& pool, const std::string& path) {
+  check_replaceable(path, FileKind::kModel);
+  const SavedModel model = pool.take_model();
+  model.write(path);
+  context.console.note(fmt::format(
+      "the model of {} labels is saved; `prospect predict --model {} --at TABLE` uses it",
+      model.fitted.examples().size(), printable(path)));
+}
+
 void execute_fit(const Context& context) {
   const Arguments& arguments = context.arguments;
   check_destination(arguments, "output");
+  check_destination(arguments, "save");
+  const std::optional<std::string> save = arguments.text("save");
+  if (arguments.text("checkpoint") && (!save || arguments.text("output")))
+    throw InputError("--checkpoint is for saving a run's model; give --save, and no --output");
   TuneOptions options = read_tune_options(arguments);
-  Inputs inputs = read_inputs(context);
+  LabelledPool pool(context);
+  if (save && !arguments.text("output")) return save_model(context, pool, *save);
+  Inputs inputs = pool.inputs();
+  if (save) save_model(context, pool, *save);
   if (inputs.options.model.relevance) return write_relevance(context, inputs);
   Examples data = Examples::of(inputs.table.features, inputs.labels);
   data.inputs = inputs.scaling().apply(std::move(data.inputs));
@@ -125,13 +142,17 @@ void execute_fit(const Context& context) {
 Command fit_command() {
   return {"fit",
           "POOL",
-          "learn hyperparameters from the labelled rows",
+          "learn hyperparameters from the labelled rows, or save the model",
           "Maximises the EP evidence, and prints the result as a file that --config reads. Any\n"
           "hyperparameter that is given stays as it is. Comments at the end say which views and\n"
           "features the default model relies on. With --relevance it prints instead, for each\n"
-          "feature, the probability that it matters.\n",
+          "feature, the probability that it matters. With --save it writes the model that predict\n"
+          "would use under the same options, and tunes nothing unless --output is given too.\n",
           "prospect fit labelled.csv --output model.txt",
-          {tune_options(),
+          {{"Saving",
+            {{"save", "FILE", "write the model as one HDF5 file, which needs no pool"},
+             checkpoint_option()}},
+           tune_options(),
            {"Any point", {bounds_option()}},
            leave_out(number_options(), {"draws"}),
            table_options(),

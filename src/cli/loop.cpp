@@ -146,11 +146,12 @@ RunOptions read_run_options(const Context& context) {
     return text ? std::optional(positive_number(name, *text)) : std::nullopt;
   };
   RunOptions options;
-  StoppingRules& rules =
-      options.stopping = {positive("label-cost"), positive("population"), positive("target-risk"),
-                          positive("target-share-error")};
+  StoppingRules& rules = options.stopping = {
+      positive("label-cost"),         positive("population"),    positive("target-risk"),
+      positive("target-share-error"), positive("target-recall"), positive("target-cost")};
   rules.patience = arguments.count("patience", 1).value_or(rules.patience);
   const bool ends_itself = rules.label_cost || rules.target_risk || rules.target_share_error ||
+                           rules.target_recall || rules.target_cost ||
                            arguments.flag("interactive");
   options.budget = ends_itself
                        ? arguments.count("budget", 0).value_or(std::numeric_limits<Index>::max())
@@ -236,6 +237,9 @@ RunSummary drive(const Context& context, Experiment& experiment, Oracle& oracle,
             "share {:.3g} (95%: {:.3g} to {:.3g}; the sample's own standard error is {:.2g})",
             entry.share, entry.share_low, entry.share_high, entry.sample_error);
       if (!std::isnan(entry.accuracy)) detail += fmt::format(", accuracy {:.3f}", entry.accuracy);
+      if (!std::isnan(entry.found)) detail = fmt::format("found {}", entry.found);
+      if (!std::isnan(entry.recall))
+        detail += fmt::format(", recall at least {:.3f}", std::floor(1000 * entry.recall) / 1000);
     }
     printed = step;
     output.flush();
@@ -266,6 +270,12 @@ void conclude(const Context& context, const RunSummary& summary, const RunOption
                     printable(options.checkpoint)));
   }
   note_doubts(console, summary.history);
+  if (const Entry* look = latest_with(summary.history, &Entry::cost)) {
+    console.note(
+        fmt::format("on {} audit rows the cost was {:.3g} a row, in an interval from {:.3g} to "
+                    "{:.3g}; the model then expected {:.3g}",
+                    look->audited, look->cost, look->cost_low, look->cost_high, look->risk));
+  }
   switch (summary.end) {
     case kBudgetSpent:
       return;
@@ -285,6 +295,12 @@ void conclude(const Context& context, const RunSummary& summary, const RunOption
       return console.note(fmt::format(
           "stopped: the share has been known to within --target-share-error {} for {} labels",
           *rules.target_share_error, rules.patience));
+    case kRecallReached:
+      return console.note(
+          fmt::format("stopped: --target-recall {} is established", *rules.target_recall));
+    case kCostEstablished:
+      return console.note(
+          fmt::format("stopped: --target-cost {} is established", *rules.target_cost));
     case kQuit:
       return console.note("every answer is saved; the same command goes on from here");
     case kOracleBroken:

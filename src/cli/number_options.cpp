@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/option_values.hpp"
+#include "run/history.hpp"
 #include "store/checkpoint.hpp"
 #include "store/files.hpp"
 #include "strategy/registry.hpp"
@@ -33,10 +34,12 @@ bool suits_values(const Options& options) {
 
 OptionGroup number_options() {
   return {
-      "Answers that are numbers",
+      "The goal, and answers that are numbers",
       {{"threshold", "X", "the labels and the oracle's answers are numbers, positive from X up"},
-       {"positive", "SIDE", "above (default) or below: the side of the threshold that is positive"},
-       {"goal", "GOAL", "classify (default); or regress, to lower the numbers' squared error"},
+       {"positive", "WHICH",
+        "above (default) or below the threshold; or the class that --goal find seeks"},
+       {"goal", "GOAL",
+        "classify (default); find, the most positives; or regress, the least squared error"},
        {"learn-from", "WHAT",
         "values (default), or classes: only each number's side of the threshold"},
        {"noise-variance", "V",
@@ -48,12 +51,12 @@ OptionGroup number_options() {
 
 std::optional<NumberOptions> read_number_options(const Arguments& arguments, const Options& options,
                                                  const Notes& notes) {
-  NumberOptions read{
-      .numbers = {arguments.number("threshold"),
-                  one_of<Numbers::Side>("positive", arguments.text("positive").value_or("above"),
-                                        kSideNames)},
-      .weight_column = arguments.text("weight-column"),
-      .draws = arguments.count("draws", 100, 100'000'000).value_or(BoxSpace::kDraws)};
+  const bool names_class = options.goal == GoalKind::kFind && !arguments.text("threshold");
+  const std::optional<std::string> side = names_class ? std::nullopt : arguments.text("positive");
+  NumberOptions read;
+  read.numbers.threshold = arguments.number("threshold");
+  read.weight_column = arguments.text("weight-column");
+  read.draws = arguments.count("draws", 100, 100'000'000).value_or(BoxSpace::kDraws);
   const bool numeric = read.numbers.threshold || options.goal == GoalKind::kRegress;
   const std::optional<std::string> source = arguments.text("learn-from");
   const std::optional<Document> run = numeric ? begun_run(arguments) : std::nullopt;
@@ -61,9 +64,11 @@ std::optional<NumberOptions> read_number_options(const Arguments& arguments, con
       source ? one_of<bool>("learn-from", *source, {{"values", true}, {"classes", false}})
       : run  ? !run->get_or(layout::option("learn-from"), "").empty()
              : suits_values(options);
-  if (!numeric && (arguments.text("positive") || source == "values"))
+  if (!numeric && (side || source == "values"))
     throw InputError(
-        "--positive and --learn-from values are for answers that are numbers; give --threshold");
+        "--positive and --learn-from values are for answers that are numbers; give --threshold, or "
+        "--goal find to look for a class");
+  read.numbers.positive = one_of<Numbers::Side>("positive", side.value_or("above"), kSideNames);
   for (const char* option : {"noise-variance", "weight-column", "draws"}) {
     if (arguments.text(option) && !(numeric && read.from_values))
       throw InputError(fmt::format(
@@ -83,14 +88,6 @@ std::optional<NumberOptions> read_number_options(const Arguments& arguments, con
   if (arguments.text("oracle") && read.numbers.threshold && source != "values")
     read.numerals = run && run->get(layout::kReadingRules) == 1 ? kClasses : kEither;
   return read;
-}
-
-std::vector<std::string> number_headings() {
-  return {"value", "share", "share_low", "share_high", "share_sample_error"};
-}
-
-void write_numbers(const Entry& entry, CsvWriter& csv) {
-  csv << entry.value << entry.share << entry.share_low << entry.share_high << entry.sample_error;
 }
 
 }  // namespace prospect

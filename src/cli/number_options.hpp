@@ -1,10 +1,8 @@
-// The options and the output columns of answers that are numbers.
+// The options of the goal, and of answers that are numbers.
 #pragma once
 
 #include "cli/arguments.hpp"
-#include "run/history.hpp"
 #include "table/answers.hpp"
-#include "table/csv_writer.hpp"
 
 namespace prospect {
 
@@ -14,9 +12,5 @@ OptionGroup number_options();
 /// goes on learning from what it learned from.
 std::optional<NumberOptions> read_number_options(const Arguments& arguments, const Options& options,
                                                  const Notes& notes);
-
-/// These give the columns of a history that has numbers: the answer, and then the share.
-std::vector<std::string> number_headings();
-void write_numbers(const Entry& entry, CsvWriter& csv);
 
 }  // namespace prospect

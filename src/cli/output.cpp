@@ -58,6 +58,10 @@ Output::Output(const Arguments& arguments, const std::string& option)
   csv_ = CsvWriter(delimiter_for(*path_));
 }
 
+Output::Output(const std::string& path) : path_(path), csv_(delimiter_for(path)) {
+  check_writable(path);
+}
+
 CsvWriter& Output::row_headings(const Table& table) {
   csv_ << "row";
   if (!table.lines.empty()) csv_ << "line";
@@ -66,7 +70,7 @@ CsvWriter& Output::row_headings(const Table& table) {
 }
 
 CsvWriter& Output::row_cells(const Table& table, Index row) {
-  csv_ << row;
+  csv_ << table.first_row + row;
   if (!table.lines.empty()) csv_ << table.lines[row];
   if (!table.ids.empty()) csv_ << table.ids[row];
   return csv_;
@@ -85,9 +89,16 @@ void Output::flush() {
   if (!path_) print(csv_.take());
 }
 
+void Output::spill() {
+  if (!path_) return flush();
+  if (!file_) file_.emplace(*path_);
+  file_->write(csv_.take());
+}
+
 void Output::finish() {
-  if (path_) return write_file(*path_, {csv_.take()});
-  flush();
+  spill();
+  if (file_) file_->commit();
+  file_.reset();
 }
 
 }  // namespace prospect

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "cli/arguments.hpp"
+#include "store/files.hpp"
 #include "table/classes.hpp"
 #include "table/csv_writer.hpp"
 
@@ -31,6 +32,9 @@ class Output {
  public:
   explicit Output(const Arguments& arguments, const std::string& option = "output");
 
+  /// Makes a table for a file that does not exist yet.
+  explicit Output(const std::string& path);
+
   CsvWriter& csv() { return csv_; }
 
   /// These write the columns that name a row: `row`, then `line` and `id` if the table has them.
@@ -45,12 +49,16 @@ class Output {
   /// Shows the rows so far, if they go to standard output.
   void flush();
 
+  /// Does the same, or else moves them to a draft of the file, so that they need no memory.
+  void spill();
+
   /// Prints the remaining rows, or writes the whole file.
   void finish();
 
  private:
   std::optional<std::string> path_;
   CsvWriter csv_;
+  std::optional<FileWriter> file_;
 };
 
 }  // namespace prospect

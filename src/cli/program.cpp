@@ -24,10 +24,10 @@ namespace {
 
 std::vector<Command> commands() {
   std::vector<Command> all = {
-      suggest_command(), predict_command(),         fit_command(),         run_command(),
-      compare_command(), stream_command(),          status_command(),      study_command(),
-      merge_command(),   density_suggest_command(), density_run_command(), density_study_command(),
-      report_command(),  generate_command(),        bench_command()};
+      suggest_command(),       predict_command(), evaluate_command(),        fit_command(),
+      run_command(),           compare_command(), stream_command(),          status_command(),
+      study_command(),         merge_command(),   density_suggest_command(), density_run_command(),
+      density_study_command(), report_command(),  generate_command(),        bench_command()};
   for (Command& command : all) {
     command.options.push_back(
         {"Every command",

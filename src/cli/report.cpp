@@ -28,6 +28,7 @@ std::string page_of(const Document& document, const std::string& path) {
     case kDensitySuggestion:
       return density_page(document);
     case kTable:
+    case kModel:
       break;
   }
   throw InputError(fmt::format("{} holds a {}; give the --checkpoint of a run, a study or a bench",

@@ -6,6 +6,7 @@
 
 #include "base/option_values.hpp"
 #include "base/text.hpp"
+#include "cli/history_columns.hpp"
 #include "cli/interactive.hpp"
 #include "cli/loop.hpp"
 #include "cli/output.hpp"
@@ -60,10 +61,31 @@ RunOptions for_inputs(RunOptions options, const Arguments& arguments, const Inpu
   return options;
 }
 
-/// Returns the headings of the history's figures: `usual`, and then any of numbers.
-Texts figure_headings(Texts usual, const Inputs& inputs) {
-  if (inputs.learns_values()) std::ranges::copy(number_headings(), std::back_inserter(usual));
-  return usual;
+/// Completes the options with the confidence and the audit. Throws InputError if the goal or the
+/// space does not suit them.
+AnswerOptions with_tests(AnswerOptions answers, const Context& context, GoalKind goal,
+                         bool anywhere) {
+  constexpr double kUsualAuditShare = 0.3;
+  const Arguments& arguments = context.arguments;
+  answers.confidence = read_confidence(arguments);
+  answers.audit_share = arguments.number("audit-share")
+                            .value_or(arguments.text("target-cost") ? kUsualAuditShare : 0);
+  const bool audits = arguments.text("audit-share") || arguments.text("target-cost");
+  if (audits && !(answers.audit_share > 0 && answers.audit_share < 1))
+    throw InputError(
+        fmt::format("--audit-share is {}; give a fraction over 0 and under 1, such as 0.3",
+                    answers.audit_share));
+  if (audits && (anywhere || goal != GoalKind::kClassify || arguments.text("targets")))
+    throw InputError(
+        "--audit-share and --target-cost measure a classifier on the rows of its pool; "
+        "leave them out with --anywhere, --targets or another --goal");
+  if (const auto recall = arguments.number("target-recall"); recall > 1)
+    throw InputError(fmt::format("--target-recall is {}; give a fraction, such as 0.95", *recall));
+  if (arguments.text("target-recall") && (anywhere || goal != GoalKind::kFind))
+    throw InputError("--target-recall is for --goal find in a pool; leave it out");
+  if (!audits && goal != GoalKind::kFind)
+    note_unused(context, {"confidence"}, "without --goal find or an audit");
+  return answers;
 }
 
 /// The labels known at the end, answers of --skip-label included. With --replay, only the labels
@@ -96,9 +118,9 @@ std::vector<std::size_t> shown_columns(const Table& table, const TableOptions& a
 }
 
 /// If a shown column has the same name as a column of the history, it is printed as pool_NAME.
-std::string history_heading(const std::string& name, const Inputs& inputs) {
-  const Texts taken = figure_headings(
-      {"", "step", "row", "line", "id", "label", "risk", "accuracy", "saving"}, inputs);
+std::string history_heading(const std::string& name, const HistoryColumns& columns) {
+  const Texts taken =
+      columns.headings({"", "step", "row", "line", "id", "label", "risk", "accuracy", "saving"});
   return std::ranges::count(taken, lowercase(name)) > 0 ? "pool_" + name : name;
 }
 
@@ -116,13 +138,14 @@ void run_anywhere(const Context& context, Inputs& inputs, const AnswerOptions& a
                   const RunOptions& options, Output& output) {
   BoxExperiment experiment(inputs, answers, context.runtime());
   CommandOracle oracle(read_command_options(context.arguments), context.dispatcher);
+  const HistoryColumns columns(experiment.identity());
   output.csv() << "step";
-  output.point_headings(inputs.bounds->names, figure_headings({"label", "risk", "saving"}, inputs))
+  output.point_headings(inputs.bounds->names, columns.headings({"label", "risk", "saving"}))
       .end_row();
   const auto write = [&](const Entry& entry, CsvWriter& csv) {
     for (const double value : entry.query.point) csv << value;
     csv << (inputs.has_classes() ? entry.label : "") << entry.risk << entry.saving;
-    if (inputs.learns_values()) write_numbers(entry, csv);
+    columns.write(entry, csv);
   };
   conclude(context, drive(context, experiment, oracle, options, output, write), options);
 }
@@ -130,9 +153,11 @@ void run_anywhere(const Context& context, Inputs& inputs, const AnswerOptions& a
 void execute_run(const Context& context) {
   const Arguments& arguments = context.arguments;
   const RunOptions asked_for = read_run_options(context);
-  const AnswerOptions answers =
-      read_answer_options(arguments, {OracleKind::kInteractive, OracleKind::kReplay});
   const bool anywhere = read_anywhere(arguments);
+  const Options learning = read_options(arguments);
+  const AnswerOptions answers =
+      with_tests(read_answer_options(arguments, {OracleKind::kInteractive, OracleKind::kReplay}),
+                 context, learning.goal, anywhere);
   const bool interactive = answers.oracle == OracleKind::kInteractive;
   Output output(arguments);
   std::optional<Output> written;
@@ -143,7 +168,6 @@ void execute_run(const Context& context) {
   sources.columns.keep_all = sources.columns.keep_all || written ||
                              (!answers.replay() && (!interactive || sources.columns.keep.empty()));
   sources.fingerprinted = true;
-  const Options learning = read_options(arguments);
   sources.numbers = read_number_options(arguments, learning, context.console.notes());
   Inputs inputs = load_inputs(sources, learning, context.console.notes());
   const RunOptions options = for_inputs(asked_for, arguments, inputs);
@@ -157,17 +181,18 @@ void execute_run(const Context& context) {
   const std::unique_ptr<Oracle> oracle = make_oracle(context, answers, inputs, shown);
   if (interactive) shown.clear();  // The prompt shows them.
 
+  const HistoryColumns columns(experiment->identity());
   output.csv() << "step";
   output.row_headings(inputs.table)
-      .headings(figure_headings({"label", "risk", "accuracy", "saving"}, inputs));
+      .headings(columns.headings({"label", "risk", "accuracy", "saving"}));
   for (const std::size_t i : shown)
-    output.csv() << history_heading(inputs.table.kept_names[i], inputs);
+    output.csv() << history_heading(inputs.table.kept_names[i], columns);
   output.csv().end_row();
   const auto write = [&](const Entry& entry, CsvWriter& csv) {
     const Index row = entry.query.rows[0];
     output.row_cells(inputs.table, row) << (inputs.has_classes() ? entry.label : "") << entry.risk
                                         << entry.accuracy << entry.saving;
-    if (inputs.learns_values()) write_numbers(entry, csv);
+    columns.write(entry, csv);
     for (const std::size_t i : shown) csv << inputs.table.kept_cell(row, i);
   };
   // A typed answer may yet be undone, so that history is printed at the end.
@@ -189,12 +214,19 @@ Command run_command() {
   std::vector<OptionGroup> options = loop_options(answer_options(
       {{"replay", "", "hide the table's labels, and reveal each when it is asked for"},
        {"interactive", "", "ask at the terminal, starting from the table's labels"},
-
        {"on-crash", "HOW",
         "avoid (default) queries like those whose calls fail, or count them as positive"},
        {"target-share-error", "E",
         "stop once the share of positives is known to this relative error"},
        {"write-table", "FILE", "at the end, write the table with the labels bought"}}));
+  options.push_back(
+      {"Establishing a result",
+       {{"target-recall", "R",
+         "find positives, and stop once this share of them is provably found"},
+        {"audit-share", "S",
+         "spend this share of the labels on random rows that measure the model"},
+        {"target-cost", "C", "stop once such an audit (default share 0.3) shows at most this cost"},
+        confidence_option()}});
   options.insert(options.end(), {number_options(), choice_options(), anywhere_options(),
                                  table_options(), model_options(), strategy_options()});
   return {

@@ -6,6 +6,7 @@
 
 #include "base/option_values.hpp"
 #include "base/text.hpp"
+#include "goal/recall.hpp"
 #include "prospect/error.hpp"
 #include "strategy/registry.hpp"
 
@@ -16,6 +17,12 @@ namespace {
 /// Only bald reads --about, so that option alone chooses it.
 std::string chosen_strategy(const Arguments& arguments) {
   return arguments.text("strategy").value_or(arguments.text("about") ? "bald" : Options().strategy);
+}
+
+/// Only a search has a recall, so --target-recall alone chooses that goal.
+GoalKind read_goal(const Arguments& arguments) {
+  const char* usual = arguments.text("target-recall") ? "find" : "classify";
+  return one_of<GoalKind>("goal", arguments.text("goal").value_or(usual), kGoalNames);
 }
 
 }  // namespace
@@ -83,8 +90,8 @@ TableOptions read_columns(const Arguments& arguments) {
       .reading = read_checkpoint_reading(arguments),
       .unlabelled = arguments.all("unlabelled"),
       .match_case = arguments.flag("match-case"),
-      .keep_others =
-          arguments.text("labels") || arguments.text("pending") || arguments.text("exclude")};
+      .keep_others = arguments.text("labels") || arguments.text("pending") ||
+                     arguments.text("exclude") || arguments.text("audit")};
   columns.keep_all = std::erase(columns.keep, "all") > 0;
   return columns;
 }
@@ -103,6 +110,8 @@ Sources read_sources(const Arguments& arguments) {
     sources.bounds = read_bounds(*bounds, sources.columns.reading);
     sources.pending.clear();  // They hold points, not rows.
   }
+  if (!arguments.text("threshold") && read_goal(arguments) == GoalKind::kFind)
+    sources.positive = arguments.text("positive");
   if (const auto classes = arguments.text("classes")) sources.classes = Classes::parse(*classes);
   return sources;
 }
@@ -235,6 +244,16 @@ void note_unused_settings(const Context& context, bool several) {
 
 std::string describe_strategies() { return describe("Strategies", StrategySpec::catalogue()); }
 
+Option confidence_option() {
+  return {"confidence", "C", "with which a recall or a cost is established (default 0.95)"};
+}
+
+double read_confidence(const Arguments& arguments) {
+  const double confidence = arguments.number("confidence").value_or(0.95);
+  require_confidence(confidence);
+  return confidence;
+}
+
 std::uint64_t read_seed(const Arguments& arguments) {
   return arguments.count("seed", 0).value_or(0);
 }
@@ -253,7 +272,7 @@ Options read_options(const Arguments& arguments) {
   model.mean = arguments.number("mean");
   model.relevance = arguments.flag("relevance");
   model.noise_variance = arguments.number("noise-variance");
-  options.goal = one_of<GoalKind>("goal", arguments.text("goal").value_or("classify"), kGoalNames);
+  options.goal = read_goal(arguments);
   model.multiclass = one_of<Multiclass>("multiclass", arguments.text("multiclass").value_or("auto"),
                                         kMulticlassNames);
   options.costs = {positive_number("cost-fp", arguments.text("cost-fp").value_or("1")),

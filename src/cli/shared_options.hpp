@@ -65,6 +65,9 @@ void note_unused_settings(const Context& context, bool several);
 /// Returns a line of help for each registered strategy.
 std::string describe_strategies();
 
+Option confidence_option();
+double read_confidence(const Arguments& arguments);
+
 std::uint64_t read_seed(const Arguments& arguments);
 Options read_options(const Arguments& arguments);
 

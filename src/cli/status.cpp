@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/number_options.hpp"
+#include "cli/history_columns.hpp"
 #include "cli/output.hpp"
 #include "run/history.hpp"
 #include "study/study_checkpoint.hpp"
@@ -13,9 +13,9 @@
 namespace prospect {
 namespace {
 
-void write_entries(const History& history, bool numeric, CsvWriter& csv) {
+void write_entries(const History& history, const HistoryColumns& columns, CsvWriter& csv) {
   csv.headings({"step", "row", "query", "state", "label", "risk", "seconds", "call", "detail"});
-  csv.headings(numeric ? number_headings() : Texts()).end_row();
+  csv.headings(columns.headings()).end_row();
   Index step = 0;
   for (const Entry& entry : history) {
     const bool labelled = entry.state == Entry::State::kLabelled;
@@ -28,7 +28,7 @@ void write_entries(const History& history, bool numeric, CsvWriter& csv) {
             : entry.state == Entry::State::kFailed ? "failed"
                                                    : waiting)
         << entry.label << entry.risk << entry.seconds << entry.call << entry.detail;
-    if (numeric) write_numbers(entry, csv);
+    columns.write(entry, csv);
     csv.end_row();
   }
 }
@@ -57,9 +57,9 @@ void execute_status(const Context& context) {
         "{} holds a {}; give the --checkpoint of a run, or without --history of a study",
         printable(path), name_of(document.kind())));
   }
-  const bool numeric = is_run && !document.get_or(layout::option("learn-from"), "").empty();
+  const HistoryColumns columns(is_run ? identity_of(document) : Identity());
   if (context.arguments.flag("history")) {
-    write_entries(load_history(document), numeric, csv);
+    write_entries(load_history(document), columns, csv);
     return output.finish();
   }
 
@@ -68,15 +68,14 @@ void execute_status(const Context& context) {
   csv.headings({"kind", "running", "seconds_since_saved"});
   csv.headings(is_run ? Texts{"labels", "budget", "asked", "waiting", "failed", "risk"}
                       : Texts{"made", "runs"});
-  csv.headings(numeric ? number_headings() : Texts()).end_row();
+  csv.headings(columns.headings()).end_row();
   csv << name_of(document.kind()) << (WriteLock::is_held(path) ? "yes" : "no")
       << std::round(age.count());
   if (is_run) {
     const History history = load_history(document);
     write_progress(history, document.get_or(layout::kBudget, std::numeric_limits<Index>::max()),
                    csv);
-    const Entry* last = latest_with(history, &Entry::risk);
-    if (numeric) write_numbers(last != nullptr ? *last : Entry(), csv);
+    columns.write_latest(history, csv);
   } else {
     csv << count_runs(document).made << count_runs(document).runs;
   }

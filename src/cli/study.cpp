@@ -42,16 +42,17 @@ Examples study_rows(const Inputs& inputs, const Numbers& numbers) {
   return data;
 }
 
-Design table_design(const Context& context) {
+/// The table also settles the positive class of the options.
+Design table_design(const Context& context, Options& options) {
   const Arguments& arguments = context.arguments;
   if (arguments.text("features")) {
     throw InputError(
         "--features is for a synthetic table; for a file, leave columns out with --ignore");
   }
   Sources sources = read_sources(arguments);
-  const Options options = read_options(arguments);
   sources.numbers = read_number_options(arguments, options, context.console.notes());
   const Inputs inputs = load_inputs(sources, options, context.console.notes());
+  options.positive_class = inputs.options.positive_class;
   const Numbers numbers = numbers_for_study(inputs);
   Design design;
   design.threshold = numbers.threshold;
@@ -78,16 +79,9 @@ Design table_design(const Context& context) {
           {span_of(test.features), test.features.cols(), {}, std::bind_front(&Table::place, &test)},
           scaling);
     }
-    std::vector<LabelCells> labels = {labels_of(test)};
-    for (const auto& marks : {sources.skip_labels, sources.columns.unlabelled})
-      take_marked(labels, marks, inputs.classes.matches_case());
-    std::vector<Measurement> measured;
-    if (sources.numbers)
-      measured =
-          take_numbers(labels, *sources.numbers, {}, test.decimal_commas, context.console.notes());
-    std::vector<Label> classed = inputs.classes.labels(labels);
-    const std::vector<double> values =
-        sources.numbers ? merge_numbers(classed, measured, numbers) : std::vector<double>();
+    if (sources.numbers) sources.numbers->numbers = numbers;
+    const auto [classed, values] = read_labels_like(labels_of(test), inputs.classes, sources,
+                                                    test.decimal_commas, context.console.notes());
     design.test = Examples::of(test.features, classed);
     if (inputs.learns_values())
       design.test.values = Eigen::Map<const Vector>(values.data(), std::ssize(values));
@@ -104,26 +98,28 @@ Design table_design(const Context& context) {
   return design;
 }
 
-Design read_design(const Context& context) {
+Design read_design(const Context& context, Options& options) {
   const Arguments& arguments = context.arguments;
   const std::string& name = arguments.operand("table");
   const Generator* generator =
       std::filesystem::is_regular_file(name) ? nullptr : find_generator(name);
   Design design;
   if (generator == nullptr) {
-    design = table_design(context);
+    design = table_design(context, options);
   } else {
     std::vector<Option> for_files = table_options().options;
-    for_files.insert(
-        for_files.end(),
-        {{"test", "", ""}, {"folds", "", ""}, {"cost-matrix", "", ""}, {"threshold", "", ""}});
+    for_files.insert(for_files.end(), {{"test", "", ""},
+                                       {"folds", "", ""},
+                                       {"cost-matrix", "", ""},
+                                       {"threshold", "", ""},
+                                       {"positive", "", ""}});
     for (const Option& option : for_files) {
       if (!arguments.text(option.name)) continue;
       throw InputError(
           fmt::format("{} draws new rows for every run; --{} needs a file", name, option.name));
     }
     design.generator = name;
-    design.costs = CostMatrix::of(read_options(arguments).costs);
+    design.costs = CostMatrix::of(options.costs);
     design.features =
         arguments.count("features", generator->features, 100'000).value_or(generator->features);
     design.pool_size = generator->default_rows;
@@ -176,8 +172,10 @@ void execute_study(const Context& context) {
   if (arguments.text("run-curves")) run_curves.emplace(arguments, "run-curves");
   const StudyOptions study = read_study_options(context);
 
-  StudyResults results = run_study(read_design(context), read_options(arguments), study,
-                                   context.dispatcher, context.console.notes());
+  Options options = read_options(arguments);
+  Design design = read_design(context, options);
+  StudyResults results =
+      run_study(std::move(design), options, study, context.dispatcher, context.console.notes());
   // Scripts look a strategy up under the name that they gave it.
   const std::vector<std::string> names = listed_strategies(arguments);
   for (std::size_t i = 0; i < names.size(); ++i) results.curves[i].strategy = names[i];

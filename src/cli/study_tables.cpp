@@ -11,7 +11,7 @@ std::string_view tuning(const StudyResults& results) {
 
 void write_summary(const StudyResults& results, std::optional<double> target, CsvWriter& csv) {
   const auto columns = [&](const StrategySummary& one) {
-    return std::vector<std::pair<std::string_view, double>>{
+    std::vector<std::pair<std::string_view, double>> all = {
         {"mean_accuracy", one.accuracy.mean},
         {"mean_accuracy_se", one.accuracy.standard_error},
         {"final_accuracy", one.final_accuracy},
@@ -27,6 +27,9 @@ void write_summary(const StudyResults& results, std::optional<double> target, Cs
         {"labels_to_target", one.labels_to_target},
         {"labels_saved", one.labels_saved},
         {"top_accuracy", spread_of(results.top.metrics[kAccuracy]).mean}};
+    if (results.finds)
+      all.insert(all.end(), {{"found", one.found.mean}, {"found_se", one.found.standard_error}});
+    return all;
   };
   csv << "strategy";
   for (const auto& column : columns({})) csv << column.first;

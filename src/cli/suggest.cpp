@@ -41,16 +41,21 @@ void write_pick(const Pick& pick, double present, const Inputs& inputs, CsvWrite
 }
 
 void write_rows(const Inputs& inputs, const std::vector<Pick>& picks, double present,
-                Output& output) {
+                const std::optional<Recall>& recall, Output& output) {
   const Table& table = inputs.table;
-  CsvWriter& csv = output.row_headings(table).headings(pick_headings(picks[0], inputs.classes));
-  for (const std::string& name : table.kept_names)
-    csv << (picks[0].value && (name == "value" || name == "value_sd") ? "pool_" + name
-                                                                      : shown_heading(name));
+  Texts ours = pick_headings(picks[0], inputs.classes);
+  if (recall) ours.insert(ours.end(), {"found", "recall"});
+  CsvWriter& csv = output.row_headings(table).headings(ours);
+  for (const std::string& name : table.kept_names) {
+    const bool taken = (picks[0].value && (name == "value" || name == "value_sd")) ||
+                       (recall && (name == "found" || name == "recall"));
+    csv << (taken ? "pool_" + name : shown_heading(name));
+  }
   csv.end_row();
   for (const Pick& pick : picks) {
     const Index row = pick.query.rows[0];
     write_pick(pick, present, inputs, output.row_cells(table, row));
+    if (recall) csv << recall->found << recall->established;
     for (std::size_t i = 0; i < table.kept_names.size(); ++i) csv << table.kept_cell(row, i);
     csv.end_row();
   }
@@ -79,6 +84,23 @@ void note_share(const Context& context, const Inputs& inputs, const Learner& lea
   const Share share = learner.share();
   context.console.note(fmt::format("the share of positives is {:.3g} (95%: {:.3g} to {:.3g})",
                                    share.value, share.low, share.high));
+}
+
+/// Says what the labels so far establish, and what the model expects of the batch.
+void note_search(const Context& context, const Inputs& inputs, const Recall& recall,
+                 const std::vector<Pick>& picks) {
+  double expected = 0;
+  for (const Pick& pick : picks)
+    expected += pick.probabilities[inputs.options.positive_class.value_or(1)];
+  context.console.note(fmt::format(
+      "{} labels have found {} positives, and the model expects {:.1f} more among these {} rows",
+      inputs.labels.size(), recall.found, expected, picks.size()));
+  context.console.note(inputs.arrivals.empty()
+                           ? "to establish a recall, give the labels in --labels files, in the "
+                             "order in which they came"
+                           : fmt::format("the recall is at least {:.3f}, if the lines of --labels "
+                                         "are in the order in which they came",
+                                         std::floor(1000 * recall.established) / 1000));
 }
 
 void suggest_points(const Context& context, Inputs& inputs, Output& output) {
@@ -111,21 +133,31 @@ void suggest_rows(const Context& context, Inputs& inputs, Output& output) {
     console.note(
         fmt::format("--batch is {}, but only {} rows are left to label", batch, picks.size()));
   }
-  if (learner.seeks_second_class()) {
+  if (learner.seeks_second_class() && inputs.finds()) {
+    console.note(
+        "no positive is known yet, so without --all the rows least like the labelled ones are "
+        "chosen");
+  } else if (learner.seeks_second_class()) {
     console.note(all ? "all labels so far agree; without --all, the rows least like them are "
                        "chosen, not the best scores"
                      : "all labels so far agree, so the rows least like them are chosen, to find "
                        "the other class");
   }
   const double present = learner.risk();
+  if (inputs.finds()) {
+    const Recall recall = inputs.recall(read_confidence(context.arguments));
+    note_search(context, inputs, recall, picks);
+    return write_rows(inputs, picks, present, recall, output);
+  }
   const double saving = learner.appraise(picks[0].query).saving;
-  console.note(
-      fmt::format("with {} labels, the expected cost is {:.3g} a row over {} rows; the label of "
-                  "row {} should save {:.2g} a row, {:.3g} in all",
-                  inputs.labels.size(), present, learner.targets(), picks[0].query.rows[0], saving,
-                  saving * static_cast<double>(learner.targets())));
+  console.note(fmt::format(
+      "with {} labels, the expected {} is {:.3g} a row over {} rows; the label of "
+      "row {} should save {:.2g} a row, {:.3g} in all",
+      inputs.labels.size(), inputs.options.goal == GoalKind::kRegress ? "squared error" : "cost",
+      present, learner.targets(), picks[0].query.rows[0], saving,
+      saving * static_cast<double>(learner.targets())));
   note_share(context, inputs, learner);
-  write_rows(inputs, picks, present, output);
+  write_rows(inputs, picks, present, {}, output);
 }
 
 void execute_suggest(const Context& context) {
@@ -148,12 +180,15 @@ Command suggest_command() {
       "Prints each row chosen, its probability p of being positive and its score, best first.\n"
       "present_risk is the mean expected cost now. For the lookahead, risk is what that should be\n"
       "once the row is labelled, and the score is the fall. With many classes, p is that of the\n"
-      "decision, and score and risk are summed over the classes.\n\n" +
+      "decision, and score and risk are summed over the classes. With --goal find the rows are "
+      "the\n"
+      "likeliest positives, and `found` and `recall` say how far the search has come.\n\n" +
           describe_strategies(),
       "prospect suggest pool.csv --id-column sample --batch 10 --pending sent.csv",
       {{"Options",
         {{"all", "", "score every unlabelled row"},
-         {"pending", "FILE", "earlier output whose labels are not back yet; repeatable", true}}},
+         {"pending", "FILE", "earlier output whose labels are not back yet; repeatable", true},
+         confidence_option()}},
        number_options(),
        choice_options(),
        anywhere_options(),

@@ -31,6 +31,10 @@ Shared<Goal> classification_goal();
 /// regress.
 Shared<Goal> measurement_goal();
 
+/// Returns the goal of labelling as many rows of the sought class as possible. Each one that is
+/// still unlabelled is a loss of 1.
+Shared<Goal> finding_goal();
+
 /// Returns whether the state, which has two classes, calls any row of its targets' table positive.
 /// After a positive answer, a model that does not has yet to understand it, however low its risk.
 bool calls_some_positive(const PoolState& state);

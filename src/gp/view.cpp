@@ -44,6 +44,15 @@ QuantileMap::QuantileMap(const MatrixView& sample, Rows columns, Level level)
   }
 }
 
+bool QuantileMap::suits(Index features) const {
+  const auto shaped = [&](const Matrix& table) {
+    return table.rows() == std::ssize(columns_) && table.cols() == kKnots;
+  };
+  return shaped(knots_) && shaped(levels_) && shaped(slopes_) &&
+         std::ranges::all_of(columns_,
+                             [&](Index column) { return column >= 0 && column < features; });
+}
+
 void QuantileMap::apply(Matrix& rows) const {
   for (Index i = 0; i < knots_.rows(); ++i) {
     const double* knots = knots_.row(i).data();
@@ -102,6 +111,13 @@ std::vector<Rows> NeighbourMap::neighbours_of(const MatrixView& rows) const {
     }
   }
   return all;
+}
+
+bool NeighbourMap::suits(Index features) const {
+  const Index count = landmarks_.cols();
+  return centre_.size() == features && scale_.size() == features && landmarks_.rows() == features &&
+         pulls_.cols() == features && count > 0 && half_norms_.size() == count &&
+         pulls_.rows() == count;
 }
 
 void NeighbourMap::apply(Matrix& rows) const {

@@ -27,6 +27,9 @@ class QuantileMap {
 
   [[nodiscard]] const Rows& columns() const { return columns_; }
 
+  /// Returns whether its tables have the shapes for rows of so many features.
+  [[nodiscard]] bool suits(Index features) const;
+
   void fields(auto& archive) { archive(columns_, knots_, levels_, slopes_); }
 
  private:
@@ -53,6 +56,9 @@ class NeighbourMap {
 
   /// Maps rows in place, at O(landmarks d) a row.
   void apply(Matrix& rows) const;
+
+  /// Returns whether its tables have the shapes for rows of so many features.
+  [[nodiscard]] bool suits(Index features) const;
 
   void fields(auto& archive) { archive(centre_, scale_, landmarks_, half_norms_, pulls_); }
 

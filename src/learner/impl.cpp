@@ -9,6 +9,7 @@
 #include "base/random.hpp"
 #include "model/multiclass_selection.hpp"
 #include "strategy/crashes.hpp"
+#include "strategy/finder.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {
@@ -89,6 +90,32 @@ void check_numbers(const Problem& problem, const Options& options, const Strateg
       "--update, --loss, --local or --relevance; leave those out, or give --learn-from classes");
 }
 
+/// What lowers the expected cost of a search for positives is to ask for the likely ones.
+std::unique_ptr<Acquisition> strategy_for(const Options& options) {
+  const StrategySpec spec = StrategySpec::parse(options.strategy);
+  std::unique_ptr<Acquisition> named = spec.make();
+  if (options.goal != GoalKind::kFind || spec.name != Options().strategy) return named;
+  return make_finder();
+}
+
+/// Returns the class that is looked for. Throws InputError if the problem does not suit a search.
+Index sought_class(const Problem& problem, const Options& options) {
+  const auto require = [](bool holds, const char* message) {
+    if (!holds) throw InputError(message);
+  };
+  const Index sought = options.positive_class.value_or(1);
+  require(sought >= 0 && sought < problem.classes, "the positive class is none of the classes");
+  require(sought == 1 || !problem.numbers,
+          "with a threshold the positive class is 1; choose its side instead");
+  if (options.goal != GoalKind::kFind) return sought;
+  require(options.positive_class || problem.classes == 2,
+          "there are more than two classes; name the one to find with --positive");
+  require(std::holds_alternative<BoxSpace>(problem.space) ||
+              (std::holds_alternative<PoolSpace>(problem.space) && problem.targets.values.empty()),
+          "--goal find searches the rows of a pool, with no --targets, or the points of a box");
+  return sought;
+}
+
 }  // namespace
 
 // To ask about hyperparameters is to ask which features matter, unless lengths are given.
@@ -116,13 +143,12 @@ Shared<Hyperprior> Learner::Impl::hyperprior_for(Index classes) const {
 }
 
 Learner::Impl::Impl(Problem given, Options chosen, Runtime where)
-    : options(std::move(chosen)),
-      runtime(std::move(where)),
-      strategy(StrategySpec::parse(options.strategy).make()) {
+    : options(std::move(chosen)), runtime(std::move(where)), strategy(strategy_for(options)) {
   Execution execution(runtime);
   const Notes notes = once_each(runtime.notes);
   const CostMatrix costs = costs_of(given, options.costs);
   check_numbers(given, options, strategy->traits());
+  const Index sought = sought_class(given, options);
   numbers = given.numbers;
   const std::vector<Measurement> measured =
       numbers ? std::exchange(numbers->known, {}) : std::vector<Measurement>();
@@ -135,11 +161,12 @@ Learner::Impl::Impl(Problem given, Options chosen, Runtime where)
     throw InputError("a support vector machine knows nothing of pairs; choose another --strategy");
 
   scaled.blank.costs = costs;
-
   scaled.blank.notes = notes;
   scaled.blank.goal = options.goal;
+  scaled.blank.sought = sought;
   for (const Answer& answer : scaled.answers) costs.require_class(answer.label);
   answers = std::exchange(scaled.answers, {});
+  known = std::ssize(answers);
   problem = prospect::share(std::move(scaled));
   for (std::size_t i = 0; i < measured.size(); ++i)
     set_value(answers[answers.size() - measured.size() + i], measured[i].value);
@@ -148,6 +175,7 @@ Learner::Impl::Impl(Problem given, Options chosen, Runtime where)
     surrogate_hyperprior =
         prospect::share(SurrogateHyperprior::of(options, *numbers, *problem->rows));
   }
+  if (options.goal == GoalKind::kFind) goal = finding_goal();
   hyperprior = hyperprior_for(costs.classes());
   adopt(with_labels(problem->blank, answers));
   if (const auto* space = std::get_if<StreamSpace>(&given.space)) {
@@ -229,7 +257,8 @@ std::vector<Query> Learner::Impl::checked(std::vector<Query> given) const {
 
 void Learner::Impl::require_room_to_ask(Index count) const {
   if (count < 1) throw InputError(fmt::format("the batch is {}; give 1 or more", count));
-  if (problem->kind == Kind::kPool && !strategy->traits().uses_model) return;
+  const StrategyTraits& traits = strategy->traits();
+  if (problem->kind == Kind::kPool && (!traits.uses_model || (traits.finds && !numbers))) return;
   const auto open = static_cast<double>(answers.size() + pending.size());
   const double batch = std::clamp(problem->space->size() - open, 1.0, static_cast<double>(count));
   const double labels = open + batch - 1;  // The last pick's answer is not imagined.

@@ -60,6 +60,7 @@ class Learner::Impl {
   Shared<Hyperprior> hyperprior;
   Shared<SurrogateHyperprior> surrogate_hyperprior;
   std::optional<Numbers> numbers;  ///< Its known values are among the answers.
+  Index known = 0;                 ///< The number of answers that came with the problem.
 
   PoolState state;  ///< It has no classifiers while the fit is still to be done.
   std::vector<Answer> answers;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/limits.hpp"
+#include "goal/recall.hpp"
 #include "goal/share.hpp"
 #include "learner/impl.hpp"
 #include "model/features.hpp"
@@ -206,6 +207,13 @@ Share Learner::share() const {
     throw InputError("share() needs a problem whose Numbers have a threshold");
   Execution execution(impl_->runtime);
   return estimate_share(impl_->predicted(execution.dispatcher()), execution.dispatcher());
+}
+
+Recall Learner::recall(double confidence) const {
+  impl_->require_kind(Impl::Kind::kPool, "recall");
+  const PoolState& state = impl_->state;
+  return establish_recall(state.labels, impl_->known, state.sought,
+                          std::ssize(state.candidate_rows()), confidence);
 }
 
 bool Learner::risk_is_informed() const {

@@ -36,6 +36,19 @@ std::vector<std::pair<double, const Covariance*>> FittedModel::covariances() con
   return all;
 }
 
+Examples FittedModel::examples() const {
+  if (multiclass) return multiclass->examples;
+  if (surrogate) return surrogate->examples;
+  const Matrix& inputs = mixtures[0]->front().posterior.data.inputs;
+  Examples all{inputs, Rows(inputs.rows())};
+  for (const Classifier& one : classifiers_of(mixtures, costs)) {
+    for (Index i = 0; i < all.size(); ++i) {
+      if (one.mixture->front().posterior.data.signs[i] > 0) all.classes[i] = one.positive;
+    }
+  }
+  return all;
+}
+
 Predictions FittedModel::predict(const SharedMatrix& rows, Dispatcher& dispatcher) const {
   if (multiclass) return predictions_of(prospect::predict(multiclass, rows, dispatcher), costs);
   if (surrogate) return predictions_of(prospect::predict(surrogate, rows, dispatcher), costs);
@@ -93,6 +106,31 @@ void FitRecord::record(const Mixtures& fitted) {
     for (const auto& [weight, p] : *fitted[k])
       mixtures[k].push_back({weight, p.prior, p.sites, p.data.size() - p.swept, p.inducing()});
   }
+}
+
+FitRecord FitRecord::whole(const FittedModel& model, const Numbers& numbers) {
+  Examples examples = model.examples();
+  FitRecord fit;
+  fit.classes = model.costs.classes();
+  for (Index i = 0; i < examples.size(); ++i) fit.labels.push_back({i, examples.classes[i]});
+  fit.points = freeze(std::move(examples.inputs));
+  fit.scaling = model.scaling;
+  fit.record(model.mixtures);
+  if (model.multiclass) fit.multiclass = model.multiclass->priors;
+  if (model.surrogate) fit.surrogate = model.surrogate->priors;
+  fit.numbers = numbers;
+  fit.values.assign(examples.values.begin(), examples.values.end());
+  return fit;
+}
+
+FittedModel FitRecord::model(CostMatrix costs, Dispatcher& dispatcher) const {
+  Examples examples = Examples::of(*points, labels);
+  examples.values = Eigen::Map<const Vector>(values.data(), std::ssize(values));
+  FittedModel fitted{scaling, std::move(costs), rebuild(examples)};
+  if (!multiclass.empty())
+    fitted.multiclass = share(MulticlassModel::of(multiclass, examples, classes, dispatcher));
+  if (!surrogate.empty()) fitted.surrogate = share(Surrogate::of(surrogate, examples, dispatcher));
+  return fitted;
 }
 
 std::vector<Prior*> FitRecord::priors() {

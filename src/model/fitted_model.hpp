@@ -25,6 +25,9 @@ struct FittedModel {
   /// Returns each component's weight and covariance. The weights sum to 1 over all classifiers.
   [[nodiscard]] std::vector<std::pair<double, const Covariance*>> covariances() const;
 
+  /// Returns the scaled rows that it was fitted to, with their classes and any values.
+  [[nodiscard]] Examples examples() const;
+
   /// Predicts rows that are scaled already.
   [[nodiscard]] Predictions predict(const SharedMatrix& rows, Dispatcher& dispatcher) const;
 };
@@ -69,6 +72,13 @@ struct FitRecord {
 
   /// Sets `mixtures` from those of a fit.
   void record(const Mixtures& fitted);
+
+  /// Returns a record with points and a scaling, which needs no problem. `numbers` are those that
+  /// any surrogate was tuned for.
+  static FitRecord whole(const FittedModel& model, const Numbers& numbers);
+
+  /// Returns the model of such a record, whose views must have their maps.
+  [[nodiscard]] FittedModel model(CostMatrix costs, Dispatcher& dispatcher) const;
 
   /// Returns every component's prior. One that is read from a file lacks the maps of its view.
   std::vector<Prior*> priors();

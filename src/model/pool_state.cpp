@@ -85,6 +85,17 @@ Vector PoolState::probabilities(Index row) const {
   return multiclass ? Vector(multiclass->pool->p.row(row)) : class_probabilities(classifiers, row);
 }
 
+Vector PoolState::sought_probabilities(const Rows& rows, Among table) const {
+  const bool own = table == Among::kPool;
+  return Vector::NullaryExpr(std::ssize(rows), [&](Index i) {
+    if (surrogate)
+      return (own ? surrogate->pool : surrogate->targets)->probabilities(rows[i])[sought];
+    if (multiclass) return (own ? multiclass->pool : multiclass->targets)->p(rows[i], sought);
+    return class_probabilities(classifiers, rows[i],
+                               own ? &Classifier::pool : &Classifier::targets)[sought];
+  });
+}
+
 Rows PoolState::unlabelled_rows() const {
   return without(consecutive(pool->rows()), rows_of(labels));
 }

@@ -29,6 +29,7 @@ struct PoolState {
   /// The weight of each row of the targets' table, which has a mean of 1. It is null if all are 1.
   Shared<Vector> weights{};
   GoalKind goal = GoalKind::kClassify;
+  Index sought = 1;  ///< The class that counts as positive when the goal is to find.
   /// Once the state is fitted, it has exactly one of these three.
   Classifiers classifiers{};
   std::optional<MulticlassClassifier> multiclass{};
@@ -67,6 +68,16 @@ struct PoolState {
 
   /// Returns each class's probability at a row of the pool.
   [[nodiscard]] Vector probabilities(Index row) const;
+
+  /// Returns the probability of the sought class at some rows of the pool, or of the targets'
+  /// table.
+  enum class Among { kPool, kTargets };
+  [[nodiscard]] Vector sought_probabilities(const Rows& rows, Among table) const;
+
+  /// Returns whether some label is of the sought class.
+  [[nodiscard]] bool has_found() const {
+    return std::ranges::find(labels, sought, &Label::value) != labels.end();
+  }
 
   /// Returns the rows that have no label, in ascending order.
   [[nodiscard]] Rows unlabelled_rows() const;

@@ -20,7 +20,9 @@ void PicturedExperiment::store(Document& document, bool last) {
 std::vector<Entry> PicturedExperiment::choose(const History& history) {
   std::vector<Entry> batch = PoolExperiment::choose(history);
   Rows rows;
-  for (const Entry& entry : batch) rows.push_back(entry.query.rows[0]);
+  for (const Entry& entry : batch) {
+    if (entry.audit == 0) rows.push_back(entry.query.rows[0]);
+  }
   if (picture_) picture_->add_frame(inputs().table, learner(), std::ssize(history) + 1, rows);
   return batch;
 }

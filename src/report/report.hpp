@@ -1,6 +1,7 @@
 // A report is one self-contained HTML page. The results file holds all that is drawn.
 #pragma once
 
+#include "goal/audit.hpp"
 #include "report/html.hpp"
 #include "run/history.hpp"
 #include "store/store.hpp"
@@ -21,6 +22,10 @@ Markup history_chart(const History& history, double Entry::*figure, const std::s
 /// Returns the latest share of positives in words, and charts of it, of the answers and of the
 /// calls' times. It is empty unless the run has learned from numbers.
 Markup numbers_section(const Document& document, const History& history);
+
+/// Returns a calibration plot, a confusion table and a table of the metrics.
+Markup audit_section(const Audit& audit, const Texts& classes, const CostMatrix& costs,
+                     double confidence);
 
 /// Returns a legend entry for each class's symbol.
 Markup class_legend(const Texts& classes);

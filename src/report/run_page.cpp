@@ -3,10 +3,12 @@
 
 #include <cmath>
 
+#include "base/text.hpp"
 #include "report/picture.hpp"
 #include "report/plot.hpp"
 #include "report/report.hpp"
 #include "run/history.hpp"
+#include "store/snapshot.hpp"
 
 namespace prospect {
 namespace {
@@ -82,8 +84,8 @@ Markup queries_section(const History& history, const std::string& query,
                     !labelled                 ? state
                     : std::isnan(entry.value) ? entry.label
                                               : fmt::format("{:.6g}", entry.value),
-                    fmt::format("{:.3g}", entry.score), fixed(entry.risk, 4),
-                    fixed(entry.accuracy, 3)});
+                    entry.audit != 0 ? "(audit)" : fmt::format("{:.3g}", entry.score),
+                    fixed(entry.risk, 4), fixed(entry.accuracy, 3)});
   }
   return element("h2", "Queries in order") += table(rows);
 }
@@ -94,6 +96,28 @@ Markup leaders_section(const Document& document) {
   std::vector<Texts> rows = {{"Item", "Utility"}};
   for (std::size_t i = 0; i < names.size(); ++i) rows.push_back({names[i], fixed(utility[i], 2)});
   return element("h2", "The best items") += table(rows);
+}
+
+Markup search_charts(const History& history) {
+  return history_chart(history, &Entry::found, "Positives", "Positives found") +=
+         history_chart(history, &Entry::recall, "Recall", "The recall that is established");
+}
+
+Markup run_audit_section(const Document& document, const History& history) {
+  Markup section;
+  if (const Entry* look = latest_with(history, &Entry::cost)) {
+    section +=
+        element("p", fmt::format("At the audit's last look, on {} rows, the cost was {:.3g} a row, "
+                                 "in an interval from {:.3g} to "
+                                 "{:.3g} that holds however the run stopped. Any intervals below "
+                                 "are for an audit whose size "
+                                 "was fixed beforehand.",
+                                 look->audited, look->cost, look->cost_low, look->cost_high));
+  }
+  if (!document.has(layout::audit::kConfusion)) return section;
+  return section += audit_section(
+             load_audit(document), document.get(layout::kClasses), load_costs(document),
+             parse_number(document.get_or(layout::option("confidence"), "")).value_or(0.95));
 }
 
 }  // namespace
@@ -124,13 +148,15 @@ std::string run_page(const Document& document) {
       "p", fmt::format("{} labels bought, chosen by {}.", count(history, Entry::State::kLabelled),
                        document.get(layout::option("strategy"))));
   const bool pairs = document.kind() == FileKind::kPairRun;
-  const bool regresses = document.get_or(layout::option("goal"), "") == name_of(GoalKind::kRegress);
-  Markup charts = regresses ? history_chart(history, &Entry::risk, "Variance",
-                                            "Squared error that the model expects on the targets")
-                  : pairs   ? history_chart(history, &Entry::risk, "Share of the pairs",
-                                            "Misordered pairs that the model expects")
-                            : history_chart(history, &Entry::risk, "Expected cost of a row",
-                                            "Risk that the model expects on the unlabelled rows");
+  const std::string goal = document.get_or(layout::option("goal"), "");
+  const bool regresses = goal == name_of(GoalKind::kRegress);
+  Markup charts = goal == name_of(GoalKind::kFind) ? search_charts(history)
+                  : regresses ? history_chart(history, &Entry::risk, "Variance",
+                                              "Squared error that the model expects on the targets")
+                  : pairs     ? history_chart(history, &Entry::risk, "Share of the pairs",
+                                              "Misordered pairs that the model expects")
+                              : history_chart(history, &Entry::risk, "Expected cost of a row",
+                                              "Risk that the model expects on the unlabelled rows");
   const bool anywhere = document.kind() == FileKind::kBoxRun;
   const std::string accuracy = pairs ? "Rank correlation" : "Accuracy";
   charts += history_chart(history, &Entry::accuracy, accuracy,
@@ -138,6 +164,7 @@ std::string run_page(const Document& document) {
                                 : "Accuracy on the rows whose labels are still hidden");
   body += element("div", charts, "charts");
   body += numbers_section(document, history);
+  body += run_audit_section(document, history);
   if (document.has(layout::kReliance)) {
     body += element("h2", "What the model relies on");
     body += element("p", fmt::format("{}", fmt::join(document.get(layout::kReliance), " ")));

@@ -67,6 +67,12 @@ Markup summary_section(const StudyResults& results, double target) {
          fixed(one.deficiency, 2), fixed(one.global_score, 3), fixed(one.labels_to_target, 0),
          fixed(one.labels_saved, 0)});
   }
+  for (std::size_t i = 0; i < rows.size() && results.finds; ++i) {
+    rows[i].insert(rows[i].begin() + 1,
+                   i == 0 ? "Positives found"
+                          : fixed(summaries[i - 1].found.mean, 1) + "\u00A0±\u00A0" +
+                                fixed(summaries[i - 1].found.standard_error, 1));
+  }
   Markup section = element("h2", "Summary") += table(rows);
   return section += element("p",
                             "Means are over the whole learning curve, on test rows. The gain is "
@@ -101,7 +107,8 @@ std::string study_page(const Document& document) {
   for (Index i = 0; i < std::ssize(results.curves); ++i)
     legend += legend_entry(pen_of(results, i), results.curves[i].strategy);
   legend += legend_entry(kTopPen, "top line: " + results.top.strategy);
-  Markup charts = chart(results, kAccuracy, false, "Accuracy");
+  Markup charts = results.finds ? chart(results, kPositives, false, "Positives found") : Markup();
+  charts += chart(results, kAccuracy, false, "Accuracy");
   charts += chart(results, kAccuracy, true, "Accuracy");
   charts += chart(results, kCost, false, "Cost");
   charts += chart(results, kAuc, false, "AUC");

@@ -36,6 +36,13 @@ void each_rare_list(auto visit) {
   visit(layout::history::kShareLow, &Entry::share_low, false);
   visit(layout::history::kShareHigh, &Entry::share_high, false);
   visit(layout::history::kSampleError, &Entry::sample_error, false);
+  visit(layout::history::kFound, &Entry::found, false);
+  visit(layout::history::kRecall, &Entry::recall, false);
+  visit(layout::history::kAudit, &Entry::audit, false);
+  visit(layout::history::kAudited, &Entry::audited, false);
+  visit(layout::history::kCost, &Entry::cost, false);
+  visit(layout::history::kCostLow, &Entry::cost_low, false);
+  visit(layout::history::kCostHigh, &Entry::cost_high, false);
 }
 
 bool is_set(double figure) { return !std::isnan(figure); }

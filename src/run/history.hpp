@@ -39,6 +39,23 @@ struct Entry {
   double share_low = kUnknown;
   double share_high = kUnknown;
   double sample_error = kUnknown;
+  /// In a search, these are the positives bought so far, and the recall that is established.
+  double found = kUnknown;
+  double recall = kUnknown;
+  Index audit = 0;            ///< It is 1 if the row was drawn for the audit, and is never fitted.
+  double audited = kUnknown;  ///< Such an entry has the size of the audit with it.
+  /// If the audit was looked at then, these are the model's measured cost and its interval.
+  double cost = kUnknown;
+  double cost_low = kUnknown;
+  double cost_high = kUnknown;
+
+  /// Returns the entry as it was when it was chosen.
+  [[nodiscard]] Entry unanswered() const {
+    return {.query = query, .score = score, .audit = audit};
+  }
+
+  /// Returns whether the model is to learn from it.
+  [[nodiscard]] bool teaches() const { return state == State::kLabelled && audit == 0; }
 };
 
 /// A History holds the settled entries in the order of their answers, then the waiting ones in the

@@ -139,7 +139,9 @@ class Loop {
     });
     const auto end = history_.begin() + settled(history_);
     to_revive_.erase(to_revive_.begin());
-    *entry = {.query = entry->query, .score = entry->score, .revivals = entry->revivals + 1};
+    const Index revivals = entry->revivals;
+    *entry = entry->unanswered();
+    entry->revivals = revivals + 1;
     std::rotate(entry, entry + 1, end);
     --learned_;
   }
@@ -179,6 +181,8 @@ class Loop {
     if (options_.stopping.risk_reached(history_) && experiment_.may_stop())
       return End::kRiskReached;
     if (options_.stopping.share_known(history_) && experiment_.may_stop()) return End::kShareKnown;
+    if (options_.stopping.recall_reached(history_)) return End::kRecallReached;
+    if (options_.stopping.cost_established(history_)) return End::kCostEstablished;
     if (const auto end = held_back()) return end;
 
     if (!to_revive_.empty()) revive();
@@ -195,7 +199,8 @@ class Loop {
     question.step = bought() + running() + 1;
     question.can_undo = settled(history_) > 0;
     entry->saving = question.saving;
-    if (options_.stopping.not_worth(history_, entry->saving, experiment_.population()) &&
+    if (entry->audit == 0 &&
+        options_.stopping.not_worth(history_, entry->saving, experiment_.population()) &&
         experiment_.may_stop())
       return End::kNotWorthALabel;
     if (const auto end = held_back()) return end;  // Choosing took time.
@@ -276,7 +281,7 @@ class Loop {
         std::ranges::count(std::span(history_).subspan(position), State::kLabelled, &Entry::state);
     const Index batch = std::min(options_.batch, std::ssize(history_));
     history_.resize(std::min(std::ssize(history_), (position / batch + 1) * batch));
-    for (Entry& entry : std::span(history_).subspan(position)) entry = {entry.query, entry.score};
+    for (Entry& entry : std::span(history_).subspan(position)) entry = entry.unanswered();
     learned_ = position;
     do {
       experiment_.rewind(history_, labels > 0);

@@ -35,6 +35,8 @@ struct RunSummary {
     kNotWorthALabel,
     kRiskReached,
     kShareKnown,
+    kRecallReached,
+    kCostEstablished,
     kQuit,
     kSignalled,
     kOutOfTime,

@@ -82,6 +82,15 @@ Identity LearnerExperiment::identity() const {
   };
   identity[layout::option("positive")] =
       numbers_ && numbers_->positive == Numbers::Side::kBelow ? "below" : "";
+  if (const Index sought = inputs_.options.positive_class.value_or(1);
+      inputs_.finds() && sought != 1)
+    identity[layout::option("positive")] = classes_.key(classes_.names[sought]);
+  const auto unless = [](double usual, double value) {
+    return value == usual ? "" : fmt::format("{}", value);
+  };
+  identity[layout::option("confidence")] =
+      unless(AnswerOptions::kUsualConfidence, options_.confidence);
+  identity[layout::option("audit-share")] = unless(0, options_.audit_share);
   identity[layout::option("learn-from")] = inputs_.learns_values() ? "values" : "";
   identity[layout::option("draws")] =
       inputs_.learns_values() && inputs_.box_is_drawn ? std::to_string(inputs_.numbers->draws) : "";
@@ -113,10 +122,9 @@ void LearnerExperiment::restore(const Document& stored, const History& history, 
   std::ranges::copy(known_, std::back_inserter(snapshot.answers));
   for (const Entry& entry : std::span(history).first(learned)) {
     if (entry.state != Entry::State::kLabelled) continue;
-    const std::optional<Index> value = classes_.classify(entry.label);
+    const std::optional<Index> value = class_of(entry);
     stored.require(value.has_value(), layout::history::kLabel);
-    snapshot.answers.push_back(answer_of(
-        entry, std::isinf(entry.value) ? numbers_.value().class_of(entry.value) : *value));
+    if (entry.teaches()) snapshot.answers.push_back(answer_of(entry, *value));
   }
   learner_.restore(std::move(snapshot));
   if (stored.get(layout::kDefaultModelVersion) < kDefaultModelVersion &&
@@ -125,6 +133,11 @@ void LearnerExperiment::restore(const Document& stored, const History& history, 
         "this run was begun with an earlier default model; its labels are all kept, and later "
         "picks come from the new default");
   }
+}
+
+std::optional<Index> LearnerExperiment::class_of(const Entry& entry) const {
+  if (numbers_ && !std::isnan(entry.value)) return numbers_->class_of(entry.value);
+  return classes_.classify(entry.label);
 }
 
 // Under another threshold the numbers have other classes, and the old figures could stop the run.
@@ -139,8 +152,10 @@ void LearnerExperiment::revise(const Document& stored, History& history) {
   for (Entry& entry : history) {
     if (entry.state != Entry::State::kLabelled) continue;
     if (entry.crashed == 0) entry.label = classes_.names[numbers_.value().class_of(entry.value)];
-    for (const auto figure : {&Entry::risk, &Entry::accuracy, &Entry::saving, &Entry::share,
-                              &Entry::share_low, &Entry::share_high, &Entry::sample_error})
+    for (const auto figure :
+         {&Entry::risk, &Entry::accuracy, &Entry::saving, &Entry::share, &Entry::share_low,
+          &Entry::share_high, &Entry::sample_error, &Entry::found, &Entry::recall, &Entry::cost,
+          &Entry::cost_low, &Entry::cost_high})
       entry.*figure = Entry::kUnknown;
     last = &entry;
   }
@@ -153,6 +168,12 @@ void LearnerExperiment::revise(const Document& stored, History& history) {
 
 void LearnerExperiment::set_figures(Entry& entry) const {
   entry.risk = learner_.risk();
+  if (inputs_.finds()) {
+    entry.found = static_cast<double>(
+        std::ranges::count(std::span(learner_.answers()).subspan(unbought_),
+                           inputs_.options.positive_class.value_or(1), &Answer::label));
+    if (!inputs_.bounds) entry.recall = learner_.recall(options_.confidence).established;
+  }
   if (!inputs_.learns_values() || !inputs_.has_classes()) return;
   const Share share = learner_.share();
   entry.share = share.value;
@@ -175,7 +196,7 @@ void LearnerExperiment::share_open_queries(const History& history) {
   const auto queries = [&](Entry::State state) {
     std::vector<Query> all;
     for (const Entry& entry : history) {
-      if (entry.state == state) all.push_back(entry.query);
+      if (entry.state == state && entry.audit == 0) all.push_back(entry.query);
     }
     return all;
   };
@@ -183,16 +204,20 @@ void LearnerExperiment::share_open_queries(const History& history) {
   learner_.set_skipped(queries(Entry::State::kFailed));
   std::vector<Query> crashed;
   for (const Entry& entry : history) {
-    if (entry.state == Entry::State::kFailed && entry.failed_calls > 0)
+    if (entry.state == Entry::State::kFailed && entry.failed_calls > 0 && entry.audit == 0)
       crashed.push_back(entry.query);
   }
   learner_.set_crashed(std::move(crashed));
 }
 
 std::vector<Entry> LearnerExperiment::choose(const History& history) {
+  return ask(history, inputs_.options.batch);
+}
+
+std::vector<Entry> LearnerExperiment::ask(const History& history, Index count) {
   share_open_queries(history);
   std::vector<Entry> entries;
-  for (const Pick& pick : learner_.ask()) entries.push_back({pick.query, pick.score});
+  for (const Pick& pick : learner_.ask(count)) entries.push_back({pick.query, pick.score});
   return entries;
 }
 
@@ -245,7 +270,8 @@ void LearnerExperiment::learn(Entry& entry) {
   if (!classes_.classify(entry.label))
     notes_(
         fmt::format("{} is a new class, after {}", quote(entry.label), quote_all(classes_.names)));
-  learner_.tell(std::array{answer_of(entry, admit(entry.label, classes_, learner_))});
+  const Index label = admit(entry.label, classes_, learner_);
+  if (entry.teaches()) learner_.tell(std::array{answer_of(entry, label)});
   set_figures(entry);
 }
 

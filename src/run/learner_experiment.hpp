@@ -21,12 +21,15 @@ constexpr std::string_view name_of(OracleKind kind) {
       static_cast<std::size_t>(kind));
 }
 
-/// These options say how an oracle's replies become labels.
+/// These options say how an oracle's replies become labels, and what is established from those.
 struct AnswerOptions {
   OracleKind oracle;
   std::optional<double> threshold{};  ///< If set, replies are numbers, and positive from this up.
   std::vector<std::string> skip_labels{};
   bool new_classes = false;  ///< If set, a reply that is no class yet becomes one.
+  static constexpr double kUsualConfidence = 0.95;
+  double confidence = kUsualConfidence;  ///< That of the recall, and of the audit's intervals.
+  double audit_share = 0;                ///< This share of a pool's queries is drawn for an audit.
 
   [[nodiscard]] bool replay() const { return oracle == OracleKind::kReplay; }
 };
@@ -71,6 +74,12 @@ class LearnerExperiment : public Experiment {
   /// Tells the learner which of the history's queries are pending, and which were set aside.
   void share_open_queries(const History& history);
 
+  /// Returns an entry for each of the learner's next `count` picks.
+  std::vector<Entry> ask(const History& history, Index count);
+
+  /// Returns the class of a labelled entry under the present options, if it has a known one.
+  [[nodiscard]] std::optional<Index> class_of(const Entry& entry) const;
+
   /// Returns a question with the model's figures for the query.
   Question appraise(const Query& query, std::string name, std::string input,
                     std::vector<std::string> variables = {});
@@ -90,6 +99,8 @@ class LearnerExperiment : public Experiment {
   AnswerOptions options_;
   Notes notes_;
   std::vector<Answer> known_;
+  std::size_t unbought_ =
+      learner_.answers().size() + known_.size();  ///< So many answers come first.
   Classes classes_;
   std::optional<Numbers> numbers_;  ///< It is set if the oracle answers with numbers.
 };

@@ -2,44 +2,80 @@
 
 #include <fmt/format.h>
 
+#include "goal/audit.hpp"
+#include "model/fitted_model.hpp"
+#include "store/snapshot.hpp"
+
 namespace prospect {
 namespace {
 
-/// Returns the accuracy over the true labels that have not been bought.
-double hidden_accuracy(const Learner& learner, const std::vector<Label>& truth) {
-  Rows decisions = learner.predict().decisions;
-  for (const Answer& bought : learner.answers()) decisions[bought.query.rows[0]] = -1;
-  double right = 0;
-  double total = 0;
-  for (const auto& [row, value] : truth) {
-    right += decisions[row] == value ? 1 : 0;
-    total += decisions[row] >= 0 ? 1 : 0;
-  }
-  return total > 0 ? right / total : Entry::kUnknown;
+/// Returns the rows that the run may ask for. In a replay they are those that have a label.
+Rows open_rows(const Inputs& inputs, const AnswerOptions& options) {
+  if (!options.replay()) return inputs.open_rows();
+  return without(united(rows_of(inputs.labels), {}), inputs.excluded);
 }
 
-/// In a replay the learner starts with no label, and may ask only for rows that have one.
-Learner replay_learner(Inputs& inputs, const Runtime& runtime) {
-  if (inputs.labels.empty()) {
+Rows audit_reserve(const Inputs& inputs, const AnswerOptions& options) {
+  if (options.audit_share == 0) return {};
+  const Rows open = open_rows(inputs, options);
+  return draw_audit(open, std::llround(options.audit_share * static_cast<double>(open.size())),
+                    inputs.options.seed);
+}
+
+/// In a replay the learner starts with no label.
+Learner pool_learner(Inputs& inputs, const AnswerOptions& options, const Runtime& runtime) {
+  if (options.replay() && inputs.labels.empty()) {
     throw InputError(
         fmt::format("{} has no labels for --replay to reveal; give a labelled table, or use "
                     "--oracle or --interactive",
                     inputs.table.name));
   }
   Problem problem = inputs.take_problem();
-  problem.labels.clear();
-  if (problem.numbers) problem.numbers->known.clear();
-  problem.excluded =
-      united(without(consecutive(inputs.table.rows()), rows_of(inputs.labels)), inputs.excluded);
+  if (options.replay()) {
+    problem.labels.clear();
+    if (problem.numbers) problem.numbers->known.clear();
+    problem.excluded = without(consecutive(inputs.table.rows()), open_rows(inputs, options));
+  }
+  problem.excluded = united(problem.excluded, audit_reserve(inputs, options));
   return Learner(std::move(problem), inputs.options, runtime);
 }
 
 }  // namespace
 
 PoolExperiment::PoolExperiment(Inputs& inputs, const AnswerOptions& options, const Runtime& runtime)
-    : LearnerExperiment(
-          inputs, options.replay() ? replay_learner(inputs, runtime) : inputs.take_learner(runtime),
-          options, runtime.notes) {}
+    : LearnerExperiment(inputs, pool_learner(inputs, options, runtime), options, runtime.notes),
+      reserve_(audit_reserve(inputs, options)) {}
+
+void PoolExperiment::restore(const Document& stored, const History& history, Index learned) {
+  LearnerExperiment::restore(stored, history, learned);
+  for (const Entry& entry : std::span(history).first(learned)) {
+    if (entry.state == Entry::State::kLabelled && !entry.teaches())
+      audited_.push_back({entry.query.rows[0], class_of(entry).value()});
+  }
+}
+
+void PoolExperiment::store(Document& document, bool last) {
+  LearnerExperiment::store(document, last);
+  if (!last || !inputs().has_classes() || inputs().finds()) return;
+  const std::vector<Label> unfitted =
+      options().replay() && reserve_.empty() ? hidden_labels() : audited_;
+  if (!unfitted.empty()) store_audit(Audit::of(learner().predict(), unfitted), document);
+}
+
+// The audit's rows end a batch, so that they measure the model with all of its labels. Once either
+// kind of row is used up, the other fills the batch.
+std::vector<Entry> PoolExperiment::choose(const History& history) {
+  const Index batch = inputs().options.batch;
+  const Index drawn = std::ranges::count(history, 1, &Entry::audit);
+  const Index left = std::ssize(reserve_) - drawn;
+  const auto due = static_cast<Index>(
+      options().audit_share * (static_cast<double>(history.size()) + static_cast<double>(batch)));
+  const Index picks = batch - std::max<Index>(std::min({due - drawn, left, batch}), 0);
+  std::vector<Entry> entries = picks > 0 ? ask(history, picks) : std::vector<Entry>();
+  for (Index i = 0; i < left && std::ssize(entries) < batch; ++i)
+    entries.push_back({.query = Query::row(reserve_[drawn + i]), .audit = 1});
+  return entries;
+}
 
 bool PoolExperiment::is_sound(const Query& query) const {
   return query.rows.size() == 1 && query.rows[0] >= 0 && query.rows[0] < inputs().table.rows();
@@ -51,10 +87,40 @@ Question PoolExperiment::pose(const Entry& entry) {
                   {fmt::format("PROSPECT_ROW={}", rows[0])});
 }
 
+std::vector<Label> PoolExperiment::hidden_labels() {
+  std::vector<bool> bought(inputs().table.rows());
+  for (const Answer& answer : learner().answers()) bought[answer.query.rows[0]] = true;
+  std::vector<Label> hidden = inputs().labels;
+  std::erase_if(hidden, [&](const Label& label) -> bool { return bought[label.row]; });
+  return hidden;
+}
+
 void PoolExperiment::learn(Entry& entry) {
   LearnerExperiment::learn(entry);
-  if (options().replay() && inputs().has_classes())
-    entry.accuracy = hidden_accuracy(learner(), inputs().labels);
+  if (options().replay() && inputs().has_classes()) {
+    const Matrix confusion = Audit::of(learner().predict(), hidden_labels()).confusion;
+    entry.accuracy = confusion.sum() > 0 ? confusion.trace() / confusion.sum() : Entry::kUnknown;
+  }
+  if (entry.teaches()) return;
+  audited_.push_back({entry.query.rows[0], class_of(entry).value()});
+  entry.audited = static_cast<double>(audited_.size());
+  const double alpha = (1 - options().confidence) * share_of_look(std::ssize(audited_));
+  if (alpha == 0) return;
+  const Estimate cost = mean_cost(Audit::of(learner().predict(), audited_).confusion,
+                                  learner().model().fitted().costs, alpha);
+  entry.cost = cost.value;
+  entry.cost_low = cost.low;
+  entry.cost_high = cost.high;
+}
+
+// The loop calls this once for each lost label, so the two kinds may be taken back in any order.
+void PoolExperiment::rewind(const History& history, bool label) {
+  const auto is_audited = [](const Entry& entry) {
+    return entry.state == Entry::State::kLabelled && !entry.teaches();
+  };
+  const bool of_audit = label && std::ssize(audited_) > std::ranges::count_if(history, is_audited);
+  if (of_audit) audited_.pop_back();
+  LearnerExperiment::rewind(history, label && !of_audit);
 }
 
 DirectOracle replay_oracle(const Inputs& inputs) {

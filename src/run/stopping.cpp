@@ -7,7 +7,7 @@ namespace {
 template <class Test>
 bool last_labels_all(const History& history, Index count, Test test) {
   for (auto entry = history.rbegin(); entry != history.rend() && count > 0; ++entry) {
-    if (entry->state != Entry::State::kLabelled) continue;
+    if (!entry->teaches()) continue;
     if (!test(*entry)) return false;
     --count;
   }
@@ -28,6 +28,16 @@ bool StoppingRules::risk_reached(const History& history) const {
   return target_risk && last_labels_all(history, patience, [&](const Entry& entry) {
            return entry.risk <= *target_risk;
          });
+}
+
+bool StoppingRules::recall_reached(const History& history) const {
+  const Entry* last = target_recall ? latest_with(history, &Entry::recall) : nullptr;
+  return last != nullptr && last->recall >= *target_recall;
+}
+
+bool StoppingRules::cost_established(const History& history) const {
+  const Entry* last = target_cost ? latest_with(history, &Entry::cost_high) : nullptr;
+  return last != nullptr && last->cost_high <= *target_cost;
 }
 
 bool StoppingRules::share_known(const History& history) const {

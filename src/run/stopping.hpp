@@ -14,6 +14,8 @@ struct StoppingRules {
   std::optional<double> population;
   std::optional<double> target_risk;
   std::optional<double> target_share_error{};
+  std::optional<double> target_recall{};
+  std::optional<double> target_cost{};
   Index patience = 5;  ///< One figure is noisy: a rule must hold this many times running.
 
   /// Returns whether the next label, and those before it, were expected to save less than their
@@ -26,6 +28,10 @@ struct StoppingRules {
   /// Returns whether the last labels all left a share over 0, and both ends of its interval within
   /// the target's relative error of it.
   [[nodiscard]] bool share_known(const History& history) const;
+
+  /// These return whether the latest test has established the target. They need no patience.
+  [[nodiscard]] bool recall_reached(const History& history) const;
+  [[nodiscard]] bool cost_established(const History& history) const;
 };
 
 }  // namespace prospect

@@ -49,6 +49,14 @@ class Candidates {
   Matrix points_;
 };
 
+/// Returns whether a search for positives should look closer. It otherwise keeps to the starting
+/// points, as the surest point of all is the neighbour of a known positive, and no new find.
+bool finds_nothing_likely(const Acquisition& strategy, const PoolState& state) {
+  return strategy.traits().finds && state.pending.empty() && !seeks_second_class(strategy, state) &&
+         state.sought_probabilities(state.candidate_rows(), PoolState::Among::kPool).maxCoeff() <
+             0.5;
+}
+
 class BoxPoints : public PointSpace {
  public:
   /// `excluded` holds the scaled points that cannot be labelled.
@@ -78,7 +86,8 @@ class BoxPoints : public PointSpace {
         candidates = {state, bounds_.lattice(state.pool->rows() + kSobolStarts), dispatcher};
       }
       if (candidates.empty()) break;
-      if (climbs && !pooled && !fills_space(strategy, state, std::ssize(state.pending)))
+      if ((climbs || finds_nothing_likely(strategy, candidates.state())) && !pooled &&
+          !fills_space(strategy, state, std::ssize(state.pending)))
         candidates = {state, finalists(candidates, request), dispatcher};
 
       const PoolState& among = candidates.state();
@@ -104,10 +113,12 @@ class BoxPoints : public PointSpace {
     const std::uint64_t seed = stream_seed(state.seed, "starts", 0, std::ssize(state.pending));
     const MappedMatrix& targets = *state.targets;
     Rows some = Rng(seed).sample(targets.rows(), std::min(times * kTargetStarts, targets.rows()));
-    if (state.surrogate &&
-        !state.labels.empty()) {  // Where positives are rare, few targets are in doubt.
+    const bool finds = state.goal == GoalKind::kFind;
+    // Where positives are rare, few targets are in doubt, and few are likely.
+    if ((state.surrogate || finds) && !state.labels.empty()) {
       const Rows all = consecutive(targets.rows());
-      const Vector losses = value_losses(state, *state.surrogate->targets, all)
+      const Vector losses = (finds ? state.sought_probabilities(all, PoolState::Among::kTargets)
+                                   : value_losses(state, *state.surrogate->targets, all))
                                 .cwiseProduct(state.weights_of(all))
                                 .cwiseSqrt();
       some = doubtful_rows(span_of(losses), all, targets.rows(), 2 * std::ssize(some), seed);
@@ -119,7 +130,7 @@ class BoxPoints : public PointSpace {
   }
 
   /// Returns points that are drawn around each of the rows `starts`, ever closer. They stand in for
-  /// a climb under the shared model of many classes or a surrogate, whose scores have no gradient.
+  /// a climb where the score has no gradient.
   static Matrix around(const PoolState& state, const Rows& starts, const Matrix& corners) {
     constexpr Index kEach = 32;
     Rng rng(stream_seed(state.seed, "around", 0, std::ssize(state.pending)));
@@ -143,7 +154,7 @@ class BoxPoints : public PointSpace {
     const Matrix corners = state.scaling->apply(bounds_.corners());
     const Box box{{corners.row(0).begin(), corners.row(0).end()},
                   {corners.row(1).begin(), corners.row(1).end()}};
-    const Matrix ends = state.classifiers.empty()
+    const Matrix ends = state.classifiers.empty() || !request.strategy.traits().smooth
                             ? around(state, starts, corners)
                             : climb(request.strategy, state, starts, box, request.dispatcher);
     Matrix points(ends.rows() + 1, corners.cols());

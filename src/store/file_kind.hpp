@@ -17,12 +17,13 @@ enum class FileKind {
   kDensitySuggestion,
   kScaling,
   kTable,
+  kModel,
 };
 
 /// These are the values of a file's `kind` attribute, in the order of FileKind.
-constexpr std::array<std::string_view, 10> kFileKindNames = {
-    "run",         "anywhere run",  "compare run",        "stream",  "study",
-    "density run", "density study", "density suggestion", "scaling", "table"};
+constexpr std::array<std::string_view, 11> kFileKindNames = {
+    "run",           "anywhere run",       "compare run", "stream", "study", "density run",
+    "density study", "density suggestion", "scaling",     "table",  "model"};
 
 constexpr std::string_view name_of(FileKind kind) {
   return kFileKindNames.at(static_cast<std::size_t>(kind));

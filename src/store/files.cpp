@@ -28,12 +28,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct CloseFile {
-  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-};
-using File = std::unique_ptr<std::FILE, CloseFile>;
-
 std::string reason() { return std::generic_category().message(errno); }
+
+[[noreturn]] void fail_to_read(const std::string& path) {
+  throw InputError(fmt::format("cannot read {}: {}; check the path", printable(path), reason()));
+}
 
 [[noreturn]] void fail_to_write(const fs::path& path) {
   throw std::runtime_error(fmt::format("cannot write {}: {}", printable(path.string()), reason()));
@@ -89,24 +88,27 @@ std::string host_name() {
 
 }  // namespace
 
+FileReader::FileReader(std::string path)
+    : path_(std::move(path)), owned_(path_ == "-" ? nullptr : std::fopen(path_.c_str(), "rbe")) {
+  if (path_ != "-" && !owned_) fail_to_read(path_);
+}
+
+std::string_view FileReader::next() {
+  std::FILE* file = owned_ ? owned_.get() : stdin;
+  const std::size_t count = std::fread(buffer_.data(), 1, buffer_.size(), file);
+  if (std::ferror(file) != 0) fail_to_read(path_);
+  return {buffer_.data(), count};
+}
+
 std::string read_file(const std::string& path) {
-  const File owned(path == "-" ? nullptr : std::fopen(path.c_str(), "rbe"));
-  std::FILE* file = path == "-" ? stdin : owned.get();
+  FileReader file(path);
   std::string contents;
-  if (file != nullptr) {
-    std::error_code unknown;
-    if (const auto size = fs::file_size(path, unknown); !unknown) {
-      require_memory(static_cast<double>(size), printable(path));
-      contents.reserve(size);
-    }
-    std::array<char, 65536> buffer{};
-    while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file)) {
-      contents.append(buffer.data(), count);
-    }
+  std::error_code unknown;
+  if (const auto size = fs::file_size(path, unknown); !unknown) {
+    require_memory(static_cast<double>(size), printable(path));
+    contents.reserve(size);
   }
-  if (file == nullptr || std::ferror(file) != 0) {
-    throw InputError(fmt::format("cannot read {}: {}; check the path", printable(path), reason()));
-  }
+  for (std::string_view more; !(more = file.next()).empty();) contents += more;
   return contents;
 }
 
@@ -171,20 +173,26 @@ void Replacement::commit(bool keep_previous) {
   if (!renamed_ || !sync(target_.parent_path())) fail_to_write(target_);
 }
 
+FileWriter::FileWriter(std::string path) : path_(std::move(path)) {
+  if (!is_special(path_)) replacement_.emplace(path_);
+  file_.reset(replacement_ ? std::fopen(replacement_->draft().c_str(), "wbe")
+                           : std::fopen(path_.c_str(), "abe"));
+  if (!file_) fail_to_write(path_);
+}
+
+void FileWriter::write(std::string_view piece) {
+  if (std::fwrite(piece.data(), 1, piece.size(), file_.get()) != piece.size()) fail_to_write(path_);
+}
+
+void FileWriter::commit() {
+  if (std::fclose(file_.release()) != 0) fail_to_write(path_);
+  if (replacement_) replacement_->commit();
+}
+
 void write_file(const std::string& path, std::initializer_list<std::string_view> pieces) {
-  const auto write = [&](const fs::path& to, const char* mode) {
-    File file(std::fopen(to.c_str(), mode));
-    const auto put = [&](std::string_view piece) {
-      return std::fwrite(piece.data(), 1, piece.size(), file.get()) == piece.size();
-    };
-    if (!file || !std::ranges::all_of(pieces, put) || std::fclose(file.release()) != 0) {
-      fail_to_write(path);
-    }
-  };
-  if (is_special(path)) return write(path, "abe");
-  Replacement replacement(path);
-  write(replacement.draft(), "wbe");
-  replacement.commit();
+  FileWriter file(path);
+  for (const std::string_view piece : pieces) file.write(piece);
+  file.commit();
 }
 
 /// Keeps "HOST PID" fresh in a lock file, from a thread of its own, until it is destroyed.

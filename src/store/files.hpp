@@ -1,13 +1,34 @@
-// Whole files are read at once, replaced atomically, and held against other writers.
+// Files are read, replaced atomically, and held against other writers.
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace prospect {
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+/// Reads a file, or standard input for "-", a little at a time. Both members throw InputError.
+class FileReader {
+ public:
+  explicit FileReader(std::string path);
+
+  /// Returns the next bytes, which are valid until the next call. They are empty at the end.
+  std::string_view next();
+
+ private:
+  std::string path_;
+  File owned_;
+  std::string buffer_ = std::string(65'536, '\0');
+};
 
 /// Returns the bytes of a file, or of standard input for "-". Throws InputError.
 std::string read_file(const std::string& path);
@@ -51,7 +72,21 @@ class Replacement {
   bool renamed_ = false;
 };
 
-/// Replaces a regular file atomically; anything else, such as a pipe, is simply written to.
+/// Replaces a regular file atomically at commit(); anything else, such as a pipe, is simply written
+/// to.
+class FileWriter {
+ public:
+  explicit FileWriter(std::string path);
+  void write(std::string_view piece);
+  void commit();
+
+ private:
+  std::string path_;
+  std::optional<Replacement> replacement_;
+  File file_;
+};
+
+/// Does all of that at once.
 void write_file(const std::string& path, std::initializer_list<std::string_view> pieces);
 
 /// A WriteLock is the right to write `path`. It is held by way of `path`.lock until destruction or

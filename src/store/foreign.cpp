@@ -80,7 +80,8 @@ std::string find_missing_source(const std::string& path, hid_t data, hid_t acces
 
 }  // namespace
 
-std::optional<ForeignArray> read_dataset(const std::string& path, const std::string& name) try {
+std::optional<ForeignArray> read_dataset(const std::string& path, const std::string& name,
+                                         ArraySlice slice) try {
   using hdf5::check;
   using hdf5::Handle;
   const Handle properties = hdf5::file_access();
@@ -96,16 +97,28 @@ std::optional<ForeignArray> read_dataset(const std::string& path, const std::str
     throw InputError(fmt::format("{}:/{} must be numbers, in one or two dimensions; store it so",
                                  printable(path), printable(name)));
   }
-  // Whether it is stored by rows or by columns is not known yet.
-  const auto [fewer, more] = std::minmax(shape[0], shape[1]);
-  require_room(static_cast<double>(more), static_cast<double>(fewer), printable(path));
+  std::array<hsize_t, 2> start{};
+  std::array sizes = {shape[0], shape[1]};
+  const std::size_t along = slice.of_columns ? 1 : 0;
+  start.at(along) = slice.first;
+  sizes.at(along) =
+      slice.count(static_cast<Index>(std::min<hsize_t>(shape.at(along), 1ULL << 62U)));
+  // Either size may be that of the table's rows.
+  const auto [fewer, more] = std::minmax(sizes[0], sizes[1]);
+  if (fewer > 0)
+    require_room(static_cast<double>(more), static_cast<double>(fewer), printable(path));
   // This precedes the read, which opens the sources in a way that bars opening them again.
   std::string missing = find_missing_source(path, data, properties);
-  Matrix values(shape[0], shape[1]);
-  if (values.size() > 0)
-    check(H5Dread(data, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
-  return ForeignArray{std::move(values), check(H5Aexists(data, "MATLAB_class")) > 0,
-                      std::move(missing)};
+  Matrix values(sizes[0], sizes[1]);
+  if (values.size() > 0) {
+    const Handle stored(H5Dget_space(data));
+    check(
+        H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, sizes.data(), nullptr));
+    check(H5Dread(data, H5T_NATIVE_DOUBLE, Handle(H5Screate_simple(rank, sizes.data(), nullptr)),
+                  stored, H5P_DEFAULT, values.data()));
+  }
+  return ForeignArray{std::move(values), static_cast<Index>(shape[0]), static_cast<Index>(shape[1]),
+                      check(H5Aexists(data, "MATLAB_class")) > 0, std::move(missing)};
 } catch (const NewerFormat&) {
   throw InputError(fmt::format(
       "{}:/{} is in a newer format than HDF5 {}.{} reads; write it again without h5py's "

@@ -99,6 +99,13 @@ inline const Reals kShare{"history/share"};
 inline const Reals kShareLow{"history/share_low"};
 inline const Reals kShareHigh{"history/share_high"};
 inline const Reals kSampleError{"history/share_sample_error"};
+inline const Reals kFound{"history/found"};
+inline const Reals kRecall{"history/recall"};
+inline const Integers kAudit{"history/audit"};
+inline const Reals kAudited{"history/audited"};
+inline const Reals kCost{"history/cost"};
+inline const Reals kCostLow{"history/cost_low"};
+inline const Reals kCostHigh{"history/cost_high"};
 inline const Field<Index> kLearned{"history/learned"};
 }  // namespace history
 
@@ -156,6 +163,60 @@ inline const Text kPositive{"model/surrogate/positive"};
 
 /// This says in words which views and features the model relied on when the run last ended.
 inline const Field<Texts> kReliance{"model/reliance"};
+
+/// This group holds how the last model of a run fared on its audit, or in a replay that has none on
+/// the labels that stayed hidden. The tables are those of an Audit.
+namespace audit {
+inline const Reals kConfusion{"audit/confusion"};
+inline const Reals kExpected{"audit/expected"};
+inline const Reals kCalibration{"audit/calibration"};
+}  // namespace audit
+
+// A saved model has the three groups below besides /model.
+
+/// This group holds how a table's columns become features. Its lists have an entry for each column,
+/// but `levels` has those of all columns in turn.
+namespace encoding {
+inline const Field<Texts> kNames{"encoding/names"};
+inline const Field<Texts> kKinds{"encoding/kinds"};
+inline const Integers kWidths{"encoding/widths"};
+inline const Integers kLevelCounts{"encoding/level_counts"};
+inline const Field<Texts> kLevels{"encoding/levels"};
+inline const Reals kFills{"encoding/fills"};
+inline const Integers kHasGaps{"encoding/has_gaps"};
+inline const Integers kMatchCase{"encoding/match_case"};
+inline const Field<Texts> kUnits{"encoding/units"};
+inline const Integers kDecimalMarks{"encoding/decimal_marks"};
+inline const Integers kDateOrders{"encoding/date_orders"};
+inline const Text kLabelColumn{"encoding/label_column"};
+inline const Field<Index> kIsArray{"encoding/is_array"};
+inline const Field<Index> kHeaderlessWidth{"encoding/headerless_width"};
+inline const Field<double> kRepeats{"encoding/repeats"};
+}  // namespace encoding
+
+/// This group holds the members of the Scaling.
+namespace scaling {
+inline const Reals kOffset{"scaling/offset"};
+inline const Reals kUnit{"scaling/unit"};
+inline const Reals kAxes{"scaling/axes"};
+inline const Integers kLogged{"scaling/logged"};
+}  // namespace scaling
+
+/// Each of these groups holds the maps of the view of that name.
+struct ViewMaps {
+  explicit ViewMaps(std::string_view view) : group("views/" + std::string(view) + '/') {}
+
+  std::string group;
+  Integers columns{group + "quantiles/columns"};
+  Reals knots{group + "quantiles/knots"};
+  Reals levels{group + "quantiles/levels"};
+  Reals slopes{group + "quantiles/slopes"};
+  Reals centre{group + "neighbours/centre"};
+  Reals scale{group + "neighbours/scale"};
+  Reals landmarks{group + "neighbours/landmarks"};
+  Reals half_norms{group + "neighbours/half_norms"};
+  Reals pulls{group + "neighbours/pulls"};
+};
 
 /// This group holds the box of a run with --anywhere, and the scaling of its parameters.
 namespace bounds {

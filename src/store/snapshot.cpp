@@ -208,6 +208,31 @@ Snapshot load_snapshot(const Document& document) {
   return snapshot;
 }
 
+CostMatrix load_costs(const Document& document) {
+  const Index classes = std::ssize(document.get(layout::kClasses));
+  return {to_matrix(document.array(layout::kCosts, classes, classes))};
+}
+
+void store_audit(const Audit& audit, Document& document) {
+  document.set(layout::audit::kConfusion, to_array(audit.confusion));
+  document.set(layout::audit::kExpected, to_array(audit.expected));
+  document.set(layout::audit::kCalibration, to_array(audit.calibration));
+}
+
+Audit load_audit(const Document& document) {
+  const Index classes = std::ssize(document.get(layout::kClasses));
+  Audit audit{to_matrix(document.array(layout::audit::kConfusion, classes, classes)),
+              to_matrix(document.array(layout::audit::kExpected, classes, classes)),
+              to_matrix(document.array(layout::audit::kCalibration, Audit::kBins, Audit::kSums))};
+  const auto are_counts = [](const Matrix& table) {
+    return table.allFinite() && table.minCoeff() >= 0;
+  };
+  document.require(
+      are_counts(audit.confusion) && are_counts(audit.expected) && are_counts(audit.calibration),
+      layout::audit::kConfusion);
+  return audit;
+}
+
 void store_box(const Bounds& bounds, const Scaling& scaling, Document& document) {
   Texts scales;
   for (const Interval& side : bounds.sides) scales.emplace_back(name_of(side.scale));
@@ -250,18 +275,7 @@ Bounds load_bounds(const Document& document) {
 Model load_box_model(const Document& document) {
   const Shared<FitRecord> fit = load_fit(document);
   document.require(fit->scaling != nullptr, layout::bounds::kOffset);
-  Examples examples = Examples::of(*fit->points, fit->labels);
-  examples.values = Eigen::Map<const Vector>(fit->values.data(), std::ssize(fit->values));
-  FittedModel model{fit->scaling,
-                    {to_matrix(document.array(layout::kCosts, fit->classes, fit->classes))},
-                    fit->rebuild(examples)};
-  if (!fit->multiclass.empty()) {
-    model.multiclass =
-        share(MulticlassModel::of(fit->multiclass, examples, fit->classes, Dispatcher::in_place()));
-  }
-  if (!fit->surrogate.empty())
-    model.surrogate = share(Surrogate::of(fit->surrogate, examples, Dispatcher::in_place()));
-  return Model(share(std::move(model)));
+  return Model(share(fit->model(load_costs(document), Dispatcher::in_place())));
 }
 
 }  // namespace prospect

@@ -50,6 +50,14 @@ ClassScores Acquisition::score_values(const ScoreRequest& request) const {
   return {score(request.under(Classifiers(1), request.candidates))};
 }
 
+Shared<ValueMarginals> awaiting_marginals(const ScoreRequest& request) {
+  const PoolState& state = request.state;
+  if (request.pending.empty()) return state.surrogate->pool;
+  return share(
+      predict(share(state.surrogate->model->awaiting((*state.pool)(request.pending, kAll))),
+              state.pool, request.dispatcher));
+}
+
 std::vector<double> PerClassifier::score(const ScoreRequest& request) const {
   const auto count = static_cast<double>(request.classifiers.size());
   std::vector<double> mean(request.candidates.size());

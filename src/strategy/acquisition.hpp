@@ -84,6 +84,9 @@ struct StrategyTraits {
   bool needs_two_classes = false;
   /// If this is set, score_values() is defined, so the model can learn from numeric answers.
   bool reads_values = false;
+  /// If this is set, the score is how promising a row is under the state's own model, whichever
+  /// that is. An imagined class would leave that the same on average, so none is imagined.
+  bool finds = false;
 
   [[nodiscard]] bool asks_about_hyperparameters() const {
     return smooth && smooth->about == About::kHyperparameters;
@@ -138,6 +141,10 @@ class PerClassifier : public Acquisition {
   [[nodiscard]] virtual std::vector<double> score_under(const ScoreRequest& request,
                                                         const Classifier& classifier) const = 0;
 };
+
+/// Returns the marginals of the pool under the state's surrogate, once each pending row has been
+/// answered as that predicts.
+Shared<ValueMarginals> awaiting_marginals(const ScoreRequest& request);
 
 /// Returns score(row) for each candidate.
 template <class Score>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "base/random.hpp"
 #include "base/stop.hpp"
@@ -15,6 +16,18 @@
 
 namespace prospect {
 namespace {
+
+/// Orders the rows of a table by their features, so that equal rows are equivalent.
+struct ByFeatures {
+  SharedMatrix table;
+
+  bool operator()(Index a, Index b) const {
+    const auto features = [&](Index row) {
+      return std::span(table->row(row).data(), table->cols());
+    };
+    return std::ranges::lexicographical_compare(features(a), features(b));
+  }
+};
 
 /// Scores the candidates for one pick after another, as the earlier picks become pending.
 class Chooser {
@@ -48,6 +61,26 @@ class Chooser {
     if (state_.surrogate && !fills_space(strategy_, state_, std::ssize(pending_)))
       distances_.reset();
     return (distances_ ? best({distances_->farthest(preferred())}, 1) : best(preferred(), 1))[0];
+  }
+
+  /// Returns whether no pick changes the scores of the others.
+  [[nodiscard]] bool scores_once() const {
+    const StrategyTraits& traits = strategy_.traits();
+    return !traits.uses_model || (traits.finds && !state_.surrogate && !distances_);
+  }
+
+  /// Returns the `count` best of the preferred rows, or fewer, of which no two are equal.
+  [[nodiscard]] std::vector<ScoredRow> best_distinct(Index count) {
+    if (ranking_.empty()) ranking_ = best(candidates_, state_.pool->rows());
+    std::set<Index, ByFeatures> taken(ByFeatures{state_.pool});
+    std::vector<ScoredRow> picks;
+    for (const ScoredRow& pick : ranking_) {
+      if (std::ranges::binary_search(preferred(), pick.row) &&
+          ((distinct_.empty() && !pending_.empty()) || taken.insert(pick.row).second))
+        picks.push_back(pick);
+      if (std::ssize(picks) == count) break;
+    }
+    return picks;
   }
 
   /// Returns whether the next of `count` picks are to be made by from_shortlist(). The first pick
@@ -92,16 +125,9 @@ class Chooser {
   void await(const Rows& rows) {
     if (rows.empty()) return;
     throw_if_stopped();
-    const auto features = [&](Index row) {
-      return std::span(state_.pool->row(row).data(), state_.pool->cols());
-    };
-    const auto before = std::ranges::lexicographical_compare;
-    Rows sorted = rows;
-    std::ranges::sort(sorted, before, features);
+    const std::set<Index, ByFeatures> awaited(rows.begin(), rows.end(), ByFeatures{state_.pool});
     if (pending_.empty()) distinct_ = candidates_;
-    std::erase_if(distinct_, [&](Index other) {
-      return std::ranges::binary_search(sorted, features(other), before, features);
-    });
+    std::erase_if(distinct_, [&](Index other) { return awaited.contains(other); });
     candidates_ = without(std::move(candidates_), rows);
     if (!state_.targets) targets_.rows = share(without(*targets_.rows, rows));
     for (const Index row : rows) {
@@ -116,6 +142,10 @@ class Chooser {
     if (state_.surrogate) {
       const ScoreRequest request = request_for(state_.classifiers, rows, wanted);
       return best_of(strategy_.score_values(request), request);
+    }
+    if (strategy_.traits().finds) {
+      const ScoreRequest request = request_for(state_.classifiers, rows, wanted);
+      return best_of({strategy_.score(request)}, request);
     }
     if (state_.multiclass)
       return best_under_multiclass(strategy_, request_for(state_.classifiers, rows, wanted));
@@ -161,6 +191,7 @@ class Chooser {
   Rows candidates_;
   Rows distinct_;
   Rows pending_;
+  std::vector<ScoredRow> ranking_;      ///< Where scores are computed once, these are they.
   std::optional<Distances> distances_;  ///< It is set while the farthest row is the query.
 };
 
@@ -176,21 +207,13 @@ std::vector<ScoredRow> choose(const Acquisition& strategy, const PoolState& stat
                               Dispatcher& dispatcher) {
   if (count == 0) return {};
   Chooser chooser(strategy, state, dispatcher);
-  const bool scores_once = !strategy.traits().uses_model;
-  std::vector<ScoredRow> ranking;
-  if (scores_once) ranking = chooser.best(chooser.candidates(), state.pool->rows());
   std::vector<ScoredRow> batch;
   while (!chooser.candidates().empty()) {
     const Index left = count - std::ssize(batch);
-    std::vector<ScoredRow> picks;
-    if (scores_once) {
-      picks = {*std::ranges::find_if(ranking, [&](const ScoredRow& pick) {
-        return std::ranges::binary_search(chooser.preferred(), pick.row);
-      })};
-    } else {
-      picks = chooser.wants_shortlist(left) ? chooser.from_shortlist(left)
-                                            : std::vector{chooser.next()};
-    }
+    const std::vector<ScoredRow> picks = chooser.scores_once() ? chooser.best_distinct(left)
+                                         : chooser.wants_shortlist(left)
+                                             ? chooser.from_shortlist(left)
+                                             : std::vector{chooser.next()};
     Rows rows;
     for (const ScoredRow& pick : picks) rows.push_back(batch.emplace_back(pick).row);
     if (std::ssize(batch) == count) break;

@@ -10,6 +10,7 @@ bool seeks_second_class(const Acquisition& strategy, const PoolState& state) {
   // Until then the classes may well be balanced, and a typical row teaches more than an outlier.
   constexpr Index kFewestLabels = 3;
   if (state.surrogate) return false;
+  if (strategy.traits().finds) return !state.has_found();
   const auto agrees = [&](const Label& one) { return one.value == state.labels[0].value; };
   const bool pairs = !state.multiclass &&
                      state.classifiers[0].mixture->front().posterior.prior.covariance.of_pairs;

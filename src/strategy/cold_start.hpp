@@ -9,7 +9,7 @@ namespace prospect {
 
 /// Returns whether three or more labels all agree, so that the lookahead confines itself to the
 /// farthest row. It is false for a model that the user has fixed, for pairs, and for a strategy
-/// that lowers no risk.
+/// that lowers no risk. But a strategy that finds does so for as long as it has no positive.
 bool seeks_second_class(const Acquisition& strategy, const PoolState& state);
 
 /// Returns whether a learned surrogate still has too few answers, real and awaited, to be followed.

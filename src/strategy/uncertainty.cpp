@@ -35,12 +35,7 @@ class Uncertainty : public PerClassifier {
 
   [[nodiscard]] ClassScores score_values(const ScoreRequest& request) const override {
     const PoolState& state = request.state;
-    Shared<ValueMarginals> pool = state.surrogate->pool;
-    if (!request.pending.empty()) {
-      pool = share(
-          predict(share(state.surrogate->model->awaiting((*state.pool)(request.pending, kAll))),
-                  state.pool, request.dispatcher));
-    }
+    const Shared<ValueMarginals> pool = awaiting_marginals(request);
     const double cut = decision_margin(state.costs.against_rest(1));
     return {score_each(request, [&](Index row) {
       return state.goal == GoalKind::kRegress ? pool->variance[row]

@@ -13,7 +13,7 @@ enum Metric : Index {
   kCost,  ///< This is the mean cost of the decisions.
   kAuc,
   kRisk,       ///< The model itself expects this cost on the pool's unlabelled rows.
-  kPositives,  ///< With two classes, this counts the positive labels that were bought.
+  kPositives,  ///< With two classes or in a search, this counts the positives that were bought.
   kMetrics
 };
 constexpr std::array<std::string_view, kMetrics> kMetricNames = {"accuracy", "cost", "auc", "risk",

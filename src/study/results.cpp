@@ -65,7 +65,8 @@ StudyResults StudyResults::load(const Document& document) {
   StudyResults results{document.get(layout::kQueries).values,
                        {},
                        load_curves(document, layout::kTop, runs, 1),
-                       document.get(layout::option("hyperparameters")) == "hindsight"};
+                       document.get(layout::option("hyperparameters")) == "hindsight",
+                       document.get_or(layout::option("goal"), "") == name_of(GoalKind::kFind)};
   results.top.strategy = document.get(layout::kTopIs);
   const auto& names = document.get(layout::kStrategies);
   document.require(std::ranges::count(names, "random") == 1 && !results.queries.empty(),
@@ -110,7 +111,8 @@ std::vector<StrategySummary> summarise(const StudyResults& results, std::optiona
          .global_score = 2 * auc.mean - 1,
          .target_accuracy = goal,
          .labels_to_target = labels,
-         .labels_saved = queries_to_reach(goal, random, results.queries) - labels});
+         .labels_saved = queries_to_reach(goal, random, results.queries) - labels,
+         .found = spread_of(curves.metrics[kPositives].rightCols(1))});
   }
   return summaries;
 }

@@ -24,6 +24,7 @@ struct StudyResults {
   /// and otherwise the Gaussian process given the whole pool.
   Curves top;
   bool hindsight = false;
+  bool finds = false;  ///< Whether the goal is to find positives.
 
   [[nodiscard]] Index runs() const { return top.metrics[kAccuracy].rows(); }
 
@@ -49,6 +50,7 @@ struct StrategySummary {
   /// The mean curve first reaches the target after this many queries. It is NaN if it never does.
   double labels_to_target;
   double labels_saved;  ///< This is random's labels_to_target less the strategy's.
+  Spread found;         ///< This counts the positives that a run has bought by its end.
 };
 
 /// Returns a summary of each strategy. The target is by default the accuracy that random ends with.

@@ -91,13 +91,14 @@ std::vector<Figures> simulate(const Trial& trial, const Options& options, const 
     for (const Pick& pick : count > made ? learner.ask(count - made) : std::vector<Pick>()) {
       const Label& truth = labels.emplace_back(trial.truth[pick.query.rows[0]]);
       bought.push_back({pick.query, truth.value, value_for(trial, from_values, truth.row)});
-      positives += static_cast<double>(truth.value);
+      positives += truth.value == options.positive_class.value_or(1) ? 1 : 0;
     }
     learner.tell(bought);
     made = count;
     curve.push_back(own ? test_own(own, Examples::of(*trial.pool, labels), trial)
                         : test(learner, trial, options.goal));
-    if (trial.costs.classes() == 2) curve.back()[kPositives] = positives;
+    if (trial.costs.classes() == 2 || options.goal == GoalKind::kFind)
+      curve.back()[kPositives] = positives;
   }
   return curve;
 }

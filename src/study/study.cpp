@@ -35,7 +35,8 @@ struct StudyJob {
     ModelOptions& model = options.model;
     archive(design, model.standardise, model.length_scale, model.signal_variance, model.mean,
             model.kernel, model.pca, model.relevance, model.multiclass, model.noise_variance,
-            options.goal, options.costs, options.seed, strategies, queries, work);
+            options.goal, options.positive_class, options.costs, options.seed, strategies, queries,
+            work);
   }
 
   [[nodiscard]] std::vector<Figures> run(Index task) const {
@@ -82,6 +83,8 @@ Identity identify(const Design& design, const Options& options, const StudyOptio
     identity[layout::input("numbers")] =
         fingerprint(design.data.values) + "; " + fingerprint(design.test.values);
   }
+  if (const Index sought = options.positive_class.value_or(1); sought != 1)
+    identity[layout::option("positive")] = fmt::format("class {}", sought);
   identity[layout::input("test rows")] = print(design.test);
   Rows folds;
   for (const Rows& fold : design.folds) {
@@ -125,6 +128,7 @@ StudyResults no_results(const Design& design, const Options& options, const Stud
   for (const std::string& strategy : study.strategies) results.curves.push_back({strategy, {}});
   results.top.strategy = design.generator.empty() ? "whole pool" : "Bayes rule";
   results.hindsight = study.hindsight.has_value();
+  results.finds = options.goal == GoalKind::kFind;
   return results;
 }
 

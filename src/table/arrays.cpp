@@ -24,8 +24,8 @@ std::string extension_of(const std::string& path) {
 bool is_npy(const std::string& path) { return peek_file(path, 6) == "\x93NUMPY"; }
 
 std::optional<ForeignArray> find_array(const std::string& path, const std::string& dataset,
-                                       const Reading& reading) {
-  std::optional<ForeignArray> array = read_dataset(path, dataset);
+                                       const Reading& reading, ArraySlice slice = {}) {
+  std::optional<ForeignArray> array = read_dataset(path, dataset, slice);
   if (!array || array->missing_source.empty() || reading.rules == 1) return array;
   throw InputError(
       fmt::format("{}:/{} is a virtual dataset whose source {} cannot be read; copy that file too, "
@@ -33,12 +33,28 @@ std::optional<ForeignArray> find_array(const std::string& path, const std::strin
                   printable(path), dataset, printable(array->missing_source)));
 }
 
-ForeignArray read_array(const std::string& path, const std::string& dataset,
-                        const Reading& reading) {
-  if (is_npy(path)) return {read_npy(path)};
-  if (auto array = find_array(path, dataset, reading)) return std::move(*array);
+ForeignArray read_array(const std::string& path, const std::string& dataset, const Reading& reading,
+                        ArraySlice slice = {}) {
+  if (is_npy(path)) return {read_npy(path, slice)};
+  if (auto array = find_array(path, dataset, reading, slice)) return std::move(*array);
   throw InputError(fmt::format("{} has no dataset /{}; store the array under that name",
                                printable(path), printable(dataset)));
+}
+
+/// Returns whether an HDF5 file holds the features column by column, and notes it if so.
+bool is_transposed(const std::string& path, const Reading& reading, const Notes& notes) {
+  const ForeignArray stored = read_array(path, layout::kFeatures.text, reading, {.most = 0});
+  const auto labels = find_array(path, layout::kLabels.text, reading, {.most = 0});
+  if (labels && stored.rows != stored.columns) {
+    if (std::max(labels->rows, labels->columns) != stored.columns) return false;
+    notes(printable(path) +
+          ":/features is stored column by column, as its labels show, and is transposed");
+    return true;
+  }
+  if (!stored.from_matlab || reading.rules == 1) return false;
+  notes(fmt::format("{}:/features is read as MATLAB shows it, with {} rows of {} features",
+                    printable(path), stored.columns, stored.rows));
+  return true;
 }
 
 std::vector<std::string> label_texts(const Matrix& labels, const std::string& file,
@@ -133,29 +149,21 @@ bool is_array_file(const std::string& path) {
   return is_npy(path);
 }
 
-Table read_array_table(const std::string& path, const TableOptions& options, const Notes& notes) {
+Table read_array_table(const std::string& path, const TableOptions& options, const Notes& notes,
+                       std::optional<ArraySlice> some) {
   Table table;
   table.name = printable(path);
   table.is_array = true;
   if (!options.categorical.empty())
     throw InputError(table.name + " is an array; for --categorical, save it as a CSV file");
-  ForeignArray stored = read_array(path, layout::kFeatures.text, options.reading);
-  table.features = std::move(stored.values);
+  ArraySlice slice = some.value_or(ArraySlice());
+  slice.of_columns = !is_npy(path) && is_transposed(path, options.reading, notes);
+  table.features = read_array(path, layout::kFeatures.text, options.reading, slice).values;
+  if (slice.of_columns) table.features.transposeInPlace();
+  table.first_row = slice.first;
+  if (slice.first > 0 && table.features.rows() == 0) return table;
   const auto labels =
-      is_npy(path) ? std::nullopt : find_array(path, layout::kLabels.text, options.reading);
-  const Index rows = table.features.rows();
-  const Index cols = table.features.cols();
-  if (labels && rows != cols) {
-    if (labels->values.size() == cols) {
-      notes(table.name +
-            ":/features is stored column by column, as its labels show, and is transposed");
-      table.features.transposeInPlace();
-    }
-  } else if (stored.from_matlab && options.reading.rules > 1) {
-    notes(fmt::format("{}:/features is read as MATLAB shows it, with {} rows of {} features",
-                      table.name, cols, rows));
-    table.features.transposeInPlace();
-  }
+      is_npy(path) || some ? std::nullopt : find_array(path, layout::kLabels.text, options.reading);
   kRowLimit.check(table.features.rows(), table.name);
   kFeatureLimit.check(table.features.cols(), table.name);
   table.labels.resize(table.features.rows());

@@ -2,6 +2,7 @@
 // columns are called x1, x2 and so on, and a label that is NaN is none.
 #pragma once
 
+#include "store/foreign.hpp"
 #include "table/classes.hpp"
 #include "table/table.hpp"
 
@@ -15,7 +16,9 @@ bool names_array_file(const std::string& path);
 
 // These throw InputError.
 
-Table read_array_table(const std::string& path, const TableOptions& options, const Notes& notes);
+/// A table of only `some` rows has no labels, and is empty if they lie beyond the array's end.
+Table read_array_table(const std::string& path, const TableOptions& options, const Notes& notes,
+                       std::optional<ArraySlice> some = {});
 
 /// Reads an array that has a label for each row of the pool.
 LabelCells read_array_labels(const std::string& path, const Table& pool,

@@ -114,12 +114,14 @@ void CsvReader::drop_header() {
   index_names();
 }
 
+void CsvReader::feed(std::string bytes) {
+  text_ = decode_text(name_, std::move(bytes), reading_);
+  first_row_ = scanner_ = Scanner(name_, text_, scanner_.syntax(), scanner_.next_line());
+}
+
 bool CsvReader::next_record() {
   while (true) {
-    if (source_ && scanner_.rest().empty()) {
-      text_ = decode_text(name_, source_(), reading_);
-      scanner_ = Scanner(name_, text_, scanner_.syntax(), scanner_.next_line());
-    }
+    if (source_ && scanner_.rest().empty()) feed(source_());
     if (!scanner_.next(header().size())) break;
     check_quotes();
     if (!all_empty(cells())) return true;

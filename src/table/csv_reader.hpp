@@ -57,6 +57,12 @@ class CsvReader {
   /// Calls take() at each row. If that throws InputError, the message gains the file and the line.
   void each_row(const std::function<void()>& take);
 
+  /// Returns whether the text is delimited, so that the rest of its file can follow by feed().
+  [[nodiscard]] bool can_be_fed() const { return header_width_ > 0; }
+
+  /// Goes on with the next whole records of the file, once those so far are read.
+  void feed(std::string bytes);
+
   /// Moves back to before the first row. A stream cannot be rewound.
   void rewind() { scanner_ = first_row_; }
 

@@ -4,6 +4,7 @@
 
 #include "base/fingerprint.hpp"
 #include "base/text.hpp"
+#include "goal/recall.hpp"
 #include "model/features.hpp"
 #include "prospect/error.hpp"
 #include "store/checkpoint.hpp"
@@ -19,9 +20,28 @@ bool labels_match_case(const Table& table, const Sources& sources) {
          (sources.classes && sources.classes->matches_case());
 }
 
-Classes settle_order(Classes classes, const std::string& file, const Options& options,
-                     const Notes& notes) {
-  if (!classes.guessed) return classes;
+/// Returns the number of the class that --positive names. Of two classes, that becomes the second.
+Index settle_positive(Classes& classes, const std::string& name) {
+  const std::optional<Index> named = classes.classify(name);
+  if (!named) {
+    throw InputError(
+        fmt::format("--positive {} is {}, the classes; correct it, or if it has no label yet, list "
+                    "it in --classes",
+                    quote(name), classes.none_of_them()));
+  }
+  if (classes.size() > 2) return *named;
+  if (*named == 0) std::swap(classes.names[0], classes.names[1]);
+  classes.guessed = false;
+  return 1;
+}
+
+/// Says which of two classes was guessed to be positive, or refuses the guess if it matters.
+void check_guess(const Classes& classes, const std::string& file, const Options& options,
+                 const Notes& notes) {
+  if (options.goal == GoalKind::kFind) {
+    throw InputError(fmt::format("{}: is {} or {} the class to find? Name it with --positive", file,
+                                 quote(classes.names[0]), quote(classes.names[1])));
+  }
   if (options.costs.false_positive != options.costs.false_negative ||
       options.model.mean.value_or(0) != 0) {
     throw InputError(fmt::format(
@@ -32,11 +52,10 @@ Classes settle_order(Classes classes, const std::string& file, const Options& op
   notes(fmt::format(
       "p is the probability of {} rather than {}; --classes NEGATIVE,POSITIVE sets this",
       quote(classes.names[1]), quote(classes.names[0])));
-  return classes;
 }
 
-Classes settle_classes(const std::vector<LabelCells>& labels, const Table& table,
-                       const Sources& sources, const Options& options, const Notes& notes) {
+Classes settle_classes(std::vector<LabelCells> labels, const Table& table, const Sources& sources,
+                       const Notes& notes) {
   const bool match_case = labels_match_case(table, sources);
   if (sources.classes) {
     Classes classes = *sources.classes;
@@ -48,27 +67,14 @@ Classes settle_classes(const std::vector<LabelCells>& labels, const Table& table
         classes_of_cost_matrix(*sources.cost_matrix, sources.columns.reading, labels);
     LabelCells named{printable(*sources.cost_matrix), {}};
     for (const std::string& name : listed.names) named.entries.push_back({0, name, 1});
-    return settle_order(Classes::infer(
-                            {named}, [](const std::string&) {}, match_case || listed.matches_case(),
-                            table.declared_labels),
-                        named.file, options, notes);
+    return Classes::infer(
+        {named}, [](const std::string&) {}, match_case || listed.matches_case(),
+        table.declared_labels);
   }
-  return settle_order(Classes::infer(labels, notes, match_case, table.declared_labels),
-                      labels.at(0).file, options, notes);
-}
-
-CostMatrix settle_costs(const Classes& classes, const Sources& sources, const Options& options,
-                        const Notes& notes) {
-  const bool given = options.costs.false_positive != 1 || options.costs.false_negative != 1;
-  if (given && (sources.cost_matrix || classes.size() > 2)) {
-    throw InputError(fmt::format(
-        "--cost-fp and --cost-fn are for two classes with no --cost-matrix, and there are {} "
-        "classes; give all the costs in --cost-matrix",
-        classes.size()));
-  }
-  if (sources.cost_matrix)
-    return read_cost_matrix(*sources.cost_matrix, classes, sources.columns.reading, notes);
-  return classes.size() == 2 ? CostMatrix::of(options.costs) : CostMatrix::zero_one(classes.size());
+  Classes classes = Classes::infer(labels, notes, match_case, table.declared_labels);
+  if (!sources.positive || !classes.presumed || classes.classify(*sources.positive)) return classes;
+  labels.push_back({"--positive", {{0, *sources.positive, 0}}});  // None has been found yet.
+  return Classes::infer(labels, notes, match_case, table.declared_labels);
 }
 
 std::vector<LabelCells> gather_labels(const Sources& sources, const Table& table,
@@ -145,6 +151,36 @@ std::pair<Table, bool> read_within(const Bounds& bounds, const Sources& sources,
 
 }  // namespace
 
+CostMatrix settle_costs(const Classes& classes, const Sources& sources, const Options& options,
+                        const Notes& notes) {
+  const bool given = options.costs.false_positive != 1 || options.costs.false_negative != 1;
+  if (given && (sources.cost_matrix || classes.size() > 2)) {
+    throw InputError(fmt::format(
+        "--cost-fp and --cost-fn are for two classes with no --cost-matrix, and there are {} "
+        "classes; give all the costs in --cost-matrix",
+        classes.size()));
+  }
+  if (sources.cost_matrix)
+    return read_cost_matrix(*sources.cost_matrix, classes, sources.columns.reading, notes);
+  return classes.size() == 2 ? CostMatrix::of(options.costs) : CostMatrix::zero_one(classes.size());
+}
+
+std::pair<std::vector<Label>, std::vector<double>> read_labels_like(LabelCells cells,
+                                                                    const Classes& classes,
+                                                                    const Sources& sources,
+                                                                    bool decimal_commas,
+                                                                    const Notes& notes) {
+  std::vector<LabelCells> all = {std::move(cells)};
+  for (const auto& marks : {sources.skip_labels, sources.columns.unlabelled})
+    take_marked(all, marks, classes.matches_case());
+  if (!sources.numbers) return {classes.labels(all), {}};
+  const std::vector<Measurement> measured =
+      take_numbers(all, *sources.numbers, {}, decimal_commas, notes);
+  std::vector<Label> labels = classes.labels(all);
+  std::vector<double> values = merge_numbers(labels, measured, sources.numbers->numbers);
+  return {std::move(labels), std::move(values)};
+}
+
 Index reading_rules_for(const std::string& checkpoint) {
   for (const std::string& path : {checkpoint, previous_of(checkpoint)}) {
     if (peek_file(path, 1).empty()) continue;
@@ -169,6 +205,20 @@ Features take_features(Table& table) {
       given_away(table.features.cols() == 2 ? table.features : std::exchange(table.features, {}));
   features.place = [&table](Index row) { return table.place(row); };
   return features;
+}
+
+Rows Inputs::open_rows() const {
+  return without(consecutive(table.rows()), united(rows_of(labels), excluded));
+}
+
+Recall Inputs::recall(double confidence) const {
+  Rows turns(table.rows(), -1);
+  for (Index i = std::ssize(arrivals) - 1; i >= 0; --i) turns[arrivals[i]] = i;
+  std::vector<Label> ordered = labels;
+  const auto turn = [&](const Label& label) { return turns[label.row]; };
+  std::ranges::stable_sort(ordered, {}, turn);
+  return establish_recall(ordered, std::ranges::count(ordered, -1, turn),
+                          options.positive_class.value_or(1), std::ssize(open_rows()), confidence);
 }
 
 Scaling Inputs::scaling() const {
@@ -247,13 +297,23 @@ Inputs load_inputs(Table pool, const Sources& sources, const Options& options, c
     }
   }
   inputs.excluded = united(take_marked(labels, sources.skip_labels, match_case), {});
+  for (std::size_t file = 1; file < labels.size(); ++file) {
+    for (const LabelCells::Entry& entry : labels[file].entries) {
+      if (entry.line > 0) inputs.arrivals.push_back(entry.row);  // An array has no order.
+    }
+  }
   inputs.numbers = sources.numbers;
   std::vector<Measurement> measured;
   if (sources.numbers)
     measured = take_numbers(labels, *sources.numbers, sources.classes, table.decimal_commas, notes);
   if (!inputs.has_classes() || (!measured.empty() && !sources.classes))
     refuse_words(labels, inputs.has_classes());
-  inputs.classes = settle_classes(labels, table, sources, options, notes);
+  inputs.classes = settle_classes(labels, table, sources, notes);
+  if (sources.positive)
+    inputs.options.positive_class = settle_positive(inputs.classes, *sources.positive);
+  if (inputs.classes.guessed)
+    check_guess(inputs.classes, sources.cost_matrix ? printable(*sources.cost_matrix) : table.name,
+                options, notes);
   if (sources.numbers && inputs.classes.size() > 2)
     throw InputError("--threshold gives two classes, but there are more; leave it out");
   for (const std::string& mark : sources.columns.unlabelled) {

@@ -30,6 +30,7 @@ struct Sources {
   bool with_labels = true;  ///< It is false if they come from a checkpoint instead.
   bool fingerprinted = false;
   std::optional<NumberOptions> numbers{};  ///< It is set if the labels may be numbers.
+  std::optional<std::string> positive{};   ///< It names the class that a search looks for.
 };
 
 /// Inputs holds those files and the options, checked against each other. All is still in the user's
@@ -41,6 +42,8 @@ struct Inputs {
   CostMatrix costs{};
   /// They are sorted by row, so that it does not matter in which file or order they came.
   std::vector<Label> labels{};
+  Rows arrivals{};  ///< The rows that the label files name, in the order of the files and their
+                    ///< lines.
   Rows pending{};   ///< These are listed as pending, and not since labelled or excluded.
   Rows excluded{};  ///< These are listed as excluded, or were given a skip label.
   std::optional<Bounds> bounds{};
@@ -57,10 +60,17 @@ struct Inputs {
   bool box_is_drawn =
       false;  ///< Whether drawn points stand for the box, and no rows of the user's.
 
+  [[nodiscard]] bool finds() const { return options.goal == GoalKind::kFind; }
   [[nodiscard]] bool learns_values() const { return numbers && numbers->from_values; }
   /// Returns whether there is a threshold or the answers are classes, so that a class means
   /// something.
   [[nodiscard]] bool has_classes() const { return !numbers || numbers->numbers.threshold; }
+
+  /// Returns the rows that have no label and are not excluded, in ascending order.
+  [[nodiscard]] Rows open_rows() const;
+
+  /// Returns the recall, with the labels of the files taken in the order of `arrivals`.
+  [[nodiscard]] Recall recall(double confidence) const;
 
   /// Returns the scaling that a Learner of these inputs will have. The table must have its
   /// features.
@@ -77,6 +87,18 @@ struct Inputs {
 /// Gives a table's features away, with its lines for messages. A table of two features keeps a
 /// copy, for a report to draw.
 Features take_features(Table& table);
+
+/// Returns the costs of the matrix file, or else of the options. Throws InputError.
+CostMatrix settle_costs(const Classes& classes, const Sources& sources, const Options& options,
+                        const Notes& notes);
+
+/// Reads label cells against classes that are settled. If the sources have numbers, it also returns
+/// each label's, as in Inputs::values. Throws InputError.
+std::pair<std::vector<Label>, std::vector<double>> read_labels_like(LabelCells cells,
+                                                                    const Classes& classes,
+                                                                    const Sources& sources,
+                                                                    bool decimal_commas,
+                                                                    const Notes& notes);
 
 /// Returns the edition of the reading rules for a command that is given this checkpoint. The file
 /// holds fingerprints of its inputs as they were read, so its own rules apply, and the latest only

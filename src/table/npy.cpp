@@ -113,7 +113,7 @@ Layout read_layout(std::istream& file, const std::string& name, double file_size
   if (!(sizes[0] >= 0 && sizes[1] >= 0 && sizes[0] + sizes[1] < 1e15 &&
         sizes[0] * sizes[1] * static_cast<double>(width) == left))
     throw damaged();
-  require_room(sizes[0], sizes[1], name);
+
   return {decoder,
           width,
           type[1] == (kOwnOrder == '<' ? '>' : '<'),
@@ -124,24 +124,33 @@ Layout read_layout(std::istream& file, const std::string& name, double file_size
 
 }  // namespace
 
-Matrix read_npy(const std::string& path) {
+Matrix read_npy(const std::string& path, ArraySlice rows) {
   std::ifstream file(path, std::ios::binary);
   std::error_code ignored;
-  const auto [decoder, width, swapped, by_columns, rows, cols] = read_layout(
-      file, printable(path), static_cast<double>(std::filesystem::file_size(path, ignored)));
-  Matrix values(rows, cols);
+  const Layout layout = read_layout(file, printable(path),
+                                    static_cast<double>(std::filesystem::file_size(path, ignored)));
+  const Index count = rows.count(layout.rows);
+  require_room(static_cast<double>(count), static_cast<double>(layout.cols), printable(path));
+  Matrix values(count, layout.cols);
+
   constexpr Index kPiece = 8192;
+  const Index width = layout.width;
+  const std::streampos start = file.tellg();
   std::vector<char> bytes(kPiece * width);
-  for (Index first = 0; first < values.size(); first += kPiece) {
-    const Index count = std::min(kPiece, values.size() - first);
-    if (!file.read(bytes.data(), count * width))
-      throw InputError(fmt::format("cannot read all of {}; copy it again", printable(path)));
-    for (Index i = first; i < first + count; ++i) {
-      char* value = &bytes[(i - first) * width];
-      if (swapped) std::reverse(value, value + width);
-      (by_columns ? values(i % rows, i / rows) : values.data()[i]) = decoder(value);
+  // It reads `size` stored values from number `first` on, to every `stride`-th place from `out`.
+  const auto read_run = [&](Index first, Index size, double* out, Index stride) {
+    file.seekg(start + first * width);
+    for (Index i = 0; i < size; ++i) {
+      if (i % kPiece == 0 && !file.read(bytes.data(), std::min(kPiece, size - i) * width))
+        throw InputError(fmt::format("cannot read all of {}; copy it again", printable(path)));
+      char* value = &bytes[i % kPiece * width];
+      if (layout.swapped) std::reverse(value, value + width);
+      out[i * stride] = layout.decoder(value);
     }
-  }
+  };
+  if (!layout.by_columns) read_run(rows.first * layout.cols, values.size(), values.data(), 1);
+  for (Index j = 0; j < layout.cols && layout.by_columns && count > 0; ++j)
+    read_run(j * layout.rows + rows.first, count, &values(0, j), layout.cols);
   return values;
 }
 

@@ -1,4 +1,5 @@
-// From a file to a Table: which column is what.
+#include "table/read_table.hpp"
+
 #include <fmt/format.h>
 
 #include "base/limits.hpp"
@@ -9,17 +10,9 @@
 #include "table/gaps.hpp"
 #include "table/header.hpp"
 #include "table/infer_columns.hpp"
-#include "table/keys.hpp"
 
 namespace prospect {
 namespace {
-
-struct Roles {
-  std::optional<Index> label;
-  std::optional<Index> id;
-  Rows kept{};
-  Rows others{};
-};
 
 bool is_summary(std::string_view cell) {
   const std::string word = lowercase(cell);
@@ -27,7 +20,8 @@ bool is_summary(std::string_view cell) {
          word == "average";
 }
 
-/// Missing numbers are still NaN.
+}  // namespace
+
 Table read_rows(CsvReader& csv, RowEncoder encode, const Roles& roles, const Notes& notes) {
   const Index most = csv.most_rows();
   require_room(static_cast<double>(most - 1), static_cast<double>(encode.width()), csv.name());
@@ -60,36 +54,14 @@ Table read_rows(CsvReader& csv, RowEncoder encode, const Roles& roles, const Not
         fmt::format("{}: {} is read as a sample; if it is a summary of the others, remove the row",
                     table.place(table.rows() - 1), quote(first_cell)));
   }
-  if (const auto line = csv.first_empty_row_line(); line && *line < table.lines.back()) {
+  if (const auto line = csv.first_empty_row_line();
+      line && !table.lines.empty() && *line < table.lines.back()) {
     notes(
         fmt::format("{}:{}: rows of empty cells are not counted in `row`; find a row by its `line`",
                     table.name, *line));
   }
   return table;
 }
-
-/// Whether a cell of the first line is one of the pool's categories.
-bool starts_with_category(const CsvReader& csv, const Table& pool) {
-  return std::ranges::any_of(pool.columns, [&](const Column& column) {
-    return std::ranges::any_of(csv.header(), [&](const std::string& cell) {
-      return std::ranges::binary_search(column.levels, key_function(column.match_case)(cell));
-    });
-  });
-}
-
-/// Of two tables with no header, the other may lack only the pool's last column of labels.
-void match_headerless(CsvReader& csv, const Table& pool) {
-  csv.drop_header();
-  const Index width = std::ssize(csv.header());
-  if (width == pool.headerless_width ||
-      (width + 1 == pool.headerless_width && pool.label_name == fmt::format("x{}", width + 1)))
-    return;
-  throw InputError(fmt::format(
-      "{} has {} columns, but {} has {}; with no header, give the same ones in the same order",
-      csv.name(), width, pool.name, pool.headerless_width));
-}
-
-}  // namespace
 
 Table read_table(const std::string& path, const TableOptions& options, const Notes& notes) {
   if (is_array_file(path)) {
@@ -151,49 +123,6 @@ Table read_table(CsvReader& csv, const TableOptions& options, const Notes& notes
                     csv.name()));
   }
   return table;
-}
-
-Table read_table_like(const std::string& path, const Table& pool, const TableOptions& options,
-                      const Notes& notes) {
-  const Index wanted = std::ssize(pool.feature_names());
-  const auto completed = [&](Table other) {
-    if (other.features.cols() != wanted) {
-      throw InputError(
-          fmt::format("{} has {} features, but {} has {}; give the same features in the same order",
-                      other.name, other.features.cols(), pool.name, wanted));
-    }
-    fill_gaps(pool.columns, other.features, other.name, notes);
-    return other;
-  };
-  TableOptions plain{
-      .labels_elsewhere = true, .impute = options.impute, .reading = options.reading};
-  plain.weight_column = options.weight_column;
-  if (is_array_file(path)) {
-    // It may have just the features, or all the columns that the pool had.
-    Table other = read_array_table(path, plain, notes);
-    return completed(other.features.cols() > wanted && pool.is_array
-                         ? read_array_table(path, options, [](const std::string&) {})
-                         : std::move(other));
-  }
-
-  CsvReader csv(path, options.reading);
-  const auto is_there = [&](const Column& one) { return csv.find(one.name).has_value(); };
-  if (!csv.declared().sparse && !std::ranges::all_of(pool.columns, is_there)) {
-    if (pool.is_array) {
-      plain.no_header = header_is_a_row(csv, options, [](const std::string&) {});
-      return completed(read_table(csv, plain, notes));
-    }
-    if (pool.headerless_width > 0 &&
-        (header_is_a_row(csv, options, notes) || starts_with_category(csv, pool)))
-      match_headerless(csv, pool);
-  }
-  csv.require_rows();
-  Roles roles{csv.find(pool.label_name) ? csv.find(pool.label_name) : find_label(csv, options),
-              options.id_column ? csv.find(*options.id_column) : std::nullopt};
-  if (options.weight_column) roles.kept = {csv.require(*options.weight_column, "--weight-column")};
-  Table other = read_rows(csv, {csv, pool, options.impute}, roles, notes);
-  other.label_name = pool.label_name;
-  return completed(std::move(other));
 }
 
 }  // namespace prospect

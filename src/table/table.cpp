@@ -12,8 +12,25 @@ bool TableOptions::marks_unlabelled(std::string_view label) const {
 }
 
 std::string Table::place(Index row) const {
-  return lines.empty() ? fmt::format("{}, row {}", name, row)
+  return lines.empty() ? fmt::format("{}, row {}", name, first_row + row)
                        : fmt::format("{}:{}", name, lines[row]);
+}
+
+Index Table::width() const {
+  Index sum = 0;
+  for (const Column& column : columns) sum += column.width;
+  return sum;
+}
+
+Table Table::without_rows() const {
+  Table bare;
+  bare.name = name;
+  bare.columns = columns;
+  bare.reading = reading;
+  bare.label_name = label_name;
+  bare.is_array = is_array;
+  bare.headerless_width = headerless_width;
+  return bare;
 }
 
 std::vector<std::string> Table::feature_names() const {

@@ -53,6 +53,7 @@ struct Table {
   std::vector<std::string> labels;  ///< Each row's label, which may be empty.
   std::vector<std::string> ids;     ///< Each row's id, if the table has ids.
   Rows lines;                       ///< Each row's first line, if the file has lines.
+  Index first_row = 0;              ///< If this is a piece of a file, so many rows came before it.
 
   std::vector<std::string> kept_names;  ///< The columns whose text was asked for.
   Cells kept;                           ///< Their cells, row by row.
@@ -70,6 +71,12 @@ struct Table {
 
   [[nodiscard]] Index rows() const { return std::ssize(labels); }
 
+  /// Returns the number of features that its columns give.
+  [[nodiscard]] Index width() const;
+
+  /// Returns all that read_table_like() needs of a pool.
+  [[nodiscard]] Table without_rows() const;
+
   /// Returns a name for each feature: "dose", "colour=red", "bits[7]".
   [[nodiscard]] std::vector<std::string> feature_names() const;
 
@@ -83,7 +90,7 @@ struct Table {
 
   /// Returns the row's id, or else its number.
   [[nodiscard]] std::string name_of(Index row) const {
-    return ids.empty() ? std::to_string(row) : ids[row];
+    return ids.empty() ? std::to_string(first_row + row) : ids[row];
   }
 
   /// Returns "file:line", or "name, row N" where there are no lines.
@@ -125,6 +132,11 @@ Table read_table(CsvReader& csv, const TableOptions& options, const Notes& notes
 /// columns are passed over. If an array leaves no names to go by, the features are taken in order.
 Table read_table_like(const std::string& path, const Table& pool, const TableOptions& options,
                       const Notes& notes);
+
+/// Does the same a piece at a time, so that the table may have any length. A piece may lack its
+/// labels. Workbooks, ARFF, LIBSVM and UTF-16 come as one piece.
+void read_pieces_like(const std::string& path, const Table& pool, const TableOptions& options,
+                      const Notes& notes, const std::function<void(Table&)>& take);
 
 /// Writes the features and a last column "label".
 void write_table(const Table& table, CsvWriter& out);

@@ -3,57 +3,30 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <boost/iostreams/filter/gzip.hpp>
 #include <boost/locale/encoding.hpp>
-#include <functional>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "prospect/error.hpp"
+#include "table/gzip.hpp"
 #include "table/workbook.hpp"
 
 namespace prospect {
 namespace {
 
-/// A Boost.Iostreams sink that hands each piece to a function.
-struct PieceSink {
-  using char_type = char;
-  using category = boost::iostreams::sink_tag;
-
-  std::function<void(std::string_view)> take;
-
-  std::streamsize write(const char* piece, std::streamsize size) const {
-    take({piece, static_cast<std::size_t>(size)});
-    return size;
-  }
-};
-
-/// Members may follow one another, as bgzip's do, and zeros may follow the last, as on a tape.
-void inflate_all(const std::string& name, std::string_view packed, PieceSink sink) {
-  namespace io = boost::iostreams;
-  const std::string_view zeros = packed.substr(packed.find_last_not_of('\0') + 1);
-  io::gzip_decompressor unpacker(io::gzip::default_window_bits, 262'144);
-  bool only_zeros_left = false;
-  try {
-    unpacker.write(sink, packed.data(), std::ssize(packed) - std::ssize(zeros));
-    only_zeros_left = !zeros.empty();
-    unpacker.write(sink, zeros.data(), std::ssize(zeros));  // The first may end the last member.
-    unpacker.close(sink, std::ios::out);
-  } catch (const io::gzip_error& error) {
-    if (!only_zeros_left || error.error() != io::gzip::bad_header)
-      throw InputError(name + " is a gzip file that is damaged or cut short; copy it again");
-  }
-}
-
 /// Unpacks twice, so that the size is known before the memory is taken.
 std::string gunzip(const std::string& name, std::string_view packed) {
   std::size_t size = 0;
-  inflate_all(name, packed,
-              {[&](std::string_view piece) { kUnpackedLimit.check(size += piece.size(), name); }});
+  const auto inflate_all = [&](Inflater::Sink sink) {
+    Inflater inflater(name, std::move(sink));
+    inflater.write(packed);
+    inflater.close();
+  };
+  inflate_all([&](std::string_view piece) { kUnpackedLimit.check(size += piece.size(), name); });
   require_memory(static_cast<double>(size), name);
   std::string text;
   text.reserve(size);
-  inflate_all(name, packed, {[&](std::string_view piece) { text += piece; }});
+  inflate_all([&](std::string_view piece) { text += piece; });
   return text;
 }
 
@@ -109,7 +82,7 @@ std::string decode_text(const std::string& name, std::string bytes, const Readin
       {"\x93NUMPY", "a NumPy array, which is read only as a pool and from a plain file"},
       {"\x89HDF", "an HDF5 file, which is read only as a pool and from a plain file"},
   }};
-  if (bytes.starts_with("\x1F\x8B")) bytes = gunzip(name, bytes);
+  if (is_gzip(bytes)) bytes = gunzip(name, bytes);
   if (is_workbook(bytes)) return read_workbook(name, bytes).csv;
   for (const auto& [magic, kind] : kOthers) {
     if (bytes.starts_with(magic)) refuse_kind(name, kind);

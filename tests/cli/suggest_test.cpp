@@ -127,7 +127,7 @@ TEST_F(Suggest, WritesToAFileAndCanBeQuiet) {
 
 TEST(Help, EveryCommandHasAnExample) {
   for (const std::string command :
-       {"suggest", "predict", "fit", "run", "study", "report", "generate"}) {
+       {"suggest", "predict", "evaluate", "fit", "run", "study", "report", "generate"}) {
     EXPECT_THAT(output_of({"--help"}), says({command}));
     EXPECT_THAT(output_of({command, "--help"}),
                 says({"Example:", "prospect " + command, "--seed"}));

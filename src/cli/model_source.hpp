@@ -1,0 +1,51 @@
+// The model that predict, evaluate and fit --save work with: that of POOL and its labels, that of a
+// run's --checkpoint, or a saved one.
+#pragma once
+
+#include "cli/command.hpp"
+#include "table/inputs.hpp"
+#include "table/saved_model.hpp"
+
+namespace prospect {
+
+Option checkpoint_option();
+Option saved_model_option();
+
+/// A pool, with its own labels or with those of --checkpoint. Its members throw InputError.
+class LabelledPool {
+ public:
+  /// Reads the files. The context must outlive it.
+  explicit LabelledPool(const Context& context);
+
+  [[nodiscard]] const Inputs& inputs() const { return inputs_; }
+
+  /// Returns the learner, which takes the features from the inputs. So only one of these two
+  /// functions may be called, and only once.
+  Learner take_learner();
+
+  /// Returns the learner's model, with the pool's rate of repeats.
+  SavedModel take_model();
+
+  /// Returns the model of a learner of these inputs, without that rate.
+  [[nodiscard]] SavedModel model_of(const Learner& learner) const;
+
+ private:
+  const Context& context_;
+  std::optional<Document> run_;
+  Inputs inputs_;
+};
+
+/// Returns the rows of its pool that a learner has fitted. There are none if its queries are
+/// points.
+Rows fitted_rows(const Learner& learner);
+
+/// Reads --model, and gives it any costs that the options have.
+SavedModel read_saved_model(const Context& context);
+
+/// Returns the options under which a table is read for the model.
+TableOptions columns_for_model(const SavedModel& model, Arguments arguments);
+
+/// Predicts a table that was read like the model's pool, and takes its features.
+Predictions predict_table(const SavedModel& model, Table& table, const Notes& notes);
+
+}  // namespace prospect

@@ -1,0 +1,30 @@
+// The score is the probability of the sought class. docs/results.md says what else was tried.
+#include "strategy/finder.hpp"
+
+#include "numerics/normal.hpp"
+
+namespace prospect {
+namespace {
+
+class Finder : public Acquisition {
+ public:
+  Finder() : Acquisition({.reads_values = true, .finds = true}) {}
+
+  [[nodiscard]] std::vector<double> score(const ScoreRequest& request) const override {
+    const Vector p =
+        request.state.sought_probabilities(*request.candidates.rows, PoolState::Among::kPool);
+    return {p.begin(), p.end()};
+  }
+
+  /// An answer that is awaited makes the surrogate surer of its neighbours, on either side.
+  [[nodiscard]] ClassScores score_values(const ScoreRequest& request) const override {
+    const Shared<ValueMarginals> pool = awaiting_marginals(request);
+    return {score_each(request, [&](Index row) { return normal_cdf(pool->margin[row]); })};
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Acquisition> make_finder() { return std::make_unique<Finder>(); }
+
+}  // namespace prospect
