@@ -34,7 +34,7 @@ def two_classes(lab: Lab, names: list[str]) -> dict[str, Screen]:
 
 
 def stopped_search(program: str, screen: Screen, run: int) -> tuple[float, float]:
-    """Searches 1,000 rows with 4% positives from no label. Returns the recall and the share read."""
+    """Searches 1,000 rows with 4% positives from no label. Returns its recall and share read."""
     rng = np.random.default_rng(run)
     sizes = {0: 960, 1: 40}
     rows = [rng.choice(np.flatnonzero(screen.y == k), n, replace=False) for k, n in sizes.items()]

@@ -113,13 +113,13 @@ jobs/pendulum.py --pool 300 >pool.csv
 run=(pool.csv --threshold 3.1416 --classes "stays,flips")
 "$PROSPECT" run "${run[@]}" --budget 12 --oracle jobs/pendulum.py --checkpoint whole.h5 --output whole.csv --quiet
 
-# The cluster guide's probability of failure, which is exactly 1.0e-4.
+# The cluster guide's probability of failure, which is 8.464e-5: the deflection is log-normal.
 beam=$(submit beam -N2 -n4 jobs/campaign.sbatch --anywhere --bounds beam/inputs.csv --oracle beam/oracle.sh \
   --isolate-calls --parallel-oracles 4 --threshold 30 --target-share-error 0.05 --budget 200 \
   --draws 1000000 --checkpoint beam.h5 --output beam.csv)
 await done_with "$beam"
 # shellcheck disable=SC2016 # The fields are awk's.
-check "the beam's share is found" awk -F, 'END { exit !(NR < 150 && $10 > 9e-5 && $10 < 11e-5) }' beam.csv
+check "the beam's share is found" awk -F, 'END { exit !(NR < 150 && $10 > 8.0e-5 && $10 < 8.9e-5) }' beam.csv
 
 # A wrapper around prospect that leaves the file warned.JOB.RANK once its rank has been sent USR1.
 cat >witness <<'SCRIPT'

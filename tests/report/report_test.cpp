@@ -33,7 +33,7 @@ TEST(Report, DrawsARunAndKeepsUsersTextAsText) {
   output_of(run + Words{"12"});
   const std::string page = output_of({"report", scratch.path("r.h5")});
   expect_self_contained(page);
-  EXPECT_EQ(occurrences(page, "<figure>"), 2 + 12);
+  EXPECT_EQ(occurrences(page, "<figure>"), 2 + 1 + 12);  // Curves, calibration and steps.
   EXPECT_THAT(page, says({"&#60;script&#62;", "Query 12", "--cost-fn"}));
 
   const auto picture = Picture::load(Document::read(scratch.path("r.h5")));
