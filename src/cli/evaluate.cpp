@@ -165,6 +165,8 @@ void evaluate_audit(const Context& context, Output& output) {
     return write_sample(context, inputs.table, without(inputs.open_rows(), united(fitted, listed)),
                         *to_draw);
 
+  note_unused(context, {"audit-size"},
+              "on an audit that is drawn already; a further --audit enlarges it");
   if (learner.answers().empty())
     throw InputError(inputs.table.name +
                      " has no labels to fit a model to; give some with --labels");

@@ -50,6 +50,13 @@ std::string introduce(const Inputs& inputs, const std::vector<std::size_t>& show
     text += fmt::format("\n  {} = {}", printable(name),
                         printable(table.kept_cell(row, i).substr(0, 2000)));
   }
+  if (question.recall) {
+    return text + fmt::format(
+                      "\nP({0}) = {1:.2f}. The search for {0} has found {2}, which is a recall of "
+                      "at least {3:.3f}.\n",
+                      printable(question.shown_class), question.p, question.recall->found,
+                      std::floor(1000 * question.recall->established) / 1000);
+  }
   return text + fmt::format(
                     "\nP({}) = {:.2f}. A row's expected cost is {:.3g}; this label should save "
                     "{:.2g} of it.\n",

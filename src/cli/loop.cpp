@@ -278,6 +278,12 @@ void conclude(const Context& context, const RunSummary& summary, const RunOption
   }
   switch (summary.end) {
     case kBudgetSpent:
+      if (rules.target_recall && !rules.recall_reached(summary.history))
+        console.note("--target-recall is not established; a larger --budget goes on");
+      if (rules.target_cost && !rules.cost_established(summary.history))
+        console.note(
+            "--target-cost is not established; a larger --budget goes on, and an audit is first "
+            "looked at with 16 rows");
       return;
     case kExhausted:
       return console.note("the pool is exhausted: no row is left that can be labelled");

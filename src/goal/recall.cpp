@@ -62,9 +62,14 @@ Recall establish_recall(std::span<const Label> labels, Index unordered, Index so
   Window all{0, 0};
   Index found = 0;
   std::unordered_set<Index> seen;
+  std::unordered_set<Index> positive;
+  for (const Label& label : labels) {
+    if (label.value == sought) positive.insert(label.row);
+  }
   for (Index i = 0; i < std::ssize(labels); ++i) {
-    if (!seen.insert(labels[i].row).second) continue;
     const Index hit = labels[i].value == sought ? 1 : 0;
+    if ((hit == 0 && positive.contains(labels[i].row)) || !seen.insert(labels[i].row).second)
+      continue;
     found += hit;
     if (i < unordered) continue;
     all = {all.rows + 1, all.positives + hit};

@@ -17,8 +17,9 @@ double hypergeometric_cdf(std::int64_t most, std::int64_t draws, std::int64_t ma
                           std::int64_t population);
 
 /// Returns the recall of the class `sought`, in a pool with `unread` rows left. The first
-/// `unordered` labels count as found, and the rest must be in the order of reading. Only a row's
-/// first label counts. Throws InputError unless the confidence is from 1/2 to under 1.
+/// `unordered` labels count as found, and the rest must be in the order of reading. A row counts
+/// once: at its first positive label if it has one, and else at its first. Throws InputError unless
+/// the confidence is from 1/2 to under 1.
 Recall establish_recall(std::span<const Label> labels, std::int64_t unordered, std::int64_t sought,
                         std::int64_t unread, double confidence);
 

@@ -83,7 +83,7 @@ Identity LearnerExperiment::identity() const {
   identity[layout::option("positive")] =
       numbers_ && numbers_->positive == Numbers::Side::kBelow ? "below" : "";
   if (const Index sought = inputs_.options.positive_class.value_or(1);
-      inputs_.finds() && sought != 1)
+      inputs_.finds() && inputs_.classes.size() > 2)
     identity[layout::option("positive")] = classes_.key(classes_.names[sought]);
   const auto unless = [](double usual, double value) {
     return value == usual ? "" : fmt::format("{}", value);
@@ -224,7 +224,9 @@ std::vector<Entry> LearnerExperiment::ask(const History& history, Index count) {
 Question LearnerExperiment::appraise(const Query& query, std::string name, std::string input,
                                      std::vector<std::string> variables) {
   const auto [p, decision, saving] = learner_.appraise(query);
-  const Index shown = p.size() == 2 ? 1 : decision;
+  const Index shown =
+      p.size() == 2 || inputs_.finds() ? inputs_.options.positive_class.value_or(1) : decision;
+  const bool reviewed = inputs_.finds() && options_.oracle == OracleKind::kInteractive;
   return {.query = query,
           .name = std::move(name),
           .input = std::move(input),
@@ -232,7 +234,8 @@ Question LearnerExperiment::appraise(const Query& query, std::string name, std::
           .shown_class = classes_.names[shown],
           .p = p[shown],
           .risk = learner_.risk(),
-          .saving = saving};
+          .saving = saving,
+          .recall = reviewed ? std::optional(learner_.recall(options_.confidence)) : std::nullopt};
 }
 
 std::optional<std::string> LearnerExperiment::understand(const Entry& /*entry*/,

@@ -20,6 +20,7 @@ struct Question {
   double saving = Entry::kUnknown;       ///< The label is expected to lower the risk by this.
   Index step = 0;                        ///< Its label would have this number, from 1.
   bool can_undo = false;
+  std::optional<Recall> recall{};  ///< A person who searches for positives is shown this.
 };
 
 struct Reply {

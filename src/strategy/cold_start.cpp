@@ -21,6 +21,9 @@ bool seeks_second_class(const Acquisition& strategy, const PoolState& state) {
 
 bool fills_space(const Acquisition& strategy, const PoolState& state, Index pending) {
   constexpr Index kStartingRows = 8;
+  constexpr Index kFewestToFollow = 3;
+  if (strategy.traits().finds && std::ssize(state.labels) >= kFewestToFollow && state.has_found())
+    return false;
   return state.surrogate && state.learned && strategy.traits().uses_model &&
          std::ssize(state.labels) + pending < kStartingRows;
 }

@@ -13,7 +13,8 @@ namespace prospect {
 bool seeks_second_class(const Acquisition& strategy, const PoolState& state);
 
 /// Returns whether a learned surrogate still has too few answers, real and awaited, to be followed.
-/// Until then the query is the farthest row too, which spreads the first answers out.
+/// Until then the query is the farthest row too, which spreads the first answers out. A search ends
+/// that early once it has a positive.
 bool fills_space(const Acquisition& strategy, const PoolState& state, Index pending);
 
 /// Each row's distance to the nearest of those taken so far.

@@ -214,11 +214,21 @@ Rows Inputs::open_rows() const {
 Recall Inputs::recall(double confidence) const {
   Rows turns(table.rows(), -1);
   for (Index i = std::ssize(arrivals) - 1; i >= 0; --i) turns[arrivals[i]] = i;
+  // If a row's labels disagree, the cautious reading is that the positive one came last.
+  Rows disputed;
+  for (std::size_t i = 1; i < labels.size(); ++i) {
+    if (labels[i].row == labels[i - 1].row && labels[i].value != labels[i - 1].value)
+      disputed.push_back(labels[i].row);
+  }
+  for (Index i = 0; i < std::ssize(arrivals); ++i) {
+    if (std::ranges::binary_search(disputed, arrivals[i])) turns[arrivals[i]] = i;
+  }
+  const Rows unread = united(open_rows(), without(inconclusive, united(rows_of(labels), {})));
   std::vector<Label> ordered = labels;
   const auto turn = [&](const Label& label) { return turns[label.row]; };
   std::ranges::stable_sort(ordered, {}, turn);
   return establish_recall(ordered, std::ranges::count(ordered, -1, turn),
-                          options.positive_class.value_or(1), std::ssize(open_rows()), confidence);
+                          options.positive_class.value_or(1), std::ssize(unread), confidence);
 }
 
 Scaling Inputs::scaling() const {
@@ -296,7 +306,8 @@ Inputs load_inputs(Table pool, const Sources& sources, const Options& options, c
         inputs.table.labels[row] = text;
     }
   }
-  inputs.excluded = united(take_marked(labels, sources.skip_labels, match_case), {});
+  inputs.excluded = inputs.inconclusive =
+      united(take_marked(labels, sources.skip_labels, match_case), {});
   for (std::size_t file = 1; file < labels.size(); ++file) {
     for (const LabelCells::Entry& entry : labels[file].entries) {
       if (entry.line > 0) inputs.arrivals.push_back(entry.row);  // An array has no order.

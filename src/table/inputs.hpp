@@ -42,10 +42,11 @@ struct Inputs {
   CostMatrix costs{};
   /// They are sorted by row, so that it does not matter in which file or order they came.
   std::vector<Label> labels{};
-  Rows arrivals{};  ///< The rows that the label files name, in the order of the files and their
-                    ///< lines.
-  Rows pending{};   ///< These are listed as pending, and not since labelled or excluded.
-  Rows excluded{};  ///< These are listed as excluded, or were given a skip label.
+  Rows arrivals{};      ///< The rows that the label files name, in the order of the files and their
+                        ///< lines.
+  Rows pending{};       ///< These are listed as pending, and not since labelled or excluded.
+  Rows excluded{};      ///< These are listed as excluded, or were given a skip label.
+  Rows inconclusive{};  ///< These were given a skip label. A recall counts them as unread.
   std::optional<Bounds> bounds{};
   std::optional<Table> targets{};
   /// These two are set only if Sources::fingerprinted was. The targets are scaled first.

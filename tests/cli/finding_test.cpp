@@ -31,6 +31,28 @@ class Screening : public testing::Test {
   }
 };
 
+TEST_F(Screening, InconclusiveAnswersAndLateHitsRaiseNoRecall) {
+  std::string read = "row,label\n";
+  std::string doubts = read;
+  for (const bool hits : {true, false}) {
+    for (int row = 0; row < 150; ++row) {
+      if ((label(row) == "hit") == hits) read += fmt::format("{},{}\n", row, label(row));
+    }
+  }
+  for (int row = 150; row < 190; ++row) doubts += fmt::format("{},maybe\n", row);
+  const Words search = {
+      "suggest", table(0),       "--goal", "find",     "--positive",
+      "hit",     "--skip-label", "maybe",  "--labels", scratch.write("read.csv", read)};
+  const auto with = [&](const std::string& more, const std::string& figure) {
+    return numbers(output_of(search + Words{"--labels", scratch.write("more.csv", more)}),
+                   figure)[0];
+  };
+  const std::string plain = output_of(search);
+  EXPECT_EQ(with(doubts, "recall"), numbers(plain, "recall")[0]);
+  EXPECT_EQ(with("row,label\n0,hit\n", "found"), numbers(plain, "found")[0] + 1);
+  EXPECT_LT(with("row,label\n0,hit\n", "recall"), numbers(plain, "recall")[0]);
+}
+
 TEST_F(Screening, ARunStopsOnceItsRecallIsEstablishedOnAnyRanksAndAfterAResume) {
   const std::string history = output_of(replay("whole", {"--target-recall", "0.9"}));
   double found = 0;
