@@ -7,6 +7,7 @@ option(PROSPECT_INSTALL "Have install and package targets" ${PROJECT_IS_TOP_LEVE
 option(PROSPECT_ENGINE_ONLY "Build only prospect::engine, which needs neither MPI nor HDF5" OFF)
 option(PROSPECT_MPI "Let the program run on MPI ranks" ON)
 option(PROSPECT_WORKBOOKS "Read .xlsx workbooks, if liborcus is installed" ON)
+option(PROSPECT_PYTHON "Build the Python module, as pip does" OFF)
 option(PROSPECT_WERROR "Treat compiler warnings as errors" OFF)
 set(PROSPECT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
@@ -15,6 +16,9 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 add_subdirectory(src)
+if(PROSPECT_PYTHON)
+  add_subdirectory(python)
+endif()
 if(PROSPECT_INSTALL)
   include(cmake/Install.cmake)
 endif()

@@ -10,6 +10,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON) # The libraries also go into shared ones, such as the Python module.
 
 if(PROSPECT_SANITIZE)
   set(sanitizers -fsanitize=${PROSPECT_SANITIZE} -fno-sanitize-recover=all)
@@ -47,6 +48,7 @@ function(prospect_settings target)
   target_link_libraries(${target} PRIVATE Eigen3::Eigen Boost::headers fmt::fmt)
   target_compile_options(${target} PRIVATE
     "$<$<CONFIG:>:-O3;-DNDEBUG>" # Within a project that sets no build type.
+    -fno-semantic-interposition # Position-independent code is then inlined as freely as any other.
     -ffp-contract=off) # Fused only where the source says so: equal rows then get equal bits.
   target_compile_definitions(${target} PRIVATE
     EIGEN_DONT_PARALLELIZE

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Sourced by the other scripts: goes to the top of the tree, and gives them `need`, `build` and
-# `launch`.
+# Sourced by the other scripts: goes to the top of the tree, and gives them the functions below.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
+export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$PWD} # So that the build of the wheel shares its objects with build/.
 
 # need PACKAGE...: installs the Debian packages that are missing.
 need() {
@@ -30,6 +30,17 @@ need_libraries() {
     libboost-dev libboost-iostreams-dev libboost-locale-dev libboost-program-options-dev \
     libfmt-dev libhwy-dev libnlopt-dev liborcus-dev libsvm-dev libutf8proc-dev \
     libgtest-dev libgmock-dev python3
+}
+
+# python_tools NAME PACKAGE...: prints the folder of a virtual environment that has those packages.
+python_tools() {
+  local python=${PYTHON:-/usr/bin/python3} folder
+  folder=${XDG_CACHE_HOME:-$HOME/.cache}/prospect/$1-$("$python" -V | tr -dc 0-9.)
+  if [[ $(cat "$folder/packages" 2>/dev/null) != "${*:2}" ]]; then
+    "$python" -m venv --clear "$folder" >&2 && "$folder/bin/pip" install --quiet "${@:2}" >&2 || exit 1
+    echo "${*:2}" >"$folder/packages"
+  fi
+  echo "$folder"
 }
 
 # build TARGET: in build/. Warnings are errors if PROSPECT_WERROR is ON.

@@ -154,6 +154,14 @@ std::vector<std::string> Arguments::all(const std::string& name) const {
   return found != values_.end() ? found->second : std::vector<std::string>();
 }
 
+std::vector<std::string> Arguments::list(const std::string& name) const {
+  if (parsed_) return all(name);
+  std::vector<std::string> names;
+  for (const std::string& value : all(name))
+    std::ranges::copy(split(value, ','), std::back_inserter(names));
+  return names;
+}
+
 std::optional<std::string> Arguments::text(const std::string& name) const {
   const std::vector<std::string> values = all(name);
   return values.empty() ? std::nullopt : std::optional(values.back());

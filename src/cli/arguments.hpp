@@ -9,6 +9,7 @@
 
 #include "base/basics.hpp"
 #include "prospect/error.hpp"
+#include "table/reading.hpp"
 
 namespace prospect {
 
@@ -31,6 +32,18 @@ class Arguments {
   Arguments(std::string command, const std::vector<std::string>& words,
             const std::vector<OptionGroup>& groups, const std::vector<std::string>& foreign);
 
+  /// Takes options that a calling program has parsed. Their paths may name `held` tables.
+  Arguments(std::string command, std::vector<std::string> operands,
+            std::map<std::string, std::vector<std::string>> values,
+            std::weak_ptr<const HeldTables> held)
+      : command_(std::move(command)),
+        operands_(std::move(operands)),
+        values_(std::move(values)),
+        held_(std::move(held)),
+        parsed_(true) {}
+
+  [[nodiscard]] const std::weak_ptr<const HeldTables>& held() const { return held_; }
+
   /// Returns the words that are no options.
   [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
 
@@ -50,6 +63,9 @@ class Arguments {
   [[nodiscard]] std::optional<double> number(const std::string& name) const;
   [[nodiscard]] std::optional<Index> count(const std::string& name, Index least,
                                            Index most = std::numeric_limits<Index>::max()) const;
+
+  /// Returns the names that an option lists. On a command line, commas separate them.
+  [[nodiscard]] std::vector<std::string> list(const std::string& name) const;
 
   /// Returns the paths that the operand and the other options may name.
   [[nodiscard]] std::vector<std::string> files_besides(const std::string& name) const;
@@ -76,6 +92,8 @@ class Arguments {
   std::map<std::string, std::vector<std::string>> values_;
   std::multimap<std::string, std::string> places_;  ///< "file:line" of each value from --config.
   std::vector<std::string> file_options_;
+  std::weak_ptr<const HeldTables> held_;
+  bool parsed_ = false;
 };
 
 /// Returns the groups, laid out for --help.

@@ -21,33 +21,6 @@ Vector read_utilities(const Table& table, const std::string& name) {
   return utilities;
 }
 
-Inputs read_items(const Context& context) {
-  const Arguments& arguments = context.arguments;
-  Options options = read_options(arguments);
-  Sources sources = read_sources(arguments);
-  TableOptions& columns = sources.columns;
-  columns.labels_elsewhere = columns.features_optional = true;
-  columns.keep_all = arguments.text("oracle").has_value();
-  if (const auto utility = arguments.text("utility-column")) {
-    columns.ignore.push_back(*utility);
-    columns.keep.push_back(*utility);
-  }
-  sources.with_labels = false;
-  sources.fingerprinted = true;
-  sources.pending.clear();  // They hold pairs, not rows.
-  sources.classes = Classes{{"b", "a"}};
-  Table table = read_table(sources.pool, columns, context.console.notes());
-  if (table.columns.empty()) {  // Far apart on a line, the items have independent utilities.
-    context.console.note(
-        "the items have no features, so each is known only by its own comparisons");
-    note_unused(context, {"scale", "pca", "kernel", "length-scale", "relevance"},
-                "on items with no features");
-    table.features = Vector::LinSpaced(table.rows(), 1, static_cast<double>(table.rows()));
-    options.model = {false, {0.05}, options.model.signal_variance.value_or(2), {}};
-  }
-  return load_inputs(std::move(table), sources, options, context.console.notes());
-}
-
 /// Returns a judgement with its lower row first, as the Learner keeps it.
 Answer answer_of(const Judgement& one) {
   return one.winner < one.loser ? Answer{Query::pair(one.winner, one.loser), 1}

@@ -35,6 +35,7 @@ std::size_t terminal_width() {
 }  // namespace
 
 void Console::note(const std::string& text) {
+  if (receiver_) return receiver_(text);
   if (!quiet_) error(text);
 }
 

@@ -11,6 +11,8 @@ namespace prospect {
 class Console {
  public:
   Console() = default;
+  /// Makes a console that hands its notes on, and does not write them.
+  explicit Console(Notes receiver) : receiver_(std::move(receiver)) {}
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
   ~Console() { stop_progress(); }
@@ -46,6 +48,7 @@ class Console {
  private:
   void draw();
 
+  Notes receiver_;
   bool quiet_ = false;
   std::optional<Progress> progress_;  ///< It is empty while a prompt waits for its answer.
   std::jthread drawer_;

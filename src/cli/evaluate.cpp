@@ -2,88 +2,37 @@
 
 #include <filesystem>
 
-#include "base/option_values.hpp"
 #include "base/random.hpp"
 #include "base/text.hpp"
+#include "cli/evaluation.hpp"
 #include "cli/model_source.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
-#include "model/repeats.hpp"
 #include "report/report.hpp"
 #include "table/row_check.hpp"
 
 namespace prospect {
 namespace {
 
-void require_classes(bool has_classes) {
-  if (!has_classes)
-    throw InputError(
-        "evaluate measures a classifier, and this model has no classes; fit it with a --threshold");
-}
-
-/// Reads the cells as the model's classes. Where its answers are numbers, they may be either.
-std::vector<Label> true_labels(const Context& context, const SavedModel& model, LabelCells cells,
-                               bool decimal_commas) {
-  Sources sources{.pool = "",
-                  .columns = read_columns(context.arguments),
-                  .skip_labels = context.arguments.all("skip-label")};
-  if (model.numbers)
-    sources.numbers = {.numbers = *model.numbers, .numerals = NumberOptions::Numerals::kEither};
-  return read_labels_like(std::move(cells), model.classes, sources, decimal_commas,
-                          context.console.notes())
-      .first;
-}
-
-void write_metrics(const Context& context, const SavedModel& model, const Audit& audit,
+void write_results(const Context& context, const SavedModel& model, const Audit& audit,
                    Output& output) {
   const Arguments& arguments = context.arguments;
   const double confidence = read_confidence(arguments);
-  const double width = positive_number("width", arguments.text("width").value_or("0.1"));
-  if (width < 1e-4) throw InputError(fmt::format("--width is {}; give 0.0001 or more", width));
-  CsvWriter& csv = output.csv();
-  csv.headings({"metric", "value", "low", "high", "rows", "expected", "more_labels"}).end_row();
-  for (const AuditMetric& metric : audit_metrics(model.classes.names, model.fitted.costs)) {
-    const auto [value, low, high, rows] = metric.of(audit.confusion, 1 - confidence);
-    const double expected = metric.of(audit.expected, 1 - confidence).value;
-    const double more = metric.more_rows(audit.confusion, 1 - confidence, width * metric.range);
-    csv << metric.name << value << low << high << static_cast<Index>(rows) << expected
-        << (std::isnan(more) ? "" : fmt::format("{:.0f}", more));
-    csv.end_row();
-    if (metric.name != "cost") continue;
-    context.console.note(
-        fmt::format("on {} rows the cost is {:.3g} a row ({:g}%: {:.3g} to {:.3g}); the model's "
-                    "own risk there is {:.3g}",
-                    rows, value, 100 * confidence, low, high, expected));
-  }
+  write_metrics(arguments, model, audit, output.csv());
+  const auto cost = [&](const Matrix& table) {
+    return mean_cost(table, model.fitted.costs, 1 - confidence);
+  };
+  const auto [value, low, high, rows] = cost(audit.confusion);
+  context.console.note(
+      fmt::format("on {} rows the cost is {:.3g} a row ({:g}%: {:.3g} to {:.3g}); the model's "
+                  "own risk there is {:.3g}",
+                  rows, value, 100 * confidence, low, high, cost(audit.expected).value));
   if (const auto path = arguments.text("report")) {
     write_file(*path,
                {page("Evaluation of a model of " + model.pool.name,
                      audit_section(audit, model.classes.names, model.fitted.costs, confidence))});
   }
   output.finish();
-}
-
-/// Throws InputError if more labelled rows equal a fitted one than the pool's own repeats explain.
-void require_unfitted(const SavedModel& model, const Table& table, const std::vector<Label>& labels,
-                      const Notes& notes) {
-  const Rows repeated =
-      repeated_rows(model.fitted.scaling->apply(table.features(rows_of(labels), kAll)),
-                    model.fitted.examples().inputs);
-  const Estimate share = binomial_share(static_cast<double>(repeated.size()),
-                                        static_cast<double>(labels.size()), 0.002);
-  if (repeated.empty()) return;
-  if (share.low <= model.repeats) {
-    return notes(
-        fmt::format("{}: {} rows equal a fitted one, and count as other samples, as the pool's own "
-                    "rows repeat about as often",
-                    table.name, repeated.size()));
-  }
-  throw InputError(
-      fmt::format("{}: the model was fitted to this row, and to {} of the table's {} labelled rows "
-                  "in all, so it would look better than "
-                  "it is; take them out, or if they are other samples with the same features, give "
-                  "--allow-repeats",
-                  table.place(labels[repeated[0]].row), repeated.size(), labels.size()));
 }
 
 void evaluate_table(const Context& context, const std::string& path, Output& output) {
@@ -95,18 +44,7 @@ void evaluate_table(const Context& context, const std::string& path, Output& out
         "--at is the pool itself, whose rows the model was fitted to; give another table, or "
         "--audit");
   const SavedModel model = saved ? read_saved_model(context) : LabelledPool(context).take_model();
-  require_classes(model.has_classes());
-  const Notes notes = context.console.notes();
-  Table table = read_table_like(path, model.pool, columns_for_model(model, arguments), notes);
-  const std::vector<Label> labels =
-      true_labels(context, model, labels_of(table), table.decimal_commas);
-  if (labels.empty())
-    throw InputError(fmt::format("{} has no labels to measure against; give it the column {}",
-                                 table.name, quote(model.pool.label_name)));
-  if (const Index left = table.rows() - std::ssize(labels); left > 0)
-    notes(fmt::format("{}: {} rows have no label, and are left out", table.name, left));
-  if (!arguments.flag("allow-repeats")) require_unfitted(model, table, labels, notes);
-  write_metrics(context, model, Audit::of(predict_table(model, table, notes), labels), output);
+  write_results(context, model, audit_table(context, model, path), output);
 }
 
 /// Writes a uniform sample of `open` to the file, with an empty column for its labels.
@@ -196,7 +134,7 @@ void evaluate_audit(const Context& context, Output& output) {
                     "passed over for being hard",
                     listed.size() - labels.size()));
   }
-  write_metrics(context, model, Audit::of(learner.predict(), labels), output);
+  write_results(context, model, Audit::of(learner.predict(), labels), output);
 }
 
 void execute_evaluate(const Context& context) {

@@ -130,11 +130,7 @@ SavedModel LabelledPool::take_model() {
 }
 
 SavedModel LabelledPool::model_of(const Learner& learner) const {
-  SavedModel model;
-  model.pool = inputs_.table.without_rows();
-  model.classes = inputs_.classes;
-  model.bounds = inputs_.bounds;
-  if (inputs_.numbers) model.numbers = inputs_.numbers->numbers;
+  SavedModel model = saved_model_of(inputs_, learner, context_.arguments);
   // A run that learned only classes has still read numbers.
   if (const auto threshold =
           run_ ? parse_number(run_->get_or(layout::option("threshold"), "")) : std::nullopt;
@@ -143,11 +139,21 @@ SavedModel LabelledPool::model_of(const Learner& learner) const {
         run_->get_or(layout::option("positive"), "") == name_of(Numbers::Side::kBelow);
     model.numbers = {threshold, below ? Numbers::Side::kBelow : Numbers::Side::kAbove};
   }
+  return model;
+}
+
+SavedModel saved_model_of(const Inputs& inputs, const Learner& learner,
+                          const Arguments& arguments) {
+  SavedModel model;
+  model.pool = inputs.table.without_rows();
+  model.classes = inputs.classes;
+  model.bounds = inputs.bounds;
+  if (inputs.numbers) model.numbers = inputs.numbers->numbers;
   for (const char* name : kColumnOptions) {
-    if (const auto last = context_.arguments.text(name)) {
+    if (const auto last = arguments.text(name)) {
       model.options[layout::option(name)] =
           name == std::string_view("ignore")
-              ? fmt::format("{}", fmt::join(context_.arguments.all(name), ","))
+              ? fmt::format("{}", fmt::join(arguments.all(name), ","))
               : *last;
     }
   }

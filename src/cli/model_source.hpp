@@ -35,6 +35,10 @@ class LabelledPool {
   Inputs inputs_;
 };
 
+/// Returns the model of a learner of those inputs, with the arguments that name columns. It lacks
+/// the pool's rate of repeats.
+SavedModel saved_model_of(const Inputs& inputs, const Learner& learner, const Arguments& arguments);
+
 /// Returns the rows of its pool that a learner has fitted. There are none if its queries are
 /// points.
 Rows fitted_rows(const Learner& learner);

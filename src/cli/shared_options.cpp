@@ -59,7 +59,7 @@ Option encoding_option() {
 }
 
 Reading read_encoding(const Arguments& arguments) {
-  return {.encoding = arguments.text("encoding").value_or("")};
+  return {.encoding = arguments.text("encoding").value_or(""), .held = arguments.held()};
 }
 
 Reading read_checkpoint_reading(const Arguments& arguments) {
@@ -69,21 +69,15 @@ Reading read_checkpoint_reading(const Arguments& arguments) {
 }
 
 TableOptions read_columns(const Arguments& arguments) {
-  const auto names = [&](const std::string& option) {
-    std::vector<std::string> all;
-    for (const std::string& list : arguments.all(option))
-      std::ranges::copy(split(list, ','), std::back_inserter(all));
-    return all;
-  };
   TableOptions columns{
       .label_column = arguments.text("label-column"),
       .id_column = arguments.text("id-column"),
-      .ignore = names("ignore"),
-      .keep = names("show"),
+      .ignore = arguments.list("ignore"),
+      .keep = arguments.list("show"),
       .labels_elsewhere =
           arguments.text("labels") || arguments.flag("interactive") || arguments.text("oracle"),
-      .categorical = names("categorical"),
-      .use = names("use"),
+      .categorical = arguments.list("categorical"),
+      .use = arguments.list("use"),
       .no_header = arguments.flag("no-header"),
       .impute = one_of<bool>("missing", arguments.text("missing").value_or("impute"),
                              {{"impute", true}, {"refuse", false}}),
@@ -112,7 +106,7 @@ Sources read_sources(const Arguments& arguments) {
   }
   if (!arguments.text("threshold") && read_goal(arguments) == GoalKind::kFind)
     sources.positive = arguments.text("positive");
-  if (const auto classes = arguments.text("classes")) sources.classes = Classes::parse(*classes);
+  if (arguments.text("classes")) sources.classes = Classes::named(arguments.list("classes"));
   return sources;
 }
 
@@ -292,6 +286,44 @@ Inputs read_inputs(const Context& context) {
   Sources sources = read_sources(context.arguments);
   sources.numbers = read_number_options(context.arguments, options, context.console.notes());
   return load_inputs(sources, options, context.console.notes());
+}
+
+Inputs read_items(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  Options options = read_options(arguments);
+  Sources sources = read_sources(arguments);
+  TableOptions& columns = sources.columns;
+  columns.labels_elsewhere = columns.features_optional = true;
+  columns.keep_all = arguments.text("oracle").has_value();
+  if (const auto utility = arguments.text("utility-column")) {
+    columns.ignore.push_back(*utility);
+    columns.keep.push_back(*utility);
+  }
+  sources.with_labels = false;
+  sources.fingerprinted = true;
+  sources.pending.clear();  // They hold pairs, not rows.
+  sources.classes = Classes{{"b", "a"}};
+  Table table = read_table(sources.pool, columns, context.console.notes());
+  if (table.columns.empty()) {  // Far apart on a line, the items have independent utilities.
+    context.console.note(
+        "the items have no features, so each is known only by its own comparisons");
+    note_unused(context, {"scale", "pca", "kernel", "length-scale", "relevance"},
+                "on items with no features");
+    table.features = Vector::LinSpaced(table.rows(), 1, static_cast<double>(table.rows()));
+    options.model = {false, {0.05}, options.model.signal_variance.value_or(2), {}};
+  }
+  return load_inputs(std::move(table), sources, options, context.console.notes());
+}
+
+StreamSpace read_pace(const Arguments& arguments, Index budget) {
+  StreamSpace pace{
+      .sample = {}, .length = arguments.count("length", 1).value_or(0), .budget = budget};
+  if (const auto rate = arguments.text("rate")) {
+    pace.rate = positive_number("rate", *rate);
+    if (pace.length > 0 || pace.rate > 1)
+      throw InputError("--rate is a share of the rows, up to 1, and stands instead of --length");
+  }
+  return pace;
 }
 
 }  // namespace prospect

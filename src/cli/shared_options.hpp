@@ -74,4 +74,10 @@ Options read_options(const Arguments& arguments);
 /// Reads the operand as a table, with the files and options of the groups above.
 Inputs read_inputs(const Context& context);
 
+/// Reads the items that are to be compared in pairs. Their classes are "b" and "a".
+Inputs read_items(const Context& context);
+
+/// Reads how many of a stream's rows are to be accepted.
+StreamSpace read_pace(const Arguments& arguments, Index budget);
+
 }  // namespace prospect

@@ -9,17 +9,6 @@
 namespace prospect {
 namespace {
 
-StreamSpace read_pace(const Arguments& arguments, Index budget) {
-  StreamSpace pace{
-      .sample = {}, .length = arguments.count("length", 1).value_or(0), .budget = budget};
-  if (const auto rate = arguments.text("rate")) {
-    pace.rate = positive_number("rate", *rate);
-    if (pace.length > 0 || pace.rate > 1)
-      throw InputError("--rate is a share of the rows, up to 1, and stands instead of --length");
-  }
-  return pace;
-}
-
 void execute_stream(const Context& context) {
   const Arguments& arguments = context.arguments;
   const Notes notes = context.console.notes();

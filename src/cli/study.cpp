@@ -1,4 +1,4 @@
-#include "study/study.hpp"
+#include "cli/study.hpp"
 
 #include <fmt/format.h>
 
@@ -14,6 +14,7 @@
 #include "model/features.hpp"
 #include "prospect/error.hpp"
 #include "strategy/registry.hpp"
+#include "study/study.hpp"
 #include "table/generate.hpp"
 
 namespace prospect {
@@ -136,7 +137,7 @@ Design read_design(const Context& context, Options& options) {
 }
 
 std::vector<std::string> listed_strategies(const Arguments& arguments) {
-  return split(arguments.text("strategies").value_or("expected-cost"), ',');
+  return arguments.text("strategies") ? arguments.list("strategies") : Texts{Options().strategy};
 }
 
 StudyOptions read_study_options(const Context& context) {
@@ -170,16 +171,8 @@ void execute_study(const Context& context) {
   std::optional<Output> run_curves;
   if (arguments.text("curves")) curves.emplace(arguments, "curves");
   if (arguments.text("run-curves")) run_curves.emplace(arguments, "run-curves");
-  const StudyOptions study = read_study_options(context);
-
-  Options options = read_options(arguments);
-  Design design = read_design(context, options);
-  StudyResults results =
-      run_study(std::move(design), options, study, context.dispatcher, context.console.notes());
-  // Scripts look a strategy up under the name that they gave it.
-  const std::vector<std::string> names = listed_strategies(arguments);
-  for (std::size_t i = 0; i < names.size(); ++i) results.curves[i].strategy = names[i];
-  write_summary(results, study.target_accuracy, summary.csv());
+  const StudyResults results = make_study(context);
+  write_summary(results, arguments.number("target-accuracy"), summary.csv());
   summary.finish();
   if (curves) {
     write_curves(results, curves->csv());
@@ -192,6 +185,20 @@ void execute_study(const Context& context) {
 }
 
 }  // namespace
+
+StudyResults make_study(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  const StudyOptions study = read_study_options(context);
+
+  Options options = read_options(arguments);
+  Design design = read_design(context, options);
+  StudyResults results =
+      run_study(std::move(design), options, study, context.dispatcher, context.console.notes());
+  // Scripts look a strategy up under the name that they gave it.
+  const std::vector<std::string> names = listed_strategies(arguments);
+  for (std::size_t i = 0; i < names.size(); ++i) results.curves[i].strategy = names[i];
+  return results;
+}
 
 Command study_command() {
   return {

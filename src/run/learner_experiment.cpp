@@ -278,6 +278,19 @@ void LearnerExperiment::learn(Entry& entry) {
   set_figures(entry);
 }
 
+void LearnerExperiment::learn_together(std::span<const Entry> entries) {
+  Learner learner = learner_;
+  Classes classes = classes_;
+  std::vector<Answer> answers;
+  for (const Entry& entry : entries) {
+    const Index label = admit(entry.label, classes, learner);
+    if (entry.teaches()) answers.push_back(answer_of(entry, label));
+  }
+  learner.tell(answers);
+  learner_ = std::move(learner);
+  classes_ = std::move(classes);
+}
+
 void LearnerExperiment::rewind(const History& /*history*/, bool label) {
   if (label) learner_.undo();
 }

@@ -62,6 +62,22 @@ class LearnerExperiment : public Experiment {
   [[nodiscard]] bool may_stop() const override { return learner_.risk_is_informed(); }
   [[nodiscard]] Index population() const override { return learner_.targets(); }
 
+  // The rest is also for a caller that takes the place of the label loop.
+
+  Learner& learner() { return learner_; }
+
+  /// Returns the inputs' classes, and then any that answers have added.
+  [[nodiscard]] const Classes& classes() const { return classes_; }
+
+  /// Tells the learner which of the history's queries are pending, and which were set aside.
+  void share_open_queries(const History& history);
+
+  /// Takes in all of the entries' labels with one fit, or none of them. It sets no figures.
+  void learn_together(std::span<const Entry> entries);
+
+  /// Sets the figures that the model has after an entry.
+  void set_figures(Entry& entry) const;
+
  protected:
   /// The learner is of the inputs' problem, and `known` holds any answers that a new run starts
   /// from besides its labels. The inputs must have their fingerprints, and outlive the experiment.
@@ -70,9 +86,6 @@ class LearnerExperiment : public Experiment {
 
   /// Returns whether a stored query has the shape of this experiment's.
   [[nodiscard]] virtual bool is_sound(const Query& query) const = 0;
-
-  /// Tells the learner which of the history's queries are pending, and which were set aside.
-  void share_open_queries(const History& history);
 
   /// Returns an entry for each of the learner's next `count` picks.
   std::vector<Entry> ask(const History& history, Index count);
@@ -88,12 +101,8 @@ class LearnerExperiment : public Experiment {
   [[nodiscard]] const AnswerOptions& options() const { return options_; }
   [[nodiscard]] const std::vector<Answer>& known() const { return known_; }
   [[nodiscard]] const Notes& notes() const { return notes_; }
-  Learner& learner() { return learner_; }
 
  private:
-  /// Sets the figures that the model has after an entry.
-  void set_figures(Entry& entry) const;
-
   const Inputs& inputs_;
   Learner learner_;
   AnswerOptions options_;

@@ -17,6 +17,11 @@ Learner take_stream_learner(Inputs& inputs, StreamSpace pace, const Runtime& run
   return Learner(std::move(problem), inputs.options, runtime);
 }
 
+Identity identify(const StreamSpace& pace) {
+  return {{layout::option("rate"), pace.length > 0 ? "" : fmt::format("{}", pace.rate)},
+          {layout::option("length"), pace.length > 0 ? std::to_string(pace.length) : ""}};
+}
+
 StreamExperiment::StreamExperiment(Inputs& inputs, StreamReader& reader, const StreamSpace& pace,
                                    VerdictSink& verdicts, const AnswerOptions& options,
                                    const Runtime& runtime)
@@ -28,8 +33,7 @@ StreamExperiment::StreamExperiment(Inputs& inputs, StreamReader& reader, const S
 
 Identity StreamExperiment::identity() const {
   Identity identity = LearnerExperiment::identity();
-  identity[layout::option("rate")] = pace_.length > 0 ? "" : fmt::format("{}", pace_.rate);
-  identity[layout::option("length")] = pace_.length > 0 ? std::to_string(pace_.length) : "";
+  identity.merge(identify(pace_));
   return identity;
 }
 

@@ -15,6 +15,9 @@ namespace prospect {
 /// features.
 Learner take_stream_learner(Inputs& inputs, StreamSpace pace, const Runtime& runtime);
 
+/// Returns the options that set the pace.
+Identity identify(const StreamSpace& pace);
+
 /// A StreamExperiment is also the oracle for labels that come in the stream, on a row or on a later
 /// line.
 class StreamExperiment : public LearnerExperiment, public Oracle {

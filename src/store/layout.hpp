@@ -55,6 +55,9 @@ inline const Field<Index> kDefaultModelVersion{"default_model_version"};
 inline const Field<Index> kRanks{"ranks"};
 inline const Text kSource{"source"};
 
+/// A file that Python saved has this JSON text, with the keywords that `options` does not record.
+inline const Text kPythonKeywords{"python/keywords"};
+
 // The root of a run also holds its classes, their costs and its latest budget.
 inline const Field<Texts> kClasses{"classes"};
 inline const Reals kCosts{"costs"};

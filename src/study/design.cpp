@@ -10,6 +10,7 @@
 #include "prospect/error.hpp"
 #include "store/files.hpp"
 #include "table/generate.hpp"
+#include "table/held_tables.hpp"
 #include "table/text_file.hpp"
 
 namespace prospect {
@@ -157,7 +158,9 @@ Examples hindsight_rows(const Design& design, const ModelOptions& model, std::ui
 
 std::vector<Rows> read_folds(const std::string& path, const Examples& data,
                              const Reading& reading) {
-  const std::string text = decode_text(printable(path), read_file(path), reading);
+  const auto held = held_frame(path, reading);
+  const std::string text =
+      held ? held->rows : decode_text(printable(path), read_file(path), reading);
   std::vector<Rows> folds;
   Index number = 0;
   for (std::string_view rest = text; !rest.empty();) {

@@ -12,6 +12,7 @@
 #include "store/foreign.hpp"
 #include "store/matrices.hpp"
 #include "store/store.hpp"
+#include "table/held_tables.hpp"
 #include "table/npy.hpp"
 
 namespace prospect {
@@ -35,6 +36,7 @@ std::optional<ForeignArray> find_array(const std::string& path, const std::strin
 
 ForeignArray read_array(const std::string& path, const std::string& dataset, const Reading& reading,
                         ArraySlice slice = {}) {
+  if (const auto copy = held_array(path, reading)) return {(*copy)()};
   if (is_npy(path)) return {read_npy(path, slice)};
   if (auto array = find_array(path, dataset, reading, slice)) return std::move(*array);
   throw InputError(fmt::format("{} has no dataset /{}; store the array under that name",
@@ -140,7 +142,9 @@ bool names_array_file(const std::string& path) {
   return extension == ".npy" || extension == ".h5" || extension == ".hdf5";
 }
 
-bool is_array_file(const std::string& path) {
+bool is_array_file(const std::string& path, const Reading& reading) {
+  if (held_array(path, reading)) return true;
+  if (held_frame(path, reading)) return false;
   // HDF5's signature may come after a block of the user's own, as in MATLAB's files.
   const std::string start = peek_file(path, 8192 + 4);
   for (std::size_t at = 0; at < start.size(); at = std::max<std::size_t>(512, 2 * at)) {
@@ -155,15 +159,19 @@ Table read_array_table(const std::string& path, const TableOptions& options, con
   table.name = printable(path);
   table.is_array = true;
   if (!options.categorical.empty())
-    throw InputError(table.name + " is an array; for --categorical, save it as a CSV file");
+    throw InputError(
+        table.name +
+        " is an array; --categorical is for a table with named columns, such as a CSV file");
   ArraySlice slice = some.value_or(ArraySlice());
-  slice.of_columns = !is_npy(path) && is_transposed(path, options.reading, notes);
+  const bool only_features = held_array(path, options.reading) || is_npy(path);
+  slice.of_columns = !only_features && is_transposed(path, options.reading, notes);
   table.features = read_array(path, layout::kFeatures.text, options.reading, slice).values;
   if (slice.of_columns) table.features.transposeInPlace();
   table.first_row = slice.first;
   if (slice.first > 0 && table.features.rows() == 0) return table;
-  const auto labels =
-      is_npy(path) || some ? std::nullopt : find_array(path, layout::kLabels.text, options.reading);
+  const auto labels = only_features || some
+                          ? std::nullopt
+                          : find_array(path, layout::kLabels.text, options.reading);
   kRowLimit.check(table.features.rows(), table.name);
   kFeatureLimit.check(table.features.cols(), table.name);
   table.labels.resize(table.features.rows());

@@ -9,14 +9,15 @@
 namespace prospect {
 
 /// Returns whether the file is such an array. Its first bytes decide, whatever its name.
-bool is_array_file(const std::string& path);
+bool is_array_file(const std::string& path, const Reading& reading);
 
 /// Returns whether the extension asks for such a file.
 bool names_array_file(const std::string& path);
 
 // These throw InputError.
 
-/// A table of only `some` rows has no labels, and is empty if they lie beyond the array's end.
+/// A table of only `some` rows has no labels, and is empty if they lie beyond the array's end. A
+/// held array is always read whole.
 Table read_array_table(const std::string& path, const TableOptions& options, const Notes& notes,
                        std::optional<ArraySlice> some = {});
 

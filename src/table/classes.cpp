@@ -1,6 +1,7 @@
 #include "table/classes.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -75,8 +76,8 @@ bool looks_misspelt(const Spelling& one, const Spelling& other) {
 
 }  // namespace
 
-Classes Classes::parse(std::string_view text) {
-  Classes classes{split(text, ',')};
+Classes Classes::named(std::vector<std::string> names) {
+  Classes classes{std::move(names)};
   kClassLimit.check(classes.size(), "--classes");
   bool sound = classes.size() >= 2;
   for (const std::string& name : classes.names)
@@ -85,7 +86,7 @@ Classes Classes::parse(std::string_view text) {
   if (sound) return classes;
   throw InputError(fmt::format(
       "--classes is {}; give different labels, and of two the negative one first: benign,malignant",
-      quote(text)));
+      quote(fmt::format("{}", fmt::join(classes.names, ",")))));
 }
 
 std::string place_of(const std::string& file, const LabelCells::Entry& entry) {

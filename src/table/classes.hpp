@@ -44,8 +44,8 @@ struct Classes {
   bool presumed = false;    ///< Whether one of two is there only because there must be two.
   bool match_case = false;  ///< Whether --match-case was given. See matches_case().
 
-  /// Parses the value of --classes. Throws InputError unless it lists two or more different names.
-  static Classes parse(std::string_view text);
+  /// Takes the names of --classes. Throws InputError unless there are two or more different ones.
+  static Classes named(std::vector<std::string> names);
 
   /// Takes the classes from the labels. A note lists them if there are more than two, and a warning
   /// names any that looks misspelt. A label such as NA is no class, unless it is among the

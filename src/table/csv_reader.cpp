@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
+#include "table/held_tables.hpp"
 #include "table/text_file.hpp"
 #include "table/workbook.hpp"
 
@@ -36,12 +37,24 @@ std::size_t unquoted_width(std::string_view line, char delimiter, bool padded) {
 }  // namespace
 
 CsvReader::CsvReader(const std::string& path, const Reading& reading)
-    : CsvReader(path == "-" ? "standard input" : printable(path), read_file(path), kDelimiters,
-                reading) {}
+    : name_(path == "-" ? "standard input" : printable(path)), reading_(reading) {
+  if (const auto frame = held_frame(path, reading)) {
+    declared_ = frame->declared;
+    text_ = frame->rows;
+    first_row_ = scanner_ = Scanner(name_, text_, {.unicode_minus = true, .is_sheet = true}, 0);
+    index_names();
+  } else {
+    open(read_file(path), kDelimiters);
+  }
+}
 
 CsvReader::CsvReader(std::string name, std::string bytes, std::string_view delimiters,
                      Reading reading)
     : name_(std::move(name)), reading_(std::move(reading)) {
+  open(std::move(bytes), delimiters);
+}
+
+void CsvReader::open(std::string bytes, std::string_view delimiters) {
   if (is_workbook(bytes)) {
     Worksheet sheet = read_workbook(name_, bytes);
     if (!sheet.title.empty()) name_ += fmt::format("[{}]", printable(sheet.title));
@@ -124,7 +137,7 @@ bool CsvReader::next_record() {
     if (source_ && scanner_.rest().empty()) feed(source_());
     if (!scanner_.next(header().size())) break;
     check_quotes();
-    if (!all_empty(cells())) return true;
+    if (declared_.exact || !all_empty(cells())) return true;
     if (!empty_row_line_ && cells().size() > 1) empty_row_line_ = line();
   }
   numbers_.settle();

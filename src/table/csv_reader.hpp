@@ -92,6 +92,7 @@ class CsvReader {
   [[nodiscard]] std::optional<Index> first_empty_row_line() const { return empty_row_line_; }
 
  private:
+  void open(std::string bytes, std::string_view delimiters);
   void read_header(const TextLayout& layout);
   void index_names();
   void check_quotes() const;

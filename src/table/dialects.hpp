@@ -17,6 +17,9 @@ struct Declarations {
   std::optional<Index> label{};
   bool sparse = false;                                 ///< A feature that it does not mention is 0.
   std::map<Index, std::vector<std::string>> values{};  ///< The values of each nominal column.
+  /// The table comes from memory, so nothing about its layout is guessed: the names are names, an
+  /// empty row counts, and a row's line is its number.
+  bool exact = false;
 };
 
 struct Translation {

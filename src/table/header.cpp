@@ -75,7 +75,7 @@ bool recurs_below(CsvReader& csv) {
 
 // Numbers may name the features (wavelengths, say) if some other column is known by its name.
 bool header_is_a_row(CsvReader& csv, const TableOptions& options, const Notes& notes) {
-  if (csv.find(options.label_column.value_or("label")) ||
+  if (csv.declared().exact || csv.find(options.label_column.value_or("label")) ||
       (options.id_column && csv.find(*options.id_column)))
     return false;
   std::vector<std::string> names = csv.header();

@@ -107,7 +107,7 @@ Notes first_of_each_kind(const Notes& notes) {
 
 Table read_table_like(const std::string& path, const Table& pool, const TableOptions& options,
                       const Notes& notes) {
-  if (is_array_file(path)) return array_like(path, pool, options, notes);
+  if (is_array_file(path, options.reading)) return array_like(path, pool, options, notes);
   CsvReader csv(path, options.reading);
   return text_like(csv, pool, options, notes);
 }
@@ -115,7 +115,7 @@ Table read_table_like(const std::string& path, const Table& pool, const TableOpt
 void read_pieces_like(const std::string& path, const Table& pool, const TableOptions& options,
                       const Notes& notes, const std::function<void(Table&)>& take) {
   const Notes brief = first_of_each_kind(notes);
-  if (is_array_file(path)) {
+  if (is_array_file(path, options.reading)) {
     for (ArraySlice some{0, std::max<Index>(500'000 / pool.width(), 1024)};;
          some.first += some.most) {
       Table piece = array_like(path, pool, options, brief, some);

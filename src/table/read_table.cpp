@@ -64,7 +64,7 @@ Table read_rows(CsvReader& csv, RowEncoder encode, const Roles& roles, const Not
 }
 
 Table read_table(const std::string& path, const TableOptions& options, const Notes& notes) {
-  if (is_array_file(path)) {
+  if (is_array_file(path, options.reading)) {
     Table table = read_array_table(path, options, notes);
     table.reading = options.reading;
     learn_fills(table);

@@ -1,11 +1,14 @@
 // How the bytes of a user's file are to be read.
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "base/basics.hpp"
 
 namespace prospect {
+
+struct HeldTables;
 
 struct Reading {
   static constexpr Index kLatestRules = 2;
@@ -18,6 +21,9 @@ struct Reading {
   /// They are used only to reopen a checkpoint that was made under them, because it holds a
   /// fingerprint of the pool as they read it.
   Index rules = kLatestRules;
+
+  /// While these tables exist, their names stand for them and not for files.
+  std::weak_ptr<const HeldTables> held{};
 };
 
 }  // namespace prospect

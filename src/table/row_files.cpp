@@ -153,6 +153,19 @@ void each_named_row(CsvReader& csv, const Table& pool, const KeyColumn& keys, co
   }
 }
 
+/// Reads a held table whose one column has a cell for each row of the pool.
+LabelCells read_label_list(CsvReader& csv, const Table& pool) {
+  LabelCells labels{csv.name(), {}};
+  Index row = 0;
+  for (; csv.next(); ++row) {
+    if (!csv.cell(0).empty()) labels.entries.push_back({row, std::string(csv.cell(0)), 0});
+  }
+  if (row == pool.rows()) return labels;
+  throw InputError(fmt::format(
+      "{} has {} labels, but {} has {} rows; give one for each row, missing where unknown",
+      csv.name(), row, pool.name, pool.rows()));
+}
+
 bool is_blank_file(const std::string& name, const std::string& bytes, const Reading& reading) {
   return trim(decode_text(name, bytes, reading)).empty();
 }
@@ -220,8 +233,9 @@ std::vector<Judgement> read_open_pairs(const std::string& path, const Table& ite
 
 LabelCells read_label_file(const std::string& path, const Table& pool, const TableOptions& options,
                            const Notes& notes) {
-  if (is_array_file(path)) return read_array_labels(path, pool, options.reading);
+  if (is_array_file(path, options.reading)) return read_array_labels(path, pool, options.reading);
   CsvReader csv(path, options.reading);
+  if (csv.declared().exact) return read_label_list(csv, pool);
   const KeyColumn keys = find_keys(csv, pool, options, false);
   const std::string name = options.label_column.value_or(pool.label_name);
   const auto column = csv.find(name) ? csv.find(name) : csv.find("label");

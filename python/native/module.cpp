@@ -1,0 +1,67 @@
+// The module prospect._native. Users call the Python package around it.
+#include <regex>
+
+#include "native/binding.hpp"
+#include "prospect/version.hpp"
+#include "store/layout.hpp"
+
+namespace prospect::python {
+namespace {
+
+/// Returns the message with keywords in place of flags. A held table's lines are its rows.
+std::string in_python_terms(const InputError& error) {
+  static const std::regex kHeldLine(R"(\b(X|targets|test|bounds|cost_matrix|folds):(\d+))");
+  const std::string text = error.message([](std::string_view flag) {
+    std::string keyword(flag == "labels" ? "y" : flag);
+    std::ranges::replace(keyword, '-', '_');
+    return keyword;
+  });
+  return std::regex_replace(text, kHeldLine, "$1, row $2");
+}
+
+/// Returns the options of a command, each with how its value is shown: "" for a flag.
+std::map<std::string, std::string> options_of(const std::string& command) {
+  std::map<std::string, std::string> options;
+  for (const OptionGroup& group :
+       (command == "study" ? study_command() : suggest_command()).options) {
+    for (const Option& option : group.options) options[option.name] = option.value;
+  }
+  return options;
+}
+
+void bind_watch(nb::module_& module) {
+  module.def("make_watch", [](int threads) { return std::make_shared<Watch>(threads); });
+  nb::class_<Watch>(module, "Watch")
+      .def("start", &Watch::start)
+      .def("cancel", &Watch::cancel)
+      .def("line", &Watch::line)
+      .def("take_notes", [](Watch& watch) {
+        Texts notes = watch.take_notes();
+        for (std::string& note : notes) note = in_python_terms(InputError(note));
+        return notes;
+      });
+}
+
+void translate(const std::exception_ptr& thrown, void* /*payload*/) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const InputError& error) {
+    PyErr_SetString(PyExc_ValueError, in_python_terms(error).c_str());
+  }
+}
+
+}  // namespace
+}  // namespace prospect::python
+
+NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): the macro's own.
+  using namespace prospect::python;
+  nb::set_leak_warnings(false);  // Other modules, such as pandas, keep objects alive at exit.
+  nb::register_exception_translator(&translate);
+  module.attr("version") = prospect::version();
+  module.def("options_of", &options_of);
+  bind_watch(module);
+  bind_requests(module);
+  bind_campaign(module);
+  bind_model(module);
+  bind_study(module);
+}
