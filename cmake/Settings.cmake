@@ -10,12 +10,14 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON) # The libraries also go into shared ones, such as the Python module.
 
 if(PROSPECT_SANITIZE)
   set(sanitizers -fsanitize=${PROSPECT_SANITIZE} -fno-sanitize-recover=all)
   add_compile_options(-O1 -g1 -D_GLIBCXX_ASSERTIONS ${sanitizers})
   add_link_options(${sanitizers})
+else() # The libraries also go into shared ones, such as the Python module, and lose no inlining by it.
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  add_compile_options(-fno-semantic-interposition)
 endif()
 
 function(prospect_warnings target)
@@ -48,7 +50,6 @@ function(prospect_settings target)
   target_link_libraries(${target} PRIVATE Eigen3::Eigen Boost::headers fmt::fmt)
   target_compile_options(${target} PRIVATE
     "$<$<CONFIG:>:-O3;-DNDEBUG>" # Within a project that sets no build type.
-    -fno-semantic-interposition # Position-independent code is then inlined as freely as any other.
     -ffp-contract=off) # Fused only where the source says so: equal rows then get equal bits.
   target_compile_definitions(${target} PRIVATE
     EIGEN_DONT_PARALLELIZE

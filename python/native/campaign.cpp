@@ -58,7 +58,8 @@ Campaign::Campaign(FileKind kind, const Context& context, const Rows& excluded,
   inputs_.excluded = united(inputs_.excluded, excluded);
   row_keys_ = row_keys(inputs_.table.features);
   experiment_ = make_experiment(kind, arguments_, inputs_, runtime);
-  if (stored) resume(*stored, *path);
+  oracle_ = experiment_->identity().at(layout::option("oracle"));
+if (stored) resume(*stored, *path);
 }
 
 void Campaign::resume(const Document& stored, const std::string& path) {
@@ -76,7 +77,8 @@ void Campaign::resume(const Document& stored, const std::string& path) {
   }
   free(layout::option("strategy"));
   check_identity(stored, path, identity);
-  default_model_version_ = stored.get(layout::kDefaultModelVersion);
+  if (stored.get(layout::option("oracle")) == name_of(OracleKind::kInteractive)) oracle_ = name_of(OracleKind::kInteractive);
+default_model_version_ = stored.get(layout::kDefaultModelVersion);
   if (default_model_version_ > kDefaultModelVersion)
     throw InputError(printable(path) + " was made by a later prospect; go on with that version");
 
@@ -232,6 +234,7 @@ void Campaign::save(const std::string& path, const std::string& keywords, bool f
   document.set(layout::kDefaultModelVersion, default_model_version_);
   document.set(layout::kPythonKeywords, keywords);
   for (const auto& [field, value] : experiment_->identity()) document.set(field, value);
+  document.set(layout::option("oracle"), oracle_);
   document.set(layout::kBudget,
                arguments_.count("budget", 0).value_or(std::numeric_limits<Index>::max()));
   store_history(history_, document);

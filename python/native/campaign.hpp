@@ -71,6 +71,7 @@ class Campaign {
   Inputs inputs_;
   std::vector<std::size_t> row_keys_;
   Index default_model_version_;
+  std::string oracle_;  ///< The program may go on with this source of labels.
   std::unique_ptr<LearnerExperiment> experiment_;
   History history_;
 };

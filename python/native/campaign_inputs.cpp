@@ -89,7 +89,7 @@ Inputs read_campaign_inputs(FileKind kind, const Context& context,
 std::unique_ptr<LearnerExperiment> make_experiment(FileKind kind, const Arguments& arguments,
                                                    Inputs& inputs, const Runtime& runtime) {
   const AnswerOptions answers{
-      .oracle = arguments.flag("interactive") ? OracleKind::kInteractive : OracleKind::kCommand,
+      .oracle = OracleKind::kCommand,
       .threshold = arguments.number("threshold"),
       .skip_labels = arguments.all("skip-label"),
       .new_classes = arguments.flag("new-classes"),

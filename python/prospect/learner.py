@@ -1,0 +1,421 @@
+"""The Learner: it holds the labels so far, and says what to label next."""
+
+import json
+import numbers
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path as FilePath
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from . import _native
+from ._calls import Caller
+from ._labels import Classes, label_list, text_of, to_json
+from ._queries import BOX, PAIRS, POOL, STREAM, Queries
+from ._requests import Path, given, is_path, keywords_of, make_request, path_text, whole_numbers
+from ._strategies import Registered
+from .model import Arrays, Evaluation, Model, Predictor
+
+T = TypeVar("T")
+
+_KEYWORDS = keywords_of("suggest", without={"all", "show", "function", "command"}) | {
+    *("new_classes", "audit_share", "pairs", "rate", "length", "budget"),
+    *("checkpoint", "threads", "quiet"),
+}
+# A checkpoint's own record of the options lacks these, so a file from Python has them beside it.
+_RECORDED = (
+    *("label_column", "id_column", "ignore", "use", "categorical", "missing", "no_header"),
+    *("encoding", "unlabelled", "skip_label", "weight_column", "new_classes", "exclude", "budget"),
+)
+
+
+class Share(NamedTuple):
+    """The share of the targets that are positive, such as a probability of failure."""
+
+    value: float
+    low: float  #: With `high`, a 95% interval for the true share among these targets.
+    high: float
+    sample_error: float  #: The standard error that comes from the targets being a sample.
+
+
+class Recall(NamedTuple):
+    """How many positives are found, and the share of all that they are known to be at least."""
+
+    found: int
+    established: float
+
+
+class Appraisal(NamedTuple):
+    """What the model expects of one label."""
+
+    probabilities: NDArray[np.float64]
+    decision: Any
+    saving: float  #: How far the label is expected to lower the risk.
+
+
+class Learner(Predictor):
+    """One learning problem, with its answers so far and the model that is fitted to them.
+
+    Parameters
+    ----------
+    X : array, DataFrame or path
+        The pool, with a row for each sample. A DataFrame may have categories, gaps and dates, and
+        is read as the program reads a table. With `bounds` it may be left out.
+    y : array-like, optional
+        A label for each row by position, or None or NaN where it is unknown. Without y, the labels
+        are those in X's column "label", or `label_column`.
+    classes : list, optional
+        The labels, and of two the negative one first. By default they are those of y, or 0 and 1.
+    bounds : dict or list, optional
+        Asks for any point of a box: {"dose": (0.1, 10, "log"), "hours": (1, 48)}.
+    pairs : bool
+        Asks which of two rows is preferred.
+    rate, or length and budget
+        Takes the rows of a stream through offer(), and accepts this share or number of them.
+    strategy : str or callable
+        A name such as "bald", or a function of a Situation that returns scores.
+    exclude, pending : positions
+        The rows that cannot be labelled, and those whose labels are awaited.
+    checkpoint : path, optional
+        Saves to this file after every change, and goes on from it if it exists.
+    threads, quiet
+        The number of threads, by default every core; whether to leave out notes and progress.
+    **options
+        Any other option of `prospect suggest`, with underscores: cost_fn=5, goal="find",
+        threshold=250, ignore=["notes"], seed=1. `targets` and `cost_matrix` take tables.
+
+    Bad input raises ValueError. A call that fails or is interrupted leaves the Learner usable.
+    """
+
+    def __init__(self, X: Any = None, y: Any = None, **options: Any) -> None:
+        keywords = given(options, _KEYWORDS)
+        path = keywords.get("checkpoint")
+        self._open(X, y, keywords, path if path is not None and _was_saved(path) else None)
+
+    @classmethod
+    def load(cls, path: Path, X: Any = None, y: Any = None, **options: Any) -> "Learner":
+        """Goes on from a file that save() or `prospect run` has written.
+
+        X must be the same table, as the file does not hold it, and neither does it hold `targets`.
+        The file gives the other options. For the program's files, give the options that named
+        columns or excluded rows again.
+        """
+        if not _was_saved(path):
+            raise FileNotFoundError(f"{os.fspath(path)} does not exist, or is empty")
+        learner = cls.__new__(cls)
+        learner._open(X, y, given(options, _KEYWORDS), path)
+        return learner
+
+    def _open(self, X: Any, y: Any, keywords: dict[str, Any], source: Path | None) -> None:
+        y = keywords.pop("labels", y)
+        self._path, pending = keywords.pop("checkpoint", None), keywords.pop("pending", None)
+        kind = _kind_of(keywords)
+        if source is not None:
+            kind, keywords = _with_stored(source, keywords)
+        if X is None and kind != BOX:
+            raise ValueError("X is None; give the pool, or bounds")
+        # A pickle needs the table as it is now. An array is not copied for that, but is checked.
+        X, y = (one.copy() if isinstance(one, pd.DataFrame | pd.Series) else one for one in (X, y))
+        self._arguments = X, y, keywords
+
+        options = dict(keywords)
+        self._call = Caller(options.pop("threads", None), options.pop("quiet", False))
+        self._strategy = None
+        if callable(options.get("strategy")):
+            self._strategy = Registered(options["strategy"])
+            options["strategy"] = self._strategy.spec
+        if source is not None:
+            options["checkpoint"] = source
+        excluded = np.atleast_1d(np.asarray(options.pop("exclude", [])).tolist())
+        excluded = np.flatnonzero(excluded) if excluded.dtype == bool else excluded
+        self._native = self._call(
+            _native.open_campaign,
+            kind,
+            make_request(X, y, options),
+            whole_numbers(excluded, "exclude").ravel().tolist(),
+            self._call.watch,
+        )
+        self._queries = Queries(kind, self._native.features)
+        self._model: Model | None = None
+        self._name_classes([False, True] if kind == PAIRS else self._own_labels())
+        if pending is not None:
+            self.pending = pending
+
+    def _own_labels(self) -> list[Any]:
+        X, y, keywords = self._arguments
+        if not isinstance(keywords.get("classes", ""), str):
+            return list(keywords["classes"])
+        if y is None and isinstance(X, pd.DataFrame):
+            y = X.rename(columns=str).get(self._native.label_column)
+        labels = [] if y is None or is_path(y) else dict.fromkeys(label_list(y, "y"))
+        are_measured = numbers.Real if self._native.reads_numbers else ()
+        return [one for one in labels if one is not None and not isinstance(one, are_measured)]
+
+    def _name_classes(self, labels: list[Any]) -> None:
+        """Finds the user's own value for each of the engine's classes. The first spelling wins."""
+        if self._queries.kind == PAIRS:
+            self._classes = Classes(self._native.classes, dict(enumerate(labels)))
+            return
+        found = ((self._native.classify(text_of(label)), label) for label in reversed(labels))
+        self._classes = Classes(self._native.classes, {i: one for i, one in found if i is not None})
+
+    def _change(self, work: Callable[..., T], *arguments: Any) -> T:
+        result = self._call(work, *arguments)
+        if self._path is not None:
+            self._save(self._path, for_report=False)
+        return result
+
+    # Asking.
+
+    def ask(self, count: int | None = None) -> NDArray[Any]:
+        """Chooses `count` queries, by default `batch` or one, and makes them pending.
+
+        Returns positions in X. For pairs it returns two in each row, and in a box a point in each
+        row. There are fewer if no more are left.
+        """
+        if count is not None and not (isinstance(count, numbers.Integral) and 1 <= count < 2**62):
+            raise ValueError(f"count is {count!r}; give a whole number from 1 up")
+        self._require("ask", POOL, BOX, PAIRS)
+        return self._queries.array(self._change(self._native.ask, count and int(count)))
+
+    def offer(self, X: Any) -> NDArray[np.int64]:
+        """Decides on the next rows of a stream. Returns the numbers of those that are worth a
+        label, counted from the stream's start, and makes them pending."""
+        self._require("offer", STREAM)
+        if not is_path(X) and np.ndim(X) == 1:
+            X = X.to_frame().T if isinstance(X, pd.Series) else np.reshape(X, (1, -1))
+        request = make_request(X, None, {})
+        return self._queries.array(self._change(self._native.offer, request, self._call.watch))
+
+    def rank(self, rows: Any = None) -> pd.DataFrame:
+        """Scores every row that ask() could choose, or those among `rows`, and returns them best
+        first. Nothing becomes pending."""
+        self._require("rank", POOL)
+        among = None if rows is None else whole_numbers(rows, "rows").ravel().tolist()
+        return self._queries.frame(self._call(self._native.rank, among))
+
+    def appraise(self, query: Any) -> Appraisal:
+        """Returns what the model expects of one query's label, whatever is pending."""
+        rows, points = self._queries.lines(query)
+        if len(rows) + len(points) != 1:
+            raise ValueError("appraise() takes one query")
+        probabilities, decision, saving = self._call(self._native.appraise, rows, points)
+        return Appraisal(probabilities, self._classes.values[decision], saving)
+
+    def draw_audit(self, size: int = 200) -> NDArray[np.int64]:
+        """Returns a uniform sample of the unlabelled rows, which are then never asked for. Label
+        them and give them to evaluate(), not to tell()."""
+        return np.array(self._change(self._native.draw_audit, int(whole_numbers(size, "size")[0])))
+
+    # Answering.
+
+    def tell(self, queries: Any, labels: Any) -> None:
+        """Takes in a label for each query and fits again, or takes in none.
+
+        A label is a class, or with a threshold or goal="regress" a number. For a pair it is True if
+        the first is preferred. A query need not have been asked for, and may be answered again.
+        """
+        rows, points = self._queries.lines(queries)
+        values = label_list(labels, "labels")
+        if len(values) != len(rows) + len(points):
+            raise ValueError(
+                f"there are {len(values)} labels for {len(rows) + len(points)} queries; give one "
+                "for each"
+            )
+        if gaps := [i for i, value in enumerate(values) if value is None]:
+            raise ValueError(
+                f"labels[{gaps[0]}] is missing; leave its query out, or give it to skip() or "
+                "tell_crash()"
+            )
+        texts = self._classes.texts(values, self._native.reads_numbers)
+        if self._queries.kind == PAIRS and not all(v in (False, True) for v in values):
+            raise ValueError("in labels, give True if a pair's first is preferred, and else False")
+
+        def work() -> None:
+            self._native.tell(rows, points, texts)
+            self._model = None
+            if len(self._native.classes) > len(self._classes.names):
+                self._name_classes([*self._classes.values, *values])
+
+        self._change(work)
+
+    def skip(self, queries: Any) -> None:
+        """Gives up on queries. They are no longer pending, and are not asked for again."""
+        self._change(self._native.set_aside, *self._queries.lines(queries), False)
+
+    def tell_crash(self, queries: Any) -> None:
+        """Skips queries on which the simulator crashed, and steers later ones away from them."""
+        self._change(self._native.set_aside, *self._queries.lines(queries), True)
+
+    def undo(self) -> None:
+        """Takes back the last answer that was told. Its query is pending again."""
+
+        def work() -> None:
+            self._native.undo()
+            self._model = None
+
+        self._change(work)
+
+    # The state.
+
+    @property
+    def pending(self) -> NDArray[Any]:
+        """The queries whose labels are awaited. Set it if they were sent out elsewhere."""
+        history = self._call(self._native.history)
+        return self._queries.array(history)[history["state"] == 0]
+
+    @pending.setter
+    def pending(self, queries: Any) -> None:
+        self._change(self._native.set_pending, *self._queries.lines(queries))
+
+    @property
+    def history(self) -> pd.DataFrame:
+        """A row for each query, with its `state`, `label` and `score`. `risk` is known after the
+        last label before each ask(). The labels that the Learner started from are not in it."""
+        columns = self._call(self._native.history)
+        labels = np.fromiter([*self._classes.values, None], object)[columns.pop("label")]
+        states = np.array(["pending", "labelled", "skipped"])[columns.pop("state")]
+        if not self._native.reads_numbers:
+            del columns["value"]
+        classes = {"label": labels} if self._has_classes() else {}
+        return self._queries.frame({"state": states, **classes, **columns}).infer_objects()
+
+    @property
+    def features(self) -> list[str]:
+        """The names of the features that the columns give, or of a box's parameters."""
+        return self._native.features
+
+    def save(self, path: Path) -> None:
+        """Writes a checkpoint, which Learner.load() and the program's commands read.
+
+        The file is replaced only once the new one is whole, and its old version stays beside it.
+        """
+        self._save(path, for_report=True)
+
+    def _save(self, path: Path, for_report: bool) -> None:
+        keywords = self._arguments[2]
+        recorded = {key: keywords[key] for key in _RECORDED if key in keywords}
+        text = to_json({**recorded, "classes": self._classes.values})
+        self._call(self._native.save, path_text(path), text, for_report)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        X, y, keywords = self._arguments
+        keywords = {**keywords, "classes": self._classes.values}
+        with tempfile.TemporaryDirectory() as folder:
+            self._save(file := FilePath(folder, "run.h5"), for_report=False)
+            try:  # A pickle that cannot be loaded would lose the labels.
+                Learner.load(file, X, y, **{**keywords, "quiet": True})
+            except ValueError as error:
+                raise ValueError(
+                    "X has changed since the Learner was made, so it cannot be pickled; use save()"
+                ) from error
+            return _unpickle, (file.read_bytes(), X, y, keywords)
+
+    def __repr__(self) -> str:
+        counts = np.bincount(self._call(self._native.history)["state"], minlength=2)
+        return f"<prospect.Learner: {counts[1]} labels told, {counts[0]} pending>"
+
+    # What has been learned.
+
+    def model(self) -> Model:
+        """Returns the model of the answers so far. Later answers do not change it."""
+
+        def work() -> Model:
+            call = self._call
+            if self._model is None:
+                self._model = Model(self._native.model(), self._classes, call.threads, call.quiet)
+            return self._model
+
+        return self._model or self._call(work)
+
+    def evaluate(self, X: Any, y: Any = None, **options: Any) -> Evaluation:
+        """Measures the model on rows that it was not fitted to: see Model.evaluate()."""
+        return self.model().evaluate(X, y, **options)
+
+    def risk(self) -> float:
+        """Returns the mean cost that the model expects of a decision. evaluate() measures it."""
+        return self._call(self._native.risk)
+
+    def share(self) -> Share:
+        """Returns the share of the targets that lie past the threshold, with its interval."""
+        return Share(*self._call(self._native.share))
+
+    def recall(self, confidence: float | None = None) -> Recall:
+        """Returns the recall that the order of the answers establishes, by default at 0.95."""
+        self._require("recall", POOL)
+        level = self._arguments[2].get("confidence", 0.95) if confidence is None else confidence
+        return Recall(*self._call(self._native.recall, float(level)))
+
+    def standings(self) -> pd.DataFrame:
+        """Returns the rows of a Learner of pairs, the most preferred first."""
+        self._require("standings", PAIRS)
+        return pd.DataFrame(self._call(self._native.standings))
+
+    def _predict(self, X: Any) -> Arrays:
+        if X is not None:
+            return self.model()._predict(X)
+        self._require("a prediction without X", POOL, PAIRS, STREAM)
+        return self._call(self._native.predict)
+
+    def _has_classes(self) -> bool:
+        return self._native.has_classes
+
+    def _require(self, what: str, *kinds: str) -> None:
+        names = {POOL: "a pool", BOX: "bounds", PAIRS: "pairs=True", STREAM: "a stream's rate"}
+        if self._queries.kind not in kinds:
+            raise ValueError(
+                f"{what} is for a Learner with {' or '.join(names[kind] for kind in kinds)}, and "
+                f"this one has {names[self._queries.kind]}"
+            )
+
+
+def _kind_of(keywords: dict[str, Any]) -> str:
+    """Returns the kind of run that the keywords ask for, and removes those that say only that."""
+    if keywords.pop("anywhere", False) and "bounds" not in keywords:
+        raise ValueError("anywhere needs bounds")
+    asked = {
+        BOX: "bounds" in keywords,
+        PAIRS: bool(keywords.pop("pairs", False)),
+        STREAM: "rate" in keywords or "length" in keywords,
+    }
+    kinds = [kind for kind, is_asked in asked.items() if is_asked]
+    if len(kinds) > 1:
+        raise ValueError("bounds, pairs and rate each ask for another kind of query; give only one")
+    return kinds[0] if kinds else POOL
+
+
+def _was_saved(path: Path) -> bool:
+    """Returns whether the file has contents, or is lost and has left its previous version."""
+    text = path_text(path)
+    return (os.path.exists(text) and os.path.getsize(text) > 0) or os.path.exists(
+        f"{text}.previous"
+    )
+
+
+def _with_stored(path: Path, keywords: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    """Returns the file's kind of run, and the keywords with the file's as their defaults."""
+    facts = _native.describe_checkpoint(path_text(path))
+    options = {name.replace("-", "_"): value for name, value in facts["options"].items()}
+    options = {key: options[key] for key in options.keys() & _KEYWORDS - {"bounds", "cost_matrix"}}
+    if "threshold" in options:
+        options.setdefault("learn_from", "classes")
+    if options.get("strategy", "").startswith("python:") and "strategy" not in keywords:
+        raise ValueError("the run's strategy was a Python function; give it as strategy again")
+    recorded = json.loads(facts["keywords"])
+    own = recorded.pop("classes", None) or Classes(facts["classes"], {}).values
+    own = [tuple(one) if isinstance(one, list) else one for one in own]
+    options |= {**recorded, "classes": own, **keywords}
+    if len(options["classes"]) < len(own) and options.get("new_classes"):
+        options["classes"] = own
+    return facts["kind"], options
+
+
+def _unpickle(contents: bytes, X: Any, y: Any, keywords: dict[str, Any]) -> Learner:
+    """Pickles call this by name, so it must keep its name and its arguments."""
+    with tempfile.TemporaryDirectory() as folder:
+        (file := FilePath(folder, "run.h5")).write_bytes(contents)
+        return Learner.load(file, X, y, **keywords)
