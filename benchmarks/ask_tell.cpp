@@ -1,7 +1,8 @@
 // The C++ side of ask_tell.py. Usage: ask_tell ROWS COLUMNS KNOWN BATCH ROUNDS < features
 //
-// The features are raw doubles, and a row is positive if its first two have the same sign. After one
-// round that is not timed, it prints the seconds that the rounds take and the last row asked for.
+// The features are raw doubles, and a row is positive if its first two have the same sign. After
+// one round that is not timed, it prints the seconds that the rounds take and the last row asked
+// for.
 #include <chrono>
 #include <iostream>
 #include <prospect/learner.hpp>

@@ -10,7 +10,8 @@ need_libraries
 need python3-dev python3-venv patchelf
 tools=$(python_tools wheel-tools scikit-build-core nanobind auditwheel)
 rm -rf build-wheel/dist build-wheel/plain
-"$tools/bin/pip" wheel --quiet --no-deps --no-build-isolation --wheel-dir build-wheel/plain \
+# Under the name that CMake gives the compiler, ccache finds the objects of build/.
+CXX=${CXX:-c++} "$tools/bin/pip" wheel --quiet --no-deps --no-build-isolation --wheel-dir build-wheel/plain \
   --config-settings build-dir=build-wheel \
   --config-settings "cmake.define.PROSPECT_WERROR=${PROSPECT_WERROR:-OFF}" .
 "$tools/bin/auditwheel" repair --wheel-dir build-wheel/dist build-wheel/plain/*.whl 2>build-wheel/repair.log ||

@@ -15,6 +15,7 @@
 #include "cli/command.hpp"
 #include "native/watch.hpp"
 #include "parallel/execution.hpp"
+#include "prospect/model.hpp"
 #include "table/held_tables.hpp"
 
 namespace prospect::python {

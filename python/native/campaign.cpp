@@ -59,7 +59,7 @@ Campaign::Campaign(FileKind kind, const Context& context, const Rows& excluded,
   row_keys_ = row_keys(inputs_.table.features);
   experiment_ = make_experiment(kind, arguments_, inputs_, runtime);
   oracle_ = experiment_->identity().at(layout::option("oracle"));
-if (stored) resume(*stored, *path);
+  if (stored) resume(*stored, *path);
 }
 
 void Campaign::resume(const Document& stored, const std::string& path) {
@@ -77,8 +77,9 @@ void Campaign::resume(const Document& stored, const std::string& path) {
   }
   free(layout::option("strategy"));
   check_identity(stored, path, identity);
-  if (stored.get(layout::option("oracle")) == name_of(OracleKind::kInteractive)) oracle_ = name_of(OracleKind::kInteractive);
-default_model_version_ = stored.get(layout::kDefaultModelVersion);
+  if (stored.get(layout::option("oracle")) == name_of(OracleKind::kInteractive))
+    oracle_ = name_of(OracleKind::kInteractive);
+  default_model_version_ = stored.get(layout::kDefaultModelVersion);
   if (default_model_version_ > kDefaultModelVersion)
     throw InputError(printable(path) + " was made by a later prospect; go on with that version");
 

@@ -68,9 +68,10 @@ TEST(Recall, LabelsWithNoOrderProveNothingAndARowCountsOnce) {
   read.insert(read.end(), 500, {3, 1});
   EXPECT_EQ(establish_recall(read, 10, 1, 10, 0.95).found, 10);
   EXPECT_EQ(establish_recall(read, 10, 1, 0, 0.95).established, 1);
-  read.push_back({50, 1});  // A second look finds a positive, and it counts as the latest row.
+  read.push_back({10, 1});  // A second look finds a positive, and it counts as the latest row.
   EXPECT_EQ(establish_recall(read, 10, 1, 10, 0.95).found, 11);
-  EXPECT_LT(establish_recall(read, 10, 1, 10, 0.95).established, 10.0 / 11);
+  // In its first place, 79 negatives would follow it and rule out a miss, as 4 / 83 < 0.05.
+  EXPECT_EQ(establish_recall(read, 10, 1, 4, 0.95).established, 11.0 / 12);
   EXPECT_EQ(establish_recall({}, 0, 1, 10, 0.95).established, 0);
   EXPECT_THAT(refusal([&] { establish_recall(read, 0, 1, 10, 95); }), says({"--confidence is 95"}));
 }
