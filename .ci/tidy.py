@@ -36,8 +36,13 @@ def check(unit: dict[str, str]) -> str:
     return ""
 
 
+def units_of(build: str) -> list[dict[str, str]]:
+    return json.loads((ROOT / build / "compile_commands.json").read_text())
+
+
 if __name__ == "__main__":
-    units = json.loads((ROOT / "build" / "compile_commands.json").read_text())
+    units = units_of("build")
+    units += [unit for unit in units_of("build-wheel") if "unity_native" in unit["file"]]
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as workers:
         findings = "".join(workers.map(check, units))

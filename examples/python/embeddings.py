@@ -30,11 +30,10 @@ def summaries(module: str) -> list[str]:
 def embed(sentences: list[str]) -> NDArray[np.float32]:
     """Returns each sentence's mean token vector, at unit length."""
     tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
-    tokenizer.no_padding()
     network = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"))
     vectors = []
     for tokens in tokenizer.encode_batch(sentences):
-        ids = np.array([tokens.ids])
+        ids = np.array([tokens.ids[: sum(tokens.attention_mask)]])  # Without the padding.
         inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         vectors.append(network.run(None, inputs)[0][0].mean(axis=0))
     return np.array(vectors) / np.linalg.norm(vectors, axis=1, keepdims=True)

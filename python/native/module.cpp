@@ -11,7 +11,10 @@ namespace {
 /// Returns the message with keywords in place of flags. A held table's lines are its rows.
 std::string in_python_terms(const InputError& error) {
   static const std::regex kHeldLine(R"(\b(X|targets|test|bounds|cost_matrix|folds):(\d+))");
-  const std::string text = error.message([](std::string_view flag) {
+  static const std::regex kWordValue(
+      R"((--[-a-z]+) (regress|find|classify|values|classes|below|none|shared|one-vs-rest)\b)");
+  const InputError quoted(std::regex_replace(error.what(), kWordValue, R"($1="$2")"));
+  const std::string text = quoted.message([](std::string_view flag) {
     std::string keyword(flag == "labels" ? "y" : flag);
     std::ranges::replace(keyword, '-', '_');
     return keyword;

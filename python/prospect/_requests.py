@@ -43,6 +43,8 @@ def path_text(path: Any) -> str:
     """Returns a path that cannot be taken for a held table's name, or for standard input."""
     if not is_path(path) or "\0" in (text := os.fsdecode(path)):
         raise ValueError(f"{path!r} is no path of a file")
+    if text != text_of(text):
+        raise ValueError(f"the path {text!r} is not UTF-8; rename the file")
     return text if "." in text or "/" in text else f"./{text}"
 
 

@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 _KEYWORDS = keywords_of("suggest", without={"all", "show", "function", "command"}) | {
     *("new_classes", "audit_share", "pairs", "rate", "length", "budget"),
-    *("checkpoint", "threads", "quiet"),
+    *("seed", "checkpoint", "threads", "quiet"),
 }
 # A checkpoint's own record of the options lacks these, so a file from Python has them beside it.
 _RECORDED = (

@@ -20,7 +20,8 @@ Arrays = dict[str, NDArray[Any]]
 
 def read_result(text: str) -> pd.DataFrame:
     """Reads a table that the engine has written, with every digit."""
-    return pd.read_csv(io.StringIO(text), float_precision="round_trip")
+    table, cells = (pd.read_csv(io.StringIO(text), dtype=dtype) for dtype in (None, str))
+    return table.assign(**cells[table.select_dtypes(float).columns].astype(float))
 
 
 class Evaluation(pd.DataFrame):

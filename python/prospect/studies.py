@@ -13,7 +13,7 @@ from .model import read_result
 
 _KEYWORDS = keywords_of(
     "study", without={"curves", "run_curves", "time_limit", "function", "command", "labels"}
-) | {"threads", "quiet"}
+) | {"seed", "threads", "quiet"}
 
 
 class Study(pd.DataFrame):

@@ -3,6 +3,7 @@
 import io
 import os
 import subprocess
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,10 @@ PROGRAM = Path(os.environ.get("PROSPECT", ROOT / "build" / "prospect")).absolute
 
 
 def read_csv(source):
-    return pd.read_csv(source, float_precision="round_trip")
+    """The newest pandas keeps every digit, and earlier ones do so on request."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return pd.read_csv(source, float_precision="round_trip")
 
 
 @pytest.fixture(autouse=True)

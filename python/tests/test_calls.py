@@ -72,7 +72,7 @@ def test_a_strategys_own_exception_reaches_the_caller(disc):
 
 USES = {
     "prospect": "prospect.Learner([[0], [1], [2]], [0, None, 1]).save('run.h5')",
-    "h5py": "assert h5py.File('run.h5', 'r')['format_version'][()] == 2",
+    "h5py": "assert h5py.File('run.h5', 'r').attrs['format_version'] == 2",
     "sklearn.svm": "sklearn.svm.SVC().fit([[0], [1]], [0, 1])",
     "mpi4py.MPI": "assert mpi4py.MPI.COMM_WORLD.allreduce(2) == 2",
 }

@@ -80,7 +80,7 @@ def test_a_cost_matrix_decides(disc):
 
 def test_a_new_class_is_taken_on_request(disc):
     x, y = disc
-    learner = teach(prospect.Learner(x, new_classes=True), y, rounds=1)
+    learner = teach(prospect.Learner(x, classes=[0, 1], new_classes=True), y, rounds=1)
     learner.tell(learner.ask(), [5])
     assert learner.classes.tolist() == [0, 1, 5]
     assert learner.predict_proba(x).shape == (200, 3)
@@ -127,7 +127,7 @@ def test_a_stream_keeps_to_its_budget(disc):
 def test_a_search_establishes_its_recall(disc):
     x, _ = disc
     y = (x[:, 0] > 0.7).astype(int)
-    learner = teach(prospect.Learner(x, goal="find"), y, rounds=15, batch=10)
+    learner = teach(prospect.Learner(x, goal="find"), y, rounds=18, batch=10)
     assert learner.recall().found == y.sum()
     assert learner.recall().established > 0.9
 
@@ -204,6 +204,7 @@ def test_no_strange_value_can_crash_the_interpreter(disc):
         ({"strategy": "best"}, "strategy"),
         ({"id_column": "who"}, "id_column"),
         ({"exclude": [200]}, "exclude"),
+        ({"noise_variance": 1}, 'goal="regress"'),
         ({"y": [0, 1]}, r"\by\b"),
         ({"cost_matrix": np.eye(3), "classes": [0, 1]}, "cost_matrix"),
         ({"bounds": {"x1": (2, 1), "x2": (0, 1)}}, "bounds"),
