@@ -7,6 +7,6 @@ source "$(dirname "$0")/setup.sh"
 build prospect_main
 wheel=$(jobs/wheel.sh)
 tools=$(python_tools python-tests pytest numpy pandas scikit-learn matplotlib scikit-activeml h5py \
-  mpi4py huggingface_hub onnxruntime tokenizers)
+  mpi4py huggingface_hub onnxruntime 'tokenizers>=1')
 "$tools/bin/pip" install --quiet --force-reinstall --no-deps "$wheel"
 "$tools/bin/pytest" -p no:cacheprovider "$@"

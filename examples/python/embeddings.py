@@ -1,6 +1,6 @@
 """Learns from 60 labels which of Python's modules a line of documentation comes from.
 
-It downloads a sentence model, and needs the packages huggingface_hub, onnxruntime and tokenizers.
+It downloads a sentence model, and needs: pip install huggingface_hub onnxruntime 'tokenizers>=1'
 """
 
 import importlib
@@ -29,7 +29,7 @@ def summaries(module: str) -> list[str]:
 
 def embed(sentences: list[str]) -> NDArray[np.float32]:
     """Returns each sentence's mean token vector, at unit length."""
-    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
+    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json")).compile()
     network = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"))
     vectors = []
     for tokens in tokenizer.encode_batch(sentences):

@@ -82,7 +82,7 @@ def _texts(
         lines = [" ".join(map(str, whole_numbers(fold, "a fold"))) for fold in value]
         return [hold_table(request, keyword, pd.DataFrame({"rows": lines}))]
     if keyword in _LISTS and isinstance(value, str):
-        return value.split(",")
+        return text_of(value).split(",")
     is_many = isinstance(value, Iterable) and not isinstance(value, str | bytes)
     texts = [text_of(one) for one in (value if is_many and np.ndim(list(value)) else [value])]
     return texts if keyword in _LISTS | _REPEATED else [",".join(texts)]

@@ -186,6 +186,8 @@ class Learner(Predictor):
         """Decides on the next rows of a stream. Returns the numbers of those that are worth a
         label, counted from the stream's start, and makes them pending."""
         self._require("offer", STREAM)
+        if X is None:
+            raise ValueError("X is None; give the next rows of the stream")
         if not is_path(X) and np.ndim(X) == 1:
             X = X.to_frame().T if isinstance(X, pd.Series) else np.reshape(X, (1, -1))
         request = make_request(X, None, {})
@@ -200,6 +202,7 @@ class Learner(Predictor):
 
     def appraise(self, query: Any) -> Appraisal:
         """Returns what the model expects of one query's label, whatever is pending."""
+        self._require("appraise", POOL, BOX, PAIRS)
         rows, points = self._queries.lines(query)
         if len(rows) + len(points) != 1:
             raise ValueError("appraise() takes one query")

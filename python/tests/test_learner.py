@@ -189,8 +189,8 @@ def test_no_strange_value_can_crash_the_interpreter(disc):
         try:
             call(value)
             outcomes.add("done")
-        except (ValueError, TypeError) as error:
-            assert "--" not in str(error) and "incompatible function" not in str(error)
+        except ValueError as error:
+            assert "--" not in str(error)
             outcomes.add("refused")
     assert outcomes == {"done", "refused"}
     assert all(np.isfinite(learner.risk()) for learner in learners)
@@ -204,7 +204,7 @@ def test_no_strange_value_can_crash_the_interpreter(disc):
         ({"strategy": "best"}, "strategy"),
         ({"id_column": "who"}, "id_column"),
         ({"exclude": [200]}, "exclude"),
-        ({"noise_variance": 1}, 'goal="regress"'),
+        ({"noise_variance": 1}, 'learn_from="values"'),
         ({"y": [0, 1]}, r"\by\b"),
         ({"cost_matrix": np.eye(3), "classes": [0, 1]}, "cost_matrix"),
         ({"bounds": {"x1": (2, 1), "x2": (0, 1)}}, "bounds"),
