@@ -113,7 +113,7 @@ def stopped_audit(program: str, table: Screen, target: float, run: int) -> list[
     rows = np.random.default_rng(run).permutation(len(table.y))
     pool, others = rows[:300], rows[300:]
     with tempfile.TemporaryDirectory() as folder:
-        words = [save(folder, "pool", table.x[pool], table.y[pool])]
+        words: list[object] = [save(folder, "pool", table.x[pool], table.y[pool])]
         words += ["--checkpoint", Path(folder, "run.h5")]
         options = ["--target-cost", target, "--audit-share", 0.75, "--batch", 4, "--seed", run]
         last = table_of(program, "run", *words, "--replay", "--budget", 147, *options)[-1]

@@ -21,7 +21,7 @@ from studies import Lab, heading, row
 
 RUNS = 10
 Sample = tuple[np.ndarray, np.ndarray]  # The inputs, and g.
-History = dict[str, np.ndarray]
+History = dict[str, Any]  # Columns, and the true share.
 
 
 def four_branches(rng: np.random.Generator) -> Sample:

@@ -15,7 +15,16 @@ from tokenizers import Tokenizer
 import prospect
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
-MODULES = ["calendar", "logging", "math", "operator", "socket", "statistics", "threading", "zipfile"]
+MODULES = [
+    "calendar",
+    "logging",
+    "math",
+    "operator",
+    "socket",
+    "statistics",
+    "threading",
+    "zipfile",
+]
 
 
 def summaries(module: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""A query is a row, a pair of rows or a point. These convert between the user's and the engine's."""
+"""A query is a row, a pair of rows or a point. These convert the user's form of each."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -116,7 +116,7 @@ def _array_or_frame(name: str, table: Any) -> NDArray[Any] | pd.DataFrame:
     if hasattr(table, "to_pandas"):  # Polars and Arrow.
         return table.to_pandas()
     if isinstance(table, np.ma.MaskedArray):
-        table = table.astype(float).filled(np.nan)
+        table = np.ma.filled(table.astype(float), np.nan)
     try:
         array = np.asarray(table.toarray() if hasattr(table, "toarray") else table)
     except ValueError as error:

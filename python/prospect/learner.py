@@ -152,8 +152,10 @@ class Learner(Predictor):
         if y is None and isinstance(X, pd.DataFrame):
             y = X.rename(columns=str).get(self._native.label_column)
         labels = [] if y is None or is_path(y) else dict.fromkeys(label_list(y, "y"))
-        are_measured = numbers.Real if self._native.reads_numbers else ()
-        return [one for one in labels if one is not None and not isinstance(one, are_measured)]
+        known = [one for one in labels if one is not None]
+        if self._native.reads_numbers:
+            return [one for one in known if not isinstance(one, numbers.Real)]
+        return known
 
     def _name_classes(self, labels: list[Any]) -> None:
         """Finds the user's own value for each of the engine's classes. The first spelling wins."""

@@ -47,11 +47,13 @@ def study(
     """
     keywords = given(options, _KEYWORDS)
     call = Caller(keywords.pop("threads", None), keywords.pop("quiet", False))
-    if isinstance(strategies, str) or callable(strategies):
-        strategies = strategies.split(",") if isinstance(strategies, str) else [strategies]
+    if isinstance(strategies, str):
+        strategies = strategies.split(",")
+    elif callable(strategies):
+        strategies = [strategies]
     listed = list(strategies.values() if isinstance(strategies, Mapping) else strategies)
-    held = [Registered(one) if callable(one) else str(one) for one in listed]
-    specs = [one if isinstance(one, str) else one.spec for one in held]
+    held = [Registered(one) if callable(one) else one for one in listed]
+    specs = [one.spec if isinstance(one, Registered) else str(one) for one in held]
     titles = [spec.removeprefix("python:function=") for spec in specs]
     titles = list(strategies) if isinstance(strategies, Mapping) else titles
 

@@ -21,6 +21,13 @@ def read_csv(source):
         return pd.read_csv(source, float_precision="round_trip")
 
 
+def teach(learner, answers, rounds=5, batch=6):
+    for _ in range(rounds):
+        rows = learner.ask(batch)
+        learner.tell(rows, [answers[row] for row in rows])
+    return learner
+
+
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

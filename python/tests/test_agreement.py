@@ -45,7 +45,10 @@ def without(options, *keys):
 
 def test_a_real_table_gets_the_same_scores(program):
     table = partly_labelled(read_csv(ROOT / "data" / "ionosphere.csv"), 40)
-    ours, theirs = prospect.Learner(table, quiet=True).rank(), program("suggest", "pool.csv", all=True)
+    ours, theirs = (
+        prospect.Learner(table, quiet=True).rank(),
+        program("suggest", "pool.csv", all=True),
+    )
     assert_array_equal(ours[["row", "score"]], theirs[["row", "score"]])
 
 

@@ -7,9 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT, read_csv
+from conftest import ROOT, read_csv, teach
 from numpy.testing import assert_allclose, assert_array_equal
-from test_learner import teach
 
 import prospect
 

@@ -6,16 +6,10 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
+from conftest import teach
 from numpy.testing import assert_allclose, assert_array_equal
 
 import prospect
-
-
-def teach(learner, answers, rounds=5, batch=6):
-    for _ in range(rounds):
-        rows = learner.ask(batch)
-        learner.tell(rows, [answers[row] for row in rows])
-    return learner
 
 
 class Verdict(enum.Enum):
@@ -167,8 +161,30 @@ def test_a_function_is_a_strategy(disc):
 
 def test_no_strange_value_can_crash_the_interpreter(disc):
     x, y = disc
-    strange = [None, -1, 0, 2**70, 1e300, np.nan, "", "x\0", "\udc80", b"\xff", [], [[]], {}, [None]]
-    strange += [[-1], [10**9], [[1, 2], [3]], np.zeros((2, 2, 2)), np.full((3, 2), np.inf), object()]
+    strange = [
+        None,
+        -1,
+        0,
+        2**70,
+        1e300,
+        np.nan,
+        "",
+        "x\0",
+        "\udc80",
+        b"\xff",
+        [],
+        [[]],
+        {},
+        [None],
+    ]
+    strange += [
+        [-1],
+        [10**9],
+        [[1, 2], [3]],
+        np.zeros((2, 2, 2)),
+        np.full((3, 2), np.inf),
+        object(),
+    ]
     keywords = "classes batch cost_fn cost_matrix seed strategy threshold bounds targets pca"
     keywords += " length_scale exclude pending ignore id_column rate threads pairs positive"
     learners = [

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+from conftest import teach
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose, assert_array_equal
-from test_learner import teach
 
 import prospect
 
