@@ -8,7 +8,7 @@ source "$(dirname "$0")/setup.sh"
 
 need_libraries
 need python3-dev python3-venv patchelf
-tools=$(python_tools wheel-tools scikit-build-core nanobind 'auditwheel<6.5') # Later ones refuse Debian 12's patchelf.
+tools=$(python_tools wheel-tools 'scikit-build-core<2' nanobind 'auditwheel<6.5') # Later ones refuse Debian 12's patchelf.
 rm -rf build-wheel/dist build-wheel/plain
 # Under the name that CMake gives the compiler, ccache finds the objects of build/.
 CXX=${CXX:-c++} "$tools/bin/pip" wheel --quiet --no-deps --no-build-isolation --wheel-dir build-wheel/plain \

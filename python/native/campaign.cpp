@@ -17,22 +17,26 @@ namespace {
 
 using State = Entry::State;
 
-Index answered_calls(const History& history) {
-  return std::ranges::count_if(history, [](const Entry& entry) {
-    return entry.state == State::kLabelled && !entry.call.empty();
-  });
-}
-
-/// A learner that was loaded before a job ran must not overwrite what that job has bought.
-void require_no_later_calls(const std::string& path, const History& history) {
+/// A file is replaced only if each of its answers is in the history, or was taken back from it.
+void require_no_other_answers(const std::string& path, const History& history,
+                              const History& undone) {
   if (peek_file(path, 1).empty()) return;
   const Document stored = read_checkpoint(path);
-  if (!stored.has(layout::history::kState) ||
-      answered_calls(load_history(stored)) <= answered_calls(history))
-    return;
+  if (!stored.has(layout::history::kState)) return;
+  std::map<std::tuple<Rows, std::vector<double>, std::string>, Index> surplus;
+  const auto count = [&](const History& entries, Index sign) {
+    for (const Entry& entry : entries) {
+      if (entry.state == State::kLabelled)
+        surplus[{entry.query.rows, entry.query.point, entry.detail}] += sign;
+    }
+  };
+  count(load_history(stored), 1);
+  count(history, -1);
+  count(undone, -1);
+  if (std::ranges::none_of(surplus, [](const auto& one) { return one.second > 0; })) return;
   throw InputError(
-      fmt::format("{} holds labels that the program has bought, and this learner lacks them; load "
-                  "that file, or save under another name",
+      fmt::format("{} holds answers that this learner lacks; load that file, delete it, or save "
+                  "under another name",
                   printable(path)));
 }
 
@@ -197,6 +201,7 @@ void Campaign::undo() {
   history.erase(history.begin() + (last - history_.data()));
   history.insert(history.begin() + settled(history), waiting);
   if (last->teaches()) experiment_->learner().undo();
+  undone_.push_back(*last);
   adopt(std::move(history));
 }
 
@@ -220,7 +225,7 @@ void Campaign::save(const std::string& path, const std::string& keywords, bool f
   check_writable(path);
   const WriteLock lock(path);
   check_replaceable(path, kind_);
-  require_no_later_calls(path, history_);
+  require_no_other_answers(path, history_, undone_);
 
   double found = 0;
   for (Entry& entry : history_) {

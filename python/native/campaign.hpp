@@ -41,8 +41,8 @@ class Campaign {
 
   [[nodiscard]] SavedModel model() const;
 
-  /// Replaces the file, and keeps its previous version. It refuses one that a job is writing, or in
-  /// which an oracle has answered more calls. `keywords` is stored as it is.
+  /// Replaces the file, and keeps its previous version. It refuses one that a job is writing, or
+  /// whose answers would be lost. `keywords` is stored as it is.
   void save(const std::string& path, const std::string& keywords, bool for_report);
 
   [[nodiscard]] const Inputs& inputs() const { return inputs_; }
@@ -74,6 +74,7 @@ class Campaign {
   std::string oracle_;  ///< The program may go on with this source of labels.
   std::unique_ptr<LearnerExperiment> experiment_;
   History history_;
+  History undone_;  ///< The answers that were taken back, which a file may still hold.
 };
 
 }  // namespace prospect::python

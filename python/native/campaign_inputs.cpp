@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "cli/shared_options.hpp"
 #include "run/box_experiment.hpp"
 #include "run/pair_experiment.hpp"
@@ -41,14 +43,35 @@ class OfferedStream : public LearnerExperiment {
   StreamSpace pace_;
 };
 
+/// Says so if the table has labels that the fit lacks. A number is compared, and not its class.
+void note_other_labels(const FitRecord& fit, const Inputs& inputs, const Notes& notes) {
+  const auto answers = [](const auto& of) {
+    std::set<std::pair<Index, double>> all;
+    for (Index i = 0; i < std::ssize(of.labels); ++i) {
+      const bool is_number = i < std::ssize(of.values) && !std::isnan(of.values[i]);
+      const Label& label = of.labels[i];
+      all.emplace(label.row, is_number ? of.values[i] : static_cast<double>(label.value));
+    }
+    return all;
+  };
+  auto others = answers(inputs);
+  for (const auto& answer : answers(fit)) others.erase(answer);
+  if (others.empty()) return;
+  notes(fmt::format(
+      "{} of the labels in X or y, such as that of row {}, are not in the file and are not used; "
+      "give them to tell()",
+      others.size(), others.begin()->first));
+}
+
 /// A pool's fit begins with the labels that the run started from. They replace the table's, which
 /// may have been filled in since.
-void take_first_labels(const Document& stored, Inputs& inputs) {
+void take_first_labels(const Document& stored, Inputs& inputs, const Notes& notes) {
   const History history = load_history(stored);
   const Shared<FitRecord> fit = load_fit(stored);
   const Index taught =
       std::ranges::count_if(std::span(history).first(learned(stored, history)), &Entry::teaches);
   stored.require(taught <= std::ssize(fit->labels), layout::history::kState);
+  note_other_labels(*fit, inputs, notes);
   Rows order = consecutive(std::ssize(fit->labels) - taught);
   std::ranges::stable_sort(order, {}, [&](Index i) { return fit->labels[i]; });
   inputs.labels.clear();
@@ -76,12 +99,14 @@ Inputs read_campaign_inputs(FileKind kind, const Context& context,
     throw InputError("this run was not made in a box; leave out --bounds");
 
   Inputs inputs = load_inputs(sources, options, notes);
-  if (stored && !sources.cost_matrix && inputs.classes.size() == load_costs(*stored).classes())
+  const bool gives_costs = sources.cost_matrix || arguments.number("cost-fp").value_or(1) != 1 ||
+                           arguments.number("cost-fn").value_or(1) != 1;
+  if (stored && !gives_costs && inputs.classes.size() == load_costs(*stored).classes())
     inputs.costs = load_costs(*stored);
   if (stored && kind == FileKind::kRun) {
     check_identity(*stored, arguments.required("checkpoint"),
                    {{layout::input("features"), inputs.features_fingerprint}});
-    take_first_labels(*stored, inputs);
+    take_first_labels(*stored, inputs, notes);
   }
   return inputs;
 }

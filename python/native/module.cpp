@@ -10,16 +10,18 @@ namespace {
 
 /// Returns the message with keywords in place of flags. A held table's lines are its rows.
 std::string in_python_terms(const InputError& error) {
-  static const std::regex kHeldLine(R"(\b(X|targets|test|bounds|cost_matrix|folds):(\d+))");
-  static const std::regex kWordValue(
-      R"((--[-a-z]+) (regress|find|classify|values|classes|below|none|shared|one-vs-rest)\b)");
-  const InputError quoted(std::regex_replace(error.what(), kWordValue, R"($1="$2")"));
-  const std::string text = quoted.message([](std::string_view flag) {
+  static const std::vector<std::pair<std::regex, const char*>> kRewrites = {
+      {std::regex(R"(`(\w+)` (regress|find|classify|values|classes|below|none|refuse|shared)\b)"),
+       R"($1="$2")"},
+      {std::regex(R"(\b(X|targets|test|bounds|cost_matrix|folds):(\d+))"), "$1, row $2"},
+      {std::regex("^(X has .*, but )X has"), "$1the pool has"}};
+  std::string text = error.message([](std::string_view flag) {
     std::string keyword(flag == "labels" ? "y" : flag);
     std::ranges::replace(keyword, '-', '_');
-    return keyword;
+    return '`' + keyword + '`';
   });
-  return std::regex_replace(text, kHeldLine, "$1, row $2");
+  for (const auto& [from, to] : kRewrites) text = std::regex_replace(text, from, to);
+  return text;
 }
 
 /// Returns the options of a command, each with how its value is shown: "" for a flag.

@@ -3,7 +3,7 @@
 import json
 import numbers
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,8 @@ def text_of(value: Any) -> str:
 
 def label_list(labels: Any, name: str) -> list[Any]:
     """Returns a label or several as a list, with None for each that is missing."""
+    if isinstance(labels, Mapping | Set):
+        raise ValueError(f"{name} is a {type(labels).__name__}; give a list, in the rows' order")
     if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
         labels = [labels]
     if hasattr(labels, "shape") and not isinstance(labels, pd.Series | pd.Index):
@@ -32,6 +34,17 @@ def label_list(labels: Any, name: str) -> list[Any]:
     values = list(labels)
     gaps = pd.isna(np.fromiter(values, object, len(values)))
     return [None if gap else value for value, gap in zip(values, gaps, strict=True)]
+
+
+def require_same_order(labels: Any, name: str, index: pd.Index) -> None:
+    """Labels count by position, so this refuses a Series that has the index in another order."""
+    if not isinstance(labels, pd.Series) or labels.index.equals(index):
+        return
+    if len(labels) == len(index) and set(labels.index) == set(index):
+        raise ValueError(
+            f"the index of {name} names the rows in another order; reorder it with .loc, or give "
+            f"{name}.to_numpy() if the positions are right"
+        )
 
 
 def plain(value: Any) -> Any:

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from . import _native
-from ._labels import label_list, text_of
+from ._labels import label_list, require_same_order, text_of
 
 Path = str | os.PathLike[str]
 
@@ -52,6 +52,7 @@ def make_request(X: Any, y: Any, keywords: Mapping[str, Any]) -> _native.Request
     """Returns the request for the table X, with the labels y and the keywords as its options."""
     request = _native.Request()
     if y is not None and isinstance(X, pd.DataFrame):
+        require_same_order(y, "y", X.index)
         label = str(keywords.get("label_column", "label")).lower()
         X = X.loc[:, [str(name).lower() != label for name in X.columns]]
     if X is not None:
@@ -124,7 +125,7 @@ def _array_or_frame(name: str, table: Any) -> NDArray[Any] | pd.DataFrame:
     if array.ndim != 2 or array.dtype.kind not in "biufOUS":
         raise ValueError(
             f"{name} has the shape {array.shape} and the type {array.dtype}; give a table with a "
-            "row for each sample, as reshape(-1, 1) makes of a single feature"
+            "row for each sample: reshape(1, -1) makes one row, and reshape(-1, 1) one feature"
         )
     if array.dtype.kind in "OUS":
         return pd.DataFrame(array, columns=[f"x{i + 1}" for i in range(array.shape[1])])
@@ -135,6 +136,8 @@ def _array_or_frame(name: str, table: Any) -> NDArray[Any] | pd.DataFrame:
 
 def _cells(column: pd.Series) -> NDArray[np.float64] | list[str]:
     """Returns numbers where a float holds them exactly, and otherwise the text of a CSV file."""
+    if column.dtype.kind == "m":
+        column = column.dt.total_seconds()
     if column.dtype.kind in "iuf":
         numbers = np.array(column.to_numpy(float, na_value=np.nan))
         if column.dtype.kind == "f" or not (np.abs(numbers) > 2**53).any():

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._calls import Caller
-from ._labels import Classes, label_list, text_of, to_json
+from ._labels import Classes, label_list, require_same_order, text_of, to_json
 from ._queries import BOX, PAIRS, POOL, STREAM, Queries
 from ._requests import Path, given, is_path, keywords_of, make_request, path_text, whole_numbers
 from ._strategies import Registered
@@ -112,7 +112,8 @@ class Learner(Predictor):
 
     def _open(self, X: Any, y: Any, keywords: dict[str, Any], source: Path | None) -> None:
         y = keywords.pop("labels", y)
-        self._path, pending = keywords.pop("checkpoint", None), keywords.pop("pending", None)
+        path, pending = keywords.pop("checkpoint", None), keywords.pop("pending", None)
+        self._path = None if path is None else os.path.abspath(path_text(path))
         kind = _kind_of(keywords)
         if source is not None:
             kind, keywords = _with_stored(source, keywords)
@@ -131,7 +132,12 @@ class Learner(Predictor):
         if source is not None:
             options["checkpoint"] = source
         excluded = np.atleast_1d(np.asarray(options.pop("exclude", [])).tolist())
-        excluded = np.flatnonzero(excluded) if excluded.dtype == bool else excluded
+        if excluded.dtype == bool:
+            if hasattr(X, "shape") and excluded.shape != X.shape[:1]:
+                raise ValueError(
+                    "exclude is a mask of another length than X; give one for each row"
+                )
+            excluded = np.flatnonzero(excluded)
         self._native = self._call(
             _native.open_campaign,
             kind,
@@ -142,6 +148,8 @@ class Learner(Predictor):
         self._queries = Queries(kind, self._native.features)
         self._model: Model | None = None
         self._name_classes([False, True] if kind == PAIRS else self._own_labels())
+        if self._path is not None and not _was_saved(self._path):
+            self._save(self._path, for_report=False)  # A bad path is found before any label is.
         if pending is not None:
             self.pending = pending
 
@@ -166,10 +174,40 @@ class Learner(Predictor):
         self._classes = Classes(self._native.classes, {i: one for i, one in found if i is not None})
 
     def _change(self, work: Callable[..., T], *arguments: Any) -> T:
-        result = self._call(work, *arguments)
-        if self._path is not None:
-            self._save(self._path, for_report=False)
+        try:
+            result = self._call(work, *arguments)
+            self._keep_checkpoint()
+        except KeyboardInterrupt:  # It may have come just after the change.
+            self._keep_checkpoint()
+            raise
         return result
+
+    def _keep_checkpoint(self) -> None:
+        try:
+            if self._path is not None:
+                self._save(self._path, for_report=False)
+        except (ValueError, RuntimeError) as error:
+            raise OSError(
+                f"the Learner has made the change, but it is not saved: {error}"
+            ) from None
+
+    def _lines(self, queries: Any) -> tuple[list[list[int]], list[list[float]]]:
+        X = self._arguments[0]
+        is_named = isinstance(X, pd.DataFrame) and not X.index.equals(pd.RangeIndex(len(X)))
+        if is_named and isinstance(queries, pd.Index):
+            raise ValueError("queries is an index; give positions, as X.index.get_indexer() does")
+        return self._queries.lines(queries)
+
+    def _require_order(self, rows: list[int], labels: Any) -> None:
+        """Refuses a Series whose index has the rows, or their names in X, in another order."""
+        if not isinstance(labels, pd.Series) or isinstance(labels.index, pd.RangeIndex):
+            return
+        X = self._arguments[0]
+        if isinstance(X, pd.DataFrame) and all(0 <= row < len(X) for row in rows):
+            if labels.index.equals(X.index[rows]) or labels.index.equals(pd.Index(rows)):
+                return
+            require_same_order(labels, "labels", X.index[rows])
+        require_same_order(labels, "labels", pd.Index(rows))
 
     # Asking.
 
@@ -205,7 +243,7 @@ class Learner(Predictor):
     def appraise(self, query: Any) -> Appraisal:
         """Returns what the model expects of one query's label, whatever is pending."""
         self._require("appraise", POOL, BOX, PAIRS)
-        rows, points = self._queries.lines(query)
+        rows, points = self._lines(query)
         if len(rows) + len(points) != 1:
             raise ValueError("appraise() takes one query")
         probabilities, decision, saving = self._call(self._native.appraise, rows, points)
@@ -224,7 +262,9 @@ class Learner(Predictor):
         A label is a class, or with a threshold or goal="regress" a number. For a pair it is True if
         the first is preferred. A query need not have been asked for, and may be answered again.
         """
-        rows, points = self._queries.lines(queries)
+        rows, points = self._lines(queries)
+        if self._queries.kind == POOL:
+            self._require_order([row for (row,) in rows], labels)
         values = label_list(labels, "labels")
         if len(values) != len(rows) + len(points):
             raise ValueError(
@@ -250,11 +290,11 @@ class Learner(Predictor):
 
     def skip(self, queries: Any) -> None:
         """Gives up on queries. They are no longer pending, and are not asked for again."""
-        self._change(self._native.set_aside, *self._queries.lines(queries), False)
+        self._change(self._native.set_aside, *self._lines(queries), False)
 
     def tell_crash(self, queries: Any) -> None:
         """Skips queries on which the simulator crashed, and steers later ones away from them."""
-        self._change(self._native.set_aside, *self._queries.lines(queries), True)
+        self._change(self._native.set_aside, *self._lines(queries), True)
 
     def undo(self) -> None:
         """Takes back the last answer that was told. Its query is pending again."""
@@ -275,7 +315,7 @@ class Learner(Predictor):
 
     @pending.setter
     def pending(self, queries: Any) -> None:
-        self._change(self._native.set_pending, *self._queries.lines(queries))
+        self._change(self._native.set_pending, *self._lines(queries))
 
     @property
     def history(self) -> pd.DataFrame:
@@ -298,6 +338,7 @@ class Learner(Predictor):
         """Writes a checkpoint, which Learner.load() and the program's commands read.
 
         The file is replaced only once the new one is whole, and its old version stays beside it.
+        A file with answers that this Learner lacks is not replaced.
         """
         self._save(path, for_report=True)
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._calls import Caller
-from ._labels import Classes, label_list, to_json
+from ._labels import Classes, label_list, require_same_order, to_json
 from ._requests import Path, given, is_path, make_request, path_text
 
 Arrays = dict[str, NDArray[Any]]
@@ -126,6 +126,8 @@ class Model(Predictor):
         (0.1), `allow_repeats`, `unlabelled` and `skip_label`, as in `prospect evaluate`.
         """
         known = {"confidence", "width", "allow_repeats", "unlabelled", "skip_label"}
+        if isinstance(X, pd.DataFrame):
+            require_same_order(y, "y", X.index)
         if y is not None and not is_path(y):
             y = self._classes.texts(label_list(y, "y"), self._native.reads_numbers)
         call = Caller(self._threads, self._quiet)

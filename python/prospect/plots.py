@@ -4,7 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from ._queries import BOX, POOL
+from ._requests import is_path
 from .learner import Learner
 from .model import Evaluation, Model
 from .studies import Study
@@ -45,10 +48,12 @@ def plot_boundary(model: Learner | Model, X: Any, ax: "Axes | None" = None) -> "
     The shade is the probability of the positive class, or of the decision among many, or the value
     of a regression. For a Learner, the queries that were answered are ringed.
     """
+    if not isinstance(model, Learner | Model):
+        raise ValueError("model must be a Learner or a Model, such as an estimator's model_")
     named = isinstance(X, pd.DataFrame)
     if len(model.features) != 2 or (named and not set(model.features) <= set(map(str, X.columns))):
         raise ValueError(f"the features are {model.features}; a boundary needs two numeric ones")
-    points = np.asarray(X.rename(columns=str)[model.features] if named else X, float)
+    points = _points(X, model.features)
     low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
     mesh = np.meshgrid(*np.linspace(low - (high - low) / 20, high + (high - low) / 20, 200).T)
     at = model._predict(np.column_stack([side.ravel() for side in mesh]))
@@ -69,8 +74,12 @@ def plot_boundary(model: Learner | Model, X: Any, ax: "Axes | None" = None) -> "
     ax.scatter(*points.T, s=4, color="grey")
     if isinstance(model, Learner):
         told = model.history.query("state == 'labelled'")
-        rings = points[told["row"]] if "row" in told else told.iloc[:, :2].to_numpy(float)
-        ax.scatter(*rings.T, s=40, facecolors="none", edgecolors="black")
+        pool, kind = model._arguments[0], model._queries.kind
+        if kind == BOX or (kind == POOL and not is_path(pool)):
+            rings = told.iloc[:, :2] if kind == BOX else _points(pool, model.features)[told["row"]]
+            ax.scatter(
+                *np.transpose(np.asarray(rings)), s=40, facecolors="none", edgecolors="black"
+            )
     ax.set(xlabel=_literal(model.features[0]), ylabel=_literal(model.features[1]))
     return ax
 
@@ -84,6 +93,12 @@ def plot_calibration(evaluation: Evaluation, ax: "Axes | None" = None) -> "Axes"
     ax.scatter(bins["claimed"], bins["observed"], s=300 * bins["rows"] / bins["rows"].max())
     ax.set(xlabel="claimed probability", ylabel="observed share", aspect="equal")
     return ax
+
+
+def _points(X: Any, features: list[str]) -> NDArray[np.float64]:
+    if isinstance(X, pd.DataFrame):
+        return X.rename(columns=str)[features].to_numpy(float, na_value=np.nan)
+    return np.asarray(X, float)
 
 
 def _literal(text: object) -> str:

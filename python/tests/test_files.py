@@ -56,6 +56,41 @@ def test_a_checkpoint_keeps_every_change(disc):
     assert_array_equal(again.pending, sent)
 
 
+def test_no_learner_overwrites_anothers_answers(disc):
+    x, y = disc
+    stale = teach(prospect.Learner(x, checkpoint="run.h5"), y, rounds=1)
+    later = teach(prospect.Learner(x, checkpoint="run.h5"), y, rounds=1)
+    with pytest.raises(OSError, match="not saved"):
+        stale.ask()
+    with pytest.raises(ValueError, match="this learner lacks"):
+        prospect.Learner(x[:50]).save("run.h5")
+    later.undo()
+    assert (
+        repr(prospect.Learner.load("run.h5", x)) == "<prospect.Learner: 11 labels told, 1 pending>"
+    )
+
+
+def test_a_checkpoints_path_is_fixed_and_checked_at_the_start(disc, monkeypatch, tmp_path):
+    x, y = disc
+    with pytest.raises(ValueError, match="elsewhere"):
+        prospect.Learner(x, checkpoint="elsewhere/run.h5")
+    learner = prospect.Learner(x, checkpoint="run.h5")
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    teach(learner, y, rounds=1)
+    assert len(prospect.Learner.load(tmp_path / "run.h5", x).history) == 6
+
+
+def test_what_has_changed_since_the_save_is_named(disc):
+    x, y = disc
+    known = np.where(np.arange(200) < 4, y, np.nan)
+    prospect.Learner(x, known, cost_fn=2).save("run.h5")
+    with pytest.warns(prospect.Note, match="196 of the labels"):
+        prospect.Learner.load("run.h5", x, y)
+    with pytest.raises(ValueError, match="made with `cost_fn`"):
+        prospect.Learner.load("run.h5", x, cost_fn=3)
+
+
 def test_another_pool_is_refused(disc):
     x, y = disc
     teach(prospect.Learner(x), y, rounds=1).save("run.h5")
@@ -83,7 +118,7 @@ def test_a_campaign_moves_to_mpirun_and_back(program, patients):
 
     oracle = 'sed -n "$((PROSPECT_ROW + 1))p" "$PWD/answers"'
     program("run", "pool.csv", ranks=2, oracle=oracle, budget=14, checkpoint="run.h5", **options)
-    with pytest.raises(ValueError, match="has bought"):
+    with pytest.raises(ValueError, match="this learner lacks"):
         learner.save("run.h5")
     back = prospect.Learner.load("run.h5", pool, quiet=True)
     teach(learner, answers, rounds=6, batch=1)

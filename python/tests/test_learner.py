@@ -248,6 +248,27 @@ def test_a_bad_answer_loses_nothing(disc):
     assert_array_equal(learner.pending, rows)
 
 
+def test_labels_that_contradict_their_positions_are_refused(disc):
+    pool = pd.DataFrame(disc[0], index=np.random.default_rng(0).permutation(200) + 1000)
+    y, rows = pd.Series(disc[1], pool.index), [9, 4, 7]
+    with pytest.raises(ValueError, match="another order"):
+        prospect.Learner(pool, y.sort_index())
+    learner = prospect.Learner(pool)
+    for labels in (y.iloc[rows[::-1]], pd.Series([0, 1, 1], sorted(rows)), dict.fromkeys(rows, 1)):
+        with pytest.raises(ValueError, match="order"):
+            learner.tell(rows, labels)
+    with pytest.raises(ValueError, match="positions"):
+        learner.tell(pool.index[rows], [0, 1, 1])
+    learner.tell(rows, y.iloc[rows])
+    assert learner.history["label"].tolist() == disc[1][rows].tolist()
+
+
+def test_a_duration_is_a_number(disc):
+    x, y = disc
+    waits = pd.DataFrame({"wait": pd.to_timedelta(x[:, 0], "h"), "other": x[:, 1]})
+    assert np.mean(prospect.Learner(waits[:80], y[:80]).predict(waits) == y) > 0.9
+
+
 def test_a_note_is_a_warning_at_the_users_line(patients):
     with pytest.warns(prospect.Note, match="dose") as notes:
         prospect.Learner(patients, id_column="name", classes="benign,malignant")
