@@ -28,11 +28,11 @@ void write_relevance(const Context& context, Inputs& inputs) {
 /// leave it nothing to learn.
 std::string default_model_comments(const Context& context, Inputs& inputs, Index most_labels) {
   Problem problem = inputs.take_problem();
-  if (const Index count = std::ssize(inputs.labels);
-      count > most_labels && !inputs.learns_values()) {
+  if (const Index known = std::ssize(inputs.labels);
+      known > most_labels && !inputs.learns_values()) {
     problem.labels.clear();
     for (const Index i :
-         Rng(stream_seed(inputs.options.seed, "tuning rows")).sample(count, most_labels))
+         Rng(stream_seed(inputs.options.seed, "tuning rows")).sample(known, most_labels))
       problem.labels.push_back(inputs.labels[i]);
   }
   const Model model = Learner(std::move(problem), inputs.options, context.runtime()).model();

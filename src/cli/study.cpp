@@ -191,9 +191,9 @@ StudyResults make_study(const Context& context) {
   const StudyOptions study = read_study_options(context);
 
   Options options = read_options(arguments);
-  Design design = read_design(context, options);
+  const Design design = read_design(context, options);
   StudyResults results =
-      run_study(std::move(design), options, study, context.dispatcher, context.console.notes());
+      run_study(design, options, study, context.dispatcher, context.console.notes());
   // Scripts look a strategy up under the name that they gave it.
   const std::vector<std::string> names = listed_strategies(arguments);
   for (std::size_t i = 0; i < names.size(); ++i) results.curves[i].strategy = names[i];

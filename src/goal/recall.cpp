@@ -77,8 +77,8 @@ Recall establish_recall(std::span<const Label> labels, Index unordered, Index so
   }
 
   Index most_missed = unread;
-  for (auto start = starts.rbegin(); start != starts.rend(); ++start) {
-    const Window window{all.rows - start->rows, all.positives - start->positives};
+  for (; !starts.empty(); starts.pop_back()) {
+    const Window window{all.rows - starts.back().rows, all.positives - starts.back().positives};
     if (!window.rules_out(most_missed, unread, 1 - confidence)) continue;
     Index allowed = 0;
     for (Index refuted = most_missed; refuted - allowed > 1;) {

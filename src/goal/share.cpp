@@ -98,7 +98,8 @@ Share estimate_share(const PoolState& state, Dispatcher& dispatcher) {
   }
   std::ranges::sort(shares);
   const auto quantile = [](auto from) {
-    for (double mass = from->second; mass < kTail; mass += from->second) ++from;
+    double mass = from->second;
+    while (mass < kTail) mass += (++from)->second;
     return from->first;
   };
   // The last is the standard error of a ratio of weighted sums, by the delta method.

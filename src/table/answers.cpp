@@ -125,6 +125,7 @@ std::vector<double> merge_numbers(std::vector<Label>& labels,
   std::ranges::sort(sorted, {},
                     [](const Measurement& one) { return std::pair(one.row, one.value); });
   std::vector<std::pair<Label, double>> all;
+  all.reserve(labels.size() + sorted.size());
   for (const Label& label : labels) all.emplace_back(label, std::nan(""));
   for (const auto& [row, value] : sorted)
     all.emplace_back(Label{row, numbers.class_of(value)}, value);
