@@ -45,6 +45,13 @@ std::optional<Failure> run_master(TaskPool& task_pool, int threads, Network* net
     }
   };
 
+  // A first request could come after the master has begun a long task, so none is waited for. The
+  // tasks are shared among this rank, the later ones and the master.
+  for (int rank = 1; rank < ranks; ++rank) {
+    const Index share = std::min<Index>(threads, task_pool.queued() / (ranks - rank + 1));
+    network->send(rank, pack(share > 0 ? task_pool.remove(share) : TaskRange{}));
+  }
+
   Backoff backoff;
   task_pool.work(threads, [&](bool idle) {
     const Index before = unreported;
@@ -85,7 +92,7 @@ void run_worker(TaskPool& task_pool, int threads, Network& network) {
   Index granted = 0;
   Index reported = 0;
   Index last_grant = threads;
-  bool waiting = false;    // For the answer to a request.
+  bool waiting = true;     // For the first tasks, or for the answer to a request.
   bool exhausted = false;  // The master has no more tasks.
   bool retired = false;    // The last report has been sent.
   Backoff backoff;

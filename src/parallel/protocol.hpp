@@ -2,6 +2,7 @@
 //
 //   master                                worker
 //     broadcasts the job's context   ->
+//     the first TaskRange, unasked   ->
 //                                    <-   Request: a report, and how many more tasks it wants
 //     TaskRange, possibly empty      ->   (repeated; one request is open at a time)
 //     kFinished, once all reported   ->
