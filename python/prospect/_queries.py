@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ._labels import require_same_order
 from ._requests import whole_numbers
 
 # The kinds of run, as a checkpoint names them.
@@ -17,15 +18,29 @@ POOL, BOX, PAIRS, STREAM = "run", "anywhere run", "compare run", "stream"
 class Queries:
     kind: str
     features: list[str]
+    index: pd.Index | None  #: The index of the pool, if that is a DataFrame.
 
     def lines(self, queries: Any) -> tuple[list[list[int]], list[list[float]]]:
         """Returns the rows of each query and no points, or the reverse."""
         if self.kind == BOX:
             return [], self._shaped(self._points(queries), len(self.features), "a point").tolist()
+        is_named = self.index is not None and not self.index.equals(pd.RangeIndex(len(self.index)))
+        if is_named and isinstance(queries, pd.Index):
+            raise ValueError("queries is an index; give positions, as X.index.get_indexer() does")
         rows = whole_numbers(queries, "queries")
         if self.kind == PAIRS:
             return self._shaped(rows, 2, "a pair").tolist(), []
         return self._shaped(rows[:, None] if rows.ndim == 1 else rows, 1, "a row").tolist(), []
+
+    def require_order(self, rows: list[int], labels: Any) -> None:
+        """Refuses a Series whose index has the rows, or their names in X, in another order."""
+        if not isinstance(labels, pd.Series) or isinstance(labels.index, pd.RangeIndex):
+            return
+        if self.index is not None and all(0 <= row < len(self.index) for row in rows):
+            if labels.index.equals(self.index[rows]) or labels.index.equals(pd.Index(rows)):
+                return
+            require_same_order(labels, "labels", self.index[rows])
+        require_same_order(labels, "labels", pd.Index(rows))
 
     def array(self, columns: dict[str, NDArray[Any]]) -> NDArray[Any]:
         """Returns the engine's queries as ask() does."""

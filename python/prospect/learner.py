@@ -1,6 +1,5 @@
 """The Learner: it holds the labels so far, and says what to label next."""
 
-import json
 import numbers
 import os
 import tempfile
@@ -14,23 +13,14 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._calls import Caller
-from ._labels import Classes, label_list, require_same_order, text_of, to_json
+from ._keywords import KEYWORDS, RECORDED, kind_of, was_saved, with_stored
+from ._labels import Classes, label_list, text_of, to_json
 from ._queries import BOX, PAIRS, POOL, STREAM, Queries
-from ._requests import Path, given, is_path, keywords_of, make_request, path_text, whole_numbers
+from ._requests import Path, given, is_path, make_request, path_text, whole_numbers
 from ._strategies import Registered
 from .model import Arrays, Evaluation, Model, Predictor
 
 T = TypeVar("T")
-
-_KEYWORDS = keywords_of("suggest", without={"all", "show", "function", "command"}) | {
-    *("new_classes", "audit_share", "pairs", "rate", "length", "budget"),
-    *("seed", "checkpoint", "threads", "quiet"),
-}
-# A checkpoint's own record of the options lacks these, so a file from Python has them beside it.
-_RECORDED = (
-    *("label_column", "id_column", "ignore", "use", "categorical", "missing", "no_header"),
-    *("encoding", "unlabelled", "skip_label", "weight_column", "new_classes", "exclude", "budget"),
-)
 
 
 class Share(NamedTuple):
@@ -92,9 +82,9 @@ class Learner(Predictor):
     """
 
     def __init__(self, X: Any = None, y: Any = None, **options: Any) -> None:
-        keywords = given(options, _KEYWORDS)
+        keywords = given(options, KEYWORDS)
         path = keywords.get("checkpoint")
-        self._open(X, y, keywords, path if path is not None and _was_saved(path) else None)
+        self._open(X, y, keywords, path if path is not None and was_saved(path) else None)
 
     @classmethod
     def load(cls, path: Path, X: Any = None, y: Any = None, **options: Any) -> "Learner":
@@ -104,19 +94,19 @@ class Learner(Predictor):
         The file gives the other options. For the program's files, give the options that named
         columns or excluded rows again.
         """
-        if not _was_saved(path):
+        if not was_saved(path):
             raise FileNotFoundError(f"{os.fspath(path)} does not exist, or is empty")
         learner = cls.__new__(cls)
-        learner._open(X, y, given(options, _KEYWORDS), path)
+        learner._open(X, y, given(options, KEYWORDS), path)
         return learner
 
     def _open(self, X: Any, y: Any, keywords: dict[str, Any], source: Path | None) -> None:
         y = keywords.pop("labels", y)
         path, pending = keywords.pop("checkpoint", None), keywords.pop("pending", None)
         self._path = None if path is None else os.path.abspath(path_text(path))
-        kind = _kind_of(keywords)
+        kind = kind_of(keywords)
         if source is not None:
-            kind, keywords = _with_stored(source, keywords)
+            kind, keywords = with_stored(source, keywords)
         if X is None and kind != BOX:
             raise ValueError("X is None; give the pool, or bounds")
         # A pickle needs the table as it is now. An array is not copied for that, but is checked.
@@ -145,10 +135,11 @@ class Learner(Predictor):
             whole_numbers(excluded, "exclude").ravel().tolist(),
             self._call.watch,
         )
-        self._queries = Queries(kind, self._native.features)
+        index = X.index if isinstance(X, pd.DataFrame) else None
+        self._queries = Queries(kind, self._native.features, index)
         self._model: Model | None = None
         self._name_classes([False, True] if kind == PAIRS else self._own_labels())
-        if self._path is not None and not _was_saved(self._path):
+        if self._path is not None and not was_saved(self._path):
             self._save(self._path, for_report=False)  # A bad path is found before any label is.
         if pending is not None:
             self.pending = pending
@@ -191,24 +182,6 @@ class Learner(Predictor):
                 f"the Learner has made the change, but it is not saved: {error}"
             ) from None
 
-    def _lines(self, queries: Any) -> tuple[list[list[int]], list[list[float]]]:
-        X = self._arguments[0]
-        is_named = isinstance(X, pd.DataFrame) and not X.index.equals(pd.RangeIndex(len(X)))
-        if is_named and isinstance(queries, pd.Index):
-            raise ValueError("queries is an index; give positions, as X.index.get_indexer() does")
-        return self._queries.lines(queries)
-
-    def _require_order(self, rows: list[int], labels: Any) -> None:
-        """Refuses a Series whose index has the rows, or their names in X, in another order."""
-        if not isinstance(labels, pd.Series) or isinstance(labels.index, pd.RangeIndex):
-            return
-        X = self._arguments[0]
-        if isinstance(X, pd.DataFrame) and all(0 <= row < len(X) for row in rows):
-            if labels.index.equals(X.index[rows]) or labels.index.equals(pd.Index(rows)):
-                return
-            require_same_order(labels, "labels", X.index[rows])
-        require_same_order(labels, "labels", pd.Index(rows))
-
     # Asking.
 
     def ask(self, count: int | None = None) -> NDArray[Any]:
@@ -243,7 +216,7 @@ class Learner(Predictor):
     def appraise(self, query: Any) -> Appraisal:
         """Returns what the model expects of one query's label, whatever is pending."""
         self._require("appraise", POOL, BOX, PAIRS)
-        rows, points = self._lines(query)
+        rows, points = self._queries.lines(query)
         if len(rows) + len(points) != 1:
             raise ValueError("appraise() takes one query")
         probabilities, decision, saving = self._call(self._native.appraise, rows, points)
@@ -262,9 +235,9 @@ class Learner(Predictor):
         A label is a class, or with a threshold or goal="regress" a number. For a pair it is True if
         the first is preferred. A query need not have been asked for, and may be answered again.
         """
-        rows, points = self._lines(queries)
+        rows, points = self._queries.lines(queries)
         if self._queries.kind == POOL:
-            self._require_order([row for (row,) in rows], labels)
+            self._queries.require_order([row for (row,) in rows], labels)
         values = label_list(labels, "labels")
         if len(values) != len(rows) + len(points):
             raise ValueError(
@@ -290,11 +263,11 @@ class Learner(Predictor):
 
     def skip(self, queries: Any) -> None:
         """Gives up on queries. They are no longer pending, and are not asked for again."""
-        self._change(self._native.set_aside, *self._lines(queries), False)
+        self._change(self._native.set_aside, *self._queries.lines(queries), False)
 
     def tell_crash(self, queries: Any) -> None:
         """Skips queries on which the simulator crashed, and steers later ones away from them."""
-        self._change(self._native.set_aside, *self._lines(queries), True)
+        self._change(self._native.set_aside, *self._queries.lines(queries), True)
 
     def undo(self) -> None:
         """Takes back the last answer that was told. Its query is pending again."""
@@ -315,7 +288,7 @@ class Learner(Predictor):
 
     @pending.setter
     def pending(self, queries: Any) -> None:
-        self._change(self._native.set_pending, *self._lines(queries))
+        self._change(self._native.set_pending, *self._queries.lines(queries))
 
     @property
     def history(self) -> pd.DataFrame:
@@ -344,7 +317,7 @@ class Learner(Predictor):
 
     def _save(self, path: Path, for_report: bool) -> None:
         keywords = self._arguments[2]
-        recorded = {key: keywords[key] for key in _RECORDED if key in keywords}
+        recorded = {key: keywords[key] for key in RECORDED if key in keywords}
         text = to_json({**recorded, "classes": self._classes.values})
         self._call(self._native.save, path_text(path), text, for_report)
 
@@ -417,47 +390,6 @@ class Learner(Predictor):
                 f"{what} is for a Learner with {' or '.join(names[kind] for kind in kinds)}, and "
                 f"this one has {names[self._queries.kind]}"
             )
-
-
-def _kind_of(keywords: dict[str, Any]) -> str:
-    """Returns the kind of run that the keywords ask for, and removes those that say only that."""
-    if keywords.pop("anywhere", False) and "bounds" not in keywords:
-        raise ValueError("anywhere needs bounds")
-    asked = {
-        BOX: "bounds" in keywords,
-        PAIRS: bool(keywords.pop("pairs", False)),
-        STREAM: "rate" in keywords or "length" in keywords,
-    }
-    kinds = [kind for kind, is_asked in asked.items() if is_asked]
-    if len(kinds) > 1:
-        raise ValueError("bounds, pairs and rate each ask for another kind of query; give only one")
-    return kinds[0] if kinds else POOL
-
-
-def _was_saved(path: Path) -> bool:
-    """Returns whether the file has contents, or is lost and has left its previous version."""
-    text = path_text(path)
-    return (os.path.exists(text) and os.path.getsize(text) > 0) or os.path.exists(
-        f"{text}.previous"
-    )
-
-
-def _with_stored(path: Path, keywords: dict[str, Any]) -> tuple[str, dict[str, Any]]:
-    """Returns the file's kind of run, and the keywords with the file's as their defaults."""
-    facts = _native.describe_checkpoint(path_text(path))
-    options = {name.replace("-", "_"): value for name, value in facts["options"].items()}
-    options = {key: options[key] for key in options.keys() & _KEYWORDS - {"bounds", "cost_matrix"}}
-    if "threshold" in options:
-        options.setdefault("learn_from", "classes")
-    if options.get("strategy", "").startswith("python:") and "strategy" not in keywords:
-        raise ValueError("the run's strategy was a Python function; give it as strategy again")
-    recorded = json.loads(facts["keywords"])
-    own = recorded.pop("classes", None) or Classes(facts["classes"], {}).values
-    own = [tuple(one) if isinstance(one, list) else one for one in own]
-    options |= {**recorded, "classes": own, **keywords}
-    if len(options["classes"]) < len(own) and options.get("new_classes"):
-        options["classes"] = own
-    return facts["kind"], options
 
 
 def _unpickle(contents: bytes, X: Any, y: Any, keywords: dict[str, Any]) -> Learner:

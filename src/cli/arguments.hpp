@@ -55,7 +55,7 @@ class Arguments {
     values_.insert({name, {value}});
   }
 
-  /// Of an option that is given several times, all() returns every value, and the others the last.
+  /// If an option is repeated, all() returns every value, and the other getters return the last.
   [[nodiscard]] bool flag(const std::string& name) const;
   [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
   [[nodiscard]] std::string required(const std::string& name) const;

@@ -35,7 +35,7 @@ class Classification : public Goal {
       sum += lookahead_scores({Lookahead::of(one, asked, targets)}, 1, Search::kExhaustive,
                               dispatcher)[0];
     }
-    // Of many classifiers, two are wrong for each wrong decision.
+    // With a classifier for each class, a wrong decision makes two of them wrong.
     return state.classifiers.size() == 1 ? sum : sum / 2;
   }
 

@@ -67,7 +67,7 @@ Vector feature_shares(const FittedModel& model, Dispatcher& dispatcher) {
                    kMostProducts / std::ssize(covariances))
     return {};
 
-  const Matrix rows = fixed_sample(labelled.leftCols(d), kRows);  // Of a pair, the first item.
+  const Matrix rows = fixed_sample(labelled.leftCols(d), kRows);  // A pair's first item only.
   const Index count = rows.rows();
   Matrix swapped = rows.replicate(d + 1, 1);  // The last copy stays as it is.
   for (Index i = 0; i < d; ++i) {

@@ -50,7 +50,7 @@ Markup risk_section(const Document& document) {
   const Matrix surface = to_matrix(document.matrix(layout::density::kSurface, risk + 1));
   Markup charts;
 
-  Polyline curve;  // Of the queries that one number places: all of them, or the points.
+  Polyline curve;  // It joins the queries that have one parameter, or are intervals of no width.
   for (const auto& line : candidates.rowwise()) {
     if (risk == 1 || (risk == 2 && line[0] == line[1]))
       curve.push_back({line[0], line[risk] - now});

@@ -70,7 +70,7 @@ Identity identify(const Design& design, const Options& options, const StudyOptio
   }
   const auto print = [](const Examples& data) {
     const Vector codes =
-        Vector::NullaryExpr(data.size(), [&](Index row) {  // Of two classes, signs.
+        Vector::NullaryExpr(data.size(), [&](Index row) {  // Two classes become -1 and 1.
           return data.classes[row] < 0 ? 0 : 2 * static_cast<double>(data.classes[row]) - 1;
         });
     return data.size() > 0 ? fingerprint(data.inputs) + "; " + fingerprint(codes) : "";

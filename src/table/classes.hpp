@@ -38,7 +38,7 @@ Rows take_marked(std::vector<LabelCells>& all, const std::vector<std::string>& m
 
 /// The names of the classes. A class's number is its position in `names`.
 struct Classes {
-  std::vector<std::string> names = {"0", "1"};  ///< Of two, the negative one comes first.
+  std::vector<std::string> names = {"0", "1"};  ///< With two, the first is the negative class.
   /// Whether the order of two was settled by a rule that the user may not have meant.
   bool guessed = false;
   bool presumed = false;    ///< Whether one of two is there only because there must be two.
