@@ -1,4 +1,4 @@
-// A fitted classifier, apart from the Learner that made it.
+// A fitted model, which predicts new rows without the Learner that made it.
 //
 //   const prospect::Model model = learner.model();
 //   const prospect::Predictions at = model.predict({new_rows, 2});
@@ -16,19 +16,19 @@ namespace prospect {
 
 struct FittedModel;
 
-/// What a model says of some rows.
+/// A model's predictions for some rows, in the order of those rows.
 struct Predictions {
   std::int64_t classes = 2;
   std::vector<double> probabilities{};    ///< The probability of each class, row by row.
   std::vector<std::int64_t> decisions{};  ///< The class of least expected cost, for each row.
-  /// The moments of the latent function at each row. With more than two classes they are those of
-  /// the decision's class. For pairs the latent function is the utility.
+  /// The posterior mean of the latent function at each row. With more than two classes, it is the
+  /// latent function of the decided class. For pairs it is the item's utility.
   std::vector<double> latent_mean{};
-  std::vector<double> latent_variance{};
-  /// Where answers are numbers, these hold the answer that is predicted, without its noise, and the
-  /// doubt about it. The latent moments are then the same, as a mean and a variance.
+  std::vector<double> latent_variance{};  ///< The posterior variance of that function at each row.
+  /// The predicted answer at each row, without its noise. It is empty unless the problem has
+  /// Numbers. The latent moments are then the mean and the variance of this prediction.
   std::vector<double> value{};
-  std::vector<double> value_sd{};
+  std::vector<double> value_sd{};  ///< The posterior standard deviation of each `value`.
 
   /// Returns the probability of each class at one row.
   [[nodiscard]] std::span<const double> of(std::int64_t row) const {
@@ -36,30 +36,32 @@ struct Predictions {
   }
 };
 
-/// A Model never changes, and a copy of it is cheap. It needs neither the pool nor its Learner. It
-/// works on the Learner's Runtime, and unless that has ranks, several threads may use it at once.
+/// An immutable fitted model. A copy is cheap, and needs neither the pool nor the Learner. A Model
+/// works on its Learner's Runtime. Several threads may use it at once, unless Runtime::ranks is
+/// set.
 class Model {
  public:
-  /// These two are for prospect's own use. Callers get a Model from Learner::model().
+  /// This constructor and fitted() are for prospect's own use. Get a Model from Learner::model().
   explicit Model(std::shared_ptr<const FittedModel> fitted) : fitted_(std::move(fitted)) {}
   [[nodiscard]] const FittedModel& fitted() const { return *fitted_; }
 
   [[nodiscard]] std::int64_t classes() const;
 
-  /// Returns the number of features that a row has, in the caller's units.
+  /// Returns the number of features that predict() expects in each row.
   [[nodiscard]] std::int64_t columns() const;
 
-  /// Predicts rows in the caller's units; for a model of pairs they are single items. Throws
-  /// InputError if they have another width than the problem's, or are not finite.
+  /// Predicts rows that are in the caller's units. For a model of pairs, each row is a single item.
+  /// Throws InputError unless the rows have columns() features, all finite.
   [[nodiscard]] Predictions predict(Features rows) const;
 
-  /// Returns the model as it would be if `row` had this label, with the hyperparameters as they
-  /// are. It is the step that the lookahead imagines under "update=refit". Throws InputError for a
-  /// model of pairs.
+  /// Returns the model that results if `row` has the class `label` and the hyperparameters stay as
+  /// they are. This is the update that the strategy "expected-cost:update=refit" imagines. Throws
+  /// InputError for a model of pairs.
   [[nodiscard]] Model given(std::span<const double> row, std::int64_t label) const;
 
-  /// Returns, for each feature that the model sees, the probability that it matters. All are 1
-  /// unless ModelOptions::relevance was set, or the strategy asks about hyperparameters.
+  /// Returns the probability that each feature matters, or with ModelOptions::pca, each principal
+  /// component. All are 1 unless ModelOptions::relevance was set or the strategy is
+  /// "bald:about=hyperparameters".
   [[nodiscard]] std::vector<double> relevance() const;
 
  private:

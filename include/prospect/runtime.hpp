@@ -19,14 +19,14 @@ namespace prospect {
 
 class Dispatcher;
 
-/// Breaks off long calls from outside. Copies of a token share one flag.
+/// Lets another thread or a signal handler cancel long calls. Copies of a token share one flag.
 class CancelToken {
  public:
-  /// Makes every call that has work to do under this token throw Cancelled soon, until reset().
-  /// It is safe on any thread and in a signal handler.
+  /// Makes running and later calls under this token throw Cancelled, until reset(). A call that has
+  /// no real work to do may still succeed. This is safe on any thread and in a signal handler.
   void cancel() const noexcept { *level_ = kCancelled; }
 
-  /// Lets calls run again.
+  /// Clears the cancellation, so that calls can run again.
   void reset() const noexcept { *level_ = 0; }
 
   [[nodiscard]] bool cancelled() const noexcept { return *level_ == kCancelled; }
@@ -38,22 +38,24 @@ class CancelToken {
   std::shared_ptr<std::atomic<int>> level_ = std::make_shared<std::atomic<int>>(0);
 };
 
-/// The threads or ranks that a Learner works on, and the caller's means to watch and stop it.
+/// The threads or MPI ranks that a Learner works on, and the caller's means to watch and stop it.
 struct Runtime {
-  /// The number of threads to work on. With 0, every core that the process may use takes part.
+  /// The number of threads to work on. The default, 0, uses every core available to the process.
   int threads = 0;
 
-  /// Receives each remark that is meant for the user, once. The library itself never prints.
+  /// Receives warnings and other remarks for the user, each distinct text once. The library itself
+  /// never prints.
   std::function<void(const std::string& note)> notes{};
 
-  /// This is called on the calling thread as the tasks of a long step finish.
+  /// Receives the progress of a long step as its tasks finish. It is called on the thread that
+  /// called the Learner.
   std::function<void(std::string_view step, std::int64_t done, std::int64_t total)> progress{};
 
-  /// If this is set, cancelling the token breaks off the Learner's and its Models' calls.
+  /// If this is set, cancelling the token stops the calls of the Learner and of its Models.
   std::optional<CancelToken> cancel{};
 
-  /// The MPI ranks to work on, as run_on_ranks() in program.hpp provides them. If this is set, it
-  /// takes the place of `threads` and `progress`, and must outlive every Learner and Model.
+  /// The MPI ranks to work on, which run_on_ranks() in program.hpp provides. If this is set,
+  /// `threads` and `progress` are ignored. It must outlive every Learner and Model that uses it.
   Dispatcher* ranks = nullptr;
 };
 

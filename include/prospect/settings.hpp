@@ -9,14 +9,15 @@
 
 namespace prospect {
 
-/// One parameter. Its value is text, which the `make` function of its owner interprets.
+/// The declaration of one parameter. Its value is text, which the `make` function of the strategy
+/// or model parses.
 struct Parameter {
-  std::string name;  ///< It is set as "owner:name=value", or on the command line as --name.
+  std::string name;  ///< The name in "owner:name=value", and in the command-line option --name.
   std::string default_value;
-  std::string help;
+  std::string help;  ///< The description that --help prints.
 };
 
-/// A value for each parameter.
+/// The value of each parameter, by name. A parameter that the user left out has its default.
 using Settings = std::map<std::string, std::string, std::less<>>;
 
 }  // namespace prospect
