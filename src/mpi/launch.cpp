@@ -52,8 +52,9 @@ struct ProcessStatus {
   bool interactive = false;
 };
 
-/// An interactive shell is known by its job control: it has a terminal, and ignores the SIGTSTP
-/// that Ctrl-Z sends. A shell that runs a script does not ignore it. proc(5) numbers the fields.
+/// Reads /proc/PID/stat, whose fields are numbered as in proc(5). An interactive shell is known by
+/// its job control: it has a terminal, and ignores the SIGTSTP that Ctrl-Z sends. A shell that runs
+/// a script does not ignore it.
 ProcessStatus status_of(pid_t process) {
   std::string line;
   std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), line);
@@ -69,7 +70,7 @@ ProcessStatus status_of(pid_t process) {
   return {static_cast<pid_t>(fields[4]), has_terminal && ignores_ctrl_z};
 }
 
-/// Returns whether the process runs a job's batch script, which SLURM saves under this name. The
+/// Returns whether the process runs a job's batch script, which SLURM saves as slurm_script. The
 /// script may start itself through srun, and SLURM_GTIDS then lists several tasks.
 bool is_batch_shell(pid_t process) {
   std::string command;

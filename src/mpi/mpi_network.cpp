@@ -11,6 +11,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "base/backoff.hpp"
 #include "mpi/join.hpp"
 #include "mpi/launch.hpp"
 #include "parallel/cores.hpp"
@@ -42,7 +43,7 @@ bool finished(MPI_Request& request) {
 }
 
 /// Waits for a request by polling with sleeps, because MPI_Wait would keep a core busy.
-void wait_quietly(MPI_Request& request) {
+void sleeping_wait(MPI_Request& request) {
   for (Backoff backoff; !finished(request);) backoff.pause();
 }
 
@@ -53,14 +54,15 @@ void broadcast_in_pieces(std::span<std::byte> bytes, MPI_Comm among) {
   }
 }
 
-/// Returns once every rank has come. It goes before a collective that would spin while it waited.
-void meet_quietly() {
+/// A barrier that sleeps while it waits. Call it before a collective that would spin instead.
+void sleeping_barrier() {
   MPI_Request request = MPI_REQUEST_NULL;
   check(MPI_Ibarrier(MPI_COMM_WORLD, &request));
-  wait_quietly(request);
+  sleeping_wait(request);
 }
 
-/// Open MPI backs shared windows with files here. Touching a page that does not fit is fatal.
+/// Returns whether the bytes fit in three quarters of the space left in /dev/shm. Open MPI backs
+/// shared windows with files there, and touching a page that does not fit kills the process.
 bool node_has_room(std::size_t bytes) {
   std::error_code error;
   const auto space = std::filesystem::space("/dev/shm", error);
@@ -100,14 +102,15 @@ double* allocate_shared(MPI_Comm node, std::size_t bytes, MPI_Win& window) {
   return MPI_Win_shared_query(window, 0, &extent, &unit, &base) == MPI_SUCCESS ? base : nullptr;
 }
 
-/// The function of an MPI reduction that keeps an overflow in sight.
+/// Sums::merge() as an MPI reduction. Unlike MPI_SUM, it preserves Sums::kOverflow.
 // NOLINTNEXTLINE(readability-non-const-parameter): the signature is MPI's.
 void merge_sums(void* theirs, void* ours, int* count, MPI_Datatype* /*type*/) {
   const auto size = static_cast<std::size_t>(*count);
   Sums({static_cast<std::int64_t*>(ours), size}).merge({static_cast<std::int64_t*>(theirs), size});
 }
 
-/// MPI lives as long as this does.
+/// The Network over MPI_COMM_WORLD. Its constructor initialises MPI, and its destructor finalises
+/// it.
 class MpiNetwork final : public Network {
  public:
   MpiNetwork();
@@ -142,10 +145,11 @@ class MpiNetwork final : public Network {
   std::list<Transfer> outgoing_;
   std::list<Transfer> incoming_;
   MPI_Op merge_ = MPI_OP_NULL;
-  MPI_Comm node_ = MPI_COMM_NULL;
+  MPI_Comm node_ = MPI_COMM_NULL;     ///< The ranks that share memory with this one.
   MPI_Comm leaders_ = MPI_COMM_NULL;  ///< The first rank of each node. It is null on the others.
-  std::map<Index, MPI_Win> windows_;
-  bool window_refused_ = false;  ///< MPI prints an error at each refusal, so one is enough.
+  std::map<Index, MPI_Win> windows_;  ///< The shared windows, by the numbers of share_on_nodes().
+  /// Once MPI has refused a shared window, no other is tried, as each refusal prints an error.
+  bool window_refused_ = false;
 };
 
 MpiNetwork::MpiNetwork() {
@@ -168,11 +172,12 @@ void MpiNetwork::count_sent(std::size_t bytes) {
 }
 
 void MpiNetwork::broadcast(Bytes& bytes) {
-  // Workers do their idle waiting on the size. Once it is through, all ranks are present.
+  // Idle workers wait here, so the size is broadcast without spinning. The blocking broadcast of
+  // the bytes follows at once on every rank.
   std::uint64_t size = bytes.size();
   MPI_Request request = MPI_REQUEST_NULL;
   check(MPI_Ibcast(&size, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD, &request));
-  wait_quietly(request);
+  sleeping_wait(request);
   if (rank_ != 0) bytes.resize(size);
   broadcast_in_pieces(bytes, MPI_COMM_WORLD);
   if (rank_ == 0) count_sent(size);
@@ -198,7 +203,7 @@ const double* MpiNetwork::share_on_nodes(Index number, std::size_t count,
     count_sent(size);
   }
   if (leads) broadcast_in_pieces(std::as_writable_bytes(std::span(base, count)), leaders_);
-  meet_quietly();
+  sleeping_barrier();
   check(MPI_Win_fence(0, window));
   return base;
 }
@@ -235,7 +240,8 @@ void MpiNetwork::send(int rank, Bytes bytes) {
 std::optional<Network::Message> MpiNetwork::receive() {
   while (!outgoing_.empty() && finished(outgoing_.front().request)) outgoing_.pop_front();
 
-  // Open MPI's probe looks before it makes progress, so a first miss proves nothing.
+  // Open MPI's probe looks for a message before it advances any transfer, so it takes two misses to
+  // show that none has arrived.
   for (int misses = 0; misses < 2;) {
     int found = 0;
     MPI_Message handle = MPI_MESSAGE_NULL;
@@ -263,7 +269,7 @@ std::optional<Network::Message> MpiNetwork::receive() {
 }
 
 void MpiNetwork::flush() {
-  for (auto& transfer : outgoing_) wait_quietly(transfer.request);
+  for (auto& transfer : outgoing_) sleeping_wait(transfer.request);
   outgoing_.clear();
 }
 

@@ -1,6 +1,7 @@
-// Values to bytes and back, between ranks that run the same program. Nothing here is stored.
+// Serialises values for messages between ranks that run the same program. The bytes are never
+// written to a file, so the format has no version.
 //
-// A type can travel if it is trivially copyable, a string, a vector, an optional, an Eigen matrix,
+// A type can be sent if it is trivially copyable, a string, a vector, an optional, an Eigen matrix,
 // a Shared value, or lists its members:
 //
 //   void fields(auto& archive) { archive(mean, variance); }
@@ -26,13 +27,13 @@ using Bytes = std::vector<std::byte>;
 /// The master's record of the Shared values that its workers hold, by number.
 struct SentValues {
   std::map<std::weak_ptr<const void>, Index, std::owner_less<>> numbers;
-  Index count = 0;
+  Index count = 0;  ///< The last number given out. Number 0 stands for a null pointer.
 };
 
-/// A worker's copies of them.
+/// A worker's copies of the Shared values, by the master's numbers.
 using ReceivedValues = std::map<Index, Shared<void>>;
 
-/// The walk over a value that packing and unpacking have in common. `Self` moves the raw bytes.
+/// The traversal of a value that Packer and Unpacker have in common. `Self` copies the raw bytes.
 template <class Self>
 class Archive {
  public:
@@ -88,7 +89,8 @@ class Packer : public Archive<Packer> {
 
   explicit Packer(SentValues& sent) : sent_(sent) {}
 
-  /// The walk takes mutable references for the sake of unpacking; packing changes nothing.
+  /// Appends a value. The traversal takes mutable references because unpacking needs them, but
+  /// packing changes nothing.
   template <class T>
   void put(const T& value) {
     (*this)(const_cast<T&>(value));
@@ -159,7 +161,7 @@ class Unpacker : public Archive<Unpacker> {
   ReceivedValues& received_;
 };
 
-/// Returns a value as bytes that stand alone, for unpack() to read.
+/// Returns a value as bytes for unpack() to read. They include any Shared values in full.
 template <class T>
 Bytes pack(const T& value) {
   SentValues none;

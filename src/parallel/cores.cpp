@@ -12,7 +12,8 @@
 namespace prospect {
 namespace {
 
-/// OMP_NUM_THREADS may be a list, whose first number counts. Anything else sets no limit.
+/// Returns the limit that OMP_NUM_THREADS sets: its first number, as it may be a list. The result
+/// is infinite unless the variable starts with a positive number.
 double threads_in_environment() {
   const char* text = std::getenv("OMP_NUM_THREADS");
   const auto count = text != nullptr ? std::strtol(text, nullptr, 10) : 0;

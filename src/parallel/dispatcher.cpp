@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 
+#include "base/backoff.hpp"
 #include "base/stop.hpp"
 #include "parallel/cores.hpp"
 #include "parallel/network.hpp"
@@ -13,19 +13,26 @@
 
 namespace prospect {
 
-/// What the workers are to do next. A job's context follows it.
+/// A matrix that is being published: its number among the Shared values, and its shape.
+struct PublishedMatrix {
+  Index number = 0;
+  Index rows = 0;
+  Index cols = 0;
+};
+
+/// The master's broadcast of what the workers are to do next. A job's context follows it.
 struct Dispatcher::Announcement {
-  enum class Kind { kJob, kVisit, kPublish, kReadMeter, kRelease };
+  enum class Kind { kJob, kEachRank, kPublish, kReadMeter, kRelease };
 
   Kind kind = Kind::kJob;
   std::string name{};
   Index sums = 0;
-  std::array<Index, 3> slab{};  ///< The number, rows and columns of a matrix to publish.
+  PublishedMatrix matrix{};  ///< Only kPublish uses it.
   int threads = 0;
   bool metered = false;
-  std::vector<Index> kept{};  ///< The Shared values that the master still has.
+  std::vector<Index> kept{};  ///< The sorted numbers of the Shared values that the master has.
 
-  void fields(auto& archive) { archive(kind, name, sums, slab, threads, metered, kept); }
+  void fields(auto& archive) { archive(kind, name, sums, matrix, threads, metered, kept); }
 };
 
 namespace {
@@ -43,11 +50,12 @@ int resolve_threads(int wanted, const Network* network) {
   return network != nullptr ? network->core_share() : available_cores();
 }
 
-/// A rank that cannot start a job still goes through the protocol, so that nobody waits for it.
+/// Returns the pool for a job. If `start` throws, the pool holds that failure, so that the rank
+/// still goes through the protocol and no other rank waits for it.
 TaskPool make_task_pool(const std::function<Task()>& start, Index sums, Meter& meter) {
   try {
     Task task;
-    meter.aside([&] { task = start(); });
+    meter.measure_overhead([&] { task = start(); });
     return {meter.metered(std::move(task)), sums};
   } catch (...) {
     return {Failure::current(-1), sums};
@@ -60,7 +68,7 @@ struct RankResult {
   std::optional<Failure> failure;
   Stop stop = stop_requested();
 
-  static RankResult to(const std::function<Bytes()>& make) {
+  static RankResult of(const std::function<Bytes()>& make) {
     try {
       return {make(), {}};
     } catch (...) {
@@ -72,9 +80,9 @@ struct RankResult {
 };
 
 /// Collective: returns the matrix in each node's shared memory, or null if there is no room.
-SharedMatrix share_on_nodes(Network& network, const std::array<Index, 3>& slab,
+SharedMatrix share_on_nodes(Network& network, const PublishedMatrix& matrix,
                             const std::function<void(double*)>& fill) {
-  const auto [number, rows, cols] = slab;
+  const auto [number, rows, cols] = matrix;
   const double* data = network.share_on_nodes(number, rows * cols, fill);
   return data != nullptr ? share(MappedMatrix(data, rows, cols, nullptr)) : nullptr;
 }
@@ -117,7 +125,7 @@ void Dispatcher::announce(Announcement announcement, const std::function<void(Pa
   SentValues sent = sent_;  // Nothing counts as sent if packing throws.
   Packer context(sent);
   context.put(announcement);
-  if (pack) meter_.aside([&] { pack(context); });
+  if (pack) meter_.measure_overhead([&] { pack(context); });
   Bytes bytes = context.take();
   network_->set_in_step(false);
   network_->broadcast(bytes);
@@ -127,25 +135,25 @@ void Dispatcher::announce(Announcement announcement, const std::function<void(Pa
 }
 
 SharedMatrix Dispatcher::publish(SharedMatrix values) {
-  constexpr Index kFewest = Index{1} << 17U;  // For less, a copy on each rank is quicker.
-  if (ranks() == 1 || TaskPool::in_task() || values->size() < kFewest) return values;
-  const std::array slab = {++sent_.count, values->rows(), values->cols()};
+  constexpr Index kFewestEntries = Index{1} << 17U;  // Below this, a copy for each rank is quicker.
+  if (ranks() == 1 || TaskPool::in_task() || values->size() < kFewestEntries) return values;
+  const PublishedMatrix matrix{++sent_.count, values->rows(), values->cols()};
   SharedMatrix published;
   meter_.measure(kPublishing, 0, network_, [&] {
-    announce({.kind = Announcement::Kind::kPublish, .slab = slab});
-    published = share_on_nodes(*network_, slab, [&](double* place) {
-      meter_.aside([&] { std::copy_n(values->data(), values->size(), place); });
+    announce({.kind = Announcement::Kind::kPublish, .matrix = matrix});
+    published = share_on_nodes(*network_, matrix, [&](double* place) {
+      meter_.measure_overhead([&] { std::copy_n(values->data(), values->size(), place); });
     });
     network_->set_in_step(true);
   });
   if (!published) return values;
-  sent_.numbers[published] = published_.emplace_back(slab[0]);
+  sent_.numbers[published] = published_.emplace_back(matrix.number);
   return published;
 }
 
 std::vector<Bytes> Dispatcher::gather(const std::function<Bytes()>& own) {
   std::vector<RankResult> replies(ranks());
-  replies[0] = RankResult::to(own);
+  replies[0] = RankResult::of(own);
   Backoff backoff;
   for (int missing = ranks() - 1; missing > 0; backoff.pause()) {
     for (; const auto message = network_->receive(); --missing)
@@ -161,9 +169,9 @@ std::vector<Bytes> Dispatcher::gather(const std::function<Bytes()>& own) {
   return all;
 }
 
-std::vector<Bytes> Dispatcher::visit(const Plan& plan) {
+std::vector<Bytes> Dispatcher::run_on_each_rank(const Plan& plan) {
   if (ranks() > 1 && !network_->in_step()) throw std::logic_error("the ranks are out of step");
-  if (ranks() > 1) announce({Announcement::Kind::kVisit, std::string(plan.name)}, plan.pack);
+  if (ranks() > 1) announce({Announcement::Kind::kEachRank, std::string(plan.name)}, plan.pack);
   return gather([&] { return plan.start()(0, {}); });
 }
 
@@ -183,11 +191,11 @@ std::vector<double> Dispatcher::dispatch(const Plan& plan, const Deliver& delive
   Meter off;
   Meter& meter = TaskPool::in_task() ? off : meter_;
   std::vector<double> sums;
-  meter.measure(plan.name, plan.pairs, network_, [&] { sums = lead_job(plan, deliver, meter); });
+  meter.measure(plan.name, plan.pairs, network_, [&] { sums = run_job(plan, deliver, meter); });
   return sums;
 }
 
-std::vector<double> Dispatcher::lead_job(const Plan& plan, const Deliver& deliver, Meter& meter) {
+std::vector<double> Dispatcher::run_job(const Plan& plan, const Deliver& deliver, Meter& meter) {
   const bool nested = TaskPool::in_task();
   const bool alone = nested || plan.tasks < 2;
   Network* network = alone || ranks() == 1 ? nullptr : network_;
@@ -200,7 +208,7 @@ std::vector<double> Dispatcher::lead_job(const Plan& plan, const Deliver& delive
   if (progress_ && !nested && plan.tasks > 0) progress_(plan.name, 0, plan.tasks);
   const auto record = [&](const Report& report) {
     if (!report.results.empty()) {
-      meter.aside([&] {
+      meter.measure_overhead([&] {
         for (const auto& [task, bytes] : report.results) deliver(task, bytes);
       });
     }
@@ -209,7 +217,9 @@ std::vector<double> Dispatcher::lead_job(const Plan& plan, const Deliver& delive
   };
   const auto failure = run_master(task_pool, static_cast<int>(threads), network, record);
   if (network != nullptr) network->set_in_step(true);
-  if (failure && network != nullptr) {  // A worker may have failed before it held every value.
+  if (failure && network != nullptr) {
+    // A worker may have failed before it had unpacked every Shared value, so later jobs send them
+    // again. Published matrices arrive by another route.
     std::erase_if(sent_.numbers, [&](const auto& entry) {
       return !std::ranges::binary_search(published_, entry.second);
     });
@@ -219,7 +229,7 @@ std::vector<double> Dispatcher::lead_job(const Plan& plan, const Deliver& delive
   if (std::ranges::count(task_pool.sums(), Sums::kOverflow) > 0)
     throw std::overflow_error(fmt::format("a sum left the range from -8 to 8 while {}", plan.name));
   std::vector<double> sums;
-  meter.aside([&] {
+  meter.measure_overhead([&] {
     sums.reserve(plan.sums);
     for (const auto sum : task_pool.sums())
       sums.push_back(static_cast<double>(sum) * Sums::kQuantum);
@@ -231,7 +241,7 @@ void Dispatcher::serve(Network& network) {
   ReceivedValues received;
   Meter meter;
   const auto reply = [&](const std::function<Bytes()>& make) {
-    network.send(0, pack(RankResult::to(make)));
+    network.send(0, pack(RankResult::of(make)));
     network.flush();
   };
   while (true) {
@@ -250,17 +260,17 @@ void Dispatcher::serve(Network& network) {
         meter.measure(next.name, 0, &network, [&] {
           TaskPool task_pool =
               make_task_pool([&] { return loaders().at(next.name)(context); }, next.sums, meter);
-          bytes = Bytes();
+          bytes = Bytes();  // Frees the packed context while the tasks run.
           run_worker(task_pool, threads, network);
         });
         break;
       case Announcement::Kind::kPublish:
-        received[next.slab[0]] = share_on_nodes(network, next.slab, {});
+        received[next.matrix.number] = share_on_nodes(network, next.matrix, {});
         break;
       case Announcement::Kind::kReadMeter:
         reply([&] { return pack(meter.take(threads)); });
         break;
-      case Announcement::Kind::kVisit:
+      case Announcement::Kind::kEachRank:
         reply([&] { return loaders().at(next.name)(context)(network.rank(), {}); });
         break;
       case Announcement::Kind::kRelease:

@@ -56,12 +56,13 @@ class Dispatcher {
   }
   [[nodiscard]] int ranks() const;
 
-  /// Returns the values, kept once on each node in memory that its ranks have in common, if they
-  /// are many. Jobs use them like any Shared value. They must not outlive the dispatcher.
+  /// Copies a large matrix into each node's shared memory, so that its ranks need one copy between
+  /// them. A small matrix, or one that does not fit there, is returned as it is. Jobs use the
+  /// result like any Shared value. It must not outlive the dispatcher.
   SharedMatrix publish(SharedMatrix values);
   SharedMatrix publish(Matrix values) { return publish(freeze(std::move(values))); }
 
-  /// Starts to book each dispatch on every rank.
+  /// Starts to record the time and traffic of each dispatch, on every rank.
   void start_meter() { meter_.set_on(true); }
 
   /// Returns the CPU time of this thread, less that of metered dispatches.
@@ -73,8 +74,8 @@ class Dispatcher {
   /// Returns what each rank has spent since start_meter(), or since the last call.
   std::vector<RankUsage> read_meter();
 
-  // If a task throws, on any rank, these throw its message on the master once all ranks are idle
-  // again. Called from inside a task, they run in place.
+  // If a task throws, on any rank, the functions below throw its message on the master once all
+  // ranks are idle again. Called from inside a task, each(), map() and sum() run in place.
 
   /// Calls `take(task, result)` on this thread as the results arrive, in no fixed order.
   template <class Job, class Take>
@@ -98,7 +99,7 @@ class Dispatcher {
   template <class Job>
   auto everywhere(Job job) {
     std::vector<decltype(job.run(0))> results;
-    for (const Bytes& bytes : visit(plan(job, ranks(), 0)))
+    for (const Bytes& bytes : run_on_each_rank(plan(job, ranks(), 0)))
       results.push_back(unpack<decltype(job.run(0))>(bytes));
     return results;
   }
@@ -115,6 +116,7 @@ class Dispatcher {
   using Loader = Task (*)(Unpacker&);
   using Deliver = std::function<void(Index task, const Bytes& bytes)>;
 
+  /// A job with its type erased. `start` moves from the job, so any call of `pack` must come first.
   struct Plan {
     std::string_view name;
     Index tasks;
@@ -143,8 +145,10 @@ class Dispatcher {
     return start(context.get<Job>());
   }
 
-  /// Naming this for a job, as plan() does, enrols it before main() on every rank.
   static std::string_view register_job(std::string_view name, Loader loader) noexcept;
+
+  /// The job's name. Using this variable, as plan() does, registers the job's loader before main()
+  /// on every rank.
   template <class Job>
   static inline const std::string_view kRegistered = register_job(Job::kName, &load<Job>);
 
@@ -161,9 +165,15 @@ class Dispatcher {
   }
 
   std::vector<double> dispatch(const Plan& plan, const Deliver& deliver);
-  std::vector<double> lead_job(const Plan& plan, const Deliver& deliver, Meter& meter);
-  std::vector<Bytes> visit(const Plan& plan);
+  std::vector<double> run_job(const Plan& plan, const Deliver& deliver, Meter& meter);
+  std::vector<Bytes> run_on_each_rank(const Plan& plan);
+
+  /// Returns the result of `own` and then each worker's reply, by rank. Throws the failure of the
+  /// lowest rank that has one.
   std::vector<Bytes> gather(const std::function<Bytes()>& own);
+
+  /// Broadcasts the announcement and whatever `pack` adds, and frees the Shared values that the
+  /// master has dropped. The ranks are then out of step until the caller ends the exchange.
   void announce(Announcement announcement, const std::function<void(Packer&)>& pack = {});
 
   int threads_;

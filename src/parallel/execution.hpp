@@ -6,9 +6,9 @@
 namespace prospect {
 
 /// Puts a Runtime into effect for the length of one public call: its token is obeyed, and its ranks
-/// or threads do the work. Without a token of its own, the call obeys the calling thread's. Only
-/// real work polls it, so a state that is already fitted can still be saved after a request to
-/// stop.
+/// or threads do the work. Without a token of its own, the call obeys the calling thread's. The
+/// token is polled only during real work, so a state that is already fitted can still be saved
+/// after a request to stop.
 class Execution {
  public:
   explicit Execution(const Runtime& runtime)
@@ -22,7 +22,7 @@ class Execution {
 
  private:
   StopScope scope_;
-  Dispatcher threads_;
+  Dispatcher threads_;  ///< Does the work if the Runtime has no ranks.
   Dispatcher* ranks_;
 };
 

@@ -52,7 +52,7 @@ void Meter::measure(std::string_view phase, Index pairs, const Network* network,
   present_->messages += static_cast<double>(sent().messages - before.messages);
 }
 
-void Meter::aside(const std::function<void()>& work) {
+void Meter::measure_overhead(const std::function<void()>& work) {
   if (!on_) return work();
   const double began = cpu_seconds();
   work();

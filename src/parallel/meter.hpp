@@ -1,4 +1,4 @@
-// Where the ranks' time, traffic and memory go, for scaling studies.
+// Measures the time, traffic and memory of each rank, for scaling studies.
 #pragma once
 
 #include <mutex>
@@ -13,7 +13,7 @@ class Network;
 struct Usage {
   double wall = 0;
   double busy = 0;       ///< The time inside tasks, summed over the threads.
-  double task_cpu = 0;   ///< The CPU time of that, which does not count a wait for a core.
+  double task_cpu = 0;   ///< The CPU time inside tasks, which leaves out waits for a core.
   double other_cpu = 0;  ///< CPU time on the context, sums and results, without waits or traffic.
   double dispatches = 0;
   double tasks = 0;
@@ -39,20 +39,20 @@ double wall_seconds();
 /// Returns the CPU time that the calling thread has used.
 double cpu_seconds();
 
-/// Books one rank's usage, job by job. Until it is switched on, it only runs what it is given.
+/// Records one rank's usage, job by job. Until it is switched on, it only runs what it is given.
 class Meter {
  public:
   void set_on(bool on) { on_ = on; }
   [[nodiscard]] bool on() const { return on_; }
 
-  /// Runs one dispatch, and books all that happens during it to `phase`.
+  /// Runs one dispatch, and records all that happens during it under `phase`.
   void measure(std::string_view phase, Index pairs, const Network* network,
                const std::function<void()>& dispatch);
 
-  /// Runs `work`, and books its CPU time as `other_cpu`. It must be called within measure().
-  void aside(const std::function<void()>& work);
+  /// Runs `work`, and adds its CPU time to `other_cpu`. It must be called within measure().
+  void measure_overhead(const std::function<void()>& work);
 
-  /// Returns a task that runs `task` and books its time. That must be run within measure().
+  /// Returns a task that runs `task` and records its time. It must be run within measure().
   Task metered(Task task);
 
   /// Returns the CPU time that the calling thread has spent in measure().
@@ -65,8 +65,8 @@ class Meter {
   bool on_ = false;
   double cpu_inside_ = 0;
   RankUsage all_;
-  Usage* present_ = nullptr;
-  std::mutex mutex_;
+  Usage* present_ = nullptr;  ///< The entry of all_ for the dispatch that is being measured.
+  std::mutex mutex_;          ///< Guards the figures that tasks add to *present_.
 };
 
 }  // namespace prospect

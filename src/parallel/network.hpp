@@ -6,7 +6,6 @@
 #include <optional>
 #include <span>
 
-#include "base/backoff.hpp"
 #include "parallel/archive.hpp"
 
 namespace prospect {
@@ -51,10 +50,12 @@ class Network {
   virtual const double* share_on_nodes(Index number, std::size_t count,
                                        const std::function<void(double*)>& fill) = 0;
 
-  /// Collective: frees what was shared under any number but these, which ascend.
+  /// Collective: frees what was shared under any number that is not in `kept`, which must be
+  /// sorted.
   virtual void free_shared(const std::vector<Index>& kept) = 0;
 
-  /// Returns at once. The bytes leave during later calls to receive() or flush().
+  /// Starts to send, and returns at once. The bytes leave during later calls to receive() or
+  /// flush().
   virtual void send(int rank, Bytes bytes) = 0;
 
   /// Returns a message that has arrived whole, if there is one.
@@ -66,8 +67,8 @@ class Network {
   /// Ends every rank with this exit code. It does not return.
   virtual void abort(int status) = 0;
 
-  /// The ranks are out of step from the start of an exchange until its end, and so for good if it
-  /// was broken off. Only abort() can then end the job.
+  /// Returns false from the start of an exchange among the ranks until its end. If an exception
+  /// broke the exchange off, it stays false, and only abort() can end the job.
   [[nodiscard]] bool in_step() const { return in_step_; }
   void set_in_step(bool in_step) { in_step_ = in_step; }
 

@@ -1,28 +1,32 @@
 #include "parallel/protocol.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 
+#include "base/backoff.hpp"
 #include "base/stop.hpp"
+#include "parallel/meter.hpp"
 
 namespace prospect {
 namespace {
 
+/// A worker's message to the master: what it has finished, and how many more tasks it wants.
 struct Request {
   Report report;
-  Index wanted = 0;  ///< With none wanted there is no answer.
+  Index wanted = 0;  ///< If this is 0, the master does not answer.
   Index threads = 0;
-  bool last = false;             ///< The worker's last message of this job.
-  Stop stop = stop_requested();  ///< A launcher may signal only some of the ranks.
+  bool last = false;             ///< Whether this is the worker's last message of the job.
+  Stop stop = stop_requested();  ///< Passed on, as a launcher may signal only some ranks.
 
   void fields(auto& archive) { archive(report, wanted, threads, last, stop); }
 };
 
+/// The message by which the master ends a job.
 constexpr TaskRange kFinished{-1, 0};
 
-/// A grant is at most this many times what was asked for, as a stop must wait for its end.
-constexpr Index kLongestRun = 32;
+/// A grant of tasks is at most this many times what was asked for, because a request to stop has to
+/// wait until the worker has finished them.
+constexpr Index kMostGrantFactor = 32;
 
 /// A worker asks for this many seconds of work at a time: enough to hide a round trip, and more
 /// with more ranks, so that the master gets at most 10,000 requests a second.
@@ -45,8 +49,8 @@ std::optional<Failure> run_master(TaskPool& task_pool, int threads, Network* net
     }
   };
 
-  // A first request could come after the master has begun a long task, so none is waited for. The
-  // tasks are shared among this rank, the later ones and the master.
+  // Each worker gets its first tasks unasked, as its request could arrive after the master has
+  // begun a long task. It gets at most an equal share with the later workers and the master.
   for (int rank = 1; rank < ranks; ++rank) {
     const Index share = std::min<Index>(threads, task_pool.queued() / (ranks - rank + 1));
     network->send(rank, pack(share > 0 ? task_pool.remove(share) : TaskRange{}));
@@ -61,8 +65,9 @@ std::optional<Failure> run_master(TaskPool& task_pool, int threads, Network* net
       if (request.wanted > 0) {
         // Grants shrink towards the end, so that all ranks finish together.
         const Index fair = std::max(request.threads, task_pool.queued() / (Index{3} * ranks));
-        // Neighbouring tasks share what a rank has prepared, and sums need no early report.
-        const Index most = (task_pool.sums().empty() ? 1 : kLongestRun) * request.wanted;
+        // Jobs that only add to sums get longer grants: neighbouring tasks share what a rank has
+        // prepared, and there are no results that the master waits for.
+        const Index most = (task_pool.sums().empty() ? 1 : kMostGrantFactor) * request.wanted;
         const Index wanted = std::clamp(fair / 2, request.wanted, most);
         network->send(message->source, pack(task_pool.remove(std::min(wanted, fair))));
       }
@@ -88,13 +93,13 @@ std::optional<Failure> run_master(TaskPool& task_pool, int threads, Network* net
 }
 
 void run_worker(TaskPool& task_pool, int threads, Network& network) {
-  const auto began = std::chrono::steady_clock::now();
+  const double began = wall_seconds();
   Index granted = 0;
   Index reported = 0;
   Index last_grant = threads;
-  bool waiting = true;     // For the first tasks, or for the answer to a request.
+  bool waiting = true;     // The first tasks, or the answer to a request, have not come yet.
   bool exhausted = false;  // The master has no more tasks.
-  bool retired = false;    // The last report has been sent.
+  bool sent_last = false;  // The last report has been sent.
   Backoff backoff;
 
   task_pool.work(threads, [&](bool idle) {
@@ -107,21 +112,21 @@ void run_worker(TaskPool& task_pool, int threads, Network& network) {
       waiting = idle = false;
       backoff.reset();
     }
-    if (!waiting && !retired && task_pool.queued() <= last_grant) {
+    if (!waiting && !sent_last && task_pool.queued() <= last_grant) {
       Request request{task_pool.take_report()};
       reported += request.report.finished;
-      retired = exhausted && reported == granted;
+      sent_last = exhausted && reported == granted;
       waiting = !exhausted;
       request.threads = threads;
-      request.last = retired;
+      request.last = sent_last;
       if (waiting) {
-        const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
-        const double rate = static_cast<double>(reported) / std::max(spent.count(), 1e-6);
-        // Two for each thread, as the master answers only between its own tasks.
+        const double rate = static_cast<double>(reported) / std::max(wall_seconds() - began, 1e-6);
+        // It asks for at least two tasks a thread, as the master answers only between its own
+        // tasks.
         request.wanted =
             std::max<Index>(2 * threads, std::llround(rate * grant_seconds(network.size())));
       }
-      if (waiting || retired || request.report.finished > 0) network.send(0, pack(request));
+      if (waiting || sent_last || request.report.finished > 0) network.send(0, pack(request));
     }
     if (idle) backoff.pause();
     return true;

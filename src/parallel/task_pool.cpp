@@ -7,7 +7,6 @@
 #include "base/stop.hpp"
 #include "parallel/sums.hpp"
 #include "parallel/threads.hpp"
-#include "prospect/error.hpp"
 
 namespace prospect {
 namespace {
@@ -16,43 +15,19 @@ thread_local int task_depth = 0;
 
 }  // namespace
 
-Failure Failure::current(Index task) {
-  try {
-    throw;
-  } catch (const InputError& error) {
-    return {task, kBadInput, error.what()};
-  } catch (const Cancelled&) {
-    return {task, kStopped, "stopped; the same command goes on from the checkpoint"};
-  } catch (const std::bad_alloc&) {
-    return {task, 1,
-            "out of memory; use fewer ranks on each node, or a smaller problem (rows, particles, "
-            "resolution)"};
-  } catch (const std::exception& error) {
-    return {task, 1, error.what()};
-  } catch (...) {
-    return {task, 1, "an exception of unknown type was thrown"};
-  }
-}
-
-void Failure::raise() const {
-  if (status == kBadInput) throw InputError(message);
-  if (status == kStopped) throw Cancelled();
-  throw std::runtime_error(message);
-}
-
 bool TaskPool::in_task() { return task_depth > 0; }
 
-void TaskPool::work(int threads, const std::function<bool(bool)>& attend) {
+void TaskPool::work(int threads, const std::function<bool(bool)>& poll) {
   std::exception_ptr error;
   StopScope::Level* const level = StopScope::current();
-  run_on_threads(threads, [&](bool leads) {
+  run_on_threads(threads, [&](bool is_caller) {
     const StopScope scope(level);
     std::vector<std::int64_t> sums;
     std::exception_ptr thrown;
     try {
       sums.resize(sums_.size());
-      if (leads) {
-        while (attend(queued() == 0)) run_next(sums, false);
+      if (is_caller) {
+        while (poll(queued() == 0)) run_next(sums, false);
       } else {
         while (run_next(sums, true)) continue;
       }
@@ -62,7 +37,7 @@ void TaskPool::work(int threads, const std::function<bool(bool)>& attend) {
     const std::lock_guard lock(mutex_);
     Sums(sums_).merge(sums);
     if (thrown) error = thrown;
-    closed_ = closed_ || leads;
+    closed_ = closed_ || is_caller;
     changed_.notify_all();
   });
   if (error) std::rethrow_exception(error);

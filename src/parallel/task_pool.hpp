@@ -7,9 +7,9 @@
 #include <mutex>
 #include <optional>
 #include <span>
-#include <string>
 
 #include "parallel/archive.hpp"
+#include "parallel/failure.hpp"
 
 namespace prospect {
 
@@ -21,24 +21,7 @@ struct TaskRange {
   Index count = 0;
 };
 
-/// An exception, in a form that can travel to the master.
-struct Failure {
-  static constexpr int kBadInput = 2;
-  static constexpr int kStopped = 75;
-
-  Index task = 0;
-  int status = 1;  ///< The exit code that it calls for.
-  std::string message;
-
-  /// Returns the exception that is being handled, as a failure of `task`. Call it in a catch block.
-  static Failure current(Index task);
-  /// Throws InputError, Cancelled or std::runtime_error, as the status calls for.
-  [[noreturn]] void raise() const;
-
-  void fields(auto& archive) { archive(task, status, message); }
-};
-
-/// What has happened since the last report.
+/// What a rank's tasks have produced since its last report.
 struct Report {
   struct Result {
     Index task = 0;
@@ -46,7 +29,7 @@ struct Report {
     void fields(auto& archive) { archive(task, bytes); }
   };
 
-  Index finished = 0;  ///< Tasks that ran, failed or were passed over after a failure.
+  Index finished = 0;  ///< The number of tasks that ran, failed or were skipped after a failure.
   std::vector<Result> results;
   std::optional<Failure> failure;
 
@@ -57,12 +40,12 @@ struct Report {
 class TaskPool {
  public:
   TaskPool(Task task, Index sum_count) : task_(std::move(task)), sums_(sum_count) {}
-  /// Makes a pool that could not start its job, and so passes over every task.
+  /// Makes a pool that could not start its job, and so skips every task.
   TaskPool(Failure failure, Index sum_count) : sums_(sum_count), failure_(std::move(failure)) {}
 
-  /// Runs tasks on `threads` threads until `attend` returns false. The calling thread is one of
-  /// them: it calls `attend` between its tasks, saying whether the queue is empty.
-  void work(int threads, const std::function<bool(bool idle)>& attend);
+  /// Runs tasks on `threads` threads until `poll` returns false. The calling thread is one of
+  /// them: it calls `poll` between its tasks, saying whether the queue is empty.
+  void work(int threads, const std::function<bool(bool idle)>& poll);
 
   /// Returns the sums over this rank's threads. They are complete once work() has returned.
   std::vector<std::int64_t>& sums() { return sums_; }
@@ -70,13 +53,13 @@ class TaskPool {
   void add(TaskRange range);
 
   /// Takes up to `most` consecutive tasks off the queue, for another rank to run. It takes none
-  /// that would be passed over.
+  /// that would be skipped after a failure.
   TaskRange remove(Index most);
 
   [[nodiscard]] Index queued() const;
 
-  /// Records a failure, here or elsewhere. Later tasks are passed over, but earlier ones still run,
-  /// so the failure that is finally reported is the first by number, at any rank count.
+  /// Records a failure of this rank or another. Later tasks are skipped, but earlier ones still
+  /// run, so the failure that is finally reported is the first by number, at any rank count.
   void fail(const Failure& failure);
 
   /// Returns the results since the last report. A failure is repeated in every later report.
@@ -86,20 +69,24 @@ class TaskPool {
   static bool in_task();
 
  private:
+  /// Takes up to `most` consecutive tasks off the queue. The caller must hold the mutex.
   TaskRange pop(Index most);
+
+  /// Runs or skips the next task, and returns false if there is none. With `wait`, it blocks until
+  /// there is one or the pool is closed.
   bool run_next(std::span<std::int64_t> sums, bool wait);
 
   Task task_;
   std::vector<std::int64_t> sums_;
 
-  mutable std::mutex mutex_;
+  mutable std::mutex mutex_;  ///< Guards the members below, and sums_ during work().
   std::condition_variable changed_;
   std::deque<TaskRange> queue_;
   Index queued_ = 0;
   Index finished_ = 0;
   std::vector<Report::Result> results_;
   std::optional<Failure> failure_;
-  bool closed_ = false;
+  bool closed_ = false;  ///< Set when the thread that called work() is done; the others then stop.
 };
 
 }  // namespace prospect

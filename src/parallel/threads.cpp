@@ -12,6 +12,7 @@
 namespace prospect {
 namespace {
 
+/// The helper threads of one calling thread. They sleep between calls of run().
 class ThreadPool {
  public:
   ThreadPool() = default;

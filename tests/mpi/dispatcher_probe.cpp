@@ -21,14 +21,14 @@ void pause(int milliseconds) {
 }
 
 bool on_worker = false;
-std::atomic<int> reader = 0;
+std::atomic<int> unpacks = 0;
 
 struct Numbers {
   std::vector<double> values;
 
   void fields(auto& archive) {
     archive(values);
-    if (archive.kUnpacking) ++reader;
+    if (archive.kUnpacking) ++unpacks;
   }
 };
 
@@ -39,7 +39,7 @@ struct Add {
   void add(Index task, Sums sums) const { sums.add(task % 2, numbers->values[task]); }
 };
 
-/// A long result, by way of a dispatch within the task.
+/// Each task makes a nested dispatch, and returns a result that needs a long message.
 struct Nest {
   static constexpr std::string_view kName = "nest";
   Shared<Numbers> numbers;
@@ -55,14 +55,14 @@ struct Witness {
   static constexpr std::string_view kName = "witness";
   struct Account {
     pid_t process;
-    int reader;
+    int unpacks;
     double cpu_seconds;
   };
   Shared<Numbers> numbers;
   void fields(auto& archive) { archive(numbers); }
   [[nodiscard]] static Account run(Index /*task*/) {
     pause(10);
-    return {getpid(), reader, static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
+    return {getpid(), unpacks, static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
   }
 };
 
@@ -81,37 +81,37 @@ struct Fail {
   }
 };
 
-/// Reads a row of a slab, and says what memory it lies in.
+/// Sums a row of a matrix, and says whether the matrix lies in shared memory.
 struct Peek {
   static constexpr std::string_view kName = "peek";
-  SharedMatrix slab;
-  void fields(auto& archive) { archive(slab); }
+  SharedMatrix matrix;
+  void fields(auto& archive) { archive(matrix); }
   [[nodiscard]] std::array<double, 2> run(Index task) const {
     pause(2);
     std::ifstream maps("/proc/self/maps");
-    const auto address = reinterpret_cast<std::uintptr_t>(slab->data());
+    const auto address = reinterpret_cast<std::uintptr_t>(matrix->data());
     bool common = false;
     for (std::string line; std::getline(maps, line);) {
       const bool holds = std::stoull(line, nullptr, 16) <= address &&
                          address < std::stoull(line.substr(line.find('-') + 1), nullptr, 16);
       common = common || (holds && line.find("rw-s") != std::string::npos);
     }
-    return {slab->row(task).sum(), common ? 1.0 : 0.0};
+    return {matrix->row(task).sum(), common ? 1.0 : 0.0};
   }
 };
 
-void show_slabs(Dispatcher& dispatcher) {
+void show_published(Dispatcher& dispatcher) {
   dispatcher.start_meter();
   fmt::print("sum,common,bytes,tasks\n");
-  for (const double value : {1, 2, 3}) {  // Each is vacated once the next has come.
-    const SharedMatrix slab = dispatcher.publish(Matrix::Constant(100, 2000, value));
+  for (const double value : {1, 2, 3}) {  // Each matrix is freed when the next is published.
+    const SharedMatrix matrix = dispatcher.publish(Matrix::Constant(100, 2000, value));
     try {
       if (value == 2) dispatcher.map(Fail{Fail::Where::kFromTask7}, 20);
     } catch (const InputError&) {
       dispatcher.read_meter();
     }
     std::array<double, 4> seen{};
-    for (const auto& [sum, common] : dispatcher.map(Peek{slab}, 100))
+    for (const auto& [sum, common] : dispatcher.map(Peek{matrix}, 100))
       seen = {seen[0] + sum, seen[1] + common};
     for (const RankUsage& rank : dispatcher.read_meter()) {
       seen[2] += rank.usage.back().bytes;
@@ -146,13 +146,13 @@ void show_workers(Dispatcher& dispatcher, const Shared<Numbers>& numbers) {
   for (const auto& seen : dispatcher.map(Witness{numbers}, 100))
     before[seen.process] = seen.cpu_seconds;
   pause(1000);
-  int most_arrivals = 0;
+  int most_unpacks = 0;
   double most_cpu = 0;
   for (const auto& seen : dispatcher.map(Witness{numbers}, 100)) {
-    most_arrivals = std::max(most_arrivals, seen.reader);
+    most_unpacks = std::max(most_unpacks, seen.unpacks);
     most_cpu = std::max(most_cpu, seen.cpu_seconds - before[seen.process]);
   }
-  fmt::print("processes,reader,cpu\n{},{},{}\n", before.size(), most_arrivals, most_cpu);
+  fmt::print("processes,unpacks,cpu\n{},{},{}\n", before.size(), most_unpacks, most_cpu);
 }
 
 void probe(std::string_view what, int threads) {
@@ -164,7 +164,7 @@ void probe(std::string_view what, int threads) {
   for (int i = 1; i <= 5000; ++i) values.values.push_back(1.0 / i / i);
   const auto numbers = share(std::move(values));
   if (what == "workers") return show_workers(dispatcher, numbers);
-  if (what == "slabs") return show_slabs(dispatcher);
+  if (what == "published") return show_published(dispatcher);
   if (what == "failures") show_failures(dispatcher);
   show_results(dispatcher, numbers);
 }

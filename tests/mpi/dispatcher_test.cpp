@@ -37,12 +37,12 @@ TEST(Dispatcher, AFailureAnywhereReachesTheMasterAndLeavesTheRanksUsable) {
 TEST(Dispatcher, EveryRankWorksGetsSharedValuesOnceAndSleepsWhenIdle) {
   const std::string seen = probe("workers", 3, 1);
   EXPECT_EQ(numbers(seen, "processes")[0], 3);
-  EXPECT_EQ(numbers(seen, "reader")[0], 1);
+  EXPECT_EQ(numbers(seen, "unpacks")[0], 1);
   EXPECT_LT(numbers(seen, "cpu")[0], 0.3);  // Spinning through the idle second would take 0.5 to 1.
 }
 
-TEST(Dispatcher, APublishedSlabLiesInCommonMemoryAndIsNotSentAgain) {
-  const std::string seen = probe("slabs", 3, 1);
+TEST(Dispatcher, APublishedMatrixLiesInSharedMemoryAndIsNotSentAgain) {
+  const std::string seen = probe("published", 3, 1);
   EXPECT_THAT(numbers(seen, "sum"), testing::ElementsAre(2e5, 4e5, 6e5));
   EXPECT_THAT(numbers(seen, "common"), testing::Each(100));
   EXPECT_THAT(numbers(seen, "tasks"), testing::Each(100));

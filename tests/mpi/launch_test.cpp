@@ -26,7 +26,8 @@ TEST(Launch, ASingleTaskDoesNotStartMpi) {
 TEST(Launch, WithoutSharedWindowsEachRankGetsACopy) {
   for (const char* choice : {"OMPI_MCA_osc=ucx", "OMPI_MCA_osc=^sm"}) {
     const Outcome outcome =
-        Process(Words{choice} + launch("tests/dispatcher_probe", 3) + Words{"slabs", "1"}).wait();
+        Process(Words{choice} + launch("tests/dispatcher_probe", 3) + Words{"published", "1"})
+            .wait();
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_THAT(numbers(outcome.out, "sum"), testing::ElementsAre(2e5, 4e5, 6e5));
   }
