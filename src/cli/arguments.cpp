@@ -51,7 +51,7 @@ Arguments::Arguments(std::string command, const std::vector<std::string>& words,
                      const std::vector<OptionGroup>& groups,
                      const std::vector<std::string>& foreign)
     : command_(std::move(command)) {
-  // No abbreviations: an option added later would break the scripts that use them.
+  // Abbreviations are refused, as an option added later would break the scripts that use them.
   constexpr int kStyle = po::command_line_style::allow_long |
                          po::command_line_style::long_allow_adjacent |
                          po::command_line_style::long_allow_next;
@@ -110,6 +110,10 @@ void Arguments::read_config(const std::string& path, const std::vector<OptionGro
     if (!values_.contains(key)) places_.emplace(key, place);
   }
   values_.merge(from_file);  // Keeps what the command line gave.
+  // A flag that the file turns off counts as not given, so that it conflicts with no other option.
+  for (const auto& [name, place] : places_) {
+    if (find_option(groups, name)->value.empty() && !flag(name)) values_.erase(name);
+  }
 }
 
 std::string Arguments::with_places(const std::string& message) const {

@@ -17,7 +17,7 @@ struct Option {
   std::string name;
   std::string value;  ///< How the help shows its value: "FILE" for a path; empty for a flag.
   std::string help;
-  bool repeatable = false;
+  bool repeatable = false;  ///< Whether it may be given several times, with different values.
 };
 
 struct OptionGroup {
@@ -25,14 +25,17 @@ struct OptionGroup {
   std::vector<Option> options;
 };
 
-/// Every accessor throws InputError naming the option, its value and what would work.
+/// The operands and option values of one command. Options are named without their dashes. Every
+/// accessor throws InputError naming the option, its value and what would work.
 class Arguments {
  public:
-  /// A --config file may also hold the keys in `foreign`, which other commands read.
+  /// Parses the words after the command's name, and then any --config file. That file may also hold
+  /// the keys in `foreign`, which belong to other commands and are ignored.
   Arguments(std::string command, const std::vector<std::string>& words,
             const std::vector<OptionGroup>& groups, const std::vector<std::string>& foreign);
 
-  /// Takes options that a calling program has parsed. Their paths may name `held` tables.
+  /// Takes options that a calling program, such as the Python package, has parsed. A path among
+  /// them may name one of the `held` tables, which are in memory.
   Arguments(std::string command, std::vector<std::string> operands,
             std::map<std::string, std::vector<std::string>> values,
             std::weak_ptr<const HeldTables> held)
@@ -44,7 +47,7 @@ class Arguments {
 
   [[nodiscard]] const std::weak_ptr<const HeldTables>& held() const { return held_; }
 
-  /// Returns the words that are no options.
+  /// Returns the positional arguments.
   [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
 
   /// Returns the only operand, and throws unless there is exactly one. The help calls it `name`.
@@ -67,7 +70,7 @@ class Arguments {
   /// Returns the names that an option lists. On a command line, commas separate them.
   [[nodiscard]] std::vector<std::string> list(const std::string& name) const;
 
-  /// Returns the paths that the operand and the other options may name.
+  /// Returns the operands, and the values of every FILE option except `name`.
   [[nodiscard]] std::vector<std::string> files_besides(const std::string& name) const;
 
   /// Returns action(). If that throws an InputError which names an option from the --config file,
@@ -91,9 +94,9 @@ class Arguments {
   std::vector<std::string> operands_;
   std::map<std::string, std::vector<std::string>> values_;
   std::multimap<std::string, std::string> places_;  ///< "file:line" of each value from --config.
-  std::vector<std::string> file_options_;
+  std::vector<std::string> file_options_;  ///< The names of the options whose value is a FILE.
   std::weak_ptr<const HeldTables> held_;
-  bool parsed_ = false;
+  bool parsed_ = false;  ///< Whether a calling program gave the values, with lists already split.
 };
 
 /// Returns the groups, laid out for --help.

@@ -11,8 +11,8 @@
 namespace prospect {
 namespace {
 
-/// How the pool grows with the cores: as this power of their number.
-double growth(const Arguments& arguments) {
+/// Returns the exponent e of --weak: the pool has rows * cores^e rows.
+double weak_exponent(const Arguments& arguments) {
   return one_of<double>("weak", arguments.text("weak").value_or("none"),
                         {{"none", 0}, {"pairs", 0.5}, {"rows", 1}});
 }
@@ -34,7 +34,8 @@ Inputs bench_inputs(const Context& context) {
                              .value_or(generator->features);
   const double asked = static_cast<double>(
       arguments.count("rows", 2, kMostGeneratedValues / features).value_or(5000));
-  const Index rows = std::llround(asked * std::pow(context.dispatcher.cores(), growth(arguments)));
+  const Index rows =
+      std::llround(asked * std::pow(context.dispatcher.cores(), weak_exponent(arguments)));
   const Index labelled =
       arguments.count("labelled", 0, rows - 1).value_or(std::min<Index>(25, rows / 2));
 
@@ -69,12 +70,12 @@ void execute_bench(const Context& context) {
   Output output(arguments);
   check_destination(arguments, "checkpoint");
   const auto path = arguments.text("checkpoint");
-  // The wrong file is refused before the work.
+  // Opening the checkpoint here refuses a file of another kind before any work is done.
   if (path) static_cast<void>(Checkpoint(*path, FileKind::kScaling, {}, std::nullopt));
   const Index repeats = arguments.count("repeats", 1, 10'000).value_or(3);
 
   Timing timing = time_query(bench_inputs(context), repeats, context.dispatcher);
-  timing.weak = growth(arguments) > 0;
+  timing.weak = weak_exponent(arguments) > 0;
   write_timing(timing, output.csv());
   output.finish();
   if (!path) return;
@@ -95,10 +96,11 @@ Command bench_command() {
           "whole. Each call adds its timing to --checkpoint, which `prospect report` draws.\n",
           "mpirun -np 4 prospect bench --rows 50000 --search exhaustive --checkpoint scaling.h5",
           {{"Options",
-            {{"rows", "M", "of a synthetic table (default 5000)"},
+            {{"rows", "M", "how many rows a synthetic table has (default 5000)"},
              {"labelled", "N", "how many of them have a label (default 25)"},
-             {"features", "D", "features in all; those added are noise"},
-             {"weak", "WHAT", "scale the table, so that each core keeps as many `pairs` or `rows`"},
+             {"features", "D", "the total number of features; the extra ones are noise"},
+             {"weak", "WHAT",
+              "grow the table with the cores, keeping the `pairs` or the `rows` per core constant"},
              {"repeats", "R", "time this many queries, and keep the median (default 3)"},
              {"checkpoint", "FILE", "the HDF5 file that collects the timings"}}},
            table_options(),

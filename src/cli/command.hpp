@@ -28,9 +28,10 @@ struct Command {
   std::string summary;  ///< Its line in the list of commands.
   std::string details;
   std::string example;
-  std::vector<OptionGroup> options;  ///< They add to those that every command has.
+  std::vector<OptionGroup> options;  ///< Its own options; program.cpp adds the common ones.
   void (*run)(const Context&);
-  /// What USR1 asks for. It is kNone unless the command can be stopped and resumed.
+  /// The kind of stop that SIGUSR1 requests. It is kNone unless the command can be stopped and
+  /// resumed.
   Stop on_usr1 = Stop::kNone;
 
   [[nodiscard]] bool takes_strategy() const {

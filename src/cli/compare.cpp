@@ -2,7 +2,9 @@
 
 #include "base/text.hpp"
 #include "cli/loop.hpp"
+#include "cli/loop_options.hpp"
 #include "cli/shared_options.hpp"
+#include "cli/time_limit.hpp"
 #include "run/pair_experiment.hpp"
 
 namespace prospect {
@@ -85,7 +87,7 @@ void run_comparisons(const Context& context, Inputs& items, const std::vector<An
     for (const Index row : rows) csv << table.name_of(row);
     csv << entry.risk << entry.accuracy;
   };
-  conclude(context, drive(context, experiment, *oracle, options, output, write), options);
+  report_end(context, run_and_print(context, experiment, *oracle, options, output, write), options);
 }
 
 void write_standings(const Inputs& items, const Learner& learner, Output& output) {
@@ -136,9 +138,9 @@ Command compare_command() {
   std::vector<OptionGroup> options = loop_options(
       {{"pairs", "FILE", "the judgements so far: columns winner and loser; repeatable", true},
        {"pending", "FILE", "earlier output whose judgements are not back yet; repeatable", true},
-       {"rank", "", "rank every item instead"},
-       {"utility-column", "NAME", "a column of true utilities, which is no feature"},
-       {"replay", "", "run the whole loop, and judge by that column"}});
+       {"rank", "", "print a ranking of all items instead of the next pair"},
+       {"utility-column", "NAME", "a column of true utilities; it is not used as a feature"},
+       {"replay", "", "run the whole loop, and judge each pair by --utility-column"}});
   options.insert(options.end(),
                  {leave_out(table_options(), {"label-column", "classes", "labels", "unlabelled"}),
                   leave_out(model_options(), {"mean", "cost-fp", "cost-fn", "cost-matrix"}),

@@ -8,7 +8,7 @@
 namespace prospect {
 namespace {
 
-/// The contents of a quoted string, or of a list of them, if nothing but a comment follows.
+/// Returns the contents of a quoted string, or of a list of them, if nothing but a comment follows.
 std::optional<std::string> without_quotes(std::string_view text) {
   std::string value;
   while (text.starts_with('"') || text.starts_with('\'')) {
@@ -24,7 +24,8 @@ std::optional<std::string> without_quotes(std::string_view text) {
   return {};
 }
 
-/// Whether the quotes in `written` enclose a whole command line, and not the path of a program.
+/// Returns whether the quotes in `written` enclose a whole command line, and not the path of a
+/// program.
 bool encloses_command_line(std::string_view written, const std::string& inside) {
   std::error_code ignored;
   const std::string_view after = trim(written.substr(std::min(inside.size() + 2, written.size())));
@@ -32,11 +33,13 @@ bool encloses_command_line(std::string_view written, const std::string& inside) 
          inside.find_first_of("$`") > inside.find(' ') && !std::filesystem::exists(inside, ignored);
 }
 
-bool takes_users_names(const Option& option) {
+/// Returns whether the option's value is free text, such as the name of a file, column or class.
+bool takes_free_text(const Option& option) {
   return option.value == "FILE" || option.value == "FOLDER" || option.value == "TEXT" ||
          option.value.starts_with("A,B") || option.name.ends_with("-column");
 }
 
+/// Returns whether the option's value is one of a fixed set of words.
 bool takes_keyword(const Option& option) {
   return option.value == "HOW" || option.value == "WHAT" || option.value == "FORM" ||
          option.name == "kernel";
@@ -56,7 +59,7 @@ std::string config_value(const Option& option, std::string_view written) {
   if (option.value == "COMMAND" || option.name == "command")
     return inside && encloses_command_line(written, *inside) ? *inside : std::string(written);
   // A value with = in it is a strategy with its settings, which may include a command.
-  const bool is_text = takes_users_names(option) || written.find('=') < written.find_first_of("#;");
+  const bool is_text = takes_free_text(option) || written.find('=') < written.find_first_of("#;");
   const std::size_t comment = is_text ? std::min(written.find("  #"), written.find("\t#"))
                                       : std::min({written.find(" #"), written.find("\t#"),
                                                   written.find(" ;"), written.find("\t;")});

@@ -14,9 +14,9 @@ std::string config_key(std::string_view written);
 /// Returns the option's value, without the quotes around it and the comment after it. A keyword,
 /// such as a kernel's name, is put in lower case.
 ///
-/// A comment starts at a `#` or `;` that follows a blank. A name of the user's own may contain that
-/// too, as "Total # of cases" does, so after such a name a comment takes `#` and two blanks or a
-/// tab before it. A shell command is left to the shell, which has its own quotes and comments.
+/// A comment starts at a `#` or `;` that follows a blank. The name of a column, class or file may
+/// contain those too, as "Total # of cases" does, so after such a value a comment starts only at a
+/// `#` that follows two blanks or a tab. A shell command keeps its own quotes and comments.
 std::string config_value(const Option& option, std::string_view written);
 
 }  // namespace prospect

@@ -12,11 +12,11 @@
 namespace prospect {
 namespace {
 
-/// A process has one standard error. The mutex guards it, and every Console's Progress.
+/// The state of standard error, which all Consoles share. The mutex also guards their Progress.
 struct Screen {
   std::mutex mutex;
   bool terminal = isatty(STDERR_FILENO) != 0;
-  bool line_shown = false;
+  bool line_shown = false;  ///< Whether a progress line is on the terminal, and needs erasing.
 };
 
 Screen& screen() {
@@ -24,7 +24,7 @@ Screen& screen() {
   return one;
 }
 
-/// A failure to show progress is no reason to stop the work.
+/// Writes to standard error. A failure is ignored, as it is no reason to stop the work.
 void emit(const std::string& text) { static_cast<void>(std::fputs(text.c_str(), stderr)); }
 
 std::size_t terminal_width() {
@@ -56,7 +56,7 @@ std::unique_lock<std::mutex> Console::hold_screen() {
 void Console::start_progress() {
   if (quiet_) return;
   progress_.emplace(screen().terminal, wall_seconds());
-  drawer_ = std::jthread([this](const std::stop_token& stop) {
+  progress_thread_ = std::jthread([this](const std::stop_token& stop) {
     std::condition_variable_any pause;
     std::unique_lock lock(screen().mutex);
     const auto stopped = [&] { return stop.stop_requested(); };
@@ -65,7 +65,7 @@ void Console::start_progress() {
 }
 
 void Console::stop_progress() {
-  drawer_ = {};
+  progress_thread_ = {};
   hold_screen();
 }
 

@@ -11,7 +11,7 @@ namespace prospect {
 class Console {
  public:
   Console() = default;
-  /// Makes a console that hands its notes on, and does not write them.
+  /// Makes a console that passes its notes to `receiver` instead of writing them.
   explicit Console(Notes receiver) : receiver_(std::move(receiver)) {}
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
@@ -25,7 +25,7 @@ class Console {
     return [this](const std::string& text) { note(text); };
   }
 
-  /// Writes such a line even if the console is quiet.
+  /// Writes a line that starts with "prospect: ", even if the console is quiet.
   void error(const std::string& text);
 
   /// Writes the text unchanged, even if quiet. If it ends within a line, as a prompt does, no
@@ -42,16 +42,17 @@ class Console {
                 std::string_view detail = {});
 
   /// Takes the progress line off the screen for as long as the lock is held. Standard output may be
-  /// the same screen, so whatever writes to either holds this.
+  /// the same screen, so whatever writes to either must hold this lock.
   static std::unique_lock<std::mutex> hold_screen();
 
  private:
+  /// Writes the progress line if one is due. The caller must hold the screen's mutex.
   void draw();
 
   Notes receiver_;
   bool quiet_ = false;
   std::optional<Progress> progress_;  ///< It is empty while a prompt waits for its answer.
-  std::jthread drawer_;
+  std::jthread progress_thread_;
 };
 
 }  // namespace prospect

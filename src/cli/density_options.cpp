@@ -13,26 +13,32 @@
 namespace prospect {
 
 std::vector<OptionGroup> density_options(std::vector<OptionGroup> own) {
-  own.push_back(
-      parameter_options({"The model",
-                         {{"model", "NAME", "one of those above"},
-                          {"cost-fp", "C", "the cost of calling a true 0 \"1\" (default 1)"},
-                          {"cost-fn", "C", "of calling a true 1 \"0\" (default 1; strata: 10)"}}},
-                        density::ModelSpec::catalogue()));
+  own.push_back(parameter_options(
+      {"The model",
+       {{"model", "NAME", "one of the models listed above"},
+        {"cost-fp", "C", "the cost of calling a true 0 \"1\" (default 1)"},
+        {"cost-fn", "C", "the cost of calling a true 1 \"0\" (default 1; strata: 10)"}}},
+      density::ModelSpec::catalogue()));
   own.push_back(
       {"The method",
        {{"candidates", "FILE", "choose among these queries instead of the model's own"},
-        {"risk", "HOW", "joint (default), or label-average as in the thesis's main text"},
+        {"risk", "HOW",
+         "joint (default), or label-average, which ignores what an input says about the "
+         "parameters"},
         {"criterion", "WHAT", "minimise the risk (default), or the posterior's entropy"},
-        {"posterior", "FORM", "auto (default), grid, particles, or refitted: gaussian, mixture"},
-        {"search", "HOW", "list (default), or optimise over all of the model's queries"},
+        {"posterior", "FORM",
+         "auto (default), grid or particles; or gaussian or mixture, which are refitted after each "
+         "record"},
+        {"search", "HOW",
+         "list (default) tries the candidates; optimise searches all of the model's queries"},
         {"plug-in", "", "predict outcomes from the posterior's mode alone"},
         {"plain", "", "use the general lookahead, not the model's shortcut"},
-        {"resolution", "N", "of a grid and its quadrature, along a side (default 200)"},
-        {"particles", "P", "without a grid (default 4096)"},
+        {"resolution", "N", "points along each side of a grid and its quadrature (default 200)"},
+        {"particles", "P", "the number of particles, where there is no grid (default 4096)"},
         {"outcome-nodes", "K",
          "without a quadrature: answers imagined for each query (default 400)"},
-        {"evaluation-nodes", "E", "and inputs at which decisions are judged (default 128)"}}});
+        {"evaluation-nodes", "E",
+         "without a quadrature: inputs at which decisions are judged (default 128)"}}});
   own.push_back({"The files", {encoding_option()}});
   return own;
 }

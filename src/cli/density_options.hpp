@@ -8,7 +8,7 @@
 
 namespace prospect {
 
-/// Returns `own`, and then the groups of options that all of them have.
+/// Returns `own`, and then the groups of options that every `density` command has.
 std::vector<OptionGroup> density_options(std::vector<OptionGroup> own);
 
 /// Returns a line of help for each registered model.
@@ -23,7 +23,7 @@ std::vector<density::Query> read_candidates(const Arguments& arguments, const Re
 /// Returns the posterior of the chosen model, given any --records.
 density::Posterior read_posterior(const Context& context, const Reading& reading);
 
-/// Notes the posterior's moments and the decision rule.
+/// Notes the posterior's moments and the decision rule, and warns if the particles are too few.
 void summarise(const density::Posterior& posterior, const density::Lookahead& lookahead,
                Console& console);
 

@@ -1,5 +1,6 @@
 #include "cli/density_options.hpp"
 #include "cli/loop.hpp"
+#include "cli/loop_options.hpp"
 #include "cli/shared_options.hpp"
 #include "run/density_experiment.hpp"
 #include "table/density_files.hpp"
@@ -32,7 +33,7 @@ void execute_density_run(const Context& context) {
     for (const double value : x) csv << value;
     csv << (y ? static_cast<double>(*y) : Entry::kUnknown) << entry.risk << entry.saving;
   };
-  conclude(context, drive(context, experiment, oracle, options, output, write), options);
+  report_end(context, run_and_print(context, experiment, oracle, options, output, write), options);
   summarise(experiment.posterior(), density::Step(experiment.posterior()).lookahead(),
             context.console);
 }
@@ -50,7 +51,8 @@ Command density_run_command() {
           "prospect density run --model high-low --oracle jobs/high_low_world.py --budget 30 "
           "--checkpoint run.h5",
           density_options(loop_options(
-              {{"records", "FILE", "known beforehand; in neither the history nor the budget"}})),
+              {{"records", "FILE",
+                "records known beforehand; they count in neither the history nor the budget"}})),
           execute_density_run,
           Stop::kSoon};
 }

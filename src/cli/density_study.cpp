@@ -5,7 +5,8 @@
 #include "base/option_values.hpp"
 #include "base/text.hpp"
 #include "cli/density_options.hpp"
-#include "cli/loop.hpp"
+#include "cli/output.hpp"
+#include "cli/runs_options.hpp"
 #include "cli/shared_options.hpp"
 #include "study/metrics.hpp"
 
@@ -70,7 +71,7 @@ Command density_study_command() {
                         {{"queries", "Q", "records in each run (default 30)"},
                          {"truth", "A,B",
                           "the world's parameters (default: drawn from the prior for each run)"},
-                         {"strategies", "A,B", "active, passive, or both (default)"}}},
+                         {"strategies", "A,B", "active, passive, or active,passive (default)"}}},
                        runs_options()}),
       execute_density_study,
       Stop::kNow};

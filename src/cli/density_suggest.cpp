@@ -1,6 +1,5 @@
-#include <fmt/format.h>
+#include <cmath>
 
-#include "base/text.hpp"
 #include "cli/density_options.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
@@ -20,13 +19,9 @@ void write_decisions(const density::Posterior& posterior, const std::string& pat
   for (const auto& mass : density::predict(setup, *posterior.cloud(),
                                            density::read_inputs(path, reading, setup, lines))) {
     const double p = mass[1] / (mass[0] + mass[1]);  // NaN where the model allows no such input.
-    csv << row << lines[row];
+    const double label = density::advantage(setup.costs(), mass) >= 0 ? 1 : 0;
+    (csv << row << lines[row] << p << (std::isnan(p) ? p : label)).end_row();
     ++row;
-    (csv << p
-         << (std::isnan(p)                                  ? p
-             : density::advantage(setup.costs(), mass) >= 0 ? 1.0
-                                                            : 0.0))
-        .end_row();
   }
 }
 
@@ -100,24 +95,24 @@ void execute_density_suggest(const Context& context) {
 }  // namespace
 
 Command density_suggest_command() {
-  return {
-      "density suggest",
-      "--model NAME",
-      "say which density to sample from next",
-      "For when one cannot choose the point. Prints the query's parameters and the risk\n"
-      "expected once its record is known. The posterior and the decision rule go to standard\n"
-      "error.\n\n" +
-          describe_models(),
-      "prospect density suggest --model strata --features 4 --records audit.csv",
-      density_options(
-          {{"Options",
-            {{"records", "FILE",
-              "so far: the query's parameters, then x (or x1, x2, ...) and y, empty if unlabelled"},
-             {"all", "", "score every candidate, best first"},
-             {"at", "FILE", "classify these inputs instead"},
-             {"summary", "FILE", "write each parameter's posterior mean, sd and mode as CSV"},
-             {"checkpoint", "FILE", "write an HDF5 file for report"}}}}),
-      execute_density_suggest};
+  return {"density suggest",
+          "--model NAME",
+          "say which density to sample from next",
+          "For when one cannot choose the point. Prints the query's parameters and the risk\n"
+          "expected once its record is known. The posterior and the decision rule go to standard\n"
+          "error.\n\n" +
+              describe_models(),
+          "prospect density suggest --model strata --features 4 --records audit.csv",
+          density_options(
+              {{"Options",
+                {{"records", "FILE",
+                  "the records so far: the query's parameters, then x (or x1, x2, ...) and y, "
+                  "empty if unlabelled"},
+                 {"all", "", "score every candidate, best first"},
+                 {"at", "FILE", "classify the inputs in this file instead of suggesting a query"},
+                 {"summary", "FILE", "write each parameter's posterior mean, sd and mode as CSV"},
+                 {"checkpoint", "FILE", "write an HDF5 file for `prospect report`"}}}}),
+          execute_density_suggest};
 }
 
 }  // namespace prospect

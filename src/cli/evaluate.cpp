@@ -60,7 +60,8 @@ void write_sample(const Context& context, const Table& pool, const Rows& open,
   for (const std::string& name : pool.kept_names)
     csv << (lowercase(name) == "label" ? "pool_" + name : shown_heading(name));
   csv.end_row();
-  // A further audit, from fewer rows, must not fall on the neighbours of the first.
+  // The seed depends on the number of open rows. Otherwise a further audit would draw the same
+  // positions from a shorter list, and so pick the neighbours of the first audit's rows.
   const std::uint64_t seed = stream_seed(read_seed(arguments), "open rows", std::ssize(open));
   for (const Index row : draw_audit(open, size, seed)) {
     file.row_cells(pool, row) << "";
@@ -75,6 +76,8 @@ void write_sample(const Context& context, const Table& pool, const Rows& open,
                   printable(path), size, open.size()));
 }
 
+/// Draws the first --audit file that does not exist yet. If they all exist, it measures the model
+/// on their labels.
 void evaluate_audit(const Context& context, Output& output) {
   const Arguments& arguments = context.arguments;
   const Notes notes = context.console.notes();
@@ -168,13 +171,14 @@ Command evaluate_command() {
       "not exist yet is drawn from the unlabelled rows, for you to fill in.\n",
       "prospect evaluate pool.csv --labels answers.csv --audit audit.csv",
       {{"Options",
-        {{"at", "FILE", "a labelled table"},
+        {{"at", "FILE", "measure on this labelled table"},
          {"audit", "FILE", "a random sample of the pool, with its labels; repeatable", true},
          {"audit-size", "N", "how many rows a new audit has (default 200)"},
-         {"allow-repeats", "", "rows of --at that equal a fitted one are other samples"},
+         {"allow-repeats", "", "accept rows of --at that equal a fitted row, as separate samples"},
          confidence_option(),
          {"width", "W",
-          "of the interval that is wanted (default 0.1); for the cost, times the greatest"},
+          "the interval width that more_labels aims for (default 0.1); for the cost, as a share of "
+          "the greatest cost"},
          {"report", "FILE", "also write a web page with a calibration plot and a confusion table"},
          checkpoint_option(),
          saved_model_option(),

@@ -10,7 +10,8 @@ namespace prospect {
 /// Throws unless the model has classes, which a regression with no threshold does not.
 void require_classes(bool has_classes);
 
-/// Reads the cells as the model's classes. Where its answers are numbers, they may be either.
+/// Reads the cells as the model's classes. If the model's answers are numbers, a cell may hold a
+/// number or a class.
 std::vector<Label> true_labels(const Context& context, const SavedModel& model, LabelCells cells,
                                bool decimal_commas);
 

@@ -24,8 +24,9 @@ void write_relevance(const Context& context, Inputs& inputs) {
   output.finish();
 }
 
-/// Returns comments on what the default model makes of a sample of the labels, unless the options
-/// leave it nothing to learn.
+/// Returns `#` comments that say which views and features the default model relies on, or "" if the
+/// options leave it nothing to learn. A classifier is fitted to at most `most_labels` of the
+/// labels.
 std::string default_model_comments(const Context& context, Inputs& inputs, Index most_labels) {
   Problem problem = inputs.take_problem();
   if (const Index known = std::ssize(inputs.labels);
@@ -42,7 +43,8 @@ std::string default_model_comments(const Context& context, Inputs& inputs, Index
       fmt::join(describe_reliance(model.fitted(), inputs.table.feature_names()), "\n# "));
 }
 
-/// Returns the most probable single process, with no warp, as options in the answer's own units.
+/// Fits unwarped regressions to the numeric answers, and returns the most probable one as the lines
+/// of a --config file, in the answers' own units.
 std::string surrogate_settings(const Context& context, const Inputs& inputs, Examples data) {
   const ModelOptions& model = inputs.options.model;
   const Numbers& numbers = inputs.numbers.value().numbers;
@@ -103,7 +105,8 @@ void execute_fit(const Context& context) {
   data.inputs = inputs.scaling().apply(std::move(data.inputs));
   if (inputs.learns_values()) {
     const std::string text = surrogate_settings(context, inputs, std::move(data));
-    return deliver(arguments, text + default_model_comments(context, inputs, options.most_labels));
+    return write_result(arguments,
+                        text + default_model_comments(context, inputs, options.most_labels));
   }
   if (data.distinct_classes() < 2) {
     throw InputError(
@@ -130,11 +133,11 @@ void execute_fit(const Context& context) {
   if (!model.length_scale.empty())
     text += fmt::format("length-scale = {}\n", fmt::join(model.length_scale, ","));
   if (model.pca > 0) text += fmt::format("pca = {}\n", model.pca);
-  // The mean has a sign, so the classes must have their order.
+  // The sign of the mean depends on which class is positive, so the file fixes their order.
   if (inputs.classes.guessed || arguments.text("classes")) {
     text += printable(fmt::format("classes = {}", fmt::join(inputs.classes.names, ","))) + '\n';
   }
-  deliver(arguments, text + default_model_comments(context, inputs, options.most_labels));
+  write_result(arguments, text + default_model_comments(context, inputs, options.most_labels));
 }
 
 }  // namespace

@@ -71,7 +71,7 @@ Command generate_command() {
           {{"Options",
             {{"rows", "M", "how many rows (default: as published)"},
              {"labelled", "N", "keep only this many labels (default: all)"},
-             {"features", "D", "features in all; those added are noise"},
+             {"features", "D", "the total number of features; the extra ones are noise"},
              {"labels", "FILE", "where the labels of a .npy table go (default NAME.labels.npy)"}}}},
           execute_generate};
 }

@@ -10,6 +10,7 @@ namespace prospect {
 
 class HistoryColumns {
  public:
+  /// Chooses the columns from the options in a run's identity.
   explicit HistoryColumns(const Identity& run);
 
   /// Returns `usual`, and then the headings of these columns.
@@ -17,7 +18,7 @@ class HistoryColumns {
 
   void write(const Entry& entry, CsvWriter& csv) const;
 
-  /// Writes the last figure that each column has.
+  /// Writes the last known value of each column.
   void write_latest(const History& history, CsvWriter& csv) const;
 
  private:

@@ -9,12 +9,14 @@
 
 #include "base/stop.hpp"
 #include "base/text.hpp"
+#include "cli/output.hpp"
 
 namespace prospect {
 namespace {
 
-/// The next line of standard input; empty at its end, or once the run is asked to stop. It polls,
-/// because a signal may reach another thread, or come just before a read would begin to wait.
+/// Returns the next line of standard input, or nothing at its end or after a request to stop. It
+/// polls, because a signal may reach another thread, or come just before a read would begin to
+/// wait.
 std::optional<std::string> read_reply() {
   std::string line;
   while (stop_requested() == Stop::kNone) {
@@ -30,8 +32,8 @@ std::optional<std::string> read_reply() {
   return {};
 }
 
-std::string introduce(const Inputs& inputs, const std::vector<std::size_t>& shown,
-                      const Question& question) {
+std::string describe_question(const Inputs& inputs, const std::vector<std::size_t>& shown,
+                              const Question& question) {
   constexpr std::size_t kMostShown = 20;
   const Table& table = inputs.table;
   const Index row = question.query.rows[0];
@@ -53,9 +55,9 @@ std::string introduce(const Inputs& inputs, const std::vector<std::size_t>& show
   if (question.recall) {
     return text + fmt::format(
                       "\nP({0}) = {1:.2f}. The search for {0} has found {2}, which is a recall of "
-                      "at least {3:.3f}.\n",
+                      "at least {3}.\n",
                       printable(question.shown_class), question.p, question.recall->found,
-                      std::floor(1000 * question.recall->established) / 1000);
+                      format_lower_bound(question.recall->established));
   }
   return text + fmt::format(
                     "\nP({}) = {:.2f}. A row's expected cost is {:.3g}; this label should save "
@@ -63,15 +65,18 @@ std::string introduce(const Inputs& inputs, const std::vector<std::size_t>& show
                     printable(question.shown_class), question.p, question.risk, question.saving);
 }
 
-std::optional<Reply> understand(const Classes& classes, std::string_view line, bool can_undo) {
+/// Returns the class or the command that a typed line names, or nothing if it names neither.
+std::optional<Reply> parse_reply(const Classes& classes, std::string_view line, bool can_undo) {
   using enum Reply::Kind;
   if (const auto value = classes.classify(line)) return Reply{kLabel, classes.names[*value]};
   const std::string word = lowercase(line);
   const auto is = [&](std::string_view command) {
-    // A first letter may be the start of a class's name instead.
-    const auto rival = [&](const std::string& name) { return lowercase(name).starts_with(word); };
+    // A command may be shortened to its first letter, unless a class's name starts with that too.
+    const auto starts_with_word = [&](const std::string& name) {
+      return lowercase(name).starts_with(word);
+    };
     return word == command ||
-           (word == command.substr(0, 1) && std::ranges::none_of(classes.names, rival));
+           (word == command.substr(0, 1) && std::ranges::none_of(classes.names, starts_with_word));
   };
   if (is("skip")) return Reply{kSkip};
   if (is("undo") && can_undo) return Reply{kUndo};
@@ -85,7 +90,7 @@ DirectOracle interactive_oracle(const Inputs& inputs, const std::vector<std::siz
                                 const std::vector<std::string>& skip_labels, Console& console) {
   const auto ask = [&inputs, shown, skip_labels, &console](const Question& question) {
     const Classes& classes = inputs.classes;
-    console.show(introduce(inputs, shown, question));
+    console.show(describe_question(inputs, shown, question));
     while (true) {
       console.show(fmt::format("{}, skip, {}or quit? ",
                                printable(fmt::format("{}", fmt::join(classes.names, ", "))),
@@ -96,7 +101,7 @@ DirectOracle interactive_oracle(const Inputs& inputs, const std::vector<std::siz
       const auto key = key_function(classes.matches_case());
       if (std::ranges::count(skip_labels, key(line), key) > 0)
         return Reply{Reply::Kind::kSkip, std::string(trim(line))};
-      if (const auto answer = understand(classes, trim(line), question.can_undo)) return *answer;
+      if (const auto answer = parse_reply(classes, trim(line), question.can_undo)) return *answer;
       console.show(
           fmt::format("{} is none of these. (--classes names the labels.)\n", quote(trim(line))));
     }

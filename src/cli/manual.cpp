@@ -7,8 +7,9 @@
 namespace prospect {
 namespace {
 
+/// Returns the text, escaped for roff. Each line starts with \&, so that none is read as a request.
 std::string roff(std::string_view text) {
-  std::string escaped = "\\&";  // No line of ours is a request.
+  std::string escaped = "\\&";
   for (const char c : text)
     escaped += c == '\\' ? "\\e" : c == '-' ? "\\-" : c == '\n' ? "\n\\&" : std::string(1, c);
   return escaped;

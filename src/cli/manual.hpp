@@ -1,4 +1,4 @@
-// The commands' own descriptions, in each form that a user may meet them in.
+// Turns the commands' descriptions into --help, the man page and shell completion.
 #pragma once
 
 #include "cli/command.hpp"

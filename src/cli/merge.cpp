@@ -25,7 +25,8 @@ Command merge_command() {
           "The parts are the checkpoints of one `study` or `density study`, made with --part.\n",
           "prospect merge part-*.h5 --checkpoint study.h5",
           {{"Options",
-            {{"checkpoint", "FILE", "gets the runs of all parts, besides any that it has"}}}},
+            {{"checkpoint", "FILE",
+              "the file to add the runs of all parts to; it keeps any that it has"}}}},
           execute_merge};
 }
 

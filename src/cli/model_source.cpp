@@ -13,13 +13,16 @@
 namespace prospect {
 namespace {
 
+/// The options that a saved model records, so that later tables are read as its pool was.
 constexpr std::array kColumnOptions = {"id-column", "label-column", "ignore"};
 
 bool gives_costs(const Arguments& arguments) {
   return arguments.text("cost-fp") || arguments.text("cost-fn") || arguments.text("cost-matrix");
 }
 
-/// The inputs as the run saw them. Of its options, only the costs may be overruled.
+/// Returns the inputs as the run of this checkpoint saw them. Its stored options become the
+/// defaults, and check_identity() refuses arguments that contradict them. The costs may be
+/// overridden.
 Inputs inputs_of_run(const Context& context, const Document& run, const std::string& path) {
   const bool anywhere = run.kind() == FileKind::kBoxRun;
   if (run.kind() != FileKind::kRun && run.kind() != FileKind::kStream && !anywhere) {
@@ -29,23 +32,21 @@ Inputs inputs_of_run(const Context& context, const Document& run, const std::str
   if (context.arguments.text("labels"))
     throw InputError("with --checkpoint the labels are the run's own; leave out --labels");
   Arguments arguments = context.arguments;
-  const bool repriced = gives_costs(arguments);
+  const auto stored = [&](const std::string& name) { return run.get_or(layout::option(name), ""); };
+  const bool learned_values = !stored("learn-from").empty();
   for (const Option& option : model_options().options) {
     if (option.name.starts_with("cost-") &&
         (option.value == "FILE" || arguments.text("cost-matrix")))
       continue;
-    if (const std::string value = run.get_or(layout::option(option.name), ""); !value.empty())
+    if (const std::string value = stored(option.name); !value.empty())
       arguments.set_default(option.name, value);
   }
   for (const char* name : {"threshold", "positive", "goal", "noise-variance"}) {
-    const std::string value = run.get_or(layout::option(name), "");
-    if (!value.empty() && !run.get_or(layout::option("learn-from"), "").empty())
+    if (const std::string value = stored(name); learned_values && !value.empty())
       arguments.set_default(name, value);
   }
-  arguments.set_default(
-      "learn-from", run.get_or(layout::option("learn-from"), "").empty() ? "classes" : "values");
-  if (!run.get_or(layout::option("match-case"), "").empty())
-    arguments.set_default("match-case", "true");
+  arguments.set_default("learn-from", learned_values ? "values" : "classes");
+  if (!stored("match-case").empty()) arguments.set_default("match-case", "true");
   Sources sources = anywhere ? Sources{.pool = "",
                                        .columns = read_columns(arguments),
                                        .cost_matrix = arguments.text("cost-matrix"),
@@ -59,22 +60,24 @@ Inputs inputs_of_run(const Context& context, const Document& run, const std::str
   const Options options = read_options(arguments);
   sources.numbers = read_number_options(arguments, options, context.console.notes());
   Inputs inputs = load_inputs(sources, options, context.console.notes());
-  if (!repriced && run.has(layout::kCosts)) inputs.costs = load_costs(run);
+  if (!gives_costs(context.arguments) && run.has(layout::kCosts)) inputs.costs = load_costs(run);
 
   Identity identity = identify(inputs.options);
   for (const char* free : {"cost-fp", "cost-fn", "batch", "seed"})
     identity.erase(layout::option(free));
-  if (!inputs.learns_values()) identity.erase(layout::option("goal"));  // It only chose the rows.
+  // For a classifier, the goal decided which rows were bought, and has no effect on the model.
+  if (!inputs.learns_values()) identity.erase(layout::option("goal"));
   identity[layout::option("learn-from")] = inputs.learns_values() ? "values" : "";
   if (!anywhere) identity[layout::input("features")] = inputs.features_fingerprint;
   check_identity(run, path, identity);
   return inputs;
 }
 
-/// Returns the run's learner, with the labels too that it had saved and not yet learned. They may
-/// add to the classes.
+/// Restores the run's learner, and tells it the labels that the run had saved but not yet learned.
+/// Those may add to `inputs.classes`.
 Learner learner_of_run(const Context& context, const Document& run, Inputs& inputs) {
-  // The strategy may have implied --relevance. One of another program's own cannot have.
+  // The run's strategy is restored because it may have implied --relevance. A strategy that another
+  // program registered is unknown here, and cannot have implied it.
   const auto& strategy = run.get(layout::option("strategy"));
   if (StrategySpec::catalogue().has(strategy)) inputs.options.strategy = strategy;
   Learner learner = run.kind() == FileKind::kStream
@@ -100,7 +103,7 @@ Learner learner_of_run(const Context& context, const Document& run, Inputs& inpu
 
 Option checkpoint_option() {
   return {"checkpoint", "FILE",
-          "use the labels, model and costs of this run; after --anywhere, POOL may be left out"};
+          "use the labels, model and costs of this run; a run with --anywhere needs no POOL"};
 }
 
 Option saved_model_option() {
@@ -131,7 +134,7 @@ SavedModel LabelledPool::take_model() {
 
 SavedModel LabelledPool::model_of(const Learner& learner) const {
   SavedModel model = saved_model_of(inputs_, learner, context_.arguments);
-  // A run that learned only classes has still read numbers.
+  // A run that learned only classes may still have had a threshold, which the model must record.
   if (const auto threshold =
           run_ ? parse_number(run_->get_or(layout::option("threshold"), "")) : std::nullopt;
       threshold && !inputs_.learns_values()) {

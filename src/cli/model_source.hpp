@@ -19,14 +19,14 @@ class LabelledPool {
 
   [[nodiscard]] const Inputs& inputs() const { return inputs_; }
 
-  /// Returns the learner, which takes the features from the inputs. So only one of these two
-  /// functions may be called, and only once.
+  /// Returns the learner. It moves the features out of the inputs, so only one of take_learner()
+  /// and take_model() may be called, and only once.
   Learner take_learner();
 
-  /// Returns the learner's model, with the pool's rate of repeats.
+  /// Returns the learner's model, with the share of the pool's rows that repeat a fitted one.
   SavedModel take_model();
 
-  /// Returns the model of a learner of these inputs, without that rate.
+  /// Returns the model of the learner from take_learner(), without the share of repeated rows.
   [[nodiscard]] SavedModel model_of(const Learner& learner) const;
 
  private:
@@ -35,21 +35,21 @@ class LabelledPool {
   Inputs inputs_;
 };
 
-/// Returns the model of a learner of those inputs, with the arguments that name columns. It lacks
-/// the pool's rate of repeats.
+/// Returns the model of a learner that was made from `inputs`. It records the options that name
+/// columns, and leaves SavedModel::repeats unset.
 SavedModel saved_model_of(const Inputs& inputs, const Learner& learner, const Arguments& arguments);
 
 /// Returns the rows of its pool that a learner has fitted. There are none if its queries are
 /// points.
 Rows fitted_rows(const Learner& learner);
 
-/// Reads --model, and gives it any costs that the options have.
+/// Reads --model. Any costs in the options replace the saved ones.
 SavedModel read_saved_model(const Context& context);
 
 /// Returns the options under which a table is read for the model.
 TableOptions columns_for_model(const SavedModel& model, Arguments arguments);
 
-/// Predicts a table that was read like the model's pool, and takes its features.
+/// Predicts a table that was read like the model's pool, and moves the features out of it.
 Predictions predict_table(const SavedModel& model, Table& table, const Notes& notes);
 
 }  // namespace prospect

@@ -12,7 +12,7 @@ namespace prospect {
 namespace {
 
 /// Returns the checkpoint, if it is of a run that has bought a label.
-std::optional<Document> begun_run(const Arguments& arguments) {
+std::optional<Document> checkpoint_with_labels(const Arguments& arguments) {
   const std::optional<std::string> path = arguments.text("checkpoint");
   if (!path || peek_file(*path, 1).empty()) return {};
   Document stored = read_checkpoint(*path);
@@ -22,7 +22,8 @@ std::optional<Document> begun_run(const Arguments& arguments) {
   return {};
 }
 
-/// Hyperparameters with no noise are those of a classifier's latent function.
+/// Returns whether the options allow a model of the numbers themselves. Hyperparameters that are
+/// given without --noise-variance are those of a classifier's latent function, and so rule it out.
 bool suits_values(const Options& options) {
   const ModelOptions& model = options.model;
   return options.goal == GoalKind::kRegress || model.noise_variance ||
@@ -37,14 +38,17 @@ OptionGroup number_options() {
       "The goal, and answers that are numbers",
       {{"threshold", "X", "the labels and the oracle's answers are numbers, positive from X up"},
        {"positive", "WHICH",
-        "above (default) or below the threshold; or the class that --goal find seeks"},
+        "which side of the threshold is positive: above (default) or below; or the class that "
+        "--goal find seeks"},
        {"goal", "GOAL",
         "classify (default); find, the most positives; or regress, the least squared error"},
        {"learn-from", "WHAT",
         "values (default), or classes: only each number's side of the threshold"},
        {"noise-variance", "V",
-        "of an answer; with it, --signal-variance and --mean are in the answer's units"},
-       {"weight-column", "NAME", "the weight of each target, as in an importance sample"},
+        "the variance of an answer's noise; with it, --signal-variance and --mean are in the "
+        "answer's units"},
+       {"weight-column", "NAME",
+        "the column with each target's weight, as in an importance sample"},
        {"draws", "N",
         "how many targets are drawn from the distributions of --bounds (default 65536)"}}};
 }
@@ -59,7 +63,7 @@ std::optional<NumberOptions> read_number_options(const Arguments& arguments, con
   read.draws = arguments.count("draws", 100, 100'000'000).value_or(BoxSpace::kDraws);
   const bool numeric = read.numbers.threshold || options.goal == GoalKind::kRegress;
   const std::optional<std::string> source = arguments.text("learn-from");
-  const std::optional<Document> run = numeric ? begun_run(arguments) : std::nullopt;
+  const std::optional<Document> run = numeric ? checkpoint_with_labels(arguments) : std::nullopt;
   read.from_values =
       source ? one_of<bool>("learn-from", *source, {{"values", true}, {"classes", false}})
       : run  ? !run->get_or(layout::option("learn-from"), "").empty()
@@ -84,6 +88,8 @@ std::optional<NumberOptions> read_number_options(const Arguments& arguments, con
     notes(
         "with these options the model sees only each number's side of the threshold; "
         "docs/numbers.md says which allow more");
+  // Beside an oracle's numbers, numerals in the table may be classes. Under reading rules 1 they
+  // always were.
   using enum NumberOptions::Numerals;
   if (arguments.text("oracle") && read.numbers.threshold && source != "values")
     read.numerals = run && run->get(layout::kReadingRules) == 1 ? kClasses : kEither;

@@ -8,8 +8,9 @@ namespace prospect {
 
 OptionGroup number_options();
 
-/// Returns nothing unless the arguments say that answers are numbers. A run that has a checkpoint
-/// goes on learning from what it learned from.
+/// Returns nothing unless the arguments say that answers are numbers. Without --learn-from, a run
+/// that has bought labels keeps its choice between values and classes, and a new one learns from
+/// the values if its other options allow that.
 std::optional<NumberOptions> read_number_options(const Arguments& arguments, const Options& options,
                                                  const Notes& notes);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cerrno>
+#include <cmath>
 #include <cstdio>
 
 #include "base/text.hpp"
@@ -15,7 +16,7 @@ namespace prospect {
 
 void check_destination(const Arguments& arguments, const std::string& option) {
   const auto path = arguments.text(option);
-  if (!path) return;
+  if (!path || (option == "output" && *path == "-")) return;
   check_writable(*path);
   for (const std::string& other : arguments.files_besides(option)) {
     if (!same_file(*path, other)) continue;
@@ -32,10 +33,14 @@ void print(const std::string& text) {
   }
 }
 
-void deliver(const Arguments& arguments, const std::string& text) {
+void write_result(const Arguments& arguments, const std::string& text) {
   const std::string path = arguments.text("output").value_or("-");
   if (path == "-") return print(text);
   write_file(path, {text});
+}
+
+std::string format_lower_bound(double bound) {
+  return fmt::format("{:.3f}", std::floor(1000 * bound) / 1000);
 }
 
 std::vector<std::string> class_headings(const Classes& classes) {

@@ -1,3 +1,4 @@
+// Writes the results of commands, to standard output or to files.
 #pragma once
 
 #include <optional>
@@ -13,14 +14,17 @@ namespace prospect {
 struct Table;
 
 /// Throws InputError if writing the file that `option` names would fail, or would replace a file
-/// that the command reads or writes for another purpose.
+/// that the command reads or writes for another purpose. `--output -` names no file.
 void check_destination(const Arguments& arguments, const std::string& option);
 
 /// Writes to standard output, and throws if that fails.
 void print(const std::string& text);
 
-/// Writes a result that is no table to --output, or else prints it.
-void deliver(const Arguments& arguments, const std::string& text);
+/// Writes a result that is not a table to --output, or else prints it.
+void write_result(const Arguments& arguments, const std::string& text);
+
+/// Returns a lower bound with three decimals. It is rounded down, so that it stays a bound.
+std::string format_lower_bound(double bound);
 
 /// With more than two classes, these give a column p_NAME for each: its heading, and its cell.
 std::vector<std::string> class_headings(const Classes& classes);
@@ -41,22 +45,22 @@ class Output {
   CsvWriter& row_headings(const Table& table);
   CsvWriter& row_cells(const Table& table, Index row);
 
-  /// Writes a heading for each parameter, and then the `ours`. If one of those has the same name as
-  /// a parameter, it is printed as query_NAME.
+  /// Writes a heading for each parameter, and then the headings in `ours`. If one of those has the
+  /// same name as a parameter, it is printed as query_NAME.
   CsvWriter& point_headings(const std::vector<std::string>& parameters,
                             const std::vector<std::string>& ours);
 
   /// Shows the rows so far, if they go to standard output.
   void flush();
 
-  /// Does the same, or else moves them to a draft of the file, so that they need no memory.
+  /// Prints the rows so far, or appends them to a draft of the file, so that they need no memory.
   void spill();
 
   /// Prints the remaining rows, or writes the whole file.
   void finish();
 
  private:
-  std::optional<std::string> path_;
+  std::optional<std::string> path_;  ///< Empty for standard output.
   CsvWriter csv_;
   std::optional<FileWriter> file_;
 };

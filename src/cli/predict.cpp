@@ -1,7 +1,6 @@
 #include "cli/model_source.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
-#include "prospect/error.hpp"
 
 namespace prospect {
 namespace {

@@ -14,6 +14,7 @@
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "mpi/join.hpp"
+#include "parallel/failure.hpp"
 #include "prospect/error.hpp"
 #include "prospect/version.hpp"
 #include "run/call_supervisor.hpp"
@@ -33,8 +34,8 @@ std::vector<Command> commands() {
         {"Every command",
          {{"output", "FILE", "write the result here instead of to standard output"},
           {"config", "FILE", "read options from `key = value` lines; the command line wins"},
-          {"seed", "S", "of all random draws (default 0)"},
-          {"threads", "N", "for each rank (default: its share of the cores)"},
+          {"seed", "S", "the seed of all random draws (default 0)"},
+          {"threads", "N", "the number of threads on each rank (default: its share of the cores)"},
           {"quiet", "", "show no progress or notes"},
           {"help", "", "show this text"},
           {"version", "", "show the version"}}});
@@ -42,7 +43,7 @@ std::vector<Command> commands() {
   return all;
 }
 
-/// Makes one word of the command's name, which may have two and may follow `help`.
+/// Joins the two words of a command's name, as in `density run` or `help density run`, into one.
 std::vector<std::string> join_name(std::vector<std::string> words) {
   const std::size_t at = !words.empty() && words[0] == "help" ? 1 : 0;
   if (words.size() > at + 1 && words[at] == "density" && !words[at + 1].starts_with('-')) {
@@ -93,18 +94,19 @@ void run_command_line(std::vector<std::string> words, const std::vector<Command>
   });
 }
 
-/// Each step frees and takes the same arrays again. Handed back to the kernel in between, their
-/// page faults would cost a quarter of a query-density step, and most of the master's own time.
+/// Keeps glibc from returning freed memory to the kernel. Each step frees and allocates the same
+/// arrays again, and their page faults would cost a quarter of a query-density step, and most of
+/// the master's own time.
 void keep_freed_memory() {
 #ifdef __GLIBC__
   mallopt(M_MMAP_THRESHOLD, 32 * 1024 * 1024);
   mallopt(M_TRIM_THRESHOLD, 256 * 1024 * 1024);
-  mallopt(M_TOP_PAD, 64 * 1024 * 1024);  // Or other threads' heaps go back whole.
+  mallopt(M_TOP_PAD, 64 * 1024 * 1024);  // Without this, other threads' heaps are unmapped.
 #endif
 }
 
 /// Shows the exception being handled, and returns its exit code.
-int report(Console& console, const std::string& prefix = {}) {
+int report_failure(Console& console, const std::string& prefix = {}) {
   const Failure failure = Failure::current(0);
   console.stop_progress();
   console.error(prefix + failure.message);
@@ -127,7 +129,8 @@ int on_ranks(Console& console, const std::function<void(Dispatcher&)>& master) {
   } catch (...) {
     // A failed task reaches the master. What a worker throws is a fault in the exchange itself.
     const bool worker = network && network->rank() != 0;
-    const int status = report(console, worker ? fmt::format("rank {}: ", network->rank()) : "");
+    const int status =
+        report_failure(console, worker ? fmt::format("rank {}: ", network->rank()) : "");
     if (worker || (network && !network->in_step())) network->abort(status);
     return status;
   }
@@ -151,7 +154,7 @@ int run_program(int argc, const char* const* argv) {
       run_command_line(words, all, dispatcher, console);
     });
   } catch (...) {
-    return report(console);
+    return report_failure(console);
   }
 }
 

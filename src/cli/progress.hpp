@@ -17,8 +17,8 @@ class Progress {
   /// No line is due in the first seconds after `now`.
   Progress(bool terminal, double now) : terminal_(terminal), began_(now), shown_(now) {}
 
-  /// Records how far a step is, and closes its parts. It is closed too once `done` reaches `total`.
-  /// A total of 0 is unknown.
+  /// Records how far the step `what` is, and closes the steps nested in it. The step itself closes
+  /// once `done` reaches `total`. A total of 0 means that it is unknown.
   void report(std::string_view what, Index done, Index total, std::string_view detail, double now);
 
   /// Returns the line if one is due: always on a terminal, and for a log ever more rarely, in the
@@ -28,10 +28,10 @@ class Progress {
  private:
   struct Step {
     std::string what;
-    Index first_done;
+    Index first_done;  ///< The first `done` reported, from which the pace is measured.
     double began;
     Index done;
-    double advanced;  ///< This is when `done` last rose.
+    double advanced;  ///< The time at which `done` last rose.
     Index total = 0;
     std::string detail{};
 
@@ -40,8 +40,8 @@ class Progress {
 
   bool terminal_;
   double began_;
-  double shown_;
-  std::vector<Step> steps_;  ///< The outermost is first.
+  double shown_;             ///< The time at which the last line was due.
+  std::vector<Step> steps_;  ///< The open steps, outermost first.
 };
 
 }  // namespace prospect

@@ -38,7 +38,7 @@ std::string page_of(const Document& document, const std::string& path) {
 void execute_report(const Context& context) {
   check_destination(context.arguments, "output");
   const std::string& path = context.arguments.operand("results file");
-  deliver(context.arguments, page_of(read_checkpoint(path), path));
+  write_result(context.arguments, page_of(read_checkpoint(path), path));
 }
 
 }  // namespace

@@ -1,5 +1,3 @@
-#include "run/label_loop.hpp"
-
 #include <fmt/format.h>
 
 #include <cmath>
@@ -9,6 +7,7 @@
 #include "cli/history_columns.hpp"
 #include "cli/interactive.hpp"
 #include "cli/loop.hpp"
+#include "cli/loop_options.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "prospect/error.hpp"
@@ -19,9 +18,9 @@
 namespace prospect {
 namespace {
 
-/// Returns the cell for a labelled entry in a column of numbers. A class that is named by a numeral
-/// would be read back as that number, so it is written as an infinite one, which tells only its
-/// side.
+/// Returns the cell that --write-table gives a labelled entry in a column of numbers. If the entry
+/// has only a class, and that is named by a numeral, the name would be read back as a value. It is
+/// then written as inf or -inf, which tells only its side of the threshold.
 std::string number_cell(const Entry& entry, const Inputs& inputs) {
   std::optional<double> value = entry.crashed == 0 ? parse_answer(entry.detail) : std::nullopt;
   if (!value && !is_numeral(entry.label)) return entry.label;
@@ -32,8 +31,8 @@ std::string number_cell(const Entry& entry, const Inputs& inputs) {
   return text;
 }
 
-/// Returns whether the label column is one of numbers. Beside an oracle it is one of classes,
-/// unless it has a number already, or the options say so.
+/// Returns whether the label column holds numbers. With --oracle it holds classes, unless it has a
+/// number already or the options ask for numbers.
 bool holds_numbers(const Inputs& inputs) {
   return inputs.numbers &&
          (inputs.numbers->numerals == NumberOptions::Numerals::kNumbers ||
@@ -41,7 +40,7 @@ bool holds_numbers(const Inputs& inputs) {
 }
 
 /// Completes the options with what depends on the inputs.
-RunOptions for_inputs(RunOptions options, const Arguments& arguments, const Inputs& inputs) {
+RunOptions adapt_to_inputs(RunOptions options, const Arguments& arguments, const Inputs& inputs) {
   constexpr Index kMostCrashesInARow = 20;
   if (options.stopping.target_share_error && !(inputs.learns_values() && inputs.has_classes()))
     throw InputError(
@@ -55,7 +54,7 @@ RunOptions for_inputs(RunOptions options, const Arguments& arguments, const Inpu
     if (!inputs.has_classes() || inputs.classes.size() > 2)
       throw InputError("--on-crash positive needs two classes, or a --threshold");
     options.crash_label = inputs.classes.names[1];
-    options.retries_adapt = false;  // A passing fault must not become a label.
+    options.retries_adapt = false;  // Every retry is made, so a transient fault is no label.
     if (!arguments.text("max-failures")) options.most_failures = kMostCrashesInARow;
   }
   return options;
@@ -63,8 +62,8 @@ RunOptions for_inputs(RunOptions options, const Arguments& arguments, const Inpu
 
 /// Completes the options with the confidence and the audit. Throws InputError if the goal or the
 /// space does not suit them.
-AnswerOptions with_tests(AnswerOptions answers, const Context& context, GoalKind goal,
-                         bool anywhere) {
+AnswerOptions with_confidence_and_audit(AnswerOptions answers, const Context& context,
+                                        GoalKind goal, bool anywhere) {
   constexpr double kUsualAuditShare = 0.3;
   const Arguments& arguments = context.arguments;
   answers.confidence = read_confidence(arguments);
@@ -88,8 +87,8 @@ AnswerOptions with_tests(AnswerOptions answers, const Context& context, GoalKind
   return answers;
 }
 
-/// The labels known at the end, answers of --skip-label included. With --replay, only the labels
-/// that were bought are known.
+/// Returns each row's label at the end, answers of --skip-label included. With --replay, only the
+/// labels that were bought are known.
 std::vector<std::string> final_labels(const Inputs& inputs, bool replay, const History& history) {
   std::vector<std::string> labels = inputs.table.labels;
   const bool numeric = holds_numbers(inputs);
@@ -106,7 +105,7 @@ std::vector<std::string> final_labels(const Inputs& inputs, bool replay, const H
   return labels;
 }
 
-/// The kept columns that --show names.
+/// Returns the indices of the kept columns that --show names.
 std::vector<std::size_t> shown_columns(const Table& table, const TableOptions& asked) {
   std::vector<std::size_t> columns;
   for (std::size_t i = 0; i < table.kept_names.size(); ++i) {
@@ -147,7 +146,7 @@ void run_anywhere(const Context& context, Inputs& inputs, const AnswerOptions& a
     csv << (inputs.has_classes() ? entry.label : "") << entry.risk << entry.saving;
     columns.write(entry, csv);
   };
-  conclude(context, drive(context, experiment, oracle, options, output, write), options);
+  report_end(context, run_and_print(context, experiment, oracle, options, output, write), options);
 }
 
 void execute_run(const Context& context) {
@@ -155,9 +154,9 @@ void execute_run(const Context& context) {
   const RunOptions asked_for = read_run_options(context);
   const bool anywhere = read_anywhere(arguments);
   const Options learning = read_options(arguments);
-  const AnswerOptions answers =
-      with_tests(read_answer_options(arguments, {OracleKind::kInteractive, OracleKind::kReplay}),
-                 context, learning.goal, anywhere);
+  const AnswerOptions answers = with_confidence_and_audit(
+      read_answer_options(arguments, {OracleKind::kInteractive, OracleKind::kReplay}), context,
+      learning.goal, anywhere);
   const bool interactive = answers.oracle == OracleKind::kInteractive;
   Output output(arguments);
   std::optional<Output> written;
@@ -170,7 +169,7 @@ void execute_run(const Context& context) {
   sources.fingerprinted = true;
   sources.numbers = read_number_options(arguments, learning, context.console.notes());
   Inputs inputs = load_inputs(sources, learning, context.console.notes());
-  const RunOptions options = for_inputs(asked_for, arguments, inputs);
+  const RunOptions options = adapt_to_inputs(asked_for, arguments, inputs);
   if (anywhere) return run_anywhere(context, inputs, answers, options, output);
   const std::unique_ptr<PoolExperiment> experiment =
       !options.checkpoint.empty() && inputs.table.features.cols() == 2 &&
@@ -197,7 +196,7 @@ void execute_run(const Context& context) {
   };
   // A typed answer may yet be undone, so that history is printed at the end.
   const RunSummary summary =
-      drive(context, *experiment, *oracle, options, output, write, interactive);
+      run_and_print(context, *experiment, *oracle, options, output, write, interactive);
   if (written) {
     if (inputs.table.decimal_commas)
       written->csv() = CsvWriter(';');  // Its decimal commas stay readable.
@@ -205,7 +204,7 @@ void execute_run(const Context& context) {
                written->csv());
     written->finish();
   }
-  conclude(context, summary, options);
+  report_end(context, summary, options);
 }
 
 }  // namespace
@@ -215,18 +214,18 @@ Command run_command() {
       {{"replay", "", "hide the table's labels, and reveal each when it is asked for"},
        {"interactive", "", "ask at the terminal, starting from the table's labels"},
        {"on-crash", "HOW",
-        "avoid (default) queries like those whose calls fail, or count them as positive"},
+        "when a query's calls fail: avoid (default) similar queries, or count it as positive"},
        {"target-share-error", "E",
         "stop once the share of positives is known to this relative error"},
        {"write-table", "FILE", "at the end, write the table with the labels bought"}}));
-  options.push_back(
-      {"Establishing a result",
-       {{"target-recall", "R",
-         "find positives, and stop once this share of them is provably found"},
-        {"audit-share", "S",
-         "spend this share of the labels on random rows that measure the model"},
-        {"target-cost", "C", "stop once such an audit (default share 0.3) shows at most this cost"},
-        confidence_option()}});
+  options.push_back({"Establishing a result",
+                     {{"target-recall", "R",
+                       "find positives, and stop once this share of them is provably found"},
+                      {"audit-share", "S",
+                       "spend this share of the labels on random rows that measure the model"},
+                      {"target-cost", "C",
+                       "stop once an audit (default --audit-share 0.3) shows at most this cost"},
+                      confidence_option()}});
   options.insert(options.end(), {number_options(), choice_options(), anywhere_options(),
                                  table_options(), model_options(), strategy_options()});
   return {

@@ -14,12 +14,13 @@ namespace prospect {
 
 namespace {
 
-/// Only bald reads --about, so that option alone chooses it.
+/// Returns --strategy or its default. Only bald reads --about, so that option makes bald the
+/// default.
 std::string chosen_strategy(const Arguments& arguments) {
   return arguments.text("strategy").value_or(arguments.text("about") ? "bald" : Options().strategy);
 }
 
-/// Only a search has a recall, so --target-recall alone chooses that goal.
+/// Returns --goal or its default. Only a search has a recall, so --target-recall implies `find`.
 GoalKind read_goal(const Arguments& arguments) {
   const char* usual = arguments.text("target-recall") ? "find" : "classify";
   return one_of<GoalKind>("goal", arguments.text("goal").value_or(usual), kGoalNames);
@@ -33,17 +34,20 @@ OptionGroup table_options() {
       {{"label-column", "NAME",
         "the column of labels (default label); an empty cell is unlabelled"},
        {"id-column", "NAME", "a column that names the rows; it is shown in the output"},
-       {"ignore", "A,B", "columns that are no features", true},
-       {"use", "A,B", "columns that are features, though they look like identifiers", true},
-       {"categorical", "A,B", "columns of categories, though they are written as numbers", true},
-       {"missing", "HOW", "impute (default) a missing feature by its column's mean, or refuse"},
-       {"no-header", "", "the first line is a row; the columns are x1, x2 and so on"},
+       {"ignore", "A,B", "columns to leave out of the features", true},
+       {"use", "A,B", "columns to use as features even if they look like identifiers", true},
+       {"categorical", "A,B", "columns to treat as categories even if they hold numbers", true},
+       {"missing", "HOW",
+        "impute (default) fills a missing value with its column's mean; refuse makes it an error"},
+       {"no-header", "", "the first line is data; the columns are named x1, x2 and so on"},
        {"match-case", "", "keep apart categories and labels that differ only in letter case"},
        encoding_option(),
-       {"unlabelled", "TEXT", "a label that means none yet, such as -1; repeatable", true},
-       {"classes", "A,B,...", "the labels; of two, the negative one first"},
+       {"unlabelled", "TEXT", "a cell that means no label yet, such as -1; repeatable", true},
+       {"classes", "A,B,...", "the names of the classes; with two, give the negative one first"},
        {"labels", "FILE", "more labels, joined on the id or else on `row`; repeatable", true},
-       {"skip-label", "TEXT", "an answer that is no class, such as inconclusive; repeatable",
+       {"skip-label", "TEXT",
+        "an answer that is not a class, such as inconclusive; its row is not asked for again; "
+        "repeatable",
         true}}};
 }
 
@@ -51,11 +55,12 @@ OptionGroup choice_options() {
   return {"The rows",
           {{"exclude", "FILE", "rows that cannot be labelled; repeatable", true},
            {"targets", "FILE", "lower the cost on this table's rows instead of the pool's"},
-           {"show", "A,B", "show these columns of each row, or all", true}}};
+           {"show", "A,B", "also print these columns of each row; `all` prints every one", true}}};
 }
 
 Option encoding_option() {
-  return {"encoding", "NAME", "of the text files, as iconv names it: latin1, shift_jis, ..."};
+  return {"encoding", "NAME",
+          "the encoding of text files, as iconv names it: latin1, shift_jis, ..."};
 }
 
 Reading read_encoding(const Arguments& arguments) {
@@ -102,7 +107,7 @@ Sources read_sources(const Arguments& arguments) {
                   .cost_matrix = arguments.text("cost-matrix")};
   if (bounds) {
     sources.bounds = read_bounds(*bounds, sources.columns.reading);
-    sources.pending.clear();  // They hold points, not rows.
+    sources.pending.clear();  // With --bounds, those files list points, not rows.
   }
   if (!arguments.text("threshold") && read_goal(arguments) == GoalKind::kFind)
     sources.positive = arguments.text("positive");
@@ -118,7 +123,8 @@ OptionGroup anywhere_options() {
 
 Option bounds_option() {
   return {"bounds", "FILE",
-          "a line for each parameter: name, lo, hi, scale (linear, log or integer); or name, "
+          "a table with a line for each parameter: name, lo, hi, scale (linear, log or integer); "
+          "or name, "
           "distribution, mean, sd"};
 }
 
@@ -148,19 +154,23 @@ OptionGroup model_options() {
        {"kernel", "NAME", "auto (default), se, matern32, matern52, laplace, or tanimoto for bits"},
        {"length-scale", "L[,L...]", "one length for all features, or one each, in scaled units"},
        {"signal-variance", "V", "the prior variance of the latent function"},
-       {"mean", "M", "its prior mean (default 0)"},
+       {"mean", "M", "the prior mean of the latent function (default 0)"},
        {"relevance", "", "learn which features matter at all"},
        {"multiclass", "MODEL",
-        "shared (the default, unless hyperparameters are given) or one-vs-rest"},
+        "for three or more classes: shared (the default, unless hyperparameters are given) or "
+        "one-vs-rest"},
        {"cost-fp", "C", "the cost of a false positive (default 1)"},
        {"cost-fn", "C", "the cost of a false negative (default 1)"},
-       {"cost-matrix", "FILE", "a line for each true class, and a column for each decision"}}};
+       {"cost-matrix", "FILE",
+        "a table of costs, with a line for each true class and a column for each decision"}}};
 }
 
 OptionGroup tune_options() {
   return {
       "Tuning by the evidence",
-      {{"lengths", "HOW", "shared, per-feature, or auto (default): per-feature up to 50 features"},
+      {{"lengths", "HOW",
+        "the length scales: shared, per-feature, or auto (default), which is per-feature up to 50 "
+        "features"},
        {"tuning-rows", "N", "tune on at most this many labels (default 500); the cost is cubic"}}};
 }
 
@@ -225,7 +235,6 @@ void note_unused(const Context& context, std::initializer_list<const char*> opti
 
 void note_unused_settings(const Context& context, bool several) {
   const Arguments& arguments = context.arguments;
-
   Settings unused = read_strategy_settings(arguments);
   const std::string chosen = several ? arguments.text("strategies").value_or(Options().strategy)
                                      : chosen_strategy(arguments);
@@ -239,7 +248,8 @@ void note_unused_settings(const Context& context, bool several) {
 std::string describe_strategies() { return describe("Strategies", StrategySpec::catalogue()); }
 
 Option confidence_option() {
-  return {"confidence", "C", "with which a recall or a cost is established (default 0.95)"};
+  return {"confidence", "C",
+          "the confidence level of intervals and of bounds on a recall or a cost (default 0.95)"};
 }
 
 double read_confidence(const Arguments& arguments) {
@@ -301,14 +311,15 @@ Inputs read_items(const Context& context) {
   }
   sources.with_labels = false;
   sources.fingerprinted = true;
-  sources.pending.clear();  // They hold pairs, not rows.
+  sources.pending.clear();  // Those files list pairs, not rows.
   sources.classes = Classes{{"b", "a"}};
   Table table = read_table(sources.pool, columns, context.console.notes());
-  if (table.columns.empty()) {  // Far apart on a line, the items have independent utilities.
+  if (table.columns.empty()) {
     context.console.note(
         "the items have no features, so each is known only by its own comparisons");
     note_unused(context, {"scale", "pca", "kernel", "length-scale", "relevance"},
                 "on items with no features");
+    // The items are placed 20 length scales apart on a line, so their utilities are independent.
     table.features = Vector::LinSpaced(table.rows(), 1, static_cast<double>(table.rows()));
     options.model = {false, {0.05}, options.model.signal_variance.value_or(2), {}};
   }

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "base/option_values.hpp"
 #include "cli/loop.hpp"
+#include "cli/loop_options.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/verdict_output.hpp"
 #include "run/stream_experiment.hpp"
@@ -12,7 +12,7 @@ namespace {
 void execute_stream(const Context& context) {
   const Arguments& arguments = context.arguments;
   const Notes notes = context.console.notes();
-  static_cast<void>(arguments.required("budget"));  // It is what bounds the memory.
+  static_cast<void>(arguments.required("budget"));  // Only the budget bounds the memory used.
   RunOptions options = read_run_options(context);
   options.batch = std::numeric_limits<Index>::max();  // No row is taken back once it is accepted.
   const AnswerOptions answers = read_answer_options(arguments, {});
@@ -53,7 +53,7 @@ void execute_stream(const Context& context) {
   using enum RunSummary::End;
   if (summary.end == kExhausted || summary.end == kQuit) summary.end = kBudgetSpent;
   if (stop_requested() != Stop::kNone) summary.end = kSignalled;
-  conclude(context, summary, options);
+  report_end(context, summary, options);
   notes(fmt::format("{} labels of a budget of {} are in",
                     count(summary.history, Entry::State::kLabelled), options.budget));
 }
@@ -63,7 +63,7 @@ void execute_stream(const Context& context) {
 Command stream_command() {
   std::vector<OptionGroup> options = loop_options(answer_options(
       {{"rate", "R", "the share of the rows to accept while the budget lasts (default 0.05)"},
-       {"length", "M", "instead, spread the budget over this many rows"},
+       {"length", "M", "spread the budget over this many rows, instead of using --rate"},
        {"threshold", "X", "the oracle answers with a number, which is positive from X up"}}));
   options.insert(options.end(), {leave_out(choice_options(), {"exclude", "show"}), table_options(),
                                  model_options(), leave_out(strategy_options(), {"batch"})});

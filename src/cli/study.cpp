@@ -7,8 +7,8 @@
 #include "base/limits.hpp"
 #include "base/option_values.hpp"
 #include "base/text.hpp"
-#include "cli/loop.hpp"
 #include "cli/output.hpp"
+#include "cli/runs_options.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/study_tables.hpp"
 #include "model/features.hpp"
@@ -31,7 +31,8 @@ Numbers numbers_for_study(const Inputs& inputs) {
   return numbers;
 }
 
-/// Returns every row of the table, with any class, and any value that the model may learn from.
+/// Returns every row of the table with its class, which is -1 if it has no label. If the model
+/// learns from values, those are included too.
 Examples study_rows(const Inputs& inputs, const Numbers& numbers) {
   Examples data{inputs.table.features, Rows(inputs.table.rows(), -1)};
   if (inputs.learns_values()) data.values = Vector::Constant(data.size(), std::nan(""));
@@ -43,7 +44,7 @@ Examples study_rows(const Inputs& inputs, const Numbers& numbers) {
   return data;
 }
 
-/// The table also settles the positive class of the options.
+/// Returns the design of a study on a file, and sets `options.positive_class` from its labels.
 Design table_design(const Context& context, Options& options) {
   const Arguments& arguments = context.arguments;
   if (arguments.text("features")) {
@@ -108,21 +109,18 @@ Design read_design(const Context& context, Options& options) {
   if (generator == nullptr) {
     design = table_design(context, options);
   } else {
-    std::vector<Option> for_files = table_options().options;
-    for_files.insert(for_files.end(), {{"test", "", ""},
-                                       {"folds", "", ""},
-                                       {"cost-matrix", "", ""},
-                                       {"threshold", "", ""},
-                                       {"positive", "", ""}});
-    for (const Option& option : for_files) {
-      if (!arguments.text(option.name)) continue;
+    const auto refuse_if_given = [&](const std::string& option) {
+      if (!arguments.text(option)) return;
       throw InputError(
-          fmt::format("{} draws new rows for every run; --{} needs a file", name, option.name));
-    }
+          fmt::format("{} draws new rows for every run; --{} needs a file", name, option));
+    };
+    for (const Option& option : table_options().options) refuse_if_given(option.name);
+    for (const char* option : {"test", "folds", "cost-matrix", "threshold", "positive"})
+      refuse_if_given(option);
     design.generator = name;
     design.costs = CostMatrix::of(options.costs);
-    design.features =
-        arguments.count("features", generator->features, 100'000).value_or(generator->features);
+    design.features = arguments.count("features", generator->features, kMostGeneratedFeatures)
+                          .value_or(generator->features);
     design.pool_size = generator->default_rows;
   }
   design.pool_size = arguments.count("pool-size", 3, 100'000'000).value_or(design.pool_size);
@@ -216,21 +214,24 @@ Command study_command() {
         {{"queries", "Q", "labels bought in each run (default 50)"},
          {"pool-size", "M", "rows in each pool (default: half of the table, up to 1000)"},
          {"hyperparameters", "HOW",
-          "online (default): from the labels bought; or hindsight, which peeks at all"},
+          "online (default) learns them from the labels bought; hindsight tunes them once on all "
+          "labels"},
          {"start", "HOW",
-          "both (default): a label of each class; none; or N rows, the first of a fold"},
+          "the labels that a run starts with: both (default) for one of each class, none, or a "
+          "number (with --folds, the first rows listed)"},
          {"test", "FILE", "test on this table instead of on the other rows"},
          {"test-size", "N", "test each run on at most this many rows, drawn at random"},
          {"folds", "FILE", "fixed pools: a line of row numbers for each, used in turn"},
-         {"features", "D", "for a synthetic table, as in generate"},
+         {"features", "D",
+          "the total number of features of a synthetic table; the extra ones are noise"},
          {"target-accuracy", "A",
           "count the labels needed to reach this (default: what random ends with)"},
-
          {"curves", "FILE", "write each curve's mean, standard error and quartiles as CSV"},
          {"run-curves", "FILE", "write every run's curves as CSV"}}},
        runs_options(),
        strategy_options(
-           {"strategies", "A,B", "names, each with any settings: bald,qbc:committee=2"}),
+           {"strategies", "A,B",
+            "the strategies to compare, each with any settings, as in bald,qbc:committee=2"}),
        tune_options(),
        leave_out(number_options(), {"weight-column", "draws"}),
        table_options(),

@@ -42,11 +42,9 @@ void write_summary(const StudyResults& results, std::optional<double> target, Cs
 }
 
 void write_curves(const StudyResults& results, CsvWriter& csv) {
-  for (const char* name : {"strategy", "metric", "queries", "mean", "se", "lower_quartile",
-                           "median", "upper_quartile", "hyperparameters"}) {
-    csv << name;
-  }
-  csv.end_row();
+  csv.headings({"strategy", "metric", "queries", "mean", "se", "lower_quartile", "median",
+                "upper_quartile", "hyperparameters"})
+      .end_row();
   for (const Curves& curves : results.curves) {
     for (Index metric = 0; metric < kMetrics; ++metric) {
       auto queries = results.queries.begin();
@@ -60,9 +58,7 @@ void write_curves(const StudyResults& results, CsvWriter& csv) {
 }
 
 void write_run_curves(const StudyResults& results, CsvWriter& csv) {
-  csv << "strategy"
-      << "run"
-      << "queries";
+  csv.headings({"strategy", "run", "queries"});
   for (const std::string_view name : kMetricNames) csv << name;
   (csv << "hyperparameters").end_row();
   for (const Curves& curves : results.curves) {

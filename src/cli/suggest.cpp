@@ -71,7 +71,7 @@ std::vector<Query> pending_points(const Context& context, const Inputs& inputs) 
         read_other(path, inputs, {.reading = inputs.table.reading}, context.console.notes());
     for (const auto& point : table.features.rowwise()) {
       const Eigen::RowVectorXd scaled = scaling.apply(point);
-      // A spreadsheet may have rounded them.
+      // The match is inexact, as a spreadsheet may have rounded the coordinates.
       if (((labelled.rowwise() - scaled).rowwise().norm().array() < 1e-6).any()) continue;
       queries.push_back(Query::at({point.begin(), point.end()}));
     }
@@ -98,9 +98,9 @@ void note_search(const Context& context, const Inputs& inputs, const Recall& rec
   context.console.note(inputs.arrivals.empty()
                            ? "to establish a recall, give the labels in --labels files, in the "
                              "order in which they came"
-                           : fmt::format("the recall is at least {:.3f}, if the lines of --labels "
+                           : fmt::format("the recall is at least {}, if the lines of --labels "
                                          "are in the order in which they came",
-                                         std::floor(1000 * recall.established) / 1000));
+                                         format_lower_bound(recall.established)));
 }
 
 void suggest_points(const Context& context, Inputs& inputs, Output& output) {

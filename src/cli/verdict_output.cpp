@@ -20,7 +20,8 @@ VerdictOutput::VerdictOutput(const Arguments& arguments)
   if (path_ == "-") return;
   check_destination(arguments, "output");
   csv_ = CsvWriter(delimiter_for(path_));
-  if (same_file(path_, path_)) lock_.emplace(path_);  // That is false of a device or a pipe.
+  // same_file() is false for a device or a pipe, and those need no lock.
+  if (same_file(path_, path_)) lock_.emplace(path_);
 }
 
 Index VerdictOutput::open(bool resumed) {

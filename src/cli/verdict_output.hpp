@@ -10,8 +10,8 @@
 
 namespace prospect {
 
-/// Writes a stream's verdicts as they come, to standard output or to --output. A stream that
-/// resumes adds to that file the rows that it lacks; any other replaces it.
+/// Writes a stream's verdicts as they come, to standard output or to --output. A resumed stream
+/// appends the verdicts that the file lacks, and a new stream replaces the file.
 class VerdictOutput : public VerdictSink {
  public:
   /// Checks and locks the file, which stays as it is until open(). Throws InputError.
@@ -27,7 +27,7 @@ class VerdictOutput : public VerdictSink {
   void flush() override;
 
  private:
-  /// Notes which rows the file has, and mends a last line that was cut off.
+  /// Records which rows the file has, and mends a last line that was cut off.
   void read_earlier();
 
   std::string path_;

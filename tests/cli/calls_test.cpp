@@ -27,7 +27,7 @@ class Calls : public Campaign {
   }
 };
 
-/// Has a small file system at disk/, which only the script's own processes see.
+/// A fixture with a small file system at disk/, which only the script's own processes see.
 class SmallDisk : public Calls {
  protected:
   /// An oracle's command that uses up the space.

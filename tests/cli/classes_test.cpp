@@ -11,7 +11,7 @@ class ManyClasses : public testing::Test {
  protected:
   Scratch scratch;
 
-  /// Clusters at x = 0, 4, 8 and so on, a class each. The first rows are labelled.
+  /// Makes a cluster for each class, at x = 0, 4, 8 and so on. The first rows are labelled.
   std::string clusters(const Words& names, int labelled, double unit = 1, double origin = 0) {
     Rng rng(1);
     std::string text = "x,y,label\n";

@@ -13,7 +13,8 @@ class ConfigFile : public testing::Test {
     words.insert(words.end(), {"--config", scratch.write("run.ini", text)});
     const std::vector<Option> options = {{"config", "FILE", ""},    {"cost-fn", "C", ""},
                                          {"kernel", "NAME", ""},    {"classes", "A,B,...", ""},
-                                         {"id-column", "NAME", ""}, {"oracle", "COMMAND", ""}};
+                                         {"id-column", "NAME", ""}, {"oracle", "COMMAND", ""},
+                                         {"replay", "", ""}};
     return {"run", words, {{"", options}}, {}};
   }
 
@@ -43,6 +44,12 @@ TEST_F(ConfigFile, NamesAndCommandsKeepTheirOwnMarks) {
            "awk '{print $1  # first}' ; true", R"("./a b" "c")", R"("./a b";true)",
            "\"$HOME/my sim\"", "sim  # slow", '"' + scratch.write("my sim", "") + '"'})
     EXPECT_EQ(value("oracle", command), command);
+}
+
+TEST_F(ConfigFile, AFlagThatIsOffCountsAsNotGiven) {
+  EXPECT_EQ(read("replay = no").text("replay"), std::nullopt);
+  EXPECT_TRUE(read("replay = yes").flag("replay"));
+  EXPECT_TRUE(read("replay = no", {"--replay"}).flag("replay"));
 }
 
 TEST_F(ConfigFile, ABadValueIsGivenItsFileAndLine) {

@@ -73,7 +73,8 @@ TEST_F(DefaultModel, AStudyStartsFromTheFirstRowsOfEachFold) {
     return numbers(read_file(scratch.path("curves")), "accuracy")[0];
   };
   EXPECT_GT(first_accuracy("0 1 2 3 4 5 6 7 8 9 12 15 18 21 24\n", "9"), 0.6);
-  EXPECT_LT(first_accuracy("0 3 6 9 12 15 18 21 24 1 2 4 5 7 8\n", "9"), 0.4);  // One class.
+  EXPECT_LT(first_accuracy("0 3 6 9 12 15 18 21 24 1 2 4 5 7 8\n", "9"),
+            0.4);  // All are one class.
   EXPECT_THAT(error_of(study + Words{scratch.path("folds"), "--start", "15"}), says({"0 to 14"}));
   EXPECT_THAT(error_of(study + Words{scratch.path("folds"), "--start", "some"}),
               says({"both, none"}));

@@ -12,7 +12,7 @@
 namespace prospect::test {
 namespace {
 
-/// The processes whose parent this one is.
+/// Returns the ids of a process's children.
 Words children_of(pid_t parent) {
   const std::string id = std::to_string(parent);
   return split(trim(peek_file("/proc/" + id + "/task/" + id + "/children", 1000)), ' ');
@@ -42,8 +42,8 @@ TEST_F(Campaign, KillsLoseNoLabelAndEndInTheUninterruptedHistory) {
     std::this_thread::sleep_for(std::chrono::microseconds(rng.below(100'000)));
     const Words ranks = children_of(process.id());
     ASSERT_EQ(ranks.size(), 3);
-    kill(i % 3 == 0 ? process.id() : std::stoi(ranks[i % 3 - 1]),
-         SIGKILL);  // The launcher, the master, a worker.
+    // The launcher, the master and a worker are killed in turn.
+    kill(i % 3 == 0 ? process.id() : std::stoi(ranks[i % 3 - 1]), SIGKILL);
     EXPECT_NE(process.wait().status, 0);
     await([&] { return std::ranges::none_of(ranks, is_alive); });
 

@@ -14,7 +14,7 @@ class Labels : public testing::Test {
   Scratch scratch;
   Words fixed = {"--length-scale", "2", "--signal-variance", "5"};
 
-  /// Rows at x = 0, 1, 2 and so on.
+  /// Writes a table with these labels at x = 0, 1, 2 and so on, and returns its path.
   std::string table(const std::string& name, const Words& labels) {
     std::string text = "x,label\n";
     for (std::size_t i = 0; i < labels.size(); ++i) text += fmt::format("{},{}\n", i, labels[i]);

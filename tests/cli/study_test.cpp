@@ -56,8 +56,8 @@ TEST(StudyCommand, HonoursBatchesCostsAndATestTable) {
   const std::string curves = read_file(scratch.path("c.csv"));
   const auto queries = column(curves, "queries");
   EXPECT_THAT(std::span(queries).first(5), ElementsAre("0", "10", "20", "25", "0"));
-  EXPECT_EQ(numbers(curves.substr(0, curves.find("bald,auc")), "mean")[7],
-            1);  // One miss in two rows.
+  // One of the two test rows is a false negative, which costs 2.
+  EXPECT_EQ(numbers(curves.substr(0, curves.find("bald,auc")), "mean")[7], 1);
 }
 
 TEST(StudyCommand, RefusesWhatCannotBeRun) {

@@ -125,6 +125,14 @@ TEST_F(Suggest, WritesToAFileAndCanBeQuiet) {
   EXPECT_EQ(read_file(scratch.path("o.csv")), output_of(command));
 }
 
+TEST(Output, ADashIsStandardOutputEvenIfTheTableIsStandardInput) {
+  const std::string pool = output_of({"generate", "two-gaussians", "--rows", "20"});
+  const Outcome outcome =
+      Process(launch("prospect") + Words{"fit", "-", "--output", "-"}, pool).wait();
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, says({"signal-variance"}));
+}
+
 TEST(Help, EveryCommandHasAnExample) {
   for (const std::string command :
        {"suggest", "predict", "evaluate", "fit", "run", "study", "report", "generate"}) {
