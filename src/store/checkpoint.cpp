@@ -15,7 +15,8 @@
 namespace prospect {
 namespace {
 
-/// Differs from one version of a file to the next, as each is a new file. Empty if there is none.
+/// Returns a file's inode and size, or "" if there is no file. Each save makes a new file, so the
+/// stamp differs from one version to the next.
 std::string stamp_of(const std::string& path) {
   struct stat status {};
   return stat(path.c_str(), &status) == 0 ? fmt::format("{} {}", status.st_ino, status.st_size)
@@ -44,7 +45,8 @@ std::string text_of(const std::optional<double>& value) {
                         shown(given)));
 }
 
-/// A new start would buy every label again, and its second save would replace the spare.
+/// Throws the error for a checkpoint of which only the previous version, the spare, is left. A new
+/// start would buy every label again, and its second save would replace the spare.
 [[noreturn]] void refuse_missing(const std::string& path, const std::string& calls) {
   std::error_code ignored;
   throw InputError(fmt::format(
@@ -54,6 +56,28 @@ std::string text_of(const std::optional<double>& value) {
       std::filesystem::is_directory(calls, ignored)
           ? fmt::format(", and the call folders in {} hold the answers", printable(calls))
           : ""));
+}
+
+/// Returns the entries on which a job must agree with a stored run in order to resume it: its own,
+/// and an empty one for each that only the file has, less those that may still change.
+Identity identity_to_check(const Document& stored, Identity identity) {
+  for (const auto& entry : identity_of(stored)) identity.try_emplace(entry.first);
+  if (stored.has(layout::history::kState)) {
+    // The options that say how answers are read may change until there is an answer.
+    if (std::ranges::count(stored.get(layout::history::kState), "labelled") == 0) {
+      for (const char* name : {"threshold", "positive", "learn-from", "classes"})
+        identity.erase(layout::option(name));
+    }
+    // A run that learns from numbers keeps them, so they can be classed by another threshold.
+    if (stored.get_or(layout::option("learn-from"), "") == "values") {
+      for (const char* name : {"threshold", "positive"}) identity.erase(layout::option(name));
+    }
+  }
+  // Version 1 of the default model had no --multiclass, so its runs may go on with either value.
+  if (const auto multiclass = layout::option("multiclass");
+      stored.get(layout::kDefaultModelVersion) == 1 && !stored.has(multiclass))
+    identity.erase(multiclass);
+  return identity;
 }
 
 }  // namespace
@@ -131,7 +155,7 @@ Checkpoint::Checkpoint(std::string path, FileKind kind, const Identity& identity
   blank_.set(layout::kDefaultModelVersion, kDefaultModelVersion);
   for (const auto& [field, value] : identity) blank_.set(field, value);
 
-  // An empty file, as mktemp leaves one, holds nothing to lose; unless it once had a version.
+  // An empty file, as mktemp leaves one, counts as no file, unless it has a previous version.
   namespace fs = std::filesystem;
   std::error_code ignored;
   if ((!fs::exists(path_, ignored) || fs::is_empty(path_, ignored)) &&
@@ -149,23 +173,7 @@ Checkpoint::Checkpoint(std::string path, FileKind kind, const Identity& identity
   }
   for (const Field<Index>& field : {layout::kReadingRules, layout::kDefaultModelVersion})
     blank_.set(field, stored_->get(field));
-  Identity both = identity;
-  for (const auto& entry : identity_of(*stored_)) both.try_emplace(entry.first);
-  if (stored_->has(layout::history::kState) &&
-      std::ranges::count(stored_->get(layout::history::kState), "labelled") == 0) {
-    for (const char* name : {"threshold", "positive", "learn-from", "classes"})
-      both.erase(layout::option(name));  // No answer has been read by them yet.
-  }
-  if (stored_->has(layout::history::kState) &&
-      stored_->get_or(layout::option("learn-from"), "") == "values") {
-    for (const char* name : {"threshold", "positive"})
-      both.erase(layout::option(name));  // The numbers are kept.
-  }
-  // The first default had no other model of many classes, and its runs may ask to keep that one.
-  if (const auto named = layout::option("multiclass");
-      stored_->get(layout::kDefaultModelVersion) == 1 && !stored_->has(named))
-    both.erase(named);
-  check_identity(*stored_, path_, both);
+  check_identity(*stored_, path_, identity_to_check(*stored_, identity));
 }
 
 void Checkpoint::save(const Document& document) {

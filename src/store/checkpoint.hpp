@@ -6,6 +6,7 @@
 #include "base/labels.hpp"
 #include "store/files.hpp"
 #include "store/store.hpp"
+#include "store/write_lock.hpp"
 
 namespace prospect {
 
@@ -49,7 +50,7 @@ class Checkpoint {
   Checkpoint(std::string path, FileKind kind, const Identity& identity, std::optional<int> ranks,
              const std::string& calls = {});
 
-  /// Returns what the file held at first, if there was one.
+  /// Returns what the file held when this job opened it, or nothing if the file is new.
   [[nodiscard]] const std::optional<Document>& stored() const { return stored_; }
 
   /// Returns a document with only the kind, the versions, the identity and the ranks.
@@ -64,7 +65,7 @@ class Checkpoint {
   WriteLock lock_;
   Document blank_;
   std::optional<Document> stored_;
-  std::string stamp_;  ///< This identifies the version of the file that this job last saw.
+  std::string stamp_;  ///< The stamp of the version of the file that this job last saw.
 };
 
 }  // namespace prospect

@@ -1,4 +1,4 @@
-// Files are read, replaced atomically, and held against other writers.
+// Reading files, and replacing them atomically.
 #pragma once
 
 #include <cstdio>
@@ -7,7 +7,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "store/write_lock.hpp"
 
 namespace prospect {
 
@@ -62,8 +63,8 @@ class Replacement {
   /// Returns the path to which the new version is to be written.
   [[nodiscard]] const std::filesystem::path& draft() const { return draft_; }
 
-  /// Syncs the draft, renames it into place and syncs the folder. The old version may be kept, as
-  /// previous_of(path).
+  /// Syncs the draft, renames it into place and syncs the folder. With `keep_previous`, the old
+  /// version stays as previous_of(path).
   void commit(bool keep_previous = false);
 
  private:
@@ -72,8 +73,8 @@ class Replacement {
   bool renamed_ = false;
 };
 
-/// Replaces a regular file atomically at commit(); anything else, such as a pipe, is simply written
-/// to.
+/// A FileWriter writes a file in pieces. A regular file is replaced atomically at commit(), and
+/// anything else, such as a pipe, is written to directly.
 class FileWriter {
  public:
   explicit FileWriter(std::string path);
@@ -86,32 +87,7 @@ class FileWriter {
   File file_;
 };
 
-/// Does all of that at once.
+/// Writes the pieces as the whole of a file, through a FileWriter.
 void write_file(const std::string& path, std::initializer_list<std::string_view> pieces);
-
-/// A WriteLock is the right to write `path`. It is held by way of `path`.lock until destruction or
-/// the process's end.
-///
-/// It is a flock() on that file. Some cluster file systems have none, and there the holder instead
-/// writes its host and process id into the file every few seconds. That is weaker: two jobs that
-/// start at the same moment both go on, and other hosts see a holder's death only after 30 s.
-class WriteLock {
- public:
-  /// Throws InputError if another process keeps holding it.
-  explicit WriteLock(const std::string& path);
-  WriteLock(const WriteLock&) = delete;
-  WriteLock& operator=(const WriteLock&) = delete;
-  ~WriteLock();
-
-  /// Returns whether some process holds the lock of `path` at this moment.
-  static bool is_held(const std::string& path);
-
- private:
-  class Heartbeat;
-
-  std::string lock_path_;
-  int descriptor_ = -1;
-  std::unique_ptr<Heartbeat> heartbeat_;  ///< It is null where flock() works.
-};
 
 }  // namespace prospect

@@ -17,9 +17,9 @@ namespace {
 /// Thrown for a structure whose version this HDF5 library does not know.
 struct NewerFormat : std::exception {};
 
-/// Takes ownership of what a call has just opened. If the call failed, HDF5's error stack tells
-/// why.
-hdf5::Handle opened(hid_t id) {
+/// Takes ownership of what a call has just opened. If the call failed, this throws NewerFormat
+/// if HDF5's error stack blames a version number, and otherwise hdf5::Error.
+hdf5::Handle checked_handle(hid_t id) {
   bool newer = false;
   const auto look = [](unsigned /*depth*/, const H5E_error2_t* error, void* found) -> herr_t {
     const std::string_view text = error->desc != nullptr ? error->desc : "";
@@ -32,7 +32,8 @@ hdf5::Handle opened(hid_t id) {
   return hdf5::Handle(id);
 }
 
-/// Where HDF5 looks for a source file of a virtual dataset in `path`: see H5Pset_virtual.
+/// Returns the places where HDF5 looks for a source file of a virtual dataset in `path`. See the
+/// documentation of H5Pset_virtual.
 std::vector<std::filesystem::path> source_candidates(const std::filesystem::path& path,
                                                      const std::filesystem::path& source) {
   if (source == ".") return {path};
@@ -49,6 +50,7 @@ std::vector<std::filesystem::path> source_candidates(const std::filesystem::path
   return all;
 }
 
+/// Returns "file:dataset" for the first source of a virtual dataset that cannot be found, or "".
 std::string find_missing_source(const std::string& path, hid_t data, hid_t access) {
   const hdf5::Handle creation(H5Dget_create_plist(data));
   std::size_t count = 0;
@@ -87,7 +89,7 @@ std::optional<ForeignArray> read_dataset(const std::string& path, const std::str
   const Handle properties = hdf5::file_access();
   const Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, properties));
   if (check(H5Lexists(file, name.c_str(), H5P_DEFAULT)) == 0) return {};
-  const Handle data = opened(H5Dopen2(file, name.c_str(), H5P_DEFAULT));
+  const Handle data = checked_handle(H5Dopen2(file, name.c_str(), H5P_DEFAULT));
   std::array<hsize_t, H5S_MAX_RANK> shape{1, 1};
   const int rank =
       check(H5Sget_simple_extent_dims(Handle(H5Dget_space(data)), shape.data(), nullptr));

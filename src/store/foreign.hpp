@@ -8,19 +8,21 @@
 
 namespace prospect {
 
-/// Some consecutive rows of an array, or some of its columns. The default is all of it.
+/// At most `most` consecutive rows or columns of an array, from `first` on. The default slice is
+/// the whole array.
 struct ArraySlice {
   Index first = 0;
   Index most = std::numeric_limits<Index>::max();
   bool of_columns = false;
 
-  /// Returns how many it takes out of so many.
+  /// Returns the number of rows or columns in the slice, if the array has `all` of them.
   [[nodiscard]] Index count(Index all) const { return std::clamp<Index>(all - first, 0, most); }
 };
 
+/// A slice of a dataset, and what is known of the whole.
 struct ForeignArray {
-  Matrix values;   ///< They are the slice's, as stored; a list becomes one column.
-  Index rows = 0;  ///< These two are of the whole array.
+  Matrix values;   ///< The slice, not transposed. A list becomes one column.
+  Index rows = 0;  ///< With `columns`, the shape of the whole array.
   Index columns = 0;
   bool from_matlab = false;  ///< MATLAB stores the transpose of the array that its user sees.
   /// If a source of a virtual dataset cannot be found, this names it as "file:dataset". HDF5

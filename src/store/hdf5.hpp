@@ -12,12 +12,14 @@ struct Error : std::runtime_error {
   Error() : std::runtime_error("HDF5 failed") {}
 };
 
+/// Returns the result of an HDF5 call, and throws Error if it is negative.
 template <class T>
 T check(T status) {
   if (status < 0) throw Error();
   return status;
 }
 
+/// A Handle owns an HDF5 identifier of any type. Its constructor throws Error at an invalid one.
 class Handle {
  public:
   explicit Handle(hid_t id) : id_(check(id)) {}

@@ -13,7 +13,7 @@
 
 namespace prospect {
 
-/// An Array is a dataset of numbers. It is a list, or a row-major matrix if `columns` is set.
+/// An Array is a dataset of numbers. It is a list if `columns` is -1, and else a row-major matrix.
 template <class T>
 struct Array {
   std::vector<T> values;
@@ -29,7 +29,7 @@ using Texts = std::vector<std::string>;
 /// A Path names a value or a group, without the leading slash.
 struct Path {
   explicit Path(std::string whole) : text(std::move(whole)) {}
-  auto operator<=>(const Path&) const = default;  // NOLINT(modernize-use-nullptr): misread.
+  auto operator<=>(const Path&) const = default;  // NOLINT(modernize-use-nullptr): false alarm.
 
   std::string text;
 };
@@ -80,8 +80,10 @@ inline Text option(const std::string& name) { return Text{kOptions.text + name};
 inline const Path kInputs{"pool/"};
 inline Text input(const std::string& name) { return Text{kInputs.text + name}; }
 
-/// This group has a line for each of a run's queries, and the count of those that were learned.
+/// This group has a line for each of a run's queries, and the number of them that the model has
+/// taken in.
 namespace history {
+inline const Field<Index> kLearned{"history/learned"};
 inline const Integers kRows{"history/rows"};
 inline const Reals kParameters{"history/parameters"};
 inline const Field<Texts> kState{"history/state"};
@@ -95,7 +97,7 @@ inline const Reals kSaving{"history/saving"};
 inline const Reals kRisk{"history/risk"};
 inline const Reals kAccuracy{"history/accuracy"};
 inline const Reals kSeconds{"history/seconds"};
-// A file has these only if some entry does.
+// A file has each of the following lists only if some entry has a value for it.
 inline const Integers kCrashed{"history/crashed"};
 inline const Reals kValue{"history/value"};
 inline const Reals kShare{"history/share"};
@@ -109,7 +111,6 @@ inline const Reals kAudited{"history/audited"};
 inline const Reals kCost{"history/cost"};
 inline const Reals kCostLow{"history/cost_low"};
 inline const Reals kCostHigh{"history/cost_high"};
-inline const Field<Index> kLearned{"history/learned"};
 }  // namespace history
 
 // The group /model holds the labels that a fit has taken in, and a Mixture for each classifier.
@@ -117,8 +118,8 @@ inline const Integers kModelLabels{"model/labels"};
 inline const Reals kModelPoints{"model/points"};
 
 /// Each of these groups holds one component of a mixture: its weight, its prior and its EP sites.
-/// One of the shared model of many classes has a noise and a sharpness, and no sites. One of a
-/// surrogate has a noise, a threshold, a warp and a misfit.
+/// In place of the sites, a component of the shared model of many classes has a noise variance and
+/// a sharpness, and one of a surrogate has a noise variance, a threshold, a warp and a misfit.
 struct Component {
   std::string group;
   Field<double> weight{group + "weight"};
@@ -141,7 +142,8 @@ struct Component {
   Field<Index> inducing{group + "inducing"};  ///< It is absent from an exact fit.
 };
 
-/// Each of these groups holds the numbered components of classifier k.
+/// Each of these groups holds the numbered components of one mixture. The first constructor names
+/// the group of classifier k, out of `classifiers`.
 struct Mixture {
   Mixture(Index classifiers, Index k)
       : Mixture(classifiers == 1 ? "model/" : "model/class-" + std::to_string(k) + '/') {}
@@ -155,8 +157,8 @@ struct Mixture {
 /// This group holds the shared model of many classes, which takes the place of the classifiers.
 inline const Mixture kMulticlass{"model/shared/"};
 
-/// Where answers are numbers, this group takes their place. It also holds the number of each of the
-/// model's labels, and the threshold that it was tuned for.
+/// Where answers are numbers, this group takes the place of the classifiers. It also holds the
+/// measured value of each of the model's labels, and the threshold that the model was tuned for.
 namespace surrogate {
 inline const Mixture kMixture{"model/surrogate/"};
 inline const Reals kValues{"model/surrogate/values"};
@@ -167,8 +169,8 @@ inline const Text kPositive{"model/surrogate/positive"};
 /// This says in words which views and features the model relied on when the run last ended.
 inline const Field<Texts> kReliance{"model/reliance"};
 
-/// This group holds how the last model of a run fared on its audit, or in a replay that has none on
-/// the labels that stayed hidden. The tables are those of an Audit.
+/// This group holds the tables of an Audit of a run's last model. A replay without an audit is
+/// measured on the labels that stayed hidden.
 namespace audit {
 inline const Reals kConfusion{"audit/confusion"};
 inline const Reals kExpected{"audit/expected"};
@@ -226,11 +228,11 @@ namespace bounds {
 inline const Field<Texts> kNames{"bounds/names"};
 inline const Reals kCorners{"bounds/corners"};
 inline const Field<Texts> kScales{"bounds/scales"};
-inline const Field<Texts> kDistributions{
-    "bounds/distributions"};  ///< It is absent if all are uniform.
-inline const Reals kMoments{"bounds/moments"};
 inline const Reals kOffset{"bounds/offset"};
 inline const Reals kUnit{"bounds/unit"};
+// These two are absent if every parameter is uniform.
+inline const Field<Texts> kDistributions{"bounds/distributions"};
+inline const Reals kMoments{"bounds/moments"};
 }  // namespace bounds
 
 /// This group holds a stream's latest rows, its inputs, and the accepted rows that await a label.
@@ -280,7 +282,8 @@ struct Curves {
 inline const Path kCurves{"curves/"};
 inline Curves curves(std::size_t i) { return {kCurves.text + std::to_string(i) + '/'}; }
 
-/// This group holds the best figures to be hoped for, in a single step, and says what gave them.
+/// This group holds a study's top line: the best figures that each run can hope for, as Curves of a
+/// single step. `is` says what gave them.
 inline const Curves kTop{"top/"};
 inline const Text kTopIs{"top/is"};
 

@@ -1,3 +1,4 @@
+// Conversions between Eigen's matrices and a Document's arrays.
 #pragma once
 
 #include "base/matrix.hpp"

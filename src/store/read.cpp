@@ -2,11 +2,11 @@
 #include <unistd.h>
 
 #include <array>
-#include <cerrno>
 
 #include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "store/hdf5.hpp"
+#include "store/paths.hpp"
 #include "store/store.hpp"
 
 namespace prospect {
@@ -16,7 +16,7 @@ using hdf5::check;
 using hdf5::Handle;
 using Values = std::map<std::string, Document::Value>;
 
-/// An attribute or a dataset. `read(memory type, buffer)` fetches its values.
+/// Returns the value of an attribute or a dataset. `read(memory type, buffer)` fetches its data.
 template <class Read>
 Document::Value read_value(const Handle& type, const Handle& space, Read read) {
   std::array<hsize_t, H5S_MAX_RANK> shape{};
@@ -34,7 +34,7 @@ Document::Value read_value(const Handle& type, const Handle& space, Read read) {
   if (H5Tget_class(type) == H5T_INTEGER) return numbers(Index{0}, H5T_NATIVE_INT64);
   if (H5Tget_class(type) == H5T_FLOAT) return numbers(0.0, H5T_NATIVE_DOUBLE);
   if (H5Tget_class(type) != H5T_STRING || check(H5Tis_variable_str(type)) > 0) {
-    return std::string();  // Not written by prospect: someone's own note, perhaps.
+    return std::string();  // prospect writes no such type, but a user may have added a note.
   }
   const std::size_t width = H5Tget_size(type);
   std::string padded(width * count, '\0');
@@ -87,10 +87,7 @@ void read_objects(hid_t file, Values& values) {
 Document Document::read(const std::string& path) {
   Document document;
   document.path_ = printable(path);
-  if (access(path.c_str(), R_OK) != 0) {
-    throw InputError(fmt::format("cannot read {}: {}; check the path", document.path_,
-                                 std::generic_category().message(errno)));
-  }
+  if (access(path.c_str(), R_OK) != 0) fail_to_read(path);
   try {
     const Handle properties = hdf5::file_access();
     const Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, properties));

@@ -128,7 +128,8 @@ void load_surrogate(const Document& document, FitRecord& fit) {
   document.require(!fit.surrogate.empty(), layout::surrogate::kMixture.components);
 }
 
-Scaling load_scaling(const Document& document) {
+/// Returns the scaling that store_box() wrote.
+Scaling load_box_scaling(const Document& document) {
   const Bounds bounds = load_bounds(document);
   const auto line = [&](const layout::Reals& field) -> Vector {
     return to_matrix(document.array(field, 1, bounds.size())).transpose();
@@ -186,7 +187,7 @@ Shared<FitRecord> load_fit(const Document& document) {
   }
 
   if (document.has(layout::bounds::kOffset)) {
-    fit.scaling = share(load_scaling(document));
+    fit.scaling = share(load_box_scaling(document));
     document.require(fit.points && fit.points->cols() == fit.scaling->offset.size(),
                      layout::kModelPoints);
   }

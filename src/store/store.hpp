@@ -43,7 +43,7 @@ class Document {
   [[nodiscard]] bool has(const Path& path) const { return values_.contains(path.text); }
   [[nodiscard]] const std::map<std::string, Value>& values() const { return values_; }
 
-  /// Throws InputError at a kind that this program does not know.
+  /// Returns the file's kind. Throws InputError at a kind that this program does not know.
   [[nodiscard]] FileKind kind() const;
 
   template <class T>
@@ -74,7 +74,7 @@ class Document {
     return array(field, get(field).rows, columns);
   }
 
-  /// Each returns a list that must have this size.
+  /// These return a list that must have this size.
   template <class T>
   [[nodiscard]] const std::vector<T>& list(const Field<Array<T>>& field, Index size) const {
     return array(field, size, -1).values;
@@ -90,7 +90,7 @@ class Document {
  private:
   Document() = default;
 
-  std::string path_;
+  std::string path_;  ///< The file that was read, as messages print it.
   std::map<std::string, Value> values_;
 };
 

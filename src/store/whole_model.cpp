@@ -6,7 +6,7 @@
 namespace prospect {
 namespace {
 
-/// These two copy one member to a dataset, and back.
+/// A MemberWriter copies one member of a scaling or a map to a dataset.
 struct MemberWriter {
   Document& document;
 
@@ -24,6 +24,7 @@ struct MemberWriter {
   }
 };
 
+/// A MemberReader copies a dataset back to the member.
 struct MemberReader {
   const Document& document;
 
@@ -84,7 +85,7 @@ void store_map(const Shared<Map>& map, const layout::ViewMaps& in, Document& doc
   each_member(copy, in, MemberWriter{document});
 }
 
-/// Returns null unless the document has `mark`, which is one of the map's fields.
+/// Returns the stored map, or null if the document lacks `mark`, which is one of the map's fields.
 template <class Map>
 Shared<Map> load_map(const Document& document, const layout::ViewMaps& in, const Path& mark,
                      Index features) {
@@ -95,7 +96,7 @@ Shared<Map> load_map(const Document& document, const layout::ViewMaps& in, const
   return share(std::move(map));
 }
 
-/// Returns the scaling, which must give so many features.
+/// Returns the stored scaling, whose output must have `features` columns.
 Scaling load_whole_scaling(const Document& document, Index features) {
   Scaling scaling;
   each_member(scaling, MemberReader{document});

@@ -7,10 +7,12 @@
 
 namespace prospect {
 
-/// `numbers` are those that any surrogate was tuned for.
+/// Writes the model. If it is a surrogate, `numbers` has the threshold and the side that it was
+/// tuned for.
 void store_model(const FittedModel& model, const Numbers& numbers, Document& document);
 
-/// The document must also hold its classes. Throws InputError if it is not sound.
+/// Returns the stored model. The document must also hold its classes. Throws InputError if a value
+/// is missing or inconsistent.
 FittedModel load_model(const Document& document, Dispatcher& dispatcher);
 
 }  // namespace prospect

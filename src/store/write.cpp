@@ -7,6 +7,7 @@
 #include "prospect/version.hpp"
 #include "store/files.hpp"
 #include "store/hdf5.hpp"
+#include "store/paths.hpp"
 #include "store/store.hpp"
 
 namespace prospect {
@@ -15,9 +16,11 @@ namespace {
 using hdf5::check;
 using hdf5::Handle;
 
-class Writer {
+/// Writes one value of a Document into a group: a single value as an attribute, and a list or a
+/// matrix as a dataset.
+class ValueWriter {
  public:
-  Writer(hid_t group, std::string name) : group_(group), name_(std::move(name)) {}
+  ValueWriter(hid_t group, std::string name) : group_(group), name_(std::move(name)) {}
 
   void operator()(Index value) const { attribute(H5T_NATIVE_INT64, &value); }
   void operator()(double value) const { attribute(H5T_NATIVE_DOUBLE, &value); }
@@ -86,7 +89,7 @@ void write_values(const std::string& path, const std::map<std::string, Document:
       }
     }
     Handle parent(H5Gopen2(file, group.c_str(), H5P_DEFAULT));
-    std::visit(Writer(parent, leaf), value);
+    std::visit(ValueWriter(parent, leaf), value);
     parent.close();
   }
   file.close();
@@ -106,9 +109,9 @@ void Document::write(const std::string& path, bool keep_previous) const {
   try {
     write_values(replacement.draft(), values_);
   } catch (const hdf5::Error& error) {
-    throw std::runtime_error(
-        fmt::format("cannot write {}: {}; what it held before is unchanged", printable(path),
-                    errno != 0 ? std::generic_category().message(errno) : error.what()));
+    throw std::runtime_error(fmt::format("cannot write {}: {}; what it held before is unchanged",
+                                         printable(path),
+                                         errno != 0 ? errno_text() : error.what()));
   }
   replacement.commit(keep_previous);
 }

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "store/files.hpp"
+#include "store/write_lock.hpp"
 #include "support/files.hpp"
 
 namespace prospect::test {
@@ -29,6 +30,7 @@ void without_flock(unsigned error, const std::function<void()>& action) {
   }).join();
 }
 
+/// Takes the lock in a child process that exits without releasing it.
 void die_holding_lock(const std::string& path) {
   const pid_t child = fork();
   if (child == 0) {
@@ -36,6 +38,16 @@ void die_holding_lock(const std::string& path) {
     _exit(0);
   }
   waitpid(child, nullptr, 0);
+}
+
+TEST(Locks, ALockExcludesASecondWriterUntilReleased) {
+  Scratch scratch;
+  const auto take = [&] { const WriteLock lock(scratch.path("f")); };
+  {
+    const WriteLock held(scratch.path("f"));
+    EXPECT_THAT(refusal(take), says({"another job"}));
+  }
+  EXPECT_NO_THROW(take());
 }
 
 TEST(Locks, WithoutFlockALiveHolderIsSeenAndADeadOneIsNot) {

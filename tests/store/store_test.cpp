@@ -76,15 +76,5 @@ TEST(Files, AReplacementCountsOnlyOnceCommittedAndKeepsLinks) {
   EXPECT_EQ(read_file(path), "new");
 }
 
-TEST(Files, ALockExcludesASecondWriterUntilReleased) {
-  Scratch scratch;
-  const auto take = [&] { const WriteLock lock(scratch.path("f")); };
-  {
-    const WriteLock held(scratch.path("f"));
-    EXPECT_THAT(refusal(take), says({"another job"}));
-  }
-  EXPECT_NO_THROW(take());
-}
-
 }  // namespace
 }  // namespace prospect::test
