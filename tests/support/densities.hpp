@@ -1,3 +1,4 @@
+// Shorthands for the tests of query densities.
 #pragma once
 
 #include "density/search.hpp"
@@ -5,6 +6,7 @@
 
 namespace prospect::test {
 
+/// Returns the posterior of the model that the options describe, after these records.
 inline density::Posterior after(const density::Options& options,
                                 const std::vector<density::Record>& records = {}) {
   density::Posterior posterior(density::Setup::of(options));

@@ -1,3 +1,4 @@
+// Scratch folders, the parsing of CSV output, and checks of error messages.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -10,10 +11,10 @@
 
 namespace prospect::test {
 
-/// A path within the source tree.
+/// Returns the full path of a file in the source tree.
 std::string source(const std::string& relative);
 
-/// A folder that lasts as long as the object.
+/// A temporary folder, which is removed with its contents when the object is destroyed.
 class Scratch {
  public:
   Scratch();
@@ -22,19 +23,22 @@ class Scratch {
   ~Scratch();
 
   [[nodiscard]] std::string path(const std::string& name) const { return folder_ + '/' + name; }
-  /// Returns the path.
+  /// Writes a file in the folder, and returns its path.
   std::string write(const std::string& name, const std::string& contents);
 
  private:
   std::string folder_;
 };
 
+/// One row of a CSV table, by the names of its columns.
 using Record = std::map<std::string, std::string>;
 std::vector<Record> parse_csv(const std::string& text);
+
+/// These return one column of CSV text, as cells or as numbers.
 std::vector<std::string> column(const std::string& csv, const std::string& name);
 std::vector<double> numbers(const std::string& csv, const std::string& name);
 
-/// The message of the InputError that `action` throws.
+/// Returns the message of the InputError that `action` throws, or "(nothing was refused)".
 std::string refusal(const std::function<void()>& action);
 
 /// Matches text that holds every piece.

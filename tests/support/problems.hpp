@@ -8,6 +8,7 @@
 
 namespace prospect::test {
 
+/// The size and the prior of a problem that random_state() makes.
 struct Recipe {
   Index unlabelled = 60;
   Index labelled = 10;
@@ -19,31 +20,34 @@ struct Recipe {
   Kernel kernel = Kernel::kSquaredExponential;
 };
 
-/// Independent standard normal values.
+/// Returns a matrix of independent standard normal values.
 Matrix normal_rows(Index rows, Index columns, std::uint64_t seed = 1);
 
-/// Normal features under a noisy curved boundary. The labelled rows come first.
+/// Returns a fitted pool of two classes with a noisy curved boundary. The features are normal, or
+/// bits for the Tanimoto kernel. The labelled rows come first.
 PoolState random_state(const Recipe& recipe, const Costs& costs = {});
 
-/// The same state with its marginals for these rows, and those targets if they are given.
+/// Returns the state with the same model but another pool, and with `targets` if they are given.
 PoolState with_pool(PoolState state, Matrix pool, SharedMatrix targets = {});
 
-/// The probability that a row is positive.
+/// Returns the probability that a row is positive.
 inline double p_at(const PoolState& state, Index row) { return state.classifiers[0].pool->p[row]; }
 
-/// Every unlabelled row as a candidate and a target.
+/// Returns the lookahead whose candidates are the unlabelled rows. They are also its targets,
+/// unless the state has its own.
 Lookahead lookahead_of(const PoolState& state, Update update = Update::kJoint,
                        Loss loss = Loss::kCost);
 
 /// Runs `check` once with each instruction set that this CPU has.
 void on_every_instruction_set(const std::function<void()>& check);
 
+/// Returns the largest absolute difference of two entries, or infinity if the shapes differ.
 double largest_gap(const Matrix& a, const Matrix& b);
 
-/// The folders of the GPML cases: those in the tree, and any under $PROSPECT_GPML_CASES.
+/// Returns the folders of the GPML cases: those in the tree, and any under $PROSPECT_GPML_CASES.
 std::vector<std::string> gpml_cases();
 
-/// The `key = value` lines of a case's model.txt.
+/// Returns the `key = value` lines of a case's model.txt.
 std::map<std::string, std::string> gpml_model(const std::string& folder);
 
 }  // namespace prospect::test

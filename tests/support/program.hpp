@@ -19,6 +19,7 @@ struct Outcome {
   std::string err;
 };
 
+/// A child process, which reads `input` and whose output is collected until wait().
 class Process {
  public:
   explicit Process(const Words& command, const std::string& input = {});
@@ -31,20 +32,22 @@ class Process {
   pid_t id_ = 0;
 };
 
-/// The command for a program in the build folder. No launcher is used for 0 ranks.
+/// Returns the command for a program in the build folder. No launcher is used for 0 ranks.
 Words launch(const std::string& program, int ranks = 0);
 
 Outcome run_prospect(const Words& arguments, int ranks = 0);
 
-/// Standard output; the test fails unless the exit code is 0.
+/// Runs prospect and returns its standard output. The test fails unless the exit code is 0.
 std::string output_of(const Words& arguments, int ranks = 0);
 
-/// Standard error; the test fails unless the exit code is 2 and nothing else was printed.
+/// Runs prospect and returns its standard error. The test fails unless the exit code is 2 and
+/// nothing else was printed.
 std::string error_of(const Words& arguments, int ranks = 0);
 
 /// Returns once the condition holds; the test fails if that takes a minute.
 void await(const std::function<bool()>& condition);
 
+/// Returns how often `piece` occurs in the text, counting overlaps.
 int occurrences(const std::string& text, const std::string& piece);
 
 }  // namespace prospect::test
