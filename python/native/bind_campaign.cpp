@@ -1,4 +1,5 @@
-// Queries cross as a matrix of rows or a matrix of points, and results as dicts of arrays.
+// The bindings of Campaign. Python passes queries as two nested lists, with the rows of each query
+// or with its point, one of which is empty. Results go back as dicts of NumPy arrays.
 #include <fmt/format.h>
 
 #include "base/option_values.hpp"
@@ -19,7 +20,7 @@ std::vector<Query> queries_of(const Lines<Index>& rows, const Lines<double>& poi
   return queries;
 }
 
-/// Returns what `get` gives for each item.
+/// Returns a NumPy array of what `get` gives for each item.
 nb::object gather(const auto& items, auto get) {
   std::vector<std::remove_cvref_t<decltype(std::invoke(get, items[0]))>> values(items.size());
   std::ranges::transform(items, values.begin(), get);
@@ -68,7 +69,7 @@ nb::dict history_columns(const Campaign& campaign) {
 }
 
 nb::dict standing_columns(const Campaign& campaign) {
-  const std::vector<Standing> all = unlocked([&] { return campaign.learner().standings(); });
+  const std::vector<Standing> all = without_gil([&] { return campaign.learner().standings(); });
   nb::dict columns;
   columns["row"] = gather(all, &Standing::row);
   columns["utility"] = gather(all, &Standing::utility);
@@ -78,9 +79,9 @@ nb::dict standing_columns(const Campaign& campaign) {
   return columns;
 }
 
-/// Returns what a checkpoint says of how its campaign was made.
+/// Returns a checkpoint's `kind`, `options` and `classes`, and the `keywords` that Python stored.
 nb::dict describe_checkpoint(const std::string& path) {
-  const Document stored = unlocked([&] { return read_checkpoint(path); });
+  const Document stored = without_gil([&] { return read_checkpoint(path); });
   if (!stored.has(layout::history::kState) || !stored.has(layout::kClasses))
     throw InputError(fmt::format("{} holds a {}; give the file of a run", printable(path),
                                  name_of(stored.kind())));
@@ -98,10 +99,10 @@ nb::dict describe_checkpoint(const std::string& path) {
 }
 
 std::unique_ptr<Campaign> open_campaign(const std::string& kind, const Request& request,
-                                        const Rows& excluded, Watch& watch) {
-  return as_command(request, watch, [&](const Context& context) {
+                                        const Rows& excluded, CallMonitor& monitor) {
+  return as_command(request, monitor, [&](const Context& context) {
     return std::make_unique<Campaign>(one_of<FileKind>("kind", kind, kFileKindNames), context,
-                                      excluded, watch.runtime());
+                                      excluded, monitor.runtime());
   });
 }
 
@@ -116,18 +117,18 @@ void bind_campaign(nb::module_& module) {
       .def(
           "ask",
           [](Campaign& self, std::optional<Index> count) {
-            return pick_columns(unlocked([&] { return self.ask(count); }));
+            return pick_columns(without_gil([&] { return self.ask(count); }));
           },
           nb::arg().none())
       .def("offer",
-           [](Campaign& self, const Request& request, Watch& watch) {
+           [](Campaign& self, const Request& request, CallMonitor& monitor) {
              return pick_columns(as_command(
-                 request, watch, [&](const Context& context) { return self.offer(context); }));
+                 request, monitor, [&](const Context& context) { return self.offer(context); }));
            })
       .def(
           "rank",
           [](const Campaign& self, const std::optional<Rows>& rows) {
-            return pick_columns(unlocked(
+            return pick_columns(without_gil(
                 [&] { return rows ? self.learner().rank(*rows) : self.learner().rank(); }));
           },
           nb::arg().none())
@@ -150,8 +151,8 @@ void bind_campaign(nb::module_& module) {
           no_gil)
       .def("appraise",
            [](const Campaign& self, const Lines<Index>& rows, const Lines<double>& points) {
-             const Appraisal one =
-                 unlocked([&] { return self.learner().appraise(queries_of(rows, points).at(0)); });
+             const Appraisal one = without_gil(
+                 [&] { return self.learner().appraise(queries_of(rows, points).at(0)); });
              return nb::make_tuple(to_numpy(one.probabilities), one.decision, one.saving);
            })
       .def("draw_audit", &Campaign::draw_audit, no_gil)
@@ -162,17 +163,18 @@ void bind_campaign(nb::module_& module) {
           "risk", [](const Campaign& self) { return self.learner().risk(); }, no_gil)
       .def("predict",
            [](const Campaign& self) {
-             return to_dict(unlocked([&] { return self.learner().predict(); }));
+             return to_dict(without_gil([&] { return self.learner().predict(); }));
            })
       .def("share",
            [](Campaign& self) {
-             const auto [value, low, high, sample_error] = unlocked([&] { return self.share(); });
+             const auto [value, low, high, sample_error] =
+                 without_gil([&] { return self.share(); });
              return nb::make_tuple(value, low, high, sample_error);
            })
       .def("recall",
            [](const Campaign& self, double confidence) {
              const auto [found, established] =
-                 unlocked([&] { return self.learner().recall(confidence); });
+                 without_gil([&] { return self.learner().recall(confidence); });
              return nb::make_tuple(found, established);
            })
       .def("standings", &standing_columns)

@@ -1,4 +1,5 @@
-// A model never changes, and each call has a Runtime of its own, so threads may share one.
+// The bindings of SavedModel. A model never changes, and each call has a Runtime of its own, so
+// threads may share a model.
 #include "cli/evaluation.hpp"
 #include "cli/model_source.hpp"
 #include "native/binding.hpp"
@@ -6,25 +7,26 @@
 namespace prospect::python {
 namespace {
 
-SavedModel on_runtime(SavedModel model, Watch& watch) {
-  model.fitted.runtime = watch.runtime();
+/// Returns a copy of the model that works on the monitor's threads, and reports to it.
+SavedModel on_runtime(SavedModel model, CallMonitor& monitor) {
+  model.fitted.runtime = monitor.runtime();
   return model;
 }
 
-nb::dict predict_request(const SavedModel& model, const Request& request, Watch& watch) {
-  return to_dict(as_command(request, watch, [&](const Context& context) {
+nb::dict predict_request(const SavedModel& model, const Request& request, CallMonitor& monitor) {
+  return to_dict(as_command(request, monitor, [&](const Context& context) {
     const Notes notes = context.console.notes();
     Table table = read_table_like(request.operand, model.pool,
                                   columns_for_model(model, context.arguments), notes);
-    return predict_table(on_runtime(model, watch), table, notes);
+    return predict_table(on_runtime(model, monitor), table, notes);
   }));
 }
 
 /// Returns the metrics as CSV, the confusion table and the sums for a calibration plot.
-nb::tuple evaluate_request(const SavedModel& model, const Request& request, Watch& watch) {
+nb::tuple evaluate_request(const SavedModel& model, const Request& request, CallMonitor& monitor) {
   CsvWriter csv;
-  const Audit audit = as_command(request, watch, [&](const Context& context) {
-    Audit measured = audit_table(context, on_runtime(model, watch), request.operand,
+  const Audit audit = as_command(request, monitor, [&](const Context& context) {
+    Audit measured = audit_table(context, on_runtime(model, monitor), request.operand,
                                  context.arguments.text("labels"));
     write_metrics(context.arguments, model, measured, csv);
     return measured;
@@ -62,8 +64,8 @@ void bind_model(nb::module_& module) {
   const nb::call_guard<nb::gil_scoped_release> no_gil;
   module.def(
       "read_model",
-      [](const std::string& path, Watch& watch) {
-        SavedModel model = SavedModel::read(path, watch.runtime());
+      [](const std::string& path, CallMonitor& monitor) {
+        SavedModel model = SavedModel::read(path, monitor.runtime());
         model.options[layout::kPythonKeywords] =
             Document::read(path).get_or(layout::kPythonKeywords, "{}");
         return model;

@@ -1,4 +1,4 @@
-// From Python's arrays and DataFrames to held tables.
+// The bindings of Request, which turn Python's arrays and DataFrames into HeldTables.
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "native/binding.hpp"
@@ -8,14 +8,14 @@ namespace prospect::python {
 namespace {
 
 template <class T>
-using Grid = nb::ndarray<const T, nb::ndim<2>, nb::device::cpu>;
+using NumberMatrix = nb::ndarray<const T, nb::ndim<2>, nb::device::cpu>;
 using NumberColumn = nb::ndarray<const double, nb::ndim<1>, nb::device::cpu>;
 using FrameColumn = std::variant<NumberColumn, std::vector<std::string>>;
 
-/// The array is read where it lies, in any order and with any strides. The one copy that is made
-/// becomes the engine's own, and is scaled in place.
+/// Adds an array to the request. It is read where it lies, in any order and with any strides. The
+/// one copy that is made becomes the engine's own, and is scaled in place.
 template <class T>
-void hold_array(Request& request, const std::string& name, const Grid<T>& array) {
+void hold_array(Request& request, const std::string& name, const NumberMatrix<T>& array) {
   request.tables->arrays[name] = [array, name]() -> Matrix {
     const auto rows = static_cast<Index>(array.shape(0));
     const auto columns = static_cast<Index>(array.shape(1));
@@ -36,8 +36,8 @@ void write_cell(const FrameColumn& column, Index row, CsvWriter& csv) {
   csv.verbatim(text.find('\0') == std::string::npos ? text : printable(text));
 }
 
-/// The frame becomes the cells of a table, so that the program's own rules decide what each column
-/// is. The `categorical` ones hold categories even if they are numbers.
+/// Adds a DataFrame to the request as CSV text, so that the program's own rules decide what each
+/// column is. The columns in `categorical` hold categories even if their cells are numbers.
 void hold_frame(Request& request, const std::string& name, Index rows,
                 const std::vector<std::string>& names, const std::vector<FrameColumn>& columns,
                 const Rows& categorical) {

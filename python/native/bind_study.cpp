@@ -7,7 +7,8 @@
 namespace prospect::python {
 namespace {
 
-/// It knows its function only by name, so it holds no Python object and any thread may destroy it.
+/// A strategy that calls a Python function through prospect._strategies.score(). It knows the
+/// function only by name, so it holds no Python object and any thread may destroy it.
 class CallableStrategy : public Strategy {
  public:
   explicit CallableStrategy(std::string name) : name_(std::move(name)) {}
@@ -24,6 +25,7 @@ class CallableStrategy : public Strategy {
                            copy(at.labels), copy(at.waiting), copy(at.candidates), copy(at.p),
                            copy(at.latent_mean), copy(at.latent_variance), at.costs.threshold(),
                            at.seed);
+    // _strategies.cause_of() matches this message, to raise the function's own exception.
     if (scores.is_none()) throw std::runtime_error("a Python strategy failed: " + name_);
     return nb::cast<std::vector<double>>(scores);
   }
@@ -33,8 +35,8 @@ class CallableStrategy : public Strategy {
 };
 
 /// Returns the summary, the curves and each run's curves, as the program writes them.
-Texts study_tables(const Request& request, Watch& watch) {
-  return as_command(request, watch, [](const Context& context) {
+Texts study_tables(const Request& request, CallMonitor& monitor) {
+  return as_command(request, monitor, [](const Context& context) {
     const StudyResults results = make_study(context);
     std::array<CsvWriter, 3> tables;
     write_summary(results, context.arguments.number("target-accuracy"), tables[0]);

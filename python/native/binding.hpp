@@ -13,7 +13,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "cli/command.hpp"
-#include "native/watch.hpp"
+#include "native/call_monitor.hpp"
 #include "parallel/execution.hpp"
 #include "prospect/model.hpp"
 #include "table/held_tables.hpp"
@@ -22,8 +22,8 @@ namespace prospect::python {
 
 namespace nb = nanobind;
 
-/// The arguments of one call: options as the command line spells them, and the tables that they
-/// name.
+/// The arguments of one call: its operand, its options as the command line spells them, and the
+/// tables in memory that those name.
 struct Request {
   std::string operand;
   std::map<std::string, std::vector<std::string>> options;
@@ -32,16 +32,17 @@ struct Request {
 
 /// Returns work(), which runs without the GIL.
 template <class Work>
-auto unlocked(const Work& work) {
+auto without_gil(const Work& work) {
   const nb::gil_scoped_release released;
   return work();
 }
 
-/// Returns work(context), which runs without the GIL as a command would, and reports to the watch.
+/// Returns work(context), where the context is the one that a command would get for the request.
+/// The work runs without the GIL, and its notes and progress go to the monitor.
 template <class Work>
-auto as_command(const Request& request, Watch& watch, const Work& work) {
-  return unlocked([&] {
-    const Runtime runtime = watch.runtime();
+auto as_command(const Request& request, CallMonitor& monitor, const Work& work) {
+  return without_gil([&] {
+    const Runtime runtime = monitor.runtime();
     const Arguments arguments("", {request.operand}, request.options, request.tables);
     Execution execution(runtime);
     Console console(runtime.notes);

@@ -17,7 +17,7 @@ namespace {
 
 using State = Entry::State;
 
-/// A file is replaced only if each of its answers is in the history, or was taken back from it.
+/// Throws InputError unless each answer in the file is in the history, or was taken back from it.
 void require_no_other_answers(const std::string& path, const History& history,
                               const History& undone) {
   if (peek_file(path, 1).empty()) return;
@@ -41,7 +41,7 @@ void require_no_other_answers(const std::string& path, const History& history,
 }
 
 /// Adds an entry after the settled ones, and so before those that wait.
-void settle(Entry entry, History& history) {
+void insert_after_settled(Entry entry, History& history) {
   history.insert(history.begin() + settled(history), std::move(entry));
 }
 
@@ -68,18 +68,19 @@ Campaign::Campaign(FileKind kind, const Context& context, const Rows& excluded,
 
 void Campaign::resume(const Document& stored, const std::string& path) {
   Identity identity = experiment_->identity();
-  const auto free = [&](const layout::Text& field) { identity.erase(field); };
-  if (kind_ != FileKind::kStream) free(layout::option("oracle"));
-  if (kind_ == FileKind::kPairRun) free(layout::input("utilities"));
+  // An exempt entry need not agree with the file's.
+  const auto exempt = [&](const layout::Text& field) { identity.erase(field); };
+  if (kind_ != FileKind::kStream) exempt(layout::option("oracle"));
+  if (kind_ == FileKind::kPairRun) exempt(layout::input("utilities"));
   if (kind_ == FileKind::kRun) {  // The first labels are the file's own.
-    free(layout::input("labels"));
-    free(layout::input("numbers"));
+    exempt(layout::input("labels"));
+    exempt(layout::input("numbers"));
   }
   if (inputs_.learns_values()) {  // The numbers are kept, and are classed anew.
-    free(layout::option("threshold"));
-    free(layout::option("positive"));
+    exempt(layout::option("threshold"));
+    exempt(layout::option("positive"));
   }
-  free(layout::option("strategy"));
+  exempt(layout::option("strategy"));
   check_identity(stored, path, identity);
   if (stored.get(layout::option("oracle")) == name_of(OracleKind::kInteractive))
     oracle_ = name_of(OracleKind::kInteractive);
@@ -94,7 +95,7 @@ void Campaign::resume(const Document& stored, const std::string& path) {
   for (Entry& entry : std::span(history).subspan(taken)) {
     if (entry.state == State::kLabelled) experiment_->learn(entry);
   }
-  adopt(std::move(history));
+  set_history(std::move(history));
 }
 
 std::vector<Pick> Campaign::ask(std::optional<Index> count) {
@@ -111,7 +112,7 @@ std::vector<Pick> Campaign::offer(const Context& context) {
   columns.reading.held = context.arguments.held();
   const Table table =
       read_other(context.arguments.operand("table"), inputs_, columns, context.console.notes());
-  const Index budget = arguments_.count("budget", 0).value_or(std::numeric_limits<Index>::max());
+  const Index budget = campaign_budget(arguments_);
   Learner next = learner();
   std::vector<Pick> picks;
   for (Index row = 0; row < table.rows(); ++row) {
@@ -129,7 +130,7 @@ void Campaign::tell(const std::vector<Query>& queries, const Texts& answers) {
   History history = history_;
   std::vector<Entry> labelled;
   for (std::size_t i = 0; i < queries.size(); ++i) {
-    Entry entry = take_entry(in_full(queries[i]), history);
+    Entry entry = take_entry(canonical(queries[i]), history);
     std::optional<std::string> label = answers.at(i);
     if (kind_ == FileKind::kPairRun) {
       if (entry.query != queries[i]) label = label == "a" ? "b" : "a";
@@ -143,16 +144,18 @@ void Campaign::tell(const std::vector<Query>& queries, const Texts& answers) {
     entry.state = label ? State::kLabelled : State::kFailed;
     entry.label = label.value_or("");
     entry.detail = answers[i];
-    if (label) entry.value = experiment_->value_of(answers[i]);
-    if (label) labelled.push_back(entry);
-    settle(std::move(entry), history);
+    if (label) {
+      entry.value = experiment_->value_of(answers[i]);
+      labelled.push_back(entry);
+    }
+    insert_after_settled(std::move(entry), history);
   }
   History before = history_;
-  adopt(std::move(history));
+  set_history(std::move(history));
   try {
     experiment_->learn_together(labelled);
   } catch (...) {
-    adopt(std::move(before));
+    set_history(std::move(before));
     throw;
   }
 }
@@ -160,12 +163,12 @@ void Campaign::tell(const std::vector<Query>& queries, const Texts& answers) {
 void Campaign::set_aside(const std::vector<Query>& queries, bool crashed) {
   History history = history_;
   for (const Query& query : queries) {
-    Entry entry = take_entry(in_full(query), history);
+    Entry entry = take_entry(canonical(query), history);
     entry.state = State::kFailed;
     entry.failed_calls = crashed ? 1 : 0;
-    settle(std::move(entry), history);
+    insert_after_settled(std::move(entry), history);
   }
-  adopt(std::move(history));
+  set_history(std::move(history));
 }
 
 Rows Campaign::draw_audit(Index size) {
@@ -187,10 +190,10 @@ Rows Campaign::draw_audit(Index size) {
 void Campaign::set_pending(const std::vector<Query>& queries) {
   History history = history_;
   History waiting;
-  for (const Query& query : queries) waiting.push_back(take_entry(in_full(query), history));
+  for (const Query& query : queries) waiting.push_back(take_entry(canonical(query), history));
   history.resize(settled(history));
   std::ranges::copy(waiting, std::back_inserter(history));
-  adopt(std::move(history));
+  set_history(std::move(history));
 }
 
 void Campaign::undo() {
@@ -199,10 +202,10 @@ void Campaign::undo() {
   const Entry waiting = last->unanswered();
   History history = history_;
   history.erase(history.begin() + (last - history_.data()));
-  history.insert(history.begin() + settled(history), waiting);
+  insert_after_settled(waiting, history);
   if (last->teaches()) experiment_->learner().undo();
   undone_.push_back(*last);
-  adopt(std::move(history));
+  set_history(std::move(history));
 }
 
 Share Campaign::share() {
@@ -227,6 +230,7 @@ void Campaign::save(const std::string& path, const std::string& keywords, bool f
   check_replaceable(path, kind_);
   require_no_other_answers(path, history_, undone_);
 
+  // tell() sets no figures, so a search's running count of positives is filled in here.
   double found = 0;
   for (Entry& entry : history_) {
     if (inputs_.finds() && entry.teaches())
@@ -241,14 +245,13 @@ void Campaign::save(const std::string& path, const std::string& keywords, bool f
   document.set(layout::kPythonKeywords, keywords);
   for (const auto& [field, value] : experiment_->identity()) document.set(field, value);
   document.set(layout::option("oracle"), oracle_);
-  document.set(layout::kBudget,
-               arguments_.count("budget", 0).value_or(std::numeric_limits<Index>::max()));
+  document.set(layout::kBudget, campaign_budget(arguments_));
   store_history(history_, document);
   experiment_->store(document, for_report);
   document.write(path, true);
 }
 
-Query Campaign::in_full(Query query) const {
+Query Campaign::canonical(Query query) const {
   if (kind_ == FileKind::kPairRun) std::ranges::sort(query.rows);
   if (kind_ != FileKind::kStream) return query;
   for (const Entry& entry : history_) {
@@ -269,7 +272,7 @@ Entry Campaign::take_entry(const Query& query, History& history) {
   return entry;
 }
 
-void Campaign::adopt(History history) {
+void Campaign::set_history(History history) {
   try {
     experiment_->share_open_queries(history);
   } catch (const InputError&) {

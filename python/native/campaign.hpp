@@ -17,6 +17,7 @@ class Campaign {
   Campaign(const Campaign&) = delete;
   Campaign& operator=(const Campaign&) = delete;
 
+  /// Chooses `count` queries, by default a batch, and makes them pending.
   std::vector<Pick> ask(std::optional<Index> count);
 
   /// Decides on each row of the table that the context's operand names, and returns those accepted.
@@ -31,6 +32,7 @@ class Campaign {
   /// Sets aside a uniform sample of the rows that could still be asked for, and returns it.
   Rows draw_audit(Index size);
 
+  /// Replaces the pending queries.
   void set_pending(const std::vector<Query>& queries);
 
   /// Takes back the last answer that was told, whose query is then the first that is pending.
@@ -41,8 +43,9 @@ class Campaign {
 
   [[nodiscard]] SavedModel model() const;
 
-  /// Replaces the file, and keeps its previous version. It refuses one that a job is writing, or
-  /// whose answers would be lost. `keywords` is stored as it is.
+  /// Writes a checkpoint, and keeps its previous version. It refuses a file that a job is writing,
+  /// or whose answers would be lost. `keywords` is stored as it is. `for_report` adds what only
+  /// `prospect report` needs, as at the end of a run.
   void save(const std::string& path, const std::string& keywords, bool for_report);
 
   [[nodiscard]] const Inputs& inputs() const { return inputs_; }
@@ -55,13 +58,15 @@ class Campaign {
 
   /// Returns the query as the history has it: a pair with its lower row first, and a row of a
   /// stream with its features.
-  [[nodiscard]] Query in_full(Query query) const;
+  [[nodiscard]] Query canonical(Query query) const;
 
-  /// Returns the history's open entry for the query, which it removes, or else a new one.
+  /// Removes the query's pending or skipped entry from the history, and returns it as a pending
+  /// one. If there is none, it returns a new entry.
   static Entry take_entry(const Query& query, History& history);
 
-  /// Makes this the history, and tells the learner its open queries.
-  void adopt(History history);
+  /// Replaces the history, and tells the learner which queries are pending and which are skipped.
+  /// If the learner refuses them, nothing changes.
+  void set_history(History history);
 
   /// Returns the last entry with a label, or null.
   Entry* last_label();
@@ -69,9 +74,9 @@ class Campaign {
   FileKind kind_;
   Arguments arguments_;
   Inputs inputs_;
-  std::vector<std::size_t> row_keys_;
+  std::vector<std::size_t> row_keys_;  ///< A hash of each row's features, for finding repeats.
   Index default_model_version_;
-  std::string oracle_;  ///< The program may go on with this source of labels.
+  std::string oracle_;  ///< The kind of oracle with which the program may resume the checkpoint.
   std::unique_ptr<LearnerExperiment> experiment_;
   History history_;
   History undone_;  ///< The answers that were taken back, which a file may still hold.

@@ -43,7 +43,8 @@ class OfferedStream : public LearnerExperiment {
   StreamSpace pace_;
 };
 
-/// Says so if the table has labels that the fit lacks. A number is compared, and not its class.
+/// Gives a note if the table has labels that the stored fit lacks. A numeric answer is compared by
+/// its value, and not by its class.
 void note_other_labels(const FitRecord& fit, const Inputs& inputs, const Notes& notes) {
   const auto answers = [](const auto& of) {
     std::set<std::pair<Index, double>> all;
@@ -63,8 +64,8 @@ void note_other_labels(const FitRecord& fit, const Inputs& inputs, const Notes& 
       others.size(), others.begin()->first));
 }
 
-/// A pool's fit begins with the labels that the run started from. They replace the table's, which
-/// may have been filled in since.
+/// Replaces the inputs' labels by those that the stored run started from, which come first in its
+/// fit. The table's own may have been filled in since.
 void take_first_labels(const Document& stored, Inputs& inputs, const Notes& notes) {
   const History history = load_history(stored);
   const Shared<FitRecord> fit = load_fit(stored);
@@ -111,6 +112,10 @@ Inputs read_campaign_inputs(FileKind kind, const Context& context,
   return inputs;
 }
 
+Index campaign_budget(const Arguments& arguments) {
+  return arguments.count("budget", 0).value_or(std::numeric_limits<Index>::max());
+}
+
 std::unique_ptr<LearnerExperiment> make_experiment(FileKind kind, const Arguments& arguments,
                                                    Inputs& inputs, const Runtime& runtime) {
   const AnswerOptions answers{
@@ -125,7 +130,7 @@ std::unique_ptr<LearnerExperiment> make_experiment(FileKind kind, const Argument
     return std::make_unique<PairExperiment>(inputs, std::vector<Answer>(), Vector(), answers,
                                             runtime);
   if (kind != FileKind::kStream) return std::make_unique<PoolExperiment>(inputs, answers, runtime);
-  const Index budget = arguments.count("budget", 0).value_or(std::numeric_limits<Index>::max());
+  const Index budget = campaign_budget(arguments);
   if (arguments.text("length") && !arguments.text("budget"))
     throw InputError("--length needs a --budget, which is how many of those rows to accept");
   return std::make_unique<OfferedStream>(inputs, read_pace(arguments, budget), answers, runtime);

@@ -1,4 +1,4 @@
-// From a campaign's arguments to its inputs and its experiment.
+// These turn a campaign's arguments into its inputs and its experiment.
 #pragma once
 
 #include "cli/command.hpp"
@@ -10,6 +10,9 @@ namespace prospect::python {
 /// the caller need not keep them.
 Inputs read_campaign_inputs(FileKind kind, const Context& context,
                             const std::optional<Document>& stored);
+
+/// Returns --budget, or the largest Index if it was not given.
+Index campaign_budget(const Arguments& arguments);
 
 /// Returns the experiment of that kind. It takes the features from the inputs, which must outlive
 /// it.

@@ -8,7 +8,8 @@
 namespace prospect::python {
 namespace {
 
-/// Returns the message with keywords in place of flags. A held table's lines are its rows.
+/// Returns the message with Python's keywords in place of the program's flags, and with "X, row 3"
+/// in place of "X:3", as a table in memory has no lines.
 std::string in_python_terms(const InputError& error) {
   static const std::vector<std::pair<std::regex, const char*>> kRewrites = {
       {std::regex(R"(`(\w+)` (regress|find|classify|values|classes|below|none|refuse|shared)\b)"),
@@ -34,19 +35,20 @@ std::map<std::string, std::string> options_of(const std::string& command) {
   return options;
 }
 
-void bind_watch(nb::module_& module) {
-  module.def("make_watch", [](int threads) { return std::make_shared<Watch>(threads); });
-  nb::class_<Watch>(module, "Watch")
-      .def("start", &Watch::start)
-      .def("cancel", &Watch::cancel)
-      .def("line", &Watch::line)
-      .def("take_notes", [](Watch& watch) {
-        Texts notes = watch.take_notes();
+void bind_monitor(nb::module_& module) {
+  module.def("make_monitor", [](int threads) { return std::make_shared<CallMonitor>(threads); });
+  nb::class_<CallMonitor>(module, "CallMonitor")
+      .def("start", &CallMonitor::start)
+      .def("cancel", &CallMonitor::cancel)
+      .def("line", &CallMonitor::line)
+      .def("take_notes", [](CallMonitor& monitor) {
+        Texts notes = monitor.take_notes();
         for (std::string& note : notes) note = in_python_terms(InputError(note));
         return notes;
       });
 }
 
+/// Raises an InputError in Python as a ValueError.
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);
@@ -64,7 +66,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): th
   nb::register_exception_translator(&translate);
   module.attr("version") = prospect::version();
   module.def("options_of", &options_of);
-  bind_watch(module);
+  bind_monitor(module);
   bind_requests(module);
   bind_campaign(module);
   bind_model(module);

@@ -1,9 +1,12 @@
 """Bayesian active learning: prospect says which sample to label next.
 
-learner = prospect.Learner(X, classes=["benign", "malignant"])
-rows = learner.ask(10)
-learner.tell(rows, my_labels(rows))
-learner.predict_proba(X_new)
+>>> learner = prospect.Learner(X, classes=["benign", "malignant"])
+>>> rows = learner.ask(10)
+>>> learner.tell(rows, my_labels(rows))
+>>> learner.predict_proba(X_new)
+
+Start with Learner. A Model predicts without the pool, study() compares strategies on a labelled
+table, and GPClassifier and GPRegressor are the default model as scikit-learn estimators.
 """
 
 from typing import TYPE_CHECKING, Any
@@ -40,7 +43,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    # scikit-learn takes a second to import, so it waits until an estimator is wanted.
+    # scikit-learn takes a second to import, so it is imported only for an estimator.
     if name in {"GPClassifier", "GPRegressor"}:
         from . import estimators
 

@@ -27,23 +27,25 @@ class Caller:
         ):
             raise ValueError(f"threads is {threads!r}; give a whole number from 1 to 4096, or None")
         self.threads, self.quiet = threads, quiet
-        self.watch = _native.make_watch(int(threads or 0))
-        self._turn = threading.Lock()
+        self.monitor = _native.make_monitor(int(threads or 0))
+        self._lock = threading.Lock()
 
     def __call__(self, work: Callable[..., T], *arguments: Any) -> T:
-        if not self._turn.acquire(blocking=not _strategies.is_scoring()):
+        """Returns work(*arguments), and issues the engine's notes as warnings."""
+        if not self._lock.acquire(blocking=not _strategies.is_scoring()):
             raise RuntimeError("a strategy cannot use the learner that it is choosing for")
         try:
             return self._run(lambda: work(*arguments))
         except RuntimeError as error:
             raise _strategies.cause_of(error) from None
         finally:
-            notes = self.watch.take_notes()
-            self._turn.release()
+            notes = self.monitor.take_notes()
+            self._lock.release()
             for note in [] if self.quiet else notes:
-                warnings.warn(note, Note, stacklevel=_users_level())
+                warnings.warn(note, Note, stacklevel=_user_stack_level())
 
     def _run(self, work: Callable[[], T]) -> T:
+        """Runs the work on a new thread and shows its progress. An interrupt cancels it."""
         results: list[T] = []
         errors: list[BaseException] = []
         started, done = threading.Event(), threading.Event()
@@ -58,16 +60,16 @@ class Caller:
                 errors.append(error)
             done.set()
 
-        self.watch.start()
+        self.monitor.start()
         shown = ""
         try:
             threading.Thread(target=attempt, name="prospect").start()
             while not done.wait(0.2):
-                shown = _show("" if self.quiet else self.watch.line() or "", shown)
+                shown = _show("" if self.quiet else self.monitor.line() or "", shown)
         except BaseException:
             # The engine must have let go of the learner before anything else may use it.
             abandoned = True
-            self.watch.cancel()
+            self.monitor.cancel()
             while started.is_set() and not done.is_set():
                 with suppress(KeyboardInterrupt):
                     done.wait()
@@ -80,14 +82,14 @@ class Caller:
 
 
 def _show(line: str, shown: str) -> str:
-    """Writes the line over the one that is shown, in a terminal or a notebook, and returns it."""
+    """Overwrites the progress line in a terminal or a notebook, and returns what is shown."""
     if line == shown or not ("ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())):
         return shown
     print(f"\r{line:{len(shown)}}", end="" if line else "\r", file=sys.stderr, flush=True)
     return line
 
 
-def _users_level() -> int:
+def _user_stack_level() -> int:
     """Returns the stack level of the first caller outside this package."""
     level, frame = 1, sys._getframe(1)
     while frame.f_back and frame.f_globals.get("__package__") == __package__:

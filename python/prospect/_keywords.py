@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 from . import _native
-from ._labels import Classes
+from ._labels import Classes, classes_from_json
 from ._queries import BOX, PAIRS, POOL, STREAM
 from ._requests import Path, keywords_of, path_text
 
@@ -13,7 +13,7 @@ KEYWORDS = keywords_of("suggest", without={"all", "show", "function", "command"}
     *("new_classes", "audit_share", "pairs", "rate", "length", "budget"),
     *("seed", "checkpoint", "threads", "quiet"),
 }
-# A checkpoint's own record of the options lacks these, so a file from Python has them beside it.
+# A checkpoint's group /options lacks these keywords, so Python stores them in the file as JSON.
 RECORDED = (
     *("label_column", "id_column", "ignore", "use", "categorical", "missing", "no_header"),
     *("encoding", "unlabelled", "skip_label", "weight_column", "new_classes", "exclude", "budget"),
@@ -21,7 +21,7 @@ RECORDED = (
 
 
 def kind_of(keywords: dict[str, Any]) -> str:
-    """Returns the kind of run that the keywords ask for, and removes those that say only that."""
+    """Returns the kind of run that the keywords ask for, and pops `anywhere` and `pairs`."""
     if keywords.pop("anywhere", False) and "bounds" not in keywords:
         raise ValueError("anywhere needs bounds")
     asked = {
@@ -36,7 +36,7 @@ def kind_of(keywords: dict[str, Any]) -> str:
 
 
 def was_saved(path: Path) -> bool:
-    """Returns whether the file has contents, or is lost and has left its previous version."""
+    """Returns whether the file exists and is not empty, or its previous version exists."""
     text = path_text(path)
     return (os.path.exists(text) and os.path.getsize(text) > 0) or os.path.exists(
         f"{text}.previous"
@@ -53,9 +53,8 @@ def with_stored(path: Path, keywords: dict[str, Any]) -> tuple[str, dict[str, An
     if options.get("strategy", "").startswith("python:") and "strategy" not in keywords:
         raise ValueError("the run's strategy was a Python function; give it as strategy again")
     recorded = json.loads(facts["keywords"])
-    own = recorded.pop("classes", None) or Classes(facts["classes"], {}).values
-    own = [tuple(one) if isinstance(one, list) else one for one in own]
+    own = classes_from_json(recorded.pop("classes", [])) or Classes(facts["classes"], {}).values
     options |= {**recorded, "classes": own, **keywords}
     if len(options["classes"]) < len(own) and options.get("new_classes"):
-        options["classes"] = own
+        options["classes"] = own  # Answers have added classes to those that the caller knows.
     return facts["kind"], options

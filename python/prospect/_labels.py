@@ -1,4 +1,4 @@
-"""The engine knows a class by its text. These keep the user's own value for each."""
+"""Converts labels between the user's own values and the text by which the engine knows them."""
 
 import json
 import numbers
@@ -37,7 +37,7 @@ def label_list(labels: Any, name: str) -> list[Any]:
 
 
 def require_same_order(labels: Any, name: str, index: pd.Index) -> None:
-    """Labels count by position, so this refuses a Series that has the index in another order."""
+    """Refuses a Series that has `index` in another order, as labels are matched by position."""
     if not isinstance(labels, pd.Series) or labels.index.equals(index):
         return
     if len(labels) == len(index) and set(labels.index) == set(index):
@@ -47,33 +47,41 @@ def require_same_order(labels: Any, name: str, index: pd.Index) -> None:
         )
 
 
-def plain(value: Any) -> Any:
-    """Returns what JSON holds for a value that it does not know."""
+def _serialisable(value: Any) -> Any:
+    """Returns a number, a list or a text in place of a value that JSON cannot hold."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     return list(value) if isinstance(value, set | range | pd.Index | pd.Series) else str(value)
 
 
 def to_json(keywords: dict[str, Any]) -> str:
-    return json.dumps(keywords, default=plain)
+    return json.dumps(keywords, default=_serialisable)
+
+
+def classes_from_json(values: list[Any]) -> list[Any]:
+    """Returns stored classes with their tuples back, which JSON has turned into lists."""
+    return [tuple(value) if isinstance(value, list) else value for value in values]
 
 
 class Classes:
     """The engine's names for the classes, and beside each the value that the user gave."""
 
     def __init__(self, names: Sequence[str], own: dict[int, Any]) -> None:
-        """`own` has the user's values by their number. The others are made to resemble them."""
-        like = type(next(iter(own.values()))) if own else _evident_type(names)
+        """`own` has the user's values by the number of their class. The value of any other class
+        is parsed from its name, as the same type if that is possible."""
+        like = type(next(iter(own.values()))) if own else _infer_type(names)
         self.names = list(names)
-        self.values = [own[i] if i in own else _read(name, like) for i, name in enumerate(names)]
+        self.values = [own[i] if i in own else _parse(name, like) for i, name in enumerate(names)]
 
     def array(self) -> NDArray[Any]:
+        """Returns the values, as an array of objects unless they are scalars of one type."""
         if len({type(value) for value in self.values}) == 1 and np.isscalar(self.values[0]):
             return np.array(self.values)
         return np.fromiter(self.values, object, len(self.values))
 
     def texts(self, labels: Iterable[Any], of_numbers: bool) -> list[str]:
-        """Returns each label as the engine spells it. A measured number is never a class's name."""
+        """Returns each label as the engine spells it. If `of_numbers`, a number is a measurement,
+        even if it equals the value of a class."""
         names = dict(zip(self.values, self.names, strict=True))
 
         def spelt(label: Any) -> str:
@@ -87,13 +95,15 @@ class Classes:
         return [spelt(label) for label in labels]
 
 
-def _evident_type(names: Sequence[str]) -> type:
+def _infer_type(names: Sequence[str]) -> type:
+    """Returns int or bool if the names all spell one, and otherwise str."""
     if all(re.fullmatch(r"0|-?[1-9]\d*", name) for name in names):
         return int
     return bool if {name.lower() for name in names} == {"false", "true"} else str
 
 
-def _read(name: str, like: type) -> Any:
+def _parse(name: str, like: type) -> Any:
+    """Returns a class's name as a truth value or a whole number of that type, or else as it is."""
     if issubclass(like, bool | np.bool_):
         return like(name.lower() == "true")
     is_whole = re.fullmatch(r"-?\d+", name)

@@ -1,4 +1,4 @@
-"""A query is a row, a pair of rows or a point. These convert the user's form of each."""
+"""Converts queries, which are rows, pairs of rows or points, to and from the engine's form."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -16,12 +16,14 @@ POOL, BOX, PAIRS, STREAM = "run", "anywhere run", "compare run", "stream"
 
 @dataclass
 class Queries:
-    kind: str
+    """Converts the queries of one Learner."""
+
+    kind: str  #: POOL, BOX, PAIRS or STREAM.
     features: list[str]
     index: pd.Index | None  #: The index of the pool, if that is a DataFrame.
 
-    def lines(self, queries: Any) -> tuple[list[list[int]], list[list[float]]]:
-        """Returns the rows of each query and no points, or the reverse."""
+    def to_native(self, queries: Any) -> tuple[list[list[int]], list[list[float]]]:
+        """Returns the rows of each query, and the point of each. One of the two lists is empty."""
         if self.kind == BOX:
             return [], self._shaped(self._points(queries), len(self.features), "a point").tolist()
         is_named = self.index is not None and not self.index.equals(pd.RangeIndex(len(self.index)))
@@ -49,7 +51,7 @@ class Queries:
         return columns["rows"].reshape(-1, 2) if self.kind == PAIRS else columns["rows"]
 
     def frame(self, columns: dict[str, NDArray[Any]]) -> pd.DataFrame:
-        """Returns the engine's queries with their other columns."""
+        """Returns the engine's queries and their other columns as a DataFrame."""
         names = {BOX: self.features, PAIRS: ["row_a", "row_b"]}.get(self.kind, ["row"])
         frame = pd.DataFrame(self.array(columns).reshape(-1, len(names)), columns=names)
         for name, values in columns.items():
@@ -67,6 +69,7 @@ class Queries:
 
     @staticmethod
     def _shaped(array: NDArray[Any], width: int, what: str) -> NDArray[Any]:
+        """Returns the array with a row of `width` numbers for each query, or raises ValueError."""
         if array.size > 0 and (array.ndim > 2 or (array.shape[-1] != width and width > 1)):
             raise ValueError(f"queries has the shape {array.shape}, but {what} has {width} numbers")
         if array.size > 0 and array.ndim == 2 and array.shape[1] != width:

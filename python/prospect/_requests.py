@@ -14,19 +14,20 @@ from ._labels import label_list, require_same_order, text_of
 
 Path = str | os.PathLike[str]
 
-# The command line splits these at commas. A list is taken as it is.
+# A string for one of these is split at commas, as on the command line. A list is taken as it is.
 _LISTS = {"ignore", "use", "categorical", "classes", "strategies"}
+# The command line takes these once for each value.
 _REPEATED = {"unlabelled", "skip_label"}
 _TABLES = {"targets", "test"}
 _FLAGS = {"relevance", "match_case", "no_header", "new_classes", "allow_repeats"}
 
 
 def keywords_of(command: str, *, without: Collection[str]) -> set[str]:
-    """Returns a command's options, with underscores."""
+    """Returns a command's options as keywords, with underscores in place of hyphens."""
     return {name.replace("-", "_") for name in _native.options_of(command)} - set(without)
 
 
-def given(keywords: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
+def checked_keywords(keywords: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
     """Returns the keywords that are not None. Raises TypeError at an unknown one."""
     for keyword in keywords:
         if keyword not in known:
@@ -63,11 +64,12 @@ def make_request(X: Any, y: Any, keywords: Mapping[str, Any]) -> _native.Request
         if keyword in _FLAGS and not isinstance(value, bool | np.bool_) and value != "true":
             raise ValueError(f"{keyword} is {value!r}; give True or False")
         if keyword not in _FLAGS or value:
-            request.set(keyword.replace("_", "-"), _texts(request, keyword, value, keywords))
+            values = _option_values(request, keyword, value, keywords)
+            request.set(keyword.replace("_", "-"), values)
     return request
 
 
-def _texts(
+def _option_values(
     request: _native.Request, keyword: str, value: Any, keywords: Mapping[str, Any]
 ) -> list[str]:
     """Returns the values of an option, and holds any table that it gives."""
@@ -101,19 +103,21 @@ def hold_table(request: _native.Request, name: str, table: Any) -> str:
     if 0 in table.shape:
         raise ValueError(f"{name} has the shape {table.shape}; give at least one row and column")
     columns = [column for _, column in table.items()]
-    numbered = [
+    numeric_categories = [
         i
         for i, column in enumerate(columns)
         if isinstance(column.dtype, pd.CategoricalDtype)
         and column.dtype.categories.dtype.kind in "iuf"
     ]
     names = [str(heading) for heading in table.columns]
-    request.hold_frame(name, len(table), names, [_cells(column) for column in columns], numbered)
+    cells = [_cells(column) for column in columns]
+    request.hold_frame(name, len(table), names, cells, numeric_categories)
     return name
 
 
 def _array_or_frame(name: str, table: Any) -> NDArray[Any] | pd.DataFrame:
-    """An array of float64 or float32 is passed on as it is, whatever its order and strides."""
+    """Returns the table as an array of floats, or as a DataFrame if it may hold text. An array of
+    float64 or float32 is not copied, whatever its order and strides."""
     if hasattr(table, "to_pandas"):  # Polars and Arrow.
         return table.to_pandas()
     if isinstance(table, np.ma.MaskedArray):
@@ -147,6 +151,7 @@ def _cells(column: pd.Series) -> NDArray[np.float64] | list[str]:
 
 
 def _hold_labels(request: _native.Request, y: Any) -> str:
+    """Gives the request the labels as a table of one column, and returns that table's name."""
     texts = ["" if label is None else text_of(label) for label in label_list(y, "y")]
     request.hold_frame("y", len(texts), ["label"], [texts], [])
     return "y"
@@ -168,6 +173,7 @@ def _bounds_frame(bounds: Any) -> pd.DataFrame:
 
 
 def _side(side: Any) -> Mapping[str, Any]:
+    """Returns one parameter's cells in a table of bounds, by the names of their columns."""
     if not isinstance(side, Mapping):
         side = {("lo", "hi", "scale")[i]: value for i, value in enumerate(side)}
     if not side.keys() <= {"lo", "hi", "scale", "distribution", "mean", "sd"}:
@@ -176,7 +182,7 @@ def _side(side: Any) -> Mapping[str, Any]:
 
 
 def _cost_frame(costs: Any, classes: Any) -> pd.DataFrame:
-    """Returns the table that a file of costs would hold, with the true classes down."""
+    """Returns the table that a file of costs would hold, with a row for each true class."""
     if not isinstance(costs, pd.DataFrame):
         classes = classes.split(",") if isinstance(classes, str) else classes
         if classes is None or np.shape(costs) != (len(classes), len(classes)):

@@ -14,11 +14,13 @@ from numpy.typing import ArrayLike, NDArray
 
 @dataclass(frozen=True)
 class Situation:
-    """All that a strategy may know. A strategy is a function of this, which returns a score for
-    each of the candidates, or for every row. The highest is chosen.
+    """What a strategy may know when it scores the candidates.
 
-    With more than two classes it is called for each class against the rest. It may be called from
-    several threads, and should draw any random numbers from `seed`.
+    A strategy is a function that takes a Situation, and returns a score for each of `candidates`
+    or for every row of the pool. The candidate with the highest score is chosen.
+
+    With more than two classes, the function is called for each class against the rest. It may be
+    called from several threads, and should draw any random numbers from `seed`.
     """
 
     features: NDArray[np.float64]  #: The whole pool, after scaling.
@@ -27,17 +29,17 @@ class Situation:
     waiting: NDArray[np.int64]  #: The rows whose labels are awaited.
     candidates: NDArray[np.int64]  #: The rows that may be chosen.
     p: NDArray[np.float64]  #: The probability that each row of the pool is positive.
-    latent_mean: NDArray[np.float64]
-    latent_variance: NDArray[np.float64]
-    threshold: float  #: From this p up, positive is the cheaper decision.
-    seed: int
+    latent_mean: NDArray[np.float64]  #: The posterior mean of the latent function at each row.
+    latent_variance: NDArray[np.float64]  #: Its posterior variance at each row.
+    threshold: float  #: The probability from which positive is the cheaper decision.
+    seed: int  #: The seed for this step's random numbers.
 
 
 Strategy = Callable[[Situation], ArrayLike]
 
 
-class Registered:
-    """A function with the name by which the engine can call it, for as long as this lives."""
+class RegisteredStrategy:
+    """A user's strategy under a unique name. The engine can call it while this object lives."""
 
     def __init__(self, function: Strategy) -> None:
         self.function = function
@@ -51,7 +53,7 @@ class Registered:
         self.spec = f"python:function={name}"
 
 
-_registered: "weakref.WeakValueDictionary[str, Registered]" = weakref.WeakValueDictionary()
+_registered: "weakref.WeakValueDictionary[str, RegisteredStrategy]" = weakref.WeakValueDictionary()
 _naming = threading.Lock()
 _thread = threading.local()
 
@@ -62,7 +64,8 @@ def is_scoring() -> bool:
 
 
 def score(name: str, *fields: Any) -> list[float] | None:
-    """Returns the scores. If the function fails, its exception is kept for cause_of()."""
+    """Returns the candidates' scores, or None if the strategy is gone or has failed. Its exception
+    is kept for cause_of(). The engine calls this, with the fields of a Situation."""
     strategy, situation = _registered.get(name), Situation(*fields)
     if strategy is None:
         return None

@@ -20,8 +20,11 @@ _NUMBERS = {"dtype": [np.float64, np.float32], "ensure_all_finite": "allow-nan"}
 
 
 class _Estimator(BaseEstimator):
-    """A table of numbers is checked as scikit-learn checks it. A DataFrame that also has text,
-    categories or dates goes through prospect's own rules for columns."""
+    """The checks of input that both estimators make.
+
+    A table of numbers is checked as scikit-learn checks it. A DataFrame that also has text,
+    categories or dates goes through prospect's own rules for columns.
+    """
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -139,7 +142,7 @@ class GPRegressor(RegressorMixin, _Estimator):
         return self
 
     def predict(self, X: Any, return_std: bool = False) -> Any:
-        """Returns the expected value of each row, and on request its standard deviation."""
+        """Returns each row's expected value, and with `return_std` its standard deviation too."""
         rows = self._rows(X)
         value, sd = self.model_.predict_value(rows)
         return (value, sd) if return_std else value

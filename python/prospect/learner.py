@@ -16,8 +16,8 @@ from ._calls import Caller
 from ._keywords import KEYWORDS, RECORDED, kind_of, was_saved, with_stored
 from ._labels import Classes, label_list, text_of, to_json
 from ._queries import BOX, PAIRS, POOL, STREAM, Queries
-from ._requests import Path, given, is_path, make_request, path_text, whole_numbers
-from ._strategies import Registered
+from ._requests import Path, checked_keywords, is_path, make_request, path_text, whole_numbers
+from ._strategies import RegisteredStrategy
 from .model import Arrays, Evaluation, Model, Predictor
 
 T = TypeVar("T")
@@ -26,24 +26,24 @@ T = TypeVar("T")
 class Share(NamedTuple):
     """The share of the targets that are positive, such as a probability of failure."""
 
-    value: float
-    low: float  #: With `high`, a 95% interval for the true share among these targets.
-    high: float
+    value: float  #: The share that the model calls positive.
+    low: float  #: The lower end of a 95% interval for the true share among these targets.
+    high: float  #: The upper end of that interval.
     sample_error: float  #: The standard error that comes from the targets being a sample.
 
 
 class Recall(NamedTuple):
-    """How many positives are found, and the share of all that they are known to be at least."""
+    """How far a search for positives has come."""
 
-    found: int
-    established: float
+    found: int  #: The number of rows that are labelled positive.
+    established: float  #: A lower confidence bound on their share of all the positives.
 
 
 class Appraisal(NamedTuple):
     """What the model expects of one label."""
 
-    probabilities: NDArray[np.float64]
-    decision: Any
+    probabilities: NDArray[np.float64]  #: The present probability of each class.
+    decision: Any  #: The class of least expected cost.
     saving: float  #: How far the label is expected to lower the risk.
 
 
@@ -59,21 +59,30 @@ class Learner(Predictor):
         A label for each row by position, or None or NaN where it is unknown. Without y, the labels
         are those in X's column "label", or `label_column`.
     classes : list, optional
-        The labels, and of two the negative one first. By default they are those of y, or 0 and 1.
+        The possible labels. If there are two, the negative one comes first. By default they are
+        those of y, or 0 and 1.
     bounds : dict or list, optional
-        Asks for any point of a box: {"dose": (0.1, 10, "log"), "hours": (1, 48)}.
-    pairs : bool
-        Asks which of two rows is preferred.
-    rate, or length and budget
-        Takes the rows of a stream through offer(), and accepts this share or number of them.
-    strategy : str or callable
+        The range of each parameter, as in {"dose": (0.1, 10, "log"), "hours": (1, 48)}. The queries
+        are then any points of that box.
+    pairs : bool, optional
+        If True, each query asks which of two rows is preferred.
+    rate : float, optional
+        The share of a stream's rows to accept for labelling. Give the rows to offer().
+    length, budget : int, optional
+        In place of `rate`: the number of rows in the stream, and how many of them to accept.
+    strategy : str or callable, optional
         A name such as "bald", or a function of a Situation that returns scores.
-    exclude, pending : positions
-        The rows that cannot be labelled, and those whose labels are awaited.
+    exclude : array-like, optional
+        The rows that cannot be labelled, as positions or as a boolean mask.
+    pending : array-like, optional
+        The queries whose labels are already awaited, in the form that ask() returns.
     checkpoint : path, optional
-        Saves to this file after every change, and goes on from it if it exists.
-    threads, quiet
-        The number of threads, by default every core; whether to leave out notes and progress.
+        The Learner saves itself to this file after every change, and resumes from it if it exists.
+        If such a save fails, the call raises OSError, and the change is kept in memory.
+    threads : int, optional
+        The number of threads. By default every core is used.
+    quiet : bool, optional
+        If True, no notes are issued and no progress is shown.
     **options
         Any other option of `prospect suggest`, with underscores: cost_fn=5, goal="find",
         threshold=250, ignore=["notes"], seed=1. `targets` and `cost_matrix` take tables.
@@ -82,25 +91,26 @@ class Learner(Predictor):
     """
 
     def __init__(self, X: Any = None, y: Any = None, **options: Any) -> None:
-        keywords = given(options, KEYWORDS)
+        keywords = checked_keywords(options, KEYWORDS)
         path = keywords.get("checkpoint")
         self._open(X, y, keywords, path if path is not None and was_saved(path) else None)
 
     @classmethod
     def load(cls, path: Path, X: Any = None, y: Any = None, **options: Any) -> "Learner":
-        """Goes on from a file that save() or `prospect run` has written.
+        """Resumes from a checkpoint that save() or `prospect run` has written.
 
-        X must be the same table, as the file does not hold it, and neither does it hold `targets`.
-        The file gives the other options. For the program's files, give the options that named
-        columns or excluded rows again.
+        The file holds the labels and the options, but neither X nor `targets`, so give the same
+        tables again. If the program wrote it, also repeat any options that named columns or
+        excluded rows. The Learner does not save itself unless `checkpoint` is given.
         """
         if not was_saved(path):
             raise FileNotFoundError(f"{os.fspath(path)} does not exist, or is empty")
         learner = cls.__new__(cls)
-        learner._open(X, y, given(options, KEYWORDS), path)
+        learner._open(X, y, checked_keywords(options, KEYWORDS), path)
         return learner
 
     def _open(self, X: Any, y: Any, keywords: dict[str, Any], source: Path | None) -> None:
+        """Makes the engine's campaign, which resumes from `source` if that is given."""
         y = keywords.pop("labels", y)
         path, pending = keywords.pop("checkpoint", None), keywords.pop("pending", None)
         self._path = None if path is None else os.path.abspath(path_text(path))
@@ -109,7 +119,8 @@ class Learner(Predictor):
             kind, keywords = with_stored(source, keywords)
         if X is None and kind != BOX:
             raise ValueError("X is None; give the pool, or bounds")
-        # A pickle needs the table as it is now. An array is not copied for that, but is checked.
+        # A pickle needs the table as it is at this moment. An array is not copied, to save memory,
+        # so __reduce__() checks that it has not changed.
         X, y = (one.copy() if isinstance(one, pd.DataFrame | pd.Series) else one for one in (X, y))
         self._arguments = X, y, keywords
 
@@ -117,7 +128,7 @@ class Learner(Predictor):
         self._call = Caller(options.pop("threads", None), options.pop("quiet", False))
         self._strategy = None
         if callable(options.get("strategy")):
-            self._strategy = Registered(options["strategy"])
+            self._strategy = RegisteredStrategy(options["strategy"])
             options["strategy"] = self._strategy.spec
         if source is not None:
             options["checkpoint"] = source
@@ -133,7 +144,7 @@ class Learner(Predictor):
             kind,
             make_request(X, y, options),
             whole_numbers(excluded, "exclude").ravel().tolist(),
-            self._call.watch,
+            self._call.monitor,
         )
         index = X.index if isinstance(X, pd.DataFrame) else None
         self._queries = Queries(kind, self._native.features, index)
@@ -145,6 +156,7 @@ class Learner(Predictor):
             self.pending = pending
 
     def _own_labels(self) -> list[Any]:
+        """Returns the user's values for the classes: `classes`, or else the distinct labels."""
         X, y, keywords = self._arguments
         if not isinstance(keywords.get("classes", ""), str):
             return list(keywords["classes"])
@@ -165,10 +177,11 @@ class Learner(Predictor):
         self._classes = Classes(self._native.classes, {i: one for i, one in found if i is not None})
 
     def _change(self, work: Callable[..., T], *arguments: Any) -> T:
+        """Makes a call that changes the Learner, and then saves any checkpoint."""
         try:
             result = self._call(work, *arguments)
             self._keep_checkpoint()
-        except KeyboardInterrupt:  # It may have come just after the change.
+        except KeyboardInterrupt:  # The interrupt may have come just after the change.
             self._keep_checkpoint()
             raise
         return result
@@ -187,8 +200,8 @@ class Learner(Predictor):
     def ask(self, count: int | None = None) -> NDArray[Any]:
         """Chooses `count` queries, by default `batch` or one, and makes them pending.
 
-        Returns positions in X. For pairs it returns two in each row, and in a box a point in each
-        row. There are fewer if no more are left.
+        Returns an array of positions in X. For pairs the array has two positions in each row, and
+        for a box it has a point in each row. It is shorter than `count` if too few are left.
         """
         if count is not None and not (isinstance(count, numbers.Integral) and 1 <= count < 2**62):
             raise ValueError(f"count is {count!r}; give a whole number from 1 up")
@@ -196,46 +209,54 @@ class Learner(Predictor):
         return self._queries.array(self._change(self._native.ask, count and int(count)))
 
     def offer(self, X: Any) -> NDArray[np.int64]:
-        """Decides on the next rows of a stream. Returns the numbers of those that are worth a
-        label, counted from the stream's start, and makes them pending."""
+        """Decides which of the next rows of a stream are worth a label, and makes those pending.
+
+        Returns their numbers, which count from 0 at the first row that was ever offered.
+        """
         self._require("offer", STREAM)
         if X is None:
             raise ValueError("X is None; give the next rows of the stream")
         if not is_path(X) and np.ndim(X) == 1:
             X = X.to_frame().T if isinstance(X, pd.Series) else np.reshape(X, (1, -1))
         request = make_request(X, None, {})
-        return self._queries.array(self._change(self._native.offer, request, self._call.watch))
+        return self._queries.array(self._change(self._native.offer, request, self._call.monitor))
 
     def rank(self, rows: Any = None) -> pd.DataFrame:
-        """Scores every row that ask() could choose, or those among `rows`, and returns them best
-        first. Nothing becomes pending."""
+        """Scores every row that ask() could choose, or only those among `rows`.
+
+        Returns a DataFrame with each `row`, its `score` and its probability `p`, the best first.
+        Nothing becomes pending.
+        """
         self._require("rank", POOL)
         among = None if rows is None else whole_numbers(rows, "rows").ravel().tolist()
         return self._queries.frame(self._call(self._native.rank, among))
 
     def appraise(self, query: Any) -> Appraisal:
-        """Returns what the model expects of one query's label, whatever is pending."""
+        """Returns what the model expects of one query's label, ignoring any pending queries."""
         self._require("appraise", POOL, BOX, PAIRS)
-        rows, points = self._queries.lines(query)
+        rows, points = self._queries.to_native(query)
         if len(rows) + len(points) != 1:
             raise ValueError("appraise() takes one query")
         probabilities, decision, saving = self._call(self._native.appraise, rows, points)
         return Appraisal(probabilities, self._classes.values[decision], saving)
 
     def draw_audit(self, size: int = 200) -> NDArray[np.int64]:
-        """Returns a uniform sample of the unlabelled rows, which are then never asked for. Label
-        them and give them to evaluate(), not to tell()."""
+        """Sets aside a uniform sample of the unlabelled rows, and returns their positions.
+
+        ask() never chooses these rows. Label them and give them to evaluate(), not to tell().
+        """
         return np.array(self._change(self._native.draw_audit, int(whole_numbers(size, "size")[0])))
 
     # Answering.
 
     def tell(self, queries: Any, labels: Any) -> None:
-        """Takes in a label for each query and fits again, or takes in none.
+        """Takes in a label for each query, and fits the model again.
 
         A label is a class, or with a threshold or goal="regress" a number. For a pair it is True if
         the first is preferred. A query need not have been asked for, and may be answered again.
+        If any query or label is refused, none of them is taken in.
         """
-        rows, points = self._queries.lines(queries)
+        rows, points = self._queries.to_native(queries)
         if self._queries.kind == POOL:
             self._queries.require_order([row for (row,) in rows], labels)
         values = label_list(labels, "labels")
@@ -263,11 +284,11 @@ class Learner(Predictor):
 
     def skip(self, queries: Any) -> None:
         """Gives up on queries. They are no longer pending, and are not asked for again."""
-        self._change(self._native.set_aside, *self._queries.lines(queries), False)
+        self._change(self._native.set_aside, *self._queries.to_native(queries), False)
 
     def tell_crash(self, queries: Any) -> None:
         """Skips queries on which the simulator crashed, and steers later ones away from them."""
-        self._change(self._native.set_aside, *self._queries.lines(queries), True)
+        self._change(self._native.set_aside, *self._queries.to_native(queries), True)
 
     def undo(self) -> None:
         """Takes back the last answer that was told. Its query is pending again."""
@@ -288,12 +309,16 @@ class Learner(Predictor):
 
     @pending.setter
     def pending(self, queries: Any) -> None:
-        self._change(self._native.set_pending, *self._queries.lines(queries))
+        self._change(self._native.set_pending, *self._queries.to_native(queries))
 
     @property
     def history(self) -> pd.DataFrame:
-        """A row for each query, with its `state`, `label` and `score`. `risk` is known after the
-        last label before each ask(). The labels that the Learner started from are not in it."""
+        """A DataFrame with a row for each query, and its `state`, `label`, `score` and `risk`.
+
+        `state` is "pending", "labelled" or "skipped". `risk` is recorded for the last label before
+        each ask(). Numeric answers are in `value`. The labels that the Learner started from are
+        not in the history.
+        """
         columns = self._call(self._native.history)
         labels = np.fromiter([*self._classes.values, None], object)[columns.pop("label")]
         states = np.array(["pending", "labelled", "skipped"])[columns.pop("state")]
@@ -364,13 +389,21 @@ class Learner(Predictor):
         return Share(*self._call(self._native.share))
 
     def recall(self, confidence: float | None = None) -> Recall:
-        """Returns the recall that the order of the answers establishes, by default at 0.95."""
+        """Returns the number of positives found, and a lower bound on their share of all positives.
+
+        The bound rests on the order of the answers, and not on the model. `confidence` defaults to
+        the Learner's own keyword, or else to 0.95.
+        """
         self._require("recall", POOL)
         level = self._arguments[2].get("confidence", 0.95) if confidence is None else confidence
         return Recall(*self._call(self._native.recall, float(level)))
 
     def standings(self) -> pd.DataFrame:
-        """Returns the rows of a Learner of pairs, the most preferred first."""
+        """Returns the rows of a Learner of pairs as a DataFrame, the most preferred first.
+
+        Each `row` has its mean `utility` and that figure's `sd`. With a probability of 90%, its
+        true rank lies from `best_rank` to `worst_rank`, where 1 is the top.
+        """
         self._require("standings", PAIRS)
         return pd.DataFrame(self._call(self._native.standings))
 
@@ -384,6 +417,7 @@ class Learner(Predictor):
         return self._native.has_classes
 
     def _require(self, what: str, *kinds: str) -> None:
+        """Raises ValueError, naming `what`, unless the Learner is of one of these kinds."""
         names = {POOL: "a pool", BOX: "bounds", PAIRS: "pairs=True", STREAM: "a stream's rate"}
         if self._queries.kind not in kinds:
             raise ValueError(

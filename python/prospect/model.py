@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._calls import Caller
-from ._labels import Classes, label_list, require_same_order, to_json
-from ._requests import Path, given, is_path, make_request, path_text
+from ._labels import Classes, classes_from_json, label_list, require_same_order, to_json
+from ._requests import Path, checked_keywords, is_path, make_request, path_text
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -25,15 +25,24 @@ def read_result(text: str) -> pd.DataFrame:
 
 
 class Evaluation(pd.DataFrame):
-    """A row for each metric, with `value`, its interval from `low` to `high`, and `rows`.
+    """The result of evaluate(): a DataFrame with a row for each metric.
 
-    `expected` is what the model itself expects on those rows, and `more_labels` is how many more
-    would narrow the interval to the width that was asked for.
+    `value` is the measured figure, `low` and `high` are the ends of its interval, and `rows` is the
+    number of rows that it rests on. `expected` is what the model itself expects on those rows.
+    `more_labels` is how many more labels would narrow the interval to the `width` that was given.
+
+    Attributes
+    ----------
+    confusion : DataFrame
+        The number of rows by their true class (down) and the decision (across).
+    calibration : DataFrame
+        For each tenth of the probability that has any rows: their number (`rows`), their mean
+        probability (`claimed`), and the share of them that came true (`observed`).
     """
 
     _metadata = ["confusion", "calibration"]
-    confusion: pd.DataFrame  #: The rows by their true class (down) and the decision (across).
-    calibration: pd.DataFrame  #: For each tenth of the probability: `rows`, `claimed`, `observed`.
+    confusion: pd.DataFrame
+    calibration: pd.DataFrame
 
 
 class Predictor:
@@ -53,7 +62,7 @@ class Predictor:
 
     @property
     def classes(self) -> NDArray[Any]:
-        """The classes, in the order of predict_proba's columns. Of two, the second is positive."""
+        """The classes, in the order of predict_proba's columns. The second of two is positive."""
         return self._classes.array()
 
     def predict(self, X: Any = None) -> NDArray[Any]:
@@ -93,8 +102,8 @@ class Model(Predictor):
         """Reads a file that save() or `prospect fit --save` has written."""
         FilePath(path_text(path)).stat()
         call = Caller(threads, quiet)
-        native = call(_native.read_model, path_text(path), call.watch)
-        own = json.loads(native.keywords).get("classes", [])
+        native = call(_native.read_model, path_text(path), call.monitor)
+        own = classes_from_json(json.loads(native.keywords).get("classes", []))
         return cls(native, Classes(native.classes, dict(enumerate(own))), threads, quiet)
 
     def save(self, path: Path) -> None:
@@ -131,8 +140,8 @@ class Model(Predictor):
         if y is not None and not is_path(y):
             y = self._classes.texts(label_list(y, "y"), self._native.reads_numbers)
         call = Caller(self._threads, self._quiet)
-        request = make_request(_required(X), y, given(options, known))
-        metrics, confusion, sums = call(self._native.evaluate, request, call.watch)
+        request = make_request(_required(X), y, checked_keywords(options, known))
+        metrics, confusion, sums = call(self._native.evaluate, request, call.monitor)
 
         result = Evaluation(read_result(metrics).set_index("metric"))
         classes = self.classes
@@ -147,7 +156,7 @@ class Model(Predictor):
 
     def _predict(self, X: Any) -> Arrays:
         call = Caller(self._threads, self._quiet)
-        return call(self._native.predict, make_request(_required(X), None, {}), call.watch)
+        return call(self._native.predict, make_request(_required(X), None, {}), call.monitor)
 
     def _has_classes(self) -> bool:
         return self._native.has_classes

@@ -45,8 +45,8 @@ def plot_curves(study: Study, metric: str = "accuracy", ax: "Axes | None" = None
 def plot_boundary(model: Learner | Model, X: Any, ax: "Axes | None" = None) -> "Axes":
     """Draws a model's decisions over the range of X, which has two numeric features.
 
-    The shade is the probability of the positive class, or of the decision among many, or the value
-    of a regression. For a Learner, the queries that were answered are ringed.
+    The shade is the probability of the positive class. With more than two classes it is the highest
+    probability, and in a regression it is the value. A Learner's answered queries are ringed.
     """
     if not isinstance(model, Learner | Model):
         raise ValueError("model must be a Learner or a Model, such as an estimator's model_")
@@ -85,8 +85,10 @@ def plot_boundary(model: Learner | Model, X: Any, ax: "Axes | None" = None) -> "
 
 
 def plot_calibration(evaluation: Evaluation, ax: "Axes | None" = None) -> "Axes":
-    """Draws how often the model was right against the probability that it claimed. A mark's area
-    is its number of rows, and a calibrated model lies on the diagonal."""
+    """Draws how often a class came true against the probability that the model claimed for it.
+
+    A mark's area is in proportion to its number of rows. A calibrated model lies on the diagonal.
+    """
     bins = evaluation.calibration
     ax = _axes(ax)
     ax.plot([0, 1], [0, 1], color="grey", linestyle="dashed")

@@ -45,8 +45,9 @@ class Lookahead(SingleAnnotatorPoolQueryStrategy):
     ) -> Any:
         """Returns the indices to label next, and on request each candidate's score for each pick.
 
-        `candidates` is None for the unlabelled samples, or their indices in X, or further samples.
-        In the last case the result indexes those. A pick always has its row's highest utility.
+        `candidates` may be None for all unlabelled samples, indices into X, or an array of further
+        samples. In the last case the result indexes that array. The utilities have a row for each
+        pick, in which that pick has the highest value.
         """
         X, y, candidates, batch_size, return_utilities = self._validate_data(
             X, y, candidates, batch_size, return_utilities, reset=True

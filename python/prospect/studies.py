@@ -7,8 +7,8 @@ import pandas as pd
 
 from . import _native
 from ._calls import Caller
-from ._requests import given, keywords_of, make_request
-from ._strategies import Registered, Strategy
+from ._requests import checked_keywords, keywords_of, make_request
+from ._strategies import RegisteredStrategy, Strategy
 from .model import read_result
 
 _KEYWORDS = keywords_of(
@@ -17,11 +17,20 @@ _KEYWORDS = keywords_of(
 
 
 class Study(pd.DataFrame):
-    """The summary of a study, with a row for each strategy, as `prospect study` prints it."""
+    """The summary of a study, with a row for each strategy, as `prospect study` prints it.
+
+    Attributes
+    ----------
+    curves : DataFrame
+        The learning curves: the mean over the runs, its standard error `se` and the quartiles, for
+        each `strategy`, `metric` and number of `queries`.
+    run_curves : DataFrame
+        Each metric, for each `strategy`, `run` and number of `queries`.
+    """
 
     _metadata = ["curves", "run_curves"]
-    curves: pd.DataFrame  #: The mean, `se` and quartiles by `strategy`, `metric` and `queries`.
-    run_curves: pd.DataFrame  #: Each metric by `strategy`, `run` and `queries`.
+    curves: pd.DataFrame
+    run_curves: pd.DataFrame
 
 
 def study(
@@ -42,25 +51,25 @@ def study(
         Names such as "bald", or functions of a Situation. A dict gives each a title of your own.
         "random" is always added.
     **options
-        Those of `prospect study`, with underscores: runs=20, queries=50, pool_size=200, batch=5.
+        Options of `prospect study`, with underscores: runs=20, queries=50, pool_size=200, batch=5.
         `test` takes a DataFrame with its labels, and `folds` a list of rows for each pool.
     """
-    keywords = given(options, _KEYWORDS)
+    keywords = checked_keywords(options, _KEYWORDS)
     call = Caller(keywords.pop("threads", None), keywords.pop("quiet", False))
     if isinstance(strategies, str):
         strategies = strategies.split(",")
     elif callable(strategies):
         strategies = [strategies]
     listed = list(strategies.values() if isinstance(strategies, Mapping) else strategies)
-    held = [Registered(one) if callable(one) else one for one in listed]
-    specs = [one.spec if isinstance(one, Registered) else str(one) for one in held]
+    held = [RegisteredStrategy(one) if callable(one) else one for one in listed]
+    specs = [one.spec if isinstance(one, RegisteredStrategy) else str(one) for one in held]
     titles = [spec.removeprefix("python:function=") for spec in specs]
     titles = list(strategies) if isinstance(strategies, Mapping) else titles
 
     request = make_request(X, y, {**keywords, "strategies": specs})
     if isinstance(X, str):
         request.operand = X
-    tables = [read_result(text) for text in call(_native.study, request, call.watch)]
+    tables = [read_result(text) for text in call(_native.study, request, call.monitor)]
     for table in tables:
         table["strategy"] = table["strategy"].replace(dict(zip(specs, titles, strict=True)))
     result = Study(tables[0])

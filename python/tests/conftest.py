@@ -15,13 +15,14 @@ PROGRAM = Path(os.environ.get("PROSPECT", ROOT / "build" / "prospect")).absolute
 
 
 def read_csv(source):
-    """The newest pandas keeps every digit, and earlier ones do so on request."""
+    """Reads a CSV file with every digit, which all but the newest pandas do only on request."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return pd.read_csv(source, float_precision="round_trip")
 
 
 def teach(learner, answers, rounds=5, batch=6):
+    """Asks for batches of rows and tells their answers. Returns the learner."""
     for _ in range(rounds):
         rows = learner.ask(batch)
         learner.tell(rows, [answers[row] for row in rows])

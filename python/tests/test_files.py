@@ -1,4 +1,4 @@
-"""Checkpoints, models and pickles, and the way between Python and the program."""
+"""Checkpoints, models and pickles, and their exchange between Python and the program."""
 
 import pickle
 import shutil
@@ -136,6 +136,14 @@ def test_a_model_moves_both_ways(program, patients):
     program("fit", "pool.csv", save="theirs.h5", **options)
     assert_array_equal(prospect.Model.load("theirs.h5", quiet=True).predict_proba(patients), p)
     assert_array_equal(pickle.loads(pickle.dumps(model)).predict_proba(patients), p)
+
+
+def test_a_saved_model_keeps_classes_that_are_tuples(disc):
+    x, y = disc
+    classes = [("disc", "out"), ("disc", "in")]
+    learner = teach(prospect.Learner(x, classes=classes), [classes[k] for k in y], rounds=2)
+    learner.model().save("model.h5")
+    assert prospect.Model.load("model.h5").classes.tolist() == classes
 
 
 @pytest.mark.parametrize("version", [1, 2])

@@ -1,4 +1,4 @@
-// Python makes each long call on a thread of its own, and meanwhile watches it through this.
+// Python makes each long call on a thread of its own, and follows it through a CallMonitor.
 #pragma once
 
 #include <mutex>
@@ -9,14 +9,15 @@
 
 namespace prospect::python {
 
-/// A Watch collects notes and progress from any thread, without the GIL, and can cancel the work.
-class Watch : public std::enable_shared_from_this<Watch> {
+/// A CallMonitor collects notes and progress from any thread, without the GIL, and can cancel the
+/// work. It must be owned by a shared_ptr.
+class CallMonitor : public std::enable_shared_from_this<CallMonitor> {
  public:
-  explicit Watch(int threads) : threads_(threads) {}
+  explicit CallMonitor(int threads) : threads_(threads) {}
 
-  /// Returns a Runtime that reports here, and keeps the Watch alive.
+  /// Returns a Runtime that reports here, and keeps the CallMonitor alive.
   Runtime runtime() {
-    const std::shared_ptr<Watch> self = shared_from_this();
+    const std::shared_ptr<CallMonitor> self = shared_from_this();
     const auto note = [self](const std::string& text) {
       const std::lock_guard lock(self->mutex_);
       self->notes_.push_back(text);
@@ -28,7 +29,7 @@ class Watch : public std::enable_shared_from_this<Watch> {
     return {.threads = threads_, .notes = note, .progress = report, .cancel = token_};
   }
 
-  /// Begins a call, which is not cancelled and has made no progress.
+  /// Clears the cancellation and the progress, before a new call.
   void start() {
     const std::lock_guard lock(mutex_);
     token_.reset();
@@ -43,6 +44,7 @@ class Watch : public std::enable_shared_from_this<Watch> {
     return progress_.line(wall_seconds());
   }
 
+  /// Returns the notes that have come since this was last called.
   std::vector<std::string> take_notes() {
     const std::lock_guard lock(mutex_);
     return std::exchange(notes_, {});
