@@ -10,7 +10,9 @@
 namespace prospect {
 namespace {
 
-/// The logistic function is close to Phi(sqrt(pi / 8) x), which sets the variance.
+/// Returns one class of the shared model against the rest, as a probit classifier that has
+/// marginals only. The latent variance is scaled by pi / 8, as the logistic function is close to
+/// Phi(sqrt(pi / 8) x), and the latent mean is chosen to give the class's probability.
 Classifier against_rest(const ClassMarginals& all, Index positive, const CostMatrix& costs) {
   const Vector p = all.p.col(positive);
   const Vector variance = std::numbers::pi / 8 * all.variance;
@@ -23,7 +25,7 @@ Classifier against_rest(const ClassMarginals& all, Index positive, const CostMat
 
 }  // namespace
 
-std::vector<ScoredRow> best_of(const ClassScores& found, const ScoreRequest& request) {
+std::vector<ScoredRow> best_of(const CandidateScores& found, const ScoreRequest& request) {
   std::vector<ScoredRow> chosen;
   for (const Index i : rank(found.scores, request.wanted)) {
     chosen.push_back({(*request.candidates.rows)[i], found.scores[i]});
@@ -32,8 +34,8 @@ std::vector<ScoredRow> best_of(const ClassScores& found, const ScoreRequest& req
   return chosen;
 }
 
-ClassScores Acquisition::score_classes(const ScoreRequest& request,
-                                       const MulticlassClassifier& classifier) const {
+CandidateScores Acquisition::score_classes(const ScoreRequest& request,
+                                           const MulticlassClassifier& classifier) const {
   Classifiers one(1);
   ScoreRequest each = request.under(one, request.candidates);
   each.wanted = request.candidates.size();  // The best sum may be no class's best.
@@ -46,7 +48,7 @@ ClassScores Acquisition::score_classes(const ScoreRequest& request,
   return {sums};
 }
 
-ClassScores Acquisition::score_values(const ScoreRequest& request) const {
+CandidateScores Acquisition::score_values(const ScoreRequest& request) const {
   return {score(request.under(Classifiers(1), request.candidates))};
 }
 

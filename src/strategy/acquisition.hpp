@@ -11,26 +11,26 @@
 
 namespace prospect {
 
-/// What is to be scored, for one pick of a batch.
+/// The input to a strategy, for one pick of a batch.
 struct ScoreRequest {
-  const PoolState& state;  ///< The labels that were really bought.
-  /// The state's classifiers; or, while answers are awaited, those classifiers after each of
-  /// several imagined sets of answers. A candidate's score is the mean over all of them.
+  const PoolState& state;  ///< It holds only real labels, and no imagined ones.
+  /// The state's classifiers or, while answers are pending, those classifiers after each of several
+  /// imagined sets of answers. A candidate's score is the mean over all of them.
   const Classifiers& classifiers;
   RowSet candidates;
   RowSet targets;       ///< The rows whose risk counts.
   const Rows& pending;  ///< The state's pending rows, and then the earlier picks of this batch.
   Index wanted;         ///< Only this many of the best scores are used; the rest may be -infinity.
-  std::uint64_t seed;   ///< A strategy draws from nothing else, or runs would not repeat.
+  std::uint64_t seed;   ///< A strategy's only source of randomness, so that runs are reproducible.
   Dispatcher& dispatcher;
 
-  /// Returns the request for other classifiers and candidates. `others` must outlive it.
+  /// Returns a copy of the request with other classifiers and candidates. `others` must outlive it.
   [[nodiscard]] ScoreRequest under(const Classifiers& others, RowSet rows) const {
     return {state, others, std::move(rows), targets, pending, wanted, seed, dispatcher};
   }
 };
 
-/// A row with its score, as it is asked for.
+/// A chosen row, with its score.
 struct ScoredRow {
   Index row = 0;
   double score = 0;
@@ -38,14 +38,14 @@ struct ScoredRow {
   std::optional<double> risk{};
 };
 
-/// The candidates' scores under a model that needs no imagined histories.
-struct ClassScores {
+/// A score for each candidate, under a model that needs no imagined histories.
+struct CandidateScores {
   std::vector<double> scores;
   std::optional<double> risk{};  ///< The risk before the query, if the strategy lowers one.
 };
 
-/// Returns the request's wanted candidates, the best first.
-std::vector<ScoredRow> best_of(const ClassScores& found, const ScoreRequest& request);
+/// Returns the `request.wanted` candidates with the highest scores, best first.
+std::vector<ScoredRow> best_of(const CandidateScores& found, const ScoreRequest& request);
 
 /// A score that is a smooth function of a row's features, and depends on no other candidate.
 struct SmoothObjective {
@@ -66,26 +66,31 @@ using DecisionValues =
 
 /// What the rest of the program may rely on in a strategy.
 struct StrategyTraits {
-  /// If a strategy makes no use of the Gaussian process, no answers are imagined, and a batch is
-  /// simply its best scores.
+  /// Whether the score depends on the Gaussian process. If not, no answers are imagined, and a
+  /// batch is simply the best scores.
   bool uses_model = true;
-  /// If the score is a fall in risk, then present_risk() is defined, and a learned model first
-  /// looks for a second class: see cold_start.hpp.
+  /// Whether the score is a fall in risk. If so, present_risk() is defined, and a learned model
+  /// first looks for a second class: see cold_start.hpp.
   bool lowers_risk = false;
-  /// If this is set, points can climb the score, and a stream's rows can be scored together.
+  /// If this is set, points can be improved by gradient ascent, and a stream's rows can be scored
+  /// together.
   std::optional<SmoothObjective> smooth{};
-  /// If this is set, a study judges the strategy by this classifier of its own.
+  /// If this is set, a study judges the strategy by this classifier instead of the Gaussian
+  /// process.
   DecisionValues own_classifier{};
-  /// Either of these lets a batch be chosen on a shortlist. The first says that score() reads only
-  /// the classifiers' costs, weights, priors and marginals; the second that it is this lookahead.
+  /// Whether score() reads only the classifiers' costs, weights, priors and marginals. If so, a
+  /// batch can be chosen on a shortlist: see shortlist.hpp.
   bool marginal = false;
+  /// If this is set, the score is the lookahead of this criterion, which allows a shortlist too.
   std::optional<Criterion> pairwise{};
-  /// If this is set, the score means nothing under the shared model of many classes.
+  /// Whether the score is defined only for binary classifiers, and not for the shared multiclass
+  /// model.
   bool needs_two_classes = false;
-  /// If this is set, score_values() is defined, so the model can learn from numeric answers.
+  /// Whether the strategy supports score_values(), so that the model can learn from numeric
+  /// answers.
   bool reads_values = false;
-  /// If this is set, the score is how promising a row is under the state's own model, whichever
-  /// that is. An imagined class would leave that the same on average, so none is imagined.
+  /// Whether the score is the probability of the sought class under the state's own model. An
+  /// imagined label would leave that the same on average, so none is imagined.
   bool finds = false;
 
   [[nodiscard]] bool asks_about_hyperparameters() const {
@@ -107,16 +112,17 @@ class Acquisition {
   /// Returns a score for each candidate. The highest is chosen, and ties go to the lowest row.
   [[nodiscard]] virtual std::vector<double> score(const ScoreRequest& request) const = 0;
 
-  /// Scores under the shared model of many classes, in which case the request has no classifiers.
-  /// The model has taken in imagined answers to the pending rows, and so have the marginals unless
-  /// the strategy lowers a risk. By default this is the sum of score() over each class against the
-  /// rest, seen as a probit classifier that has the class's probabilities and only marginals.
-  [[nodiscard]] virtual ClassScores score_classes(const ScoreRequest& request,
-                                                  const MulticlassClassifier& classifier) const;
+  /// Scores the candidates under the shared multiclass model, in which case the request has no
+  /// classifiers. The model includes imagined answers to the pending rows, and so do the marginals
+  /// unless the strategy lowers a risk. The default is the sum of score() over each class against
+  /// the rest, seen as a probit classifier that has marginals only.
+  [[nodiscard]] virtual CandidateScores score_classes(const ScoreRequest& request,
+                                                      const MulticlassClassifier& classifier) const;
 
-  /// Scores under the state's surrogate, in which case the request has no classifiers. By default
-  /// this is score() under an empty classifier, which suits a strategy that uses no model.
-  [[nodiscard]] virtual ClassScores score_values(const ScoreRequest& request) const;
+  /// Scores the candidates under the state's surrogate, in which case the request has no
+  /// classifiers. The default is score() under an empty classifier, which suits a strategy that
+  /// uses no model.
+  [[nodiscard]] virtual CandidateScores score_values(const ScoreRequest& request) const;
 
   /// Returns the risk that one of the request's classifiers has before the query.
   [[nodiscard]] virtual double present_risk(const ScoreRequest& /*request*/,
@@ -142,8 +148,8 @@ class PerClassifier : public Acquisition {
                                                         const Classifier& classifier) const = 0;
 };
 
-/// Returns the marginals of the pool under the state's surrogate, once each pending row has been
-/// answered as that predicts.
+/// Returns the pool's marginals under the state's surrogate, supposing that each pending row gets
+/// the answer that the surrogate predicts.
 Shared<ValueMarginals> awaiting_marginals(const ScoreRequest& request);
 
 /// Returns score(row) for each candidate.

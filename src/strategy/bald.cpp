@@ -1,4 +1,6 @@
-// The row whose label tells most about f, or about the hyperparameters: see information.hpp.
+// Bayesian active learning by disagreement (BALD). The score is the information, in bits, that a
+// row's label gives about the latent function or the hyperparameters: see
+// lookahead/information.hpp.
 #include "base/option_values.hpp"
 #include "numerics/normal.hpp"
 #include "strategy/registry.hpp"

@@ -1,7 +1,6 @@
 #include "strategy/choose.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "base/random.hpp"
@@ -42,8 +41,7 @@ class Chooser {
             without(state.targets ? state.unlabelled_rows() : *targets_.rows, state.excluded)) {
     if (seeks_second_class(strategy, state) ||
         fills_space(strategy, state, std::ssize(state.pending))) {
-      distances_.emplace(state.pool);
-      for (const Label& label : state.labels) distances_->take(label.row);
+      distances_.emplace(state);
     }
     await(state.pending);
     candidates_ = reliable_rows(state, std::move(candidates_), dispatcher);
@@ -52,11 +50,13 @@ class Chooser {
   }
 
   [[nodiscard]] const Rows& candidates() const { return candidates_; }
-  /// Returns the candidates that equal no pending row, or all of them if there are none such.
+  /// Returns the candidates whose features differ from every pending row's, or if there are none,
+  /// all candidates.
   [[nodiscard]] const Rows& preferred() const {
     return distinct_.empty() ? candidates_ : distinct_;
   }
 
+  /// Returns the next pick: the farthest row during a cold start, and otherwise the best score.
   [[nodiscard]] ScoredRow next() {
     if (state_.surrogate && !fills_space(strategy_, state_, std::ssize(pending_)))
       distances_.reset();
@@ -69,7 +69,8 @@ class Chooser {
     return !traits.uses_model || (traits.finds && !state_.surrogate && !distances_);
   }
 
-  /// Returns the `count` best of the preferred rows, or fewer, of which no two are equal.
+  /// Returns up to `count` of the best preferred rows, from scores that are computed only once. No
+  /// two have equal features, unless only copies of pending rows are left.
   [[nodiscard]] std::vector<ScoredRow> best_distinct(Index count) {
     if (ranking_.empty()) ranking_ = best(candidates_, state_.pool->rows());
     std::set<Index, ByFeatures> taken(ByFeatures{state_.pool});
@@ -83,8 +84,9 @@ class Chooser {
     return picks;
   }
 
-  /// Returns whether the next of `count` picks are to be made by from_shortlist(). The first pick
-  /// never is, nor any in a problem of classifiers so small that whole queries cost little.
+  /// Returns whether the next `count` picks should come from from_shortlist(). A pick with nothing
+  /// pending never does. Nor does one under binary classifiers if the candidates and the pending
+  /// rows are so few that scoring in full costs little.
   [[nodiscard]] bool wants_shortlist(Index count) const {
     constexpr Index kFewPending = 32;
     const StrategyTraits& traits = strategy_.traits();
@@ -121,7 +123,7 @@ class Chooser {
     return picks;
   }
 
-  /// Makes some rows pending, in O(m log(rows)).
+  /// Makes some rows pending. It takes O(m log r) comparisons for m candidates and r rows.
   void await(const Rows& rows) {
     if (rows.empty()) return;
     throw_if_stopped();
@@ -136,7 +138,7 @@ class Chooser {
     }
   }
 
-  /// Returns the `wanted` best of `rows`, by a whole query under each imagined history.
+  /// Returns the `wanted` best of `rows`, scored in full under each imagined history.
   [[nodiscard]] std::vector<ScoredRow> best(const Rows& rows, Index wanted) {
     if (rows.empty()) return {};
     if (state_.surrogate) {
@@ -188,11 +190,12 @@ class Chooser {
   Fantasies fantasies_;
 
   RowSet targets_;
-  Rows candidates_;
-  Rows distinct_;
+  Rows candidates_;  ///< The rows that can still be picked, in ascending order.
+  Rows distinct_;  ///< The candidates that equal no pending row. It is empty until one is pending.
   Rows pending_;
-  std::vector<ScoredRow> ranking_;      ///< Where scores are computed once, these are they.
-  std::optional<Distances> distances_;  ///< It is set while the farthest row is the query.
+  std::vector<ScoredRow> ranking_;  ///< The cached scores of best_distinct(), best first.
+  /// This is set during a cold start, when the pick is the farthest row.
+  std::optional<NearestDistances> distances_;
 };
 
 }  // namespace

@@ -9,13 +9,14 @@
 namespace prospect {
 namespace {
 
+/// A task is the ascent from one starting point.
 struct ClimbJob {
   static constexpr std::string_view kName = "climbing";
-  static constexpr double kTolerance = 2e-3;  ///< It is relative to the score at the start.
+  static constexpr double kTolerance = 2e-3;  ///< The tolerance, relative to the starting score.
   static constexpr int kMostEvaluations = 25;
   static constexpr double kSide = 4;  ///< The side of the box, as the optimiser sees it.
 
-  std::vector<Lookahead> problems;  ///< Their scores are summed.
+  std::vector<Lookahead> problems;  ///< The objective is the sum of their scores.
   std::optional<About> about;
   Matrix starts;
   Box box;
@@ -29,8 +30,8 @@ struct ClimbJob {
     for (const Lookahead& problem : problems) scores.emplace_back(problem, about);
   }
 
-  /// The climb is in units of the first score and of the box, so that its first step is of a
-  /// sensible size.
+  /// The objective is divided by the starting score, and the box is mapped to [0, kSide]^d, so that
+  /// the optimiser's first step has a sensible size.
   [[nodiscard]] Vector run(Index task) const {
     const FlushSubnormals flush;
     const Index d = starts.cols();

@@ -7,7 +7,8 @@
 namespace prospect {
 
 bool seeks_second_class(const Acquisition& strategy, const PoolState& state) {
-  // Until then the classes may well be balanced, and a typical row teaches more than an outlier.
+  // With fewer labels the classes may well be balanced, and then a typical row teaches more than an
+  // outlier.
   constexpr Index kFewestLabels = 3;
   if (state.surrogate) return false;
   if (strategy.traits().finds) return !state.has_found();
@@ -28,15 +29,17 @@ bool fills_space(const Acquisition& strategy, const PoolState& state, Index pend
          std::ssize(state.labels) + pending < kStartingRows;
 }
 
-Distances::Distances(SharedMatrix pool)
-    : pool_(std::move(pool)), squared_(Vector::Constant(pool_->rows(), HUGE_VAL)) {}
+NearestDistances::NearestDistances(const PoolState& state)
+    : pool_(state.pool), squared_(Vector::Constant(pool_->rows(), HUGE_VAL)) {
+  for (const Label& label : state.labels) take(label.row);
+}
 
-void Distances::take(Index row) {
+void NearestDistances::take(Index row) {
   for (Index x = 0; x < pool_->rows(); ++x)
     squared_[x] = std::min(squared_[x], (pool_->row(x) - pool_->row(row)).squaredNorm());
 }
 
-Index Distances::farthest(const Rows& rows) const {
+Index NearestDistances::farthest(const Rows& rows) const {
   Vector distances = squared_(rows);
   if (std::isinf(distances[0])) {
     const Eigen::RowVectorXd centre = pool_->colwise().mean();

@@ -1,32 +1,34 @@
-// Finding the second class. With one class seen, the lookahead keeps confirming it in the dense
-// parts of the pool, and finds a rare class little sooner than chance would. The row farthest from
-// all those taken finds it several times sooner.
+// The cold start, during which the query is the row farthest from all those taken. With one class
+// seen, the lookahead keeps confirming it in the dense parts of the pool, and finds a rare class
+// little sooner than chance would. The farthest row finds it several times sooner.
 #pragma once
 
 #include "strategy/acquisition.hpp"
 
 namespace prospect {
 
-/// Returns whether three or more labels all agree, so that the lookahead confines itself to the
-/// farthest row. It is false for a model that the user has fixed, for pairs, and for a strategy
-/// that lowers no risk. But a strategy that finds does so for as long as it has no positive.
+/// Returns whether the next query should be the farthest row, in search of another class. For a
+/// strategy that lowers a risk, that is while there are three or more labels and all agree, unless
+/// the model is fixed or is of pairs. For a strategy that `finds`, it is until there is a positive.
+/// It is never so under a surrogate.
 bool seeks_second_class(const Acquisition& strategy, const PoolState& state);
 
-/// Returns whether a learned surrogate still has too few answers, real and awaited, to be followed.
-/// Until then the query is the farthest row too, which spreads the first answers out. A search ends
-/// that early once it has a positive.
+/// Returns whether a learned surrogate has too few answers to guide the search, counting `pending`
+/// awaited ones. The query is then the farthest row, which spreads the first answers out. A
+/// strategy that `finds` stops doing so early, once it has three answers and one is positive.
 bool fills_space(const Acquisition& strategy, const PoolState& state, Index pending);
 
-/// Each row's distance to the nearest of those taken so far.
-class Distances {
+/// The distance from each row of a pool to the nearest row that has been taken.
+class NearestDistances {
  public:
-  explicit Distances(SharedMatrix pool);
+  /// Starts with the state's labelled rows taken.
+  explicit NearestDistances(const PoolState& state);
 
   /// Counts `row` as taken. It takes O(m d) for a pool of m rows.
   void take(Index row);
 
-  /// Returns the one of `rows` that is farthest from those taken, or if none is, the most central.
-  /// `rows` must not be empty.
+  /// Returns the one of `rows` that is farthest from those taken, or the most central one if none
+  /// has been taken. `rows` must not be empty.
   [[nodiscard]] Index farthest(const Rows& rows) const;
 
   [[nodiscard]] const Vector& squared() const { return squared_; }

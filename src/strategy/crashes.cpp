@@ -4,15 +4,15 @@
 #include "strategy/cold_start.hpp"
 
 namespace prospect {
-
 namespace {
 
-/// Returns the share of the rows that have the least figures, and any others up to `allowed`.
-Rows least_of(Rows rows, const Vector& figures, double share, double allowed) {
-  Vector own = figures(rows);
+/// Returns the fraction `share` of the rows that have the lowest values, and any other row whose
+/// value is at most `allowed`. `values` is indexed by row.
+Rows keep_lowest(Rows rows, const Vector& values, double share, double allowed) {
+  Vector own = values(rows);
   const auto last = own.begin() + static_cast<Index>(share * static_cast<double>(own.size() - 1));
   std::nth_element(own.begin(), last, own.end());
-  std::erase_if(rows, [&](Index row) { return figures[row] > std::max(allowed, *last); });
+  std::erase_if(rows, [&](Index row) { return values[row] > std::max(allowed, *last); });
   return rows;
 }
 
@@ -32,17 +32,16 @@ CrashModel fit_crashes(const Shared<Hyperprior>& hyperprior, const PoolState& st
 }
 
 Rows reliable_rows(const PoolState& state, Rows rows, Dispatcher& dispatcher) {
-  constexpr double kBoldestChance = 0.3;
-  constexpr double kUsualRate = 0.1;
+  constexpr double kMostCrashProbability = 0.3;
+  constexpr double kTolerableRate = 0.1;
   if (!state.crashes || rows.empty()) return rows;
   const double rate = state.crashes->rate;
   const Vector p = predict(state.crashes->mixture, state.pool, dispatcher).p;
-  rows = least_of(std::move(rows), p, 0.25, kBoldestChance - rate);
-  if (rate <= kUsualRate || state.labels.empty()) return rows;
-  Distances distances(state.pool);
-  for (const Label& label : state.labels) distances.take(label.row);
-  return least_of(std::move(rows), distances.squared(), std::max(1 - 3 * (rate - kUsualRate), 0.25),
-                  0);
+  rows = keep_lowest(std::move(rows), p, 0.25, kMostCrashProbability - rate);
+  if (rate <= kTolerableRate || state.labels.empty()) return rows;
+  const NearestDistances distances(state);
+  return keep_lowest(std::move(rows), distances.squared(),
+                     std::max(1 - 3 * (rate - kTolerableRate), 0.25), 0);
 }
 
 }  // namespace prospect

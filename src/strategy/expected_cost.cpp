@@ -1,4 +1,5 @@
-// The row whose label is expected to lower the targets' risk most (Fredlund 2011, chapter 4).
+// The default strategy, a one-step lookahead. The score is how far a row's label is expected to
+// lower the targets' risk (Fredlund 2011, chapter 4).
 #include <fmt/format.h>
 
 #include "base/option_values.hpp"
@@ -53,9 +54,9 @@ StrategyTraits traits_of(const Criterion& criterion, Search search) {
   return traits;
 }
 
-/// Returns a score for every candidate, given those at some positions.
-std::vector<double> spread_out(const std::vector<double>& found, const Rows& positions,
-                               const ScoreRequest& request) {
+/// Returns a score for every candidate: found[i] at positions[i], and -infinity elsewhere.
+std::vector<double> scatter_scores(const std::vector<double>& found, const Rows& positions,
+                                   const ScoreRequest& request) {
   std::vector<double> scores(request.candidates.size(), -HUGE_VAL);
   for (std::size_t i = 0; i < found.size(); ++i) scores[positions[i]] = found[i];
   return scores;
@@ -71,8 +72,8 @@ class ExpectedCost : public Acquisition {
 
   /// The classifiers are searched together, so only a few candidates need exact scores.
   [[nodiscard]] std::vector<double> score(const ScoreRequest& request) const override {
-    const Rows positions =
-        request.candidates.find(request.candidates, searched(request, request.classifiers, 8192));
+    const Rows positions = request.candidates.find(
+        request.candidates, searched_rows(request, request.classifiers, 8192));
     std::vector<Lookahead> problems;
     for (const Classifier& one : request.classifiers)
       problems.push_back(lookahead(request, one).only(positions));
@@ -85,37 +86,38 @@ class ExpectedCost : public Acquisition {
     const std::vector<double> found =
         lookahead_scores(problems, request.wanted, quick ? Search::kQuick : search_,
                          request.dispatcher, request.seed);
-    return spread_out(found, positions, request);
+    return scatter_scores(found, positions, request);
   }
 
-  [[nodiscard]] ClassScores score_classes(const ScoreRequest& request,
-                                          const MulticlassClassifier& classifier) const override {
+  [[nodiscard]] CandidateScores score_classes(
+      const ScoreRequest& request, const MulticlassClassifier& classifier) const override {
     const Vector doubt = doubts(*classifier.pool, *request.candidates.rows, request.state.costs);
     const Rows positions =
-        request.candidates.find(request.candidates, searched(request, span_of(doubt), 1024));
+        request.candidates.find(request.candidates, searched_rows(request, span_of(doubt), 1024));
     const bool samples = search_ == Search::kAuto || search_ == Search::kRace;
     const VarianceReduction problem(classifier, request.targets, request.state.costs, request.seed,
                                     samples ? VarianceReduction::kTargets : request.targets.size());
-    return {spread_out(problem.scores(request.candidates.subset(positions), request.dispatcher),
-                       positions, request),
+    return {scatter_scores(problem.scores(request.candidates.subset(positions), request.dispatcher),
+                           positions, request),
             problem.risk()};
   }
 
-  /// A learned model looks at a few hundred doubtful rows. Then the candidates race, unless their
-  /// pairs with the targets are few, and the winners are scored on a sample that suits their
-  /// number.
-  [[nodiscard]] ClassScores score_values(const ScoreRequest& request) const override {
+  /// Unless the search is exhaustive, only the doubtful rows compete: a few hundred under a learned
+  /// model. They race, and the winners are scored on a sample of the targets that is larger the
+  /// fewer they are. Search::kAuto is exhaustive for a fixed model if there are few pairs of a
+  /// candidate and a target, or if every score is wanted.
+  [[nodiscard]] CandidateScores score_values(const ScoreRequest& request) const override {
     constexpr Index kFewPairs = 20'000'000;
     constexpr Index kWinners = 4;
     const ValueLookahead problem(request.state, request.pending);
     const RowSet& all = request.candidates;
-    const bool sure =
+    const bool exhaustive =
         search_ == Search::kExhaustive || search_ == Search::kReference ||
         (search_ == Search::kAuto && !request.state.learned &&
          (all.size() * problem.targets() <= kFewPairs || request.wanted == all.size()));
     Rows positions = consecutive(all.size());
     Rng rng(stream_seed(request.seed, "race"));
-    if (!sure) {
+    if (!exhaustive) {
       const Index most = std::max<Index>(request.state.learned ? 256 : 8192, request.wanted);
       const Vector doubts = problem.doubts(*all.rows);
       if (doubtful_share_ < 1)
@@ -133,12 +135,12 @@ class ExpectedCost : public Acquisition {
       for (Index& i : winners) i = positions[i];
       positions = std::move(winners);
     }
-    const Index sample = sure ? problem.targets()
-                              : std::clamp<Index>(1'000'000 / std::ssize(positions), 512,
-                                                  request.state.learned ? 4096 : 65'536);
+    const Index sample = exhaustive ? problem.targets()
+                                    : std::clamp<Index>(1'000'000 / std::ssize(positions), 512,
+                                                        request.state.learned ? 4096 : 65'536);
     const auto [gains, risk] =
         problem.scores(all.subset(positions), sample, rng.uniform(), request.dispatcher);
-    return {spread_out({gains.begin(), gains.end()}, positions, request), risk};
+    return {scatter_scores({gains.begin(), gains.end()}, positions, request), risk};
   }
 
   [[nodiscard]] double present_risk(const ScoreRequest& request,
@@ -147,19 +149,20 @@ class ExpectedCost : public Acquisition {
   }
 
  private:
-  /// Returns the candidates that are looked at. Where the targets are other rows, the doubtful
-  /// candidates may be far from them, so more are kept. `risks` is what doubtful_rows()
-  /// reads, and `usual_most` is the limit unless the user has named a search.
+  /// Returns the candidates to score: under a learned model, only the most doubtful ones. Where the
+  /// targets are a separate table, the doubtful candidates may be far from them, so more are kept.
+  /// `risks` is passed to doubtful_rows(), and `default_most` limits the number under
+  /// Search::kAuto.
   template <class Risks>
-  [[nodiscard]] Rows searched(const ScoreRequest& request, const Risks& risks,
-                              Index usual_most) const {
+  [[nodiscard]] Rows searched_rows(const ScoreRequest& request, const Risks& risks,
+                                   Index default_most) const {
     const Rows& all = *request.candidates.rows;
     if (!request.state.learned || doubtful_share_ == 1) return all;
     const Index count =
         std::max({static_cast<Index>(doubtful_share_ * static_cast<double>(all.size())),
                   Index{request.state.targets ? 1024 : 50}, request.wanted});
     const Index most =
-        search_ == Search::kAuto ? std::max(usual_most, request.wanted) : std::ssize(all);
+        search_ == Search::kAuto ? std::max(default_most, request.wanted) : std::ssize(all);
     return doubtful_rows(risks, all, count, most, request.seed);
   }
 

@@ -42,8 +42,8 @@ Classifiers Fantasies::classifiers(Dispatcher& dispatcher) const {
   Classifiers all;
   for (const Mixtures& models : histories_) {
     for (std::size_t k = 0; k < models.size(); ++k) {
-      // The real marginals are those of the same sites but the imagined ones, which saves most
-      // work.
+      // A history differs from the real posterior only by its imagined sites, so updating the real
+      // marginals saves most of the work.
       const Classifier& real = state_.classifiers[k];
       const auto update = [&](const SharedMatrix& table, const Marginals& before) {
         return share(predict(models[k], table, dispatcher,

@@ -1,5 +1,7 @@
-// The best K scores are near copies of each other, and do worse than random rows. So while labels
-// are awaited, several possible sets of answers are imagined, and scores are averaged over them.
+// Imagined answers ("fantasies") to pending queries. The K rows with the best scores are near
+// copies of each other, and as a batch do worse than random rows. So while labels are pending,
+// several possible sets of answers are imagined, each called a history, and scores are averaged
+// over them.
 #pragma once
 
 #include "model/pool_state.hpp"
@@ -15,25 +17,26 @@ class AnswerDraws {
   /// The state must outlive this.
   explicit AnswerDraws(const PoolState& state);
 
-  /// Returns the sign of the next row's label for each history (down) and classifier (across),
-  /// given p(history, classifier) at that row.
+  /// Returns the sign of the next row's label, with a row for each history and a column for each
+  /// classifier. p(history, classifier) gives the probability that the label is positive.
   Matrix next(const std::function<double(Index, Index)>& p);
 
   [[nodiscard]] Index drawn() const { return drawn_; }
 
  private:
   const PoolState& state_;
-  Rows classes_;  ///< They are in the order of their first labels.
+  Rows classes_;  ///< The classes, in the order of their first labels.
   Index drawn_ = 0;
 };
 
 /// A few histories, each with its own imagined answer to every pending query.
 class Fantasies {
  public:
-  /// Starts from the state's own classifiers, whatever is pending. The state must outlive this.
+  /// Starts from the state's own classifiers, and ignores its pending rows. The state must outlive
+  /// this.
   explicit Fantasies(const PoolState& state);
 
-  /// Each history draws the row's label, and takes it in by one site update.
+  /// Draws a label for the row in each history, and adds it by one EP site update.
   void await(Index row);
 
   [[nodiscard]] Index awaited() const { return draws_.drawn(); }

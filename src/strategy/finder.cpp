@@ -1,4 +1,4 @@
-// The score is the probability of the sought class. docs/results.md says what else was tried.
+// The score is the probability of the sought class. docs/results.md compares it with other scores.
 #include "strategy/finder.hpp"
 
 #include "numerics/normal.hpp"
@@ -16,8 +16,8 @@ class Finder : public Acquisition {
     return {p.begin(), p.end()};
   }
 
-  /// An answer that is awaited makes the surrogate surer of its neighbours, on either side.
-  [[nodiscard]] ClassScores score_values(const ScoreRequest& request) const override {
+  /// A pending answer lowers the surrogate's variance nearby, which moves p away from 1/2 there.
+  [[nodiscard]] CandidateScores score_values(const ScoreRequest& request) const override {
     const Shared<ValueMarginals> pool = awaiting_marginals(request);
     return {score_each(request, [&](Index row) { return normal_cdf(pool->margin[row]); })};
   }

@@ -9,8 +9,9 @@
 namespace prospect {
 namespace {
 
-constexpr Index kHeldCandidates = 384;
-constexpr Index kMostHeldPicks = 128;  ///< After these, the best of the candidates are used up.
+constexpr Index kShortlistSize = 384;
+/// After this many picks the best of a shortlist are used up, and the caller draws up another.
+constexpr Index kMostShortlistPicks = 128;
 
 Index likeliest_class(const ClassMarginals& marginals, Index row) {
   Index value = 0;
@@ -18,8 +19,8 @@ Index likeliest_class(const ClassMarginals& marginals, Index row) {
   return value;
 }
 
-/// Returns the state's classifier once its model has answers to the pending rows. The marginals
-/// are still the real ones.
+/// Returns the state's classifier with imagined answers to the pending rows added to its model. Its
+/// marginals are not updated.
 MulticlassClassifier with_pending(const ScoreRequest& request) {
   MulticlassClassifier classifier = request.state.multiclass.value();
   if (request.pending.empty()) return classifier;
@@ -30,12 +31,14 @@ MulticlassClassifier with_pending(const ScoreRequest& request) {
   return classifier;
 }
 
-/// One component, on the shortlisted candidates.
-struct HeldComponent {
+/// The posterior of one mixture component on the shortlisted candidates.
+struct ShortlistComponent {
   double noise_variance;
-  PaddedMatrix<double> means;       ///< A line for each class.
-  PaddedMatrix<double> among;       ///< c between the candidates.
-  PaddedMatrix<double> to_targets;  ///< See weighted_covariances(). Only a lookahead has any.
+  PaddedMatrix<double> means;  ///< The latent means, with a row for each class.
+  PaddedMatrix<double> among;  ///< The posterior covariance c between the candidates.
+  /// The result of VarianceReduction::weighted_covariances(). It has no columns unless the strategy
+  /// is a lookahead.
+  PaddedMatrix<double> to_targets;
 
   [[nodiscard]] Vector variance() const { return among.view().diagonal().cwiseMax(0); }
 
@@ -44,11 +47,11 @@ struct HeldComponent {
            (variance().array() + noise_variance);
   }
 
-  /// Takes in the centred one-hot label of candidate q: c loses c_q c_q^T / (v_q + noise).
+  /// Conditions on the centred one-hot label of candidate q: c loses c_q c_q^T / (v_q + noise).
   void tell(Index q, const Vector& label) {
     const Vector gain = among.view().row(q) / (among[q][q] + noise_variance);
-    const Vector surprise = label - means.view().col(q);
-    means.view().noalias() += surprise * gain.transpose();
+    const Vector residual = label - means.view().col(q);
+    means.view().noalias() += residual * gain.transpose();
     for (PaddedMatrix<double>* c : {&among, &to_targets}) {
       const Eigen::RowVectorXd line = c->view().row(q);
       c->view().noalias() -= gain * line;
@@ -60,7 +63,7 @@ struct HeldComponent {
 Rows shortlisted(const Acquisition& strategy, const ScoreRequest& request) {
   const Rows& all = *request.candidates.rows;
   const MulticlassClassifier& real = request.state.multiclass.value();
-  const Index size = std::min(kHeldCandidates, std::ssize(all));
+  const Index size = std::min(kShortlistSize, std::ssize(all));
   if (strategy.traits().lowers_risk) {
     const Vector doubt = doubts(*real.pool, all, request.state.costs);
     return doubtful_rows(span_of(doubt), all, std::max(size, std::ssize(all) / 4), size,
@@ -95,34 +98,35 @@ std::vector<ScoredRow> batch_under_multiclass(const Acquisition& strategy,
   std::optional<VarianceReduction> lookahead;
   if (strategy.traits().lowers_risk)
     lookahead.emplace(classifier, request.targets, request.state.costs, request.seed);
-  std::vector<HeldComponent> held;
+  std::vector<ShortlistComponent> components;
   for (Index i = 0; i < model.components(); ++i) {
     const Regression& regression = model.regressions[i];
     const Projected at(regression, pool, rows);
-    held.push_back(
+    components.push_back(
         {regression.noise_variance(), at.means, covariance_between(regression, at, at),
          lookahead ? lookahead->weighted_covariances(i, at) : PaddedMatrix<double>(size, 0)});
   }
 
   // A marginal strategy sees the shortlist as if it were the pool.
-  const ScoreRequest among_held =
+  const ScoreRequest on_shortlist =
       request.under(request.classifiers, {{}, share(consecutive(size))});
   std::optional<double> risk = lookahead ? std::optional(lookahead->risk()) : std::nullopt;
   Rows open = consecutive(size);
   std::vector<ScoredRow> picks;
-  while (!open.empty() && std::ssize(picks) < std::min(request.wanted, kMostHeldPicks)) {
+  while (!open.empty() && std::ssize(picks) < std::min(request.wanted, kMostShortlistPicks)) {
     throw_if_stopped();
     Vector scores = Vector::Zero(size);
     ClassMarginals now(lookahead ? 0 : size, model.classes);
     for (Index i = 0; i < model.components(); ++i) {
       if (lookahead) {
-        scores += held[i].lookahead_scores();
+        scores += components[i].lookahead_scores();
       } else {
-        now.add(model.priors[i], held[i].means, held[i].variance());
+        now.add(model.priors[i], components[i].means, components[i].variance());
       }
     }
     if (!lookahead)
-      std::ranges::copy(strategy.score_classes(among_held, {{}, share(now)}).scores, scores.data());
+      std::ranges::copy(strategy.score_classes(on_shortlist, {{}, share(now)}).scores,
+                        scores.data());
 
     const Index q = open[rank(span_of(Vector(scores(open))), 1)[0]];
     if (risk) *risk -= scores[q];
@@ -131,7 +135,8 @@ std::vector<ScoredRow> batch_under_multiclass(const Acquisition& strategy,
       return other == q || (distinct && pool.row(rows[other]) == pool.row(rows[q]));
     });
     const Index answer = likeliest_class(*classifier.pool, rows[q]);
-    for (HeldComponent& one : held) one.tell(q, centred_one_hot({answer}, model.classes).row(0));
+    for (ShortlistComponent& one : components)
+      one.tell(q, centred_one_hot({answer}, model.classes).row(0));
   }
   return picks;
 }

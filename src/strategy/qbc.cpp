@@ -1,6 +1,5 @@
 // Query by committee: functions drawn from the posterior vote on each row, and the score is the
-// share that is outvoted. Equal votes are common, so a random amount of less than one vote is
-// added.
+// fraction that is outvoted. Ties are common, so a random amount of less than one vote breaks them.
 #include <algorithm>
 
 #include "base/option_values.hpp"
@@ -49,8 +48,8 @@ class Committee : public PerClassifier {
   }
 
   /// The same normal draws serve every row, as a row's votes depend on its marginals alone.
-  [[nodiscard]] ClassScores score_classes(const ScoreRequest& request,
-                                          const MulticlassClassifier& classifier) const override {
+  [[nodiscard]] CandidateScores score_classes(
+      const ScoreRequest& request, const MulticlassClassifier& classifier) const override {
     const CostMatrix& costs = request.state.costs;
     const ClassMarginals& pool = *classifier.pool;
     Rng rng(request.seed);

@@ -1,4 +1,4 @@
-// Passive learning, the yardstick.
+// Passive learning, the baseline for the other strategies: every score is a uniform random number.
 #include "base/random.hpp"
 #include "strategy/registry.hpp"
 

@@ -10,8 +10,8 @@ namespace prospect {
 /// A strategy's name, its parameters, and the function that makes it.
 struct StrategyEntry {
   std::string name;
-  std::string help;  ///< One line, for --help.
-  /// It throws InputError on a setting that it cannot use.
+  std::string help;  ///< A one-line description, which --help prints.
+  /// Makes the strategy. It throws InputError on a setting that it cannot use.
   std::function<std::unique_ptr<Acquisition>(const Settings&)> make;
   std::vector<Parameter> parameters{};
 };
@@ -27,12 +27,13 @@ struct Strategies {
 
 using StrategySpec = Spec<Strategies>;
 
-/// These serve as the `make` function of a strategy without parameters, and of one with.
+/// The `make` function of a strategy that has no parameters.
 template <class S>
 std::unique_ptr<Acquisition> make_plain(const Settings& /*settings*/) {
   return std::make_unique<S>();
 }
 
+/// The `make` function of a strategy whose constructor reads the settings.
 template <class S>
 std::unique_ptr<Acquisition> make_from_settings(const Settings& settings) {
   return std::make_unique<S>(settings);
@@ -41,8 +42,9 @@ std::unique_ptr<Acquisition> make_from_settings(const Settings& settings) {
 /// Returns the entry for a strategy that is written against the public interface.
 StrategyEntry entry_for(StrategyInfo info);
 
-/// Returns the strategies that start child processes, which the engine may not do. The link decides
-/// them: prospect::prospect has run/command_strategy.cpp, and prospect::engine has engine_only.cpp.
+/// Returns the strategies that start child processes, which the engine may not do. The definition
+/// depends on the library that is linked: prospect::prospect has run/command_strategy.cpp, and
+/// prospect::engine has engine_only.cpp.
 std::vector<StrategyEntry> process_strategies();
 
 // Each of these is defined in the strategy's own file.

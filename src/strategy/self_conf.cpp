@@ -9,12 +9,14 @@
 namespace prospect {
 namespace {
 
-/// log(1 + e) + |t| e / (1 + e), e = exp(-|t|), in bits.
+/// Returns the entropy in bits of p = 1 / (1 + exp(-t)) for each value t. In nats it is log(1 + e)
+/// + |t| e / (1 + e), where e = exp(-|t|).
 Vector sigmoid_entropy(const Vector& values) {
   const Eigen::ArrayXd e = (-values.array().abs()).exp();
   return ((1 + e).log() + values.array().abs() * e / (1 + e)) / std::numbers::ln2;
 }
 
+/// A task scores one candidate, and retrains the SVM twice to do so.
 struct SelfConfJob {
   static constexpr std::string_view kName = "retraining the SVM";
 
@@ -30,7 +32,7 @@ struct SelfConfJob {
 
   void prepare() {
     const Labelled& data = problem.data;
-    gram = problem.kernel_between(data.inputs, data.inputs, consecutive(data.size())).view();
+    gram = problem.gram();
     present = Svm::train(problem, gram, data.signs);
     target_inputs = problem.scaled(*targets.table, *targets.rows);
     to_targets = problem.kernel_between(data.inputs, *targets.table, *targets.rows);
@@ -41,7 +43,7 @@ struct SelfConfJob {
     const Index n = problem.data.size();
     const PaddedMatrix<double> to_labelled =
         problem.kernel_between(problem.data.inputs, *candidates.table, row);
-    const Vector own =
+    const Vector own_kernel =
         covariance_tile(problem.kernel, problem.scaled(*candidates.table, row), target_inputs)
             .view()
             .row(0);
@@ -49,13 +51,13 @@ struct SelfConfJob {
     extended << gram, to_labelled.view(), to_labelled.view().transpose(), 1;
     Vector signs(n + 1);
     const double value = present.decide(to_labelled)[0];
-    const Index self = targets.find(candidates, {&(*candidates.rows)[q], 1})[0];
+    const Index self = targets.find(candidates, row)[0];
 
     double expected = 0;
     for (const double sign : {1, -1}) {
       signs << problem.data.signs, sign;
       const Svm svm = Svm::train(problem, extended, signs);
-      Vector entropy = sigmoid_entropy(svm.decide(to_targets) + svm.coefficients[n] * own);
+      Vector entropy = sigmoid_entropy(svm.decide(to_targets) + svm.coefficients[n] * own_kernel);
       if (self >= 0) entropy[self] = 0;
       expected += entropy.mean() / (1 + std::exp(-sign * value));
     }

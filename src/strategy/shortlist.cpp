@@ -10,9 +10,9 @@
 namespace prospect {
 namespace {
 
-constexpr Index kTargets = 512;
-constexpr Index kFewestScored = 16;
-constexpr Index kPendingAtOnce = 32;
+constexpr Index kTargets = 512;       ///< The size of each classifier's sample of the targets.
+constexpr Index kFewestScored = 16;   ///< The fewest candidates that a pick scores again.
+constexpr Index kPendingAtOnce = 32;  ///< The block size for ImaginedMixture::expect().
 
 }  // namespace
 

@@ -1,5 +1,6 @@
-// Picks that cost far less than a query each. The candidates are a few hundred rows and the targets
-// a weighted sample, so that the imagined answers can be held for just those: see gp/imagined.hpp.
+// Choosing a batch at far less than the cost of a full search for each pick. The candidates are a
+// few hundred rows and the targets a weighted sample, so the effect of the imagined answers need
+// only be tracked on those rows: see gp/imagined.hpp.
 #pragma once
 
 #include "gp/imagined.hpp"
@@ -8,6 +9,8 @@
 
 namespace prospect {
 
+/// Makes the picks of a batch one at a time, under binary classifiers. The strategy must have the
+/// `marginal` or the `pairwise` trait.
 class Shortlist {
  public:
   /// Returns the number of candidates that suits a batch of `count`.
@@ -18,24 +21,28 @@ class Shortlist {
   /// are imagined here.
   Shortlist(const Acquisition& strategy, const ScoreRequest& request);
 
-  /// Returns the next pick, with the earlier ones pending; or nothing if no candidate is left. With
-  /// `distinct`, a candidate that equals an earlier pick does not count.
+  /// Returns the next pick, with the earlier ones pending, or nothing if no candidate is left. With
+  /// `distinct`, a candidate with the same features as an earlier pick is passed over.
   ///
-  /// An answer seldom raises another row's score. So only the candidates that were best when last
-  /// scored are scored again (Minoux 1978), and fewer with each pick.
+  /// An answer seldom raises another row's score. So a lookahead scores again only the candidates
+  /// that were best when last scored (lazy greedy selection, Minoux 1978), and fewer with each
+  /// pick.
   std::optional<ScoredRow> next(bool distinct);
 
  private:
-  /// One classifier. Its rows are the candidates, the pending rows, and then its own targets.
+  /// The state of one classifier. Its rows are the candidates, the pending rows, and then its own
+  /// sample of the targets.
   struct Member {
     ImaginedMixture imagined;
     Costs costs;
-    Rows targets{};  ///< Their positions among the rows.
-    Vector weights{};
-    Rows selves{};  ///< The target that each candidate is itself, or -1.
+    Rows targets{};    ///< The positions of the sampled targets among those rows.
+    Vector weights{};  ///< The weight of each sampled target.
+    Rows selves{};     ///< Each candidate's index among the sampled targets, or -1.
   };
 
+  /// Imagines an answer in each history for the rows at these positions.
   void await(const Rows& positions);
+  /// Returns a marginal strategy's scores for some candidates, summed over the classifiers.
   [[nodiscard]] Vector marginal_scores(const Rows& positions) const;
   /// Returns the candidates' scores under one classifier, and adds its present risk to `risk`.
   [[nodiscard]] Vector lookahead_scores(const Member& member, const Rows& positions,
@@ -45,7 +52,7 @@ class Shortlist {
   ScoreRequest request_;
   AnswerDraws draws_;
   std::vector<Member> members_;
-  std::vector<double> scores_;  ///< Each candidate's latest, or -infinity once it is out.
+  std::vector<double> scores_;  ///< Each candidate's latest score, or -infinity once it is out.
   Index picks_ = 0;
 };
 

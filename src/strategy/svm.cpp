@@ -19,11 +19,16 @@ PaddedMatrix<double> SvmProblem::kernel_between(const Matrix& rows, const Matrix
   return covariance_tile(kernel, scaled(rows, consecutive(rows.rows())), scaled(table, of_table));
 }
 
+Matrix SvmProblem::gram() const {
+  return kernel_between(data.inputs, data.inputs, consecutive(data.size())).view();
+}
+
 Svm Svm::train(const SvmProblem& problem, const Matrix& gram, const Vector& signs) {
   static std::once_flag silenced;
   std::call_once(silenced, [] { svm_set_print_string_function([](const char*) {}); });
 
-  // A precomputed row is its own number from 1, its kernel values, and an end mark.
+  // In LIBSVM's precomputed format, a row holds its own number from 1, its kernel values, and an
+  // end mark.
   const int n = static_cast<int>(signs.size());
   std::vector<svm_node> nodes(static_cast<std::size_t>(n) * (n + 2));
   std::vector<svm_node*> rows(n);
@@ -79,7 +84,7 @@ std::vector<Parameter> SvmStrategy::parameters() {
           {"svm-gamma", "auto", "the SVM's kernel width; auto is 1 / features"}};
 }
 
-SvmProblem SvmStrategy::pose(Labelled data, const Costs& costs) const {
+SvmProblem SvmStrategy::problem_for(Labelled data, const Costs& costs) const {
   const Index features = data.inputs.cols();
   const double gamma = gamma_.value_or(1 / static_cast<double>(features));
   const double both = costs.false_positive + costs.false_negative;
@@ -91,9 +96,7 @@ SvmProblem SvmStrategy::pose(Labelled data, const Costs& costs) const {
 
 Vector SvmStrategy::evaluate(const SvmProblem& problem, const MatrixView& table, const Rows& rows) {
   const Labelled& data = problem.data;
-  const Svm svm = Svm::train(
-      problem, problem.kernel_between(data.inputs, data.inputs, consecutive(data.size())).view(),
-      data.signs);
+  const Svm svm = Svm::train(problem, problem.gram(), data.signs);
   Vector values(rows.size());
   for (Index first = 0; first < values.size(); first += RowSet::kPanel) {
     const Index count = std::min(RowSet::kPanel, values.size() - first);
@@ -107,7 +110,8 @@ std::vector<double> SvmStrategy::score_under(const ScoreRequest& request,
                                              const Classifier& classifier) const {
   Labelled data =
       Examples::of(*request.state.pool, request.state.labels).against_rest(classifier.positive);
-  if (data.has_both_classes()) return score_with(pose(std::move(data), classifier.costs), request);
+  if (data.has_both_classes())
+    return score_with(problem_for(std::move(data), classifier.costs), request);
   Rng rng(request.seed);
   return score_each(request, [&](Index /*row*/) { return rng.uniform(); });
 }
@@ -115,7 +119,7 @@ std::vector<double> SvmStrategy::score_under(const ScoreRequest& request,
 Vector SvmStrategy::decision_values(const Labelled& data, const Costs& costs,
                                     const MatrixView& table) const {
   if (!data.has_both_classes()) return Vector::Constant(table.rows(), data.signs.sum());
-  return evaluate(pose(data, costs), table, consecutive(table.rows()));
+  return evaluate(problem_for(data, costs), table, consecutive(table.rows()));
 }
 
 }  // namespace prospect

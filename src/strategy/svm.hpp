@@ -9,9 +9,10 @@ namespace prospect {
 /// An SVM's training problem. Kernel values come from prospect's own vector code, once, and serve
 /// every retraining.
 struct SvmProblem {
-  Covariance kernel;  ///< exp(-gamma |x - x'|^2).
+  Covariance kernel;  ///< The RBF kernel, exp(-gamma |x - x'|^2).
   Labelled data;
-  double positive_penalty = 0;  ///< C, shared between the classes as their costs are.
+  /// The penalty C of each class. The two are in proportion to the costs of missing the classes.
+  double positive_penalty = 0;
   double negative_penalty = 0;
 
   /// Returns some rows of `table`, ready for covariance_tile().
@@ -20,6 +21,9 @@ struct SvmProblem {
   /// Returns the kernel between each of `rows` (down) and the given rows of `table` (across).
   [[nodiscard]] PaddedMatrix<double> kernel_between(const Matrix& rows, const MatrixView& table,
                                                     std::span<const Index> of_table) const;
+
+  /// Returns the kernel matrix of the labelled rows.
+  [[nodiscard]] Matrix gram() const;
 
   void fields(auto& archive) { archive(kernel, data, positive_penalty, negative_penalty); }
 };
@@ -60,7 +64,7 @@ class SvmStrategy : public PerClassifier {
                                                 const Classifier& classifier) const final;
   [[nodiscard]] Vector decision_values(const Labelled& data, const Costs& costs,
                                        const MatrixView& table) const;
-  [[nodiscard]] SvmProblem pose(Labelled data, const Costs& costs) const;
+  [[nodiscard]] SvmProblem problem_for(Labelled data, const Costs& costs) const;
 
   double penalty_;
   std::optional<double> gamma_;

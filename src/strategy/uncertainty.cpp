@@ -24,8 +24,8 @@ class Uncertainty : public PerClassifier {
     });
   }
 
-  [[nodiscard]] ClassScores score_classes(const ScoreRequest& request,
-                                          const MulticlassClassifier& classifier) const override {
+  [[nodiscard]] CandidateScores score_classes(
+      const ScoreRequest& request, const MulticlassClassifier& classifier) const override {
     return {score_each(request, [&](Index row) {
       Vector costs = request.state.costs.expected(classifier.pool->p.row(row));
       std::partial_sort(costs.begin(), costs.begin() + 2, costs.end());
@@ -33,7 +33,7 @@ class Uncertainty : public PerClassifier {
     })};
   }
 
-  [[nodiscard]] ClassScores score_values(const ScoreRequest& request) const override {
+  [[nodiscard]] CandidateScores score_values(const ScoreRequest& request) const override {
     const PoolState& state = request.state;
     const Shared<ValueMarginals> pool = awaiting_marginals(request);
     const double cut = decision_margin(state.costs.against_rest(1));

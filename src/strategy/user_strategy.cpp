@@ -1,4 +1,4 @@
-// A Strategy of the public interface as an Acquisition. It sees each classifier as a Situation.
+// Adapts a Strategy of the public interface to an Acquisition. Each classifier becomes a Situation.
 #include "strategy/registry.hpp"
 
 namespace prospect {
