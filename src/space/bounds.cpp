@@ -66,7 +66,8 @@ Matrix Bounds::sample(Index count, std::uint64_t seed, double stretch,
       for (double& share : shares) share = sobol.uniform();
     }
     points.row(row) = at(shares);
-    double log_ratio = 0;  // It is of the stretched density to the plain one.
+    // The log of the stretched density over the plain one.
+    double log_ratio = 0;
     for (Index i = 0; i < size(); ++i) {
       if (!sides[i].distribution) continue;
       const double z = (row % 2 == 0 ? 1 : stretch) * normal_quantile(shares[i]);

@@ -18,8 +18,8 @@ constexpr std::string_view name_of(Scale scale) {
   return kScaleNames.at(static_cast<std::size_t>(scale));
 }
 
-/// Throws InputError if the model would project these points or take them for bits, as a point of
-/// the box could then not be climbed to.
+/// Throws InputError if the model would apply PCA to these points or treat them as fingerprints, as
+/// the score could then not be optimised over the box.
 void require_plain_parameters(const ModelOptions& model, const MatrixView& points);
 
 /// Throws InputError unless the interval is finite, is not empty, and suits its scale.
@@ -28,7 +28,7 @@ void validate(const Interval& side);
 /// A box, with one interval for each parameter.
 struct Bounds {
   std::vector<Interval> sides;
-  std::vector<std::string> names{};  ///< One for each side, if the bounds come from a file.
+  std::vector<std::string> names{};  ///< The parameters' names, if the bounds come from a file.
 
   [[nodiscard]] Index size() const { return std::ssize(sides); }
 
@@ -37,28 +37,30 @@ struct Bounds {
                                [](const Interval& side) { return side.distribution.has_value(); });
   }
 
-  /// Returns a matrix of two lines: every lo, and every hi.
+  /// Returns a matrix of two rows: every lo, and every hi.
   [[nodiscard]] Matrix corners() const;
 
   /// Returns the numbers of the parameters that are on a log scale.
   [[nodiscard]] Rows logged() const;
 
-  /// Returns the point that lies at these shares of each side, on that side's own scale.
+  /// Returns the point that lies at these fractions of each side, on that side's own scale. It is
+  /// not rounded or clamped: see confine().
   [[nodiscard]] Vector at(const Vector& shares) const;
 
-  /// Returns `count` of Sobol's points, a line each, which follow the sides' distributions. In
-  /// every other point, the normal variables behind those are `stretch` times as wide. `weights`,
-  /// unless it is null, gains each point's weight: see importance_sample().
+  /// Returns `count` Sobol points, one in each row, which follow the sides' distributions. In every
+  /// second point, the normal variables behind those distributions are `stretch` times as wide.
+  /// Unless `weights` is null, each point's weight is appended to it: see importance_sample().
   [[nodiscard]] Matrix sample(Index count, std::uint64_t seed, double stretch = 1,
                               std::vector<double>* weights = nullptr) const;
 
   struct WeightedPoints {
     Matrix points;
-    std::vector<double> weights;  ///< It is empty if no side has a distribution.
+    std::vector<double> weights;  ///< The points' weights, or empty if no side has a distribution.
   };
 
-  /// Returns targets of which half are stretched to reach far into the tails, each with its density
-  /// over that of the two halves' mixture. No weight exceeds 2 (Hesterberg 1995).
+  /// Returns `count` targets, half of them from a wider distribution that reaches far into the
+  /// tails. A point's weight is its true density over that of the two halves' mixture, and so is at
+  /// most 2 (defensive importance sampling, Hesterberg 1995).
   [[nodiscard]] WeightedPoints importance_sample(Index count) const;
 
   /// Returns the 4,096 points that stand for the box where the user has no sample of it.
@@ -70,7 +72,7 @@ struct Bounds {
   /// Returns the first points of a box of integers, at most `most`, counting up from its lo corner.
   [[nodiscard]] Matrix lattice(Index most) const;
 
-  /// Returns the nearest points that may be asked for.
+  /// Returns the points clamped to the box, with their integer parameters rounded.
   [[nodiscard]] Matrix confine(Matrix points) const;
 };
 

@@ -1,7 +1,8 @@
-// Queries that may be any point within the bounds. Each is chosen as a row would be, from a small
-// pool that is made for the purpose: Sobol points, some targets, and the best of those after a
-// climb. With many points open at once, all but the first share one larger pool and do not climb. A
-// point is never proposed twice, so a box of integers can be used up.
+// The space of a box, in which a query may be any point within the bounds. Each query is chosen as
+// a row would be, from a small pool that is made for the purpose: Sobol points, some targets, and
+// then the best of those after gradient ascent. When many points are pending or wanted at once,
+// they share one larger pool and skip the ascent, unless nothing is pending yet. A point is never
+// proposed twice, so a box of integers can be used up.
 #include "base/random.hpp"
 #include "lookahead/doubt.hpp"
 #include "lookahead/value_lookahead.hpp"
@@ -17,10 +18,12 @@ namespace {
 constexpr Index kSobolStarts = 192;
 constexpr Index kTargetStarts = 64;
 constexpr Index kClimbs = 6;
-constexpr Index kMostOpenForClimbs = 8;  ///< Each climb imagines the open points' answers anew.
+/// The most pending and wanted points for which picks still climb. Each climb imagines the answers
+/// to all pending points anew.
+constexpr Index kMostOpenForClimbs = 8;
 
-/// A state with some points appended as its only candidates. Those that it has already are left
-/// out.
+/// A copy of a state, with some points appended as its only candidates. Points that the state has
+/// already are left out.
 class Candidates {
  public:
   Candidates(PoolState state, const Matrix& points, Dispatcher& dispatcher)
@@ -49,8 +52,9 @@ class Candidates {
   Matrix points_;
 };
 
-/// Returns whether a search for positives should look closer. It otherwise keeps to the starting
-/// points, as the surest point of all is the neighbour of a known positive, and no new find.
+/// Returns whether a search for positives has no candidate with p >= 1/2, and so should refine the
+/// best ones. Otherwise it keeps to the starting points, because refinement would lead to the
+/// neighbour of a known positive, which is no new find.
 bool finds_nothing_likely(const Acquisition& strategy, const PoolState& state) {
   return strategy.traits().finds && state.pending.empty() && !seeks_second_class(strategy, state) &&
          state.sought_probabilities(state.candidate_rows(), PoolState::Among::kPool).maxCoeff() <
@@ -88,7 +92,7 @@ class BoxPoints : public PointSpace {
       if (candidates.empty()) break;
       if ((climbs || finds_nothing_likely(strategy, candidates.state())) && !pooled &&
           !fills_space(strategy, state, std::ssize(state.pending)))
-        candidates = {state, finalists(candidates, request), dispatcher};
+        candidates = {state, refined(candidates, request), dispatcher};
 
       const PoolState& among = candidates.state();
       Rows rows;
@@ -108,13 +112,15 @@ class BoxPoints : public PointSpace {
   }
 
  private:
-  /// Returns `times` the usual number of Sobol points and of targets.
+  /// Returns the first candidates, in the user's units: `times` the usual number of Sobol points
+  /// and of targets.
   [[nodiscard]] Matrix starting_points(const PoolState& state, Index times) const {
     const std::uint64_t seed = stream_seed(state.seed, "starts", 0, std::ssize(state.pending));
     const MappedMatrix& targets = *state.targets;
     Rows some = Rng(seed).sample(targets.rows(), std::min(times * kTargetStarts, targets.rows()));
     const bool finds = state.goal == GoalKind::kFind;
-    // Where positives are rare, few targets are in doubt, and few are likely.
+    // Where positives are rare, a uniform sample holds few doubtful or likely targets, so favour
+    // those.
     if ((state.surrogate || finds) && !state.labels.empty()) {
       const Rows all = consecutive(targets.rows());
       const Vector losses = (finds ? state.sought_probabilities(all, PoolState::Among::kTargets)
@@ -129,9 +135,9 @@ class BoxPoints : public PointSpace {
     return points;
   }
 
-  /// Returns points that are drawn around each of the rows `starts`, ever closer. They stand in for
-  /// a climb where the score has no gradient.
-  static Matrix around(const PoolState& state, const Rows& starts, const Matrix& corners) {
+  /// Returns random points around each of the rows `starts`, at shrinking distances. They stand in
+  /// for a climb where the score has no gradient.
+  static Matrix perturbed(const PoolState& state, const Rows& starts, const Matrix& corners) {
     constexpr Index kEach = 32;
     Rng rng(stream_seed(state.seed, "around", 0, std::ssize(state.pending)));
     Matrix points(kEach * std::ssize(starts), corners.cols());
@@ -145,8 +151,9 @@ class BoxPoints : public PointSpace {
     return points;
   }
 
-  /// Returns where the best candidates climb to, and the very best one as it is.
-  [[nodiscard]] Matrix finalists(const Candidates& candidates, const AskRequest& request) const {
+  /// Returns points near the best candidates, found by climb() or perturbed(), and the very best
+  /// candidate itself. They are in the user's units.
+  [[nodiscard]] Matrix refined(const Candidates& candidates, const AskRequest& request) const {
     const PoolState& state = candidates.state();
     Rows starts;
     for (const ScoredRow& one : score_all(request.strategy, state, request.dispatcher, kClimbs))
@@ -155,7 +162,7 @@ class BoxPoints : public PointSpace {
     const Box box{{corners.row(0).begin(), corners.row(0).end()},
                   {corners.row(1).begin(), corners.row(1).end()}};
     const Matrix ends = state.classifiers.empty() || !request.strategy.traits().smooth
-                            ? around(state, starts, corners)
+                            ? perturbed(state, starts, corners)
                             : climb(request.strategy, state, starts, box, request.dispatcher);
     Matrix points(ends.rows() + 1, corners.cols());
     points << bounds_.confine(state.scaling->undo(ends)), candidates.point(starts[0]).transpose();

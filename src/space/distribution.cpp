@@ -11,7 +11,8 @@ namespace {
 
 bool is_log_normal(const Distribution& of) { return of.family == Distribution::Family::kLogNormal; }
 
-/// Returns the mean and the standard deviation of the normal variable, which may be the logarithm.
+/// Returns the mean and the standard deviation of the underlying normal variable, which for a
+/// log-normal parameter is its logarithm.
 std::pair<double, double> normal_moments(const Distribution& of) {
   if (!is_log_normal(of)) return {of.mean, of.sd};
   const double variance = std::log1p(std::pow(of.sd / of.mean, 2));
@@ -34,7 +35,7 @@ double value_at(const Distribution& distribution, double z) {
   return is_log_normal(distribution) ? std::exp(mean + sd * z) : mean + sd * z;
 }
 
-// The smaller of the two tails is the one that keeps its digits.
+// The quantile is taken from the smaller tail, whose probability keeps its relative precision.
 double value_at(const Interval& side, double z) {
   const Distribution& of = side.distribution.value();
   const auto z_of = [&, moments = normal_moments(of)](double value) {

@@ -15,14 +15,14 @@ constexpr std::string_view name_of(Distribution::Family family) {
   return kFamilyNames.at(static_cast<std::size_t>(family));
 }
 
-/// Throws InputError unless the mean and the standard deviation are possible ones.
+/// Throws InputError unless the mean and the standard deviation are valid for the family.
 void validate(const Distribution& distribution);
 
-/// Returns the value that has the share Phi(z) of the whole distribution below it.
+/// Returns the distribution's quantile at the probability Phi(z).
 double value_at(const Distribution& distribution, double z);
 
-/// Returns the value that has the share Phi(z) below it, of the part between lo and hi. The side
-/// must have a distribution.
+/// Returns the quantile at Phi(z) of the side's distribution, truncated to [lo, hi]. The side must
+/// have a distribution.
 double value_at(const Interval& side, double z);
 
 }  // namespace prospect

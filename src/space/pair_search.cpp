@@ -19,7 +19,7 @@ struct BestPair {
   }
 };
 
-/// A task is one panel of items against itself or a later one.
+/// A task scores the pairs between one panel of items and itself or a later panel.
 struct PairSearchJob {
   static constexpr std::string_view kName = "scoring pairs";
 
@@ -50,12 +50,13 @@ struct PairSearchJob {
     }
 
     std::vector<BestPair> best(a.rows() + b.rows());
-    std::vector<Gaussian> gaps(model->size());  // f(a) - f(b).
+    // The marginal of f(a) - f(b) under each component.
+    std::vector<Gaussian> gaps(model->size());
     for (Index x = 0; x < a.rows(); ++x) {
       for (Index y = 0; y < b.rows(); ++y) {
         const Pair pair = {down[x], across[y]};
         if (pair[0] >= pair[1]) continue;
-        double left = 0;
+        double conditional_entropy = 0;
         for (Index i = 0; i < std::ssize(gaps); ++i) {
           const Prior& prior = (*model)[i].posterior.prior;
           const double v_a = a(x, variance_of(i));
@@ -63,18 +64,19 @@ struct PairSearchJob {
           const double c =
               rho[i][x][y] * std::sqrt(prior.event.variance(v_a) * prior.event.variance(v_b));
           gaps[i] = {a(x, mean_of(i)) - b(y, mean_of(i)), std::max(v_a + v_b - 2 * c, 0.0)};
-          left +=
+          conditional_entropy +=
               (*model)[i].weight * entropy_left(about, prior.likelihood.positive, gaps[i]).value;
         }
         BestPair& of_b = best[a.rows() + y];
-        if (1 - left < std::min(best[x].score, of_b.score)) continue;  // As h(p) <= 1.
+        // The score is h(p) - conditional_entropy, and h(p) <= 1.
+        if (1 - conditional_entropy < std::min(best[x].score, of_b.score)) continue;
         double p = 0;
         for (Index i = 0; i < std::ssize(gaps); ++i) {
           const auto& [weight, posterior] = (*model)[i];
           p += weight * normal_cdf(posterior.prior.likelihood.positive.z(gaps[i]));
         }
         if (std::ranges::binary_search(barred, pair)) continue;
-        const BestPair found{entropy_bits(p, std::max(1 - p, 0.0)) - left, pair};
+        const BestPair found{entropy_bits(p, std::max(1 - p, 0.0)) - conditional_entropy, pair};
         best[x].offer(found);
         of_b.offer(found);
       }

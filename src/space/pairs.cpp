@@ -10,14 +10,14 @@
 namespace prospect {
 namespace {
 
-constexpr Index kFewPairs = 2000;
-constexpr Index kShortlist = 500;
-constexpr Index kMostScanned = 10'000;  ///< This many items, as the scan is quadratic in them.
+constexpr Index kFewPairs = 2000;  ///< Up to this many pairs, all are used and none is sampled.
+constexpr Index kShortlist = 500;  ///< The number of candidates by BALD score, and at random.
+constexpr Index kMostScanned = 10'000;  ///< The most items in a scan, which takes quadratic time.
 
 Index pairs_among(Index items) { return items * (items - 1) / 2; }
 
-/// Returns all pairs if they are few; else `count` draws, without the repeats.
-std::set<Pair> some_pairs(Index items, Index count, Rng rng) {
+/// Returns all pairs if they are few, and otherwise the distinct ones among `count` random draws.
+std::set<Pair> sample_pairs(Index items, Index count, Rng rng) {
   std::set<Pair> pairs;
   const bool few = pairs_among(items) <= kFewPairs;
   for (Index b = 1; few && b < items; ++b) {
@@ -37,18 +37,18 @@ std::vector<Pair> pairs_of(const std::vector<Query>& queries) {
   return pairs;
 }
 
-void warn_of_twins(const MappedMatrix& items, const Features& given, const Notes& notes) {
+void warn_of_duplicates(const MappedMatrix& items, const Features& given, const Notes& notes) {
   Rows order = consecutive(items.rows());
   std::ranges::stable_sort(order, [&](Index a, Index b) {
     return std::ranges::lexicographical_compare(items.row(a), items.row(b));
   });
-  const auto twin = std::ranges::adjacent_find(
+  const auto duplicate = std::ranges::adjacent_find(
       order, [&](Index a, Index b) { return items.row(a) == items.row(b); });
-  if (twin == order.end()) return;
+  if (duplicate == order.end()) return;
   notes(fmt::format(
       "warning: items with the same features, such as {} and {}, get one utility whatever the "
       "judgements say; to tell them apart, give the id column to --categorical too",
-      place_of(given, twin[0]), place_of(given, twin[1])));
+      place_of(given, duplicate[0]), place_of(given, duplicate[1])));
 }
 
 class ItemPairs : public Space {
@@ -102,14 +102,15 @@ class ItemPairs : public Space {
   }
 
  private:
-  /// Returns all pairs if they are few; else those of the best BALD score, and some random ones.
+  /// Returns the candidates: all pairs if they are few, and otherwise some random ones and, if the
+  /// strategy uses the model, those with the best BALD scores.
   [[nodiscard]] std::set<Pair> shortlist(const std::vector<Pair>& asked,
                                          const AskRequest& request) const {
     const Index items = items_->rows();
     const StrategyTraits& traits = request.strategy.traits();
     Rng rng(stream_seed(request.state.seed, "pairs", 0, std::ssize(asked)));
     std::set<Pair> pairs =
-        some_pairs(items, kShortlist + std::min(request.count, pairs_among(items)), rng);
+        sample_pairs(items, kShortlist + std::min(request.count, pairs_among(items)), rng);
     if (pairs_among(items) <= kFewPairs || !traits.uses_model) return pairs;
 
     const About about = traits.smooth.value_or(SmoothObjective()).about.value_or(About::kFunction);
@@ -145,12 +146,12 @@ ScaledProblem set_up(PairSpace pairs, const SetUpRequest& request) {
   ScaledProblem problem = scale_table(std::move(pairs.items), "the table of items", request);
   const MappedMatrix& items = *problem.rows;
   if (items.rows() < 2) throw InputError("there is one item; it takes two to compare");
-  warn_of_twins(items, named, request.notes);
+  warn_of_duplicates(items, named, request.notes);
   if (items.rows() > kMostScanned)
     request.notes(fmt::format("each choice looks at {} of the items, drawn anew", kMostScanned));
 
   const std::set<Pair> targets =
-      some_pairs(items.rows(), 1000, Rng(stream_seed(0, "target pairs")));
+      sample_pairs(items.rows(), 1000, Rng(stream_seed(0, "target pairs")));
   problem.kind = ScaledProblem::Kind::kPairs;
   problem.space = std::make_shared<ItemPairs>(problem.rows);
   problem.blank.pool = freeze(pair_rows(items, {}));

@@ -7,7 +7,7 @@
 
 namespace prospect {
 
-/// Returns a line for each pair: the features of its first item, and then those of its second.
+/// Returns a row for each pair: the features of its first item, and then those of its second.
 Matrix pair_rows(const MatrixView& items, const std::vector<Pair>& pairs);
 
 }  // namespace prospect

@@ -50,7 +50,7 @@ PoolState with_open_rows(const AskRequest& request) {
   PoolState state = request.state;
   state.pending = rows_of_queries(request.pending);
   std::ranges::copy(rows_of_queries(request.skipped), std::back_inserter(state.excluded));
-  // As if they were answered, or the doubt around them would draw the next query there too.
+  // Crashed rows count as pending, or the uncertainty around them would draw the next query there.
   if (state.surrogate && state.crashes)
     std::ranges::copy(rows_of_queries(request.crashed), std::back_inserter(state.pending));
   return state;

@@ -5,7 +5,8 @@
 
 namespace prospect {
 
-/// Returns the request's state with its pending and skipped rows, for a pool's queries.
+/// Returns a copy of the request's state in which the pending queries are pending rows, and the
+/// skipped ones are excluded.
 PoolState with_open_rows(const AskRequest& request);
 
 /// Returns scored rows of a pool as picks.

@@ -5,10 +5,10 @@
 #include "model/features.hpp"
 
 namespace prospect {
-
 namespace {
 
-/// Returns the weights of so many rows, scaled to a mean of 1.
+/// Returns the weights scaled to a mean of 1. Throws InputError unless there is a valid one for
+/// each of `rows` rows.
 Shared<Vector> checked_weights(std::span<const double> given, Index rows) {
   const Eigen::Map<const Vector> weights(given.data(), std::ssize(given));
   if (weights.size() != rows)
@@ -73,12 +73,6 @@ ScaledProblem scale_sample(Features sample, const SetUpRequest& request, const R
   if (blank.weights && !unlabelled.empty())
     blank.weights = checked_weights(span_of(blank.weights_of(unlabelled)), std::ssize(unlabelled));
   return problem;
-}
-
-Matrix points_of(const std::vector<Query>& queries, Index width) {
-  Matrix points(queries.size(), width);
-  for (Index i = 0; i < points.rows(); ++i) std::ranges::copy(queries[i].point, &points(i, 0));
-  return points;
 }
 
 Pick pick_of(Query query, const ScoredRow& scored, const PoolState& state) {

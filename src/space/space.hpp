@@ -11,11 +11,11 @@ namespace prospect {
 /// What the Learner knows when it is asked for a batch.
 struct AskRequest {
   const Acquisition& strategy;
-  const PoolState& state;  ///< It has its marginals, and no pending rows.
+  const PoolState& state;  ///< The fitted state, with its marginals and no pending rows.
   const std::vector<Answer>& answers;
   const std::vector<Query>& pending;
   const std::vector<Query>& skipped;
-  const std::vector<Query>& crashed;  ///< These are among the skipped.
+  const std::vector<Query>& crashed;  ///< The skipped queries on which the oracle crashed.
   Index count;
   Dispatcher& dispatcher;
 };
@@ -25,11 +25,12 @@ class Space {
  public:
   virtual ~Space() = default;
 
-  /// Returns the answer in the form that the Learner keeps. Throws InputError if its query is none
-  /// of this space's.
+  /// Returns the answer in the canonical form that the Learner keeps. Throws InputError if its
+  /// query does not belong to this space.
   [[nodiscard]] virtual Answer checked(Answer answer) const = 0;
 
-  /// Returns the state's row for each query. Unless this is a pool, they are appended to it.
+  /// Returns the state's row for each query. In any space but a pool, the queries are first
+  /// appended to the state as new rows.
   virtual Rows place(const std::vector<Query>& queries, PoolState& state) const = 0;
 
   /// Returns how many different queries there are, which may be infinite.
@@ -52,7 +53,7 @@ struct ScaledProblem {
 
 /// What set_up() needs besides the space's own part of the problem.
 struct SetUpRequest {
-  Problem& problem;  ///< Its targets are taken from it.
+  Problem& problem;  ///< The whole problem. set_up() moves the targets out of it.
   const ModelOptions& model;
   Dispatcher& dispatcher;
   const Notes& notes;
@@ -72,15 +73,12 @@ ScaledProblem set_up(StreamSpace stream, const SetUpRequest& request);
 ScaledProblem scale_table(Features table, std::string_view what, const SetUpRequest& request,
                           const Rows& logged = {});
 
-/// Does what scale_table() does, for a space whose queries are points. The pool starts empty, the
-/// labelled rows become answers, and the others are the default targets.
+/// Like scale_table(), for a space whose queries are points. The pool starts empty, the labelled
+/// rows of the sample become answers, and its other rows are the default targets.
 ScaledProblem scale_sample(Features sample, const SetUpRequest& request, const Rows& logged = {});
 
 /// Throws InputError unless 0 <= row < rows. `what` names the row's source in the message.
 void require_row(Index row, Index rows, std::string_view what);
-
-/// Returns the queries' points, a line each.
-Matrix points_of(const std::vector<Query>& queries, Index width);
 
 /// Returns a scored row of the state as the pick of `query`.
 Pick pick_of(Query query, const ScoredRow& scored, const PoolState& state);

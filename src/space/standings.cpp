@@ -8,7 +8,7 @@
 namespace prospect {
 namespace {
 
-/// Returns the ranks, from 0 for the highest. Equal values share their mean.
+/// Returns each value's rank, from 0 for the highest. Equal values share their mean rank.
 Vector ranks_of(const Vector& values) {
   Rows order = consecutive(values.size());
   std::ranges::sort(order, std::greater(), [&](Index i) { return values[i]; });
@@ -30,10 +30,10 @@ std::vector<Standing> standings(const Mixture& of_pairs, const SharedMatrix& ite
   const Shared<Mixture> model = share(of_items(of_pairs));
   Rng rng(stream_seed(seed, "standings"));
   Matrix draws(kDraws, count);
-  double share = 0;
+  double cumulative = 0;
   Index drawn = 0;
   for (const auto& [weight, posterior] : *model) {
-    const Index more = std::llround((share += weight) * kDraws) - drawn;
+    const Index more = std::llround((cumulative += weight) * kDraws) - drawn;
     if (more == 0) continue;
     draws.middleRows(drawn, more) =
         sample_functions(posterior, *items, consecutive(count), more, rng).view();

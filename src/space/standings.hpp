@@ -7,8 +7,8 @@
 
 namespace prospect {
 
-/// Returns every item, the most preferred first. The spreads and the ranges of rank come from 400
-/// joint draws of the utilities.
+/// Returns every item, the most preferred first. The standard deviations and the intervals of rank
+/// come from 400 joint draws of the utilities.
 std::vector<Standing> standings(const Mixture& of_pairs, const SharedMatrix& items,
                                 std::uint64_t seed, Dispatcher& dispatcher);
 

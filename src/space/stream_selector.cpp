@@ -8,32 +8,21 @@
 namespace prospect {
 namespace {
 
-constexpr Index kWindow = 768;
+constexpr Index kWindow = 768;  ///< The most rows that the window keeps at a milestone.
 constexpr Index kStride = 256;
 
-/// The reference rows change only at milestones: powers of two, and then every kStride rows.
+/// Returns the number of rows since the last milestone. The milestones are the powers of two, and
+/// then every kStride rows.
 Index since_milestone(Index seen) {
   return seen < kStride ? seen - static_cast<Index>(std::bit_floor(static_cast<std::size_t>(seen)))
                         : seen % kStride;
 }
 
-/// Rows cannot be asked for, but only accepted as they pass.
-class PassingRows : public PointSpace {
- public:
-  using PointSpace::PointSpace;
-
-  [[nodiscard]] double size() const override { return HUGE_VAL; }
-
-  [[nodiscard]] std::vector<Pick> choose(const AskRequest& /*request*/) const override {
-    throw InputError("a stream has no rows to choose from; give them to offer() as they come");
-  }
-};
-
-/// Returns a pick for each of `rows`, in their order. `number` seeds a strategy that draws.
+/// Returns a pick for each of the scaled `rows`, in their order. `number` varies the seed for a
+/// strategy that draws random numbers.
 std::vector<Pick> score_rows(const MatrixView& rows, Index number, const AskRequest& request) {
   PoolState state = request.state;
-  state.pending =
-      state.append(state.scaling->apply(points_of(request.pending, state.scaling->offset.size())));
+  state.pending = append_points(request.pending, state.scaling->offset.size(), state);
   const Index first = state.pool->rows();
   state.append(rows);
   state.predict(request.dispatcher);
@@ -45,16 +34,6 @@ std::vector<Pick> score_rows(const MatrixView& rows, Index number, const AskRequ
 }
 
 }  // namespace
-
-ScaledProblem set_up(StreamSpace stream, const SetUpRequest& request) {
-  if (stream.length > 0 ? stream.budget < 0 : !(stream.rate > 0 && stream.rate <= 1))
-    throw InputError("a stream needs a --rate above 0 and up to 1, or a --length and a --budget");
-  const Index columns = stream.sample.columns;
-  ScaledProblem problem = scale_sample(std::move(stream.sample), request);
-  problem.kind = ScaledProblem::Kind::kStream;
-  problem.space = std::make_shared<PassingRows>(columns);
-  return problem;
-}
 
 StreamSelector::StreamSelector(const StreamSpace& stream, const ScaledProblem& problem,
                                const Rows& labelled, bool own_targets, std::uint64_t seed)
@@ -93,18 +72,18 @@ double StreamSelector::share_to_accept() const {
   return rate_ >= 1 ? 1 : rate_ * std::exp2((rate_ * real(seen_) - real(accepted_)) / 2);
 }
 
-double StreamSelector::share_above(double score, double least_gap) const {
+double StreamSelector::share_above(double score, double tolerance) const {
   double above = 0;
-  double level = 1;
+  double tied = 1;
   for (const double other : *reference_scores_) {
-    if (other == score || std::abs(other - score) <= 1e-9 * std::abs(score) + least_gap) {
-      ++level;
+    if (other == score || std::abs(other - score) <= 1e-9 * std::abs(score) + tolerance) {
+      ++tied;
     } else if (other > score) {
       ++above;
     }
   }
   const double u = Rng(stream_seed(seed_, "tie", 0, seen_)).uniform();
-  return (above + u * level) / static_cast<double>(reference_scores_->size() + 1);
+  return (above + u * tied) / static_cast<double>(reference_scores_->size() + 1);
 }
 
 void StreamSelector::forget_scores() {
@@ -120,15 +99,15 @@ std::pair<Pick, bool> StreamSelector::judge(const Matrix& row, const MatrixView&
   }
   const auto& smooth = request.strategy.traits().smooth;
   if (scored_.empty() || scored_.front().first != row.row(0).transpose()) {
-    // Only a smooth strategy is known to score a row the same in any company.
+    // Only a smooth strategy's score is known not to depend on the other candidates.
     const Matrix rows = smooth ? request.state.scaling->apply(ahead) : row;
     scored_.clear();
     for (Pick& pick : score_rows(rows, seen_, request))
       scored_.emplace_back(rows.row(std::ssize(scored_)), std::move(pick));
   }
   const Pick& pick = scored_.front().second;
-  const double least_gap = 1e-15 * (smooth ? smooth->scale(request.state.costs) : 1);
-  return {pick, share_above(pick.score, least_gap) < share_to_accept()};
+  const double tolerance = 1e-15 * (smooth ? smooth->scale(request.state.costs) : 1);
+  return {pick, share_above(pick.score, tolerance) < share_to_accept()};
 }
 
 void StreamSelector::pass(const Vector& row, bool accepted, PoolState& state) {
