@@ -7,6 +7,7 @@
 
 #include "base/limits.hpp"
 #include "base/random.hpp"
+#include "learner/validation.hpp"
 #include "model/multiclass_selection.hpp"
 #include "strategy/crashes.hpp"
 #include "strategy/finder.hpp"
@@ -15,7 +16,8 @@
 namespace prospect {
 namespace {
 
-/// A long run would otherwise repeat a remark at every step. Copies of a Learner share the record.
+/// Returns a callback that passes each distinct note on only once, as a long run would otherwise
+/// repeat it at every step. Copies of a Learner share the record.
 Notes once_each(Notes notes) {
   struct Record {
     std::mutex mutex;
@@ -27,70 +29,8 @@ Notes once_each(Notes notes) {
   };
 }
 
-CostMatrix costs_of(const Problem& problem, const Costs& of_two) {
-  const Index classes = problem.classes;
-  if (classes < 2)
-    throw InputError(fmt::format("the problem has {} classes; give 2 or more", classes));
-  kClassLimit.check(classes, "the problem");
-  of_two.validate();
-  CostMatrix costs = classes == 2 ? CostMatrix::of(of_two) : CostMatrix::zero_one(classes);
-  if (!problem.costs.empty()) {
-    if (std::ssize(problem.costs) != classes * classes) {
-      throw InputError(fmt::format("the problem has {} costs; {} classes need {}, row by row",
-                                   problem.costs.size(), classes, classes * classes));
-    }
-    costs.values = Eigen::Map<const Matrix>(problem.costs.data(), classes, classes);
-    costs.validate();
-  }
-  const bool given = of_two.false_positive != 1 || of_two.false_negative != 1;
-  if (!given || (classes == 2 && costs.values == CostMatrix::of(of_two).values)) return costs;
-  throw InputError(
-      "--cost-fp and --cost-fn are for two classes with no other costs; give all the costs in the "
-      "problem's matrix");
-}
-
-/// Returns whether so many classes get the shared model. Throws InputError if the options demand it
-/// together with something that it cannot do.
-bool shares_classes(const ModelOptions& model, Index classes, const StrategyTraits& strategy) {
-  if (classes == 2 || model.multiclass == Multiclass::kOneVsRest) return false;
-  const bool possible =
-      !strategy.needs_two_classes && !model.relevance && model.mean.value_or(0) == 0;
-  if (model.multiclass == Multiclass::kAuto)
-    return possible && model.length_scale.empty() && !model.signal_variance;
-  if (possible) return true;
-  throw InputError(
-      "--multiclass shared has no --mean, --relevance, --update, --loss, --local or --about; leave "
-      "those out, or give --multiclass one-vs-rest");
-}
-
-/// Throws InputError unless the problem and the options agree on whether answers are numbers.
-void check_numbers(const Problem& problem, const Options& options, const StrategyTraits& strategy) {
-  const auto require = [](bool holds, const char* message) {
-    if (!holds) throw InputError(message);
-  };
-  if (!problem.numbers) {
-    require(options.goal != GoalKind::kRegress, "--goal regress needs answers that are numbers");
-    require(!options.model.noise_variance,
-            "--noise-variance is for answers that are numbers; give --threshold or --goal regress");
-    require(problem.weights.empty(),
-            "weights are for answers that are numbers; give --threshold or --goal regress");
-    return;
-  }
-  const std::optional<double>& threshold = problem.numbers->threshold;
-  require(threshold ? std::abs(*threshold) < 1e100 : options.goal == GoalKind::kRegress,
-          "numeric answers need a --threshold between -1e100 and 1e100, or --goal regress");
-  require(problem.classes == 2, "a threshold gives two classes, but the problem has more");
-  require(std::holds_alternative<PoolSpace>(problem.space) ||
-              std::holds_alternative<BoxSpace>(problem.space),
-          "only a pool or a box can have numeric answers");
-  require(
-      strategy.reads_values && !options.model.relevance,
-      "the numbers themselves suit only the strategies expected-cost, uncertainty and random, "
-      "without "
-      "--update, --loss, --local or --relevance; leave those out, or give --learn-from classes");
-}
-
-/// What lowers the expected cost of a search for positives is to ask for the likely ones.
+/// Returns the strategy that the options name. If the goal is to find, the default strategy becomes
+/// the finder, as asking for likely positives is what lowers the cost of a search.
 std::unique_ptr<Acquisition> strategy_for(const Options& options) {
   const StrategySpec spec = StrategySpec::parse(options.strategy);
   std::unique_ptr<Acquisition> named = spec.make();
@@ -98,31 +38,14 @@ std::unique_ptr<Acquisition> strategy_for(const Options& options) {
   return make_finder();
 }
 
-/// Returns the class that is looked for. Throws InputError if the problem does not suit a search.
-Index sought_class(const Problem& problem, const Options& options) {
-  const auto require = [](bool holds, const char* message) {
-    if (!holds) throw InputError(message);
-  };
-  const Index sought = options.positive_class.value_or(1);
-  require(sought >= 0 && sought < problem.classes, "the positive class is none of the classes");
-  require(sought == 1 || !problem.numbers,
-          "with a threshold the positive class is 1; choose its side instead");
-  if (options.goal != GoalKind::kFind) return sought;
-  require(options.positive_class || problem.classes == 2,
-          "there are more than two classes; name the one to find with --positive");
-  require(std::holds_alternative<BoxSpace>(problem.space) ||
-              (std::holds_alternative<PoolSpace>(problem.space) && problem.targets.values.empty()),
-          "--goal find searches the rows of a pool, with no --targets, or the points of a box");
-  return sought;
-}
-
 }  // namespace
 
-// To ask about hyperparameters is to ask which features matter, unless lengths are given.
 Shared<Hyperprior> Learner::Impl::hyperprior_for(Index classes) const {
   const MappedMatrix& rows = *problem->rows;
   const StrategyTraits& traits = strategy->traits();
   ModelOptions model = numbers ? ModelOptions() : options.model;
+  // Unless the length scales are given, asking about hyperparameters means asking which features
+  // matter.
   if (traits.asks_about_hyperparameters() && model.length_scale.empty() && rows.cols() > 1 &&
       settle_kernel(model, rows) != Kernel::kTanimoto)
     model.relevance = true;
@@ -131,7 +54,7 @@ Shared<Hyperprior> Learner::Impl::hyperprior_for(Index classes) const {
   Hyperprior all = make_hyperprior(model, rows,
                                    {.units = scaling.projects() ? Vector() : scaling.unit,
                                     .differentiable = problem->kind == Kind::kBox,
-                                    .multiclass = shares_classes(model, classes, traits)});
+                                    .multiclass = uses_shared_model(model, classes, traits)});
   if (all.fixed() && traits.asks_about_hyperparameters()) {
     throw InputError(
         "--about hyperparameters has nothing to ask once they are all given; leave out "
@@ -268,7 +191,8 @@ void Learner::Impl::require_room_to_ask(Index count) const {
                   pending.size(), count);
   Limit{kLabelLimit.most, "real and imagined labels", "ask for fewer at a time"}.check(labels,
                                                                                        what);
-  // Each of the four imagined histories has a factor for each classifier, and one more is in work.
+  // Each classifier has a Cholesky factor in each of the four imagined histories, and a working
+  // one.
   const auto factors = static_cast<double>(
       5 * (hyperprior->multiclass ? 1 : positives_of(state.costs.classes()).size()));
   require_memory(factors * labels * labels * sizeof(double), what);

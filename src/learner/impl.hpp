@@ -1,4 +1,4 @@
-// The inside of the public Learner: what never changes, and then its state.
+// The private part of Learner: first the fields that describe the problem, and then its state.
 #pragma once
 
 #include "goal/goal.hpp"
@@ -8,15 +8,16 @@
 
 namespace prospect {
 
-/// A member function works out everything that can fail on copies, which are cheap, and assigns to
-/// the state last. So an exception changes nothing. The fit and the marginals are only caches.
+/// A member function does everything that can fail on copies, which are cheap, and assigns to the
+/// state last, so an exception changes nothing. The fit and the marginals are computed when first
+/// needed.
 class Learner::Impl {
  public:
   using Kind = ScaledProblem::Kind;
 
   Impl(Problem given, Options chosen, Runtime where);
 
-  /// Returns the hyperprior for a problem of so many classes.
+  /// Returns the hyperprior for a problem with this many classes.
   [[nodiscard]] Shared<Hyperprior> hyperprior_for(Index classes) const;
 
   /// Fits `next` to its labels. The fit starts from its present classifiers, if it has any.
@@ -33,18 +34,20 @@ class Learner::Impl {
   /// Makes `next` the state, after its labels or its costs have changed.
   void adopt(PoolState next);
 
-  /// Gives an answer its number, and the class of that. Throws InputError if it can have none such.
+  /// Sets an answer's value, and its label to the class of that value. Throws InputError if the
+  /// problem has no Numbers or the value is not finite.
   void set_value(Answer& answer, double value) const;
 
-  /// Return their argument in the form that is kept, or throw InputError.
+  /// These return their argument in the space's canonical form, or throw InputError.
   [[nodiscard]] std::vector<Answer> checked(std::span<const Answer> given) const;
   [[nodiscard]] std::vector<Query> checked(std::vector<Query> given) const;
 
-  /// Throws InputError, before any work, if the answers to the pending queries and to a batch of
-  /// `count` could not be imagined.
+  /// Throws InputError if `count` is below 1, or if imagining answers to the pending queries and to
+  /// a batch of `count` would exceed the limit on labels or the memory.
   void require_room_to_ask(Index count) const;
 
-  /// Returns the request for a batch of `count`, after that check and any fitting that is due.
+  /// Returns the request for a batch of `count`. It first calls require_room_to_ask(), and fits the
+  /// model and any model of the crashes.
   AskRequest request(Index count, Dispatcher& dispatcher);
 
   /// Throws InputError, naming the member function, unless the space is of this kind.
@@ -55,14 +58,14 @@ class Learner::Impl {
   Shared<Acquisition> strategy;
   Shared<Goal> goal = classification_goal();
   Shared<ScaledProblem> problem;
-  /// Where answers are numbers, the second of these is the model's, and the first serves only to
-  /// learn where the oracle crashes.
+  /// The classifiers' hyperprior. Where answers are numbers, it serves only the model of the
+  /// crashes.
   Shared<Hyperprior> hyperprior;
-  Shared<SurrogateHyperprior> surrogate_hyperprior;
-  std::optional<Numbers> numbers;  ///< Its known values are among the answers.
+  Shared<SurrogateHyperprior> surrogate_hyperprior;  ///< It is null unless answers are numbers.
+  std::optional<Numbers> numbers;  ///< Problem::numbers, with `known` moved into `answers`.
   Index known = 0;                 ///< The number of answers that came with the problem.
 
-  PoolState state;  ///< It has no classifiers while the fit is still to be done.
+  PoolState state;  ///< The labelled rows and the model, which it lacks until the first fit.
   std::vector<Answer> answers;
   std::vector<Query> pending;
   std::vector<Query> skipped;

@@ -53,10 +53,11 @@ std::optional<Pick> Learner::offer(const Features& rows, std::optional<bool> ver
   const Scaling& scaling = *impl_->state.scaling;
   if (rows.values.empty()) throw InputError("offer() was given no row");
   StreamSelector& stream = *impl_->stream;
-  Features near{rows.values, rows.columns};  // Scores do not last beyond the next milestone.
+  // Cached scores expire at the next milestone, so later rows are not worth scoring.
+  Features ahead{rows.values, rows.columns};
   if (rows.rows() > stream.rows_to_milestone())
-    near.values = rows.values.first(stream.rows_to_milestone() * rows.columns);
-  const auto given = checked(near, "the stream", scaling.offset.size());
+    ahead.values = rows.values.first(stream.rows_to_milestone() * rows.columns);
+  const auto given = checked(ahead, "the stream", scaling.offset.size());
   if (impl_->hyperprior->candidates[0].prior.covariance.kernel() == Kernel::kTanimoto) {
     Features first{rows.values.first(rows.columns), rows.columns};
     first.place = [&](Index) { return fmt::format("row {} of the stream", stream.seen()); };
@@ -85,7 +86,8 @@ void Learner::tell(std::span<const Answer> answers) {
   if (answers.empty()) return;
   Execution execution(impl_->runtime);
   const std::vector<Answer> more = impl_->checked(answers);
-  // The fit starts from the earlier one, so that must exist whether or not it was looked at.
+  // A fit starts from the previous one. Compute that even if nothing has asked for it yet, so that
+  // results do not depend on which calls were made in between.
   if (!impl_->answers.empty()) impl_->fitted(execution.dispatcher());
   PoolState next = impl_->with_labels(impl_->state, more);
   impl_->fit(next, execution.dispatcher());

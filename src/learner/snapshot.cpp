@@ -1,10 +1,14 @@
+// Learner::snapshot() and Learner::restore(). A stored fit is reused only if it matches the answers
+// and the problem. Otherwise the model is fitted again when it is next needed.
 #include "learner/impl.hpp"
 
 namespace prospect {
 namespace {
 
-/// Returns whether the record is of these answers, and of rows that suit the blank state.
-bool agrees(const FitRecord& fit, const std::vector<Answer>& answers, const PoolState& blank) {
+/// Returns whether the record was fitted to these answers, and its rows are valid for the blank
+/// state.
+bool matches_answers(const FitRecord& fit, const std::vector<Answer>& answers,
+                     const PoolState& blank) {
   const Index rows = blank.pool->rows();  // It is 0 where queries are points or pairs.
   const auto same = [&](const Label& label, const Answer& answer) {
     return (answer.value || label.value == answer.label) && label.row >= 0 &&
@@ -15,7 +19,8 @@ bool agrees(const FitRecord& fit, const std::vector<Answer>& answers, const Pool
          std::ranges::equal(fit.labels, answers, same);
 }
 
-/// Gives the state the record's fit, if that is for its rows and has known views.
+/// Gives the state the record's fit. It leaves the state unfitted if the record has another number
+/// of features, or a view that the hyperprior lacks.
 void restore_fit(FitRecord fit, const Hyperprior& hyperprior, PoolState& state,
                  Dispatcher& dispatcher) {
   for (Prior* prior : fit.priors()) {
@@ -35,8 +40,10 @@ void restore_fit(FitRecord fit, const Hyperprior& hyperprior, PoolState& state,
   }
 }
 
-/// Returns whether the record's model is one of these answers, with this threshold.
-bool suits(const FitRecord& fit, const std::optional<Numbers>& numbers, const PoolState& state) {
+/// Returns whether the record's model suits the problem: it has the same number of classes or, for
+/// numeric answers, the same threshold, positive side and values.
+bool matches_problem(const FitRecord& fit, const std::optional<Numbers>& numbers,
+                     const PoolState& state) {
   if (!numbers) return fit.surrogate.empty() && fit.classes == state.costs.classes();
   const auto same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
   return !fit.surrogate.empty() && fit.numbers.threshold == numbers->threshold &&
@@ -73,7 +80,7 @@ void Learner::restore(Snapshot snapshot) {
 
   PoolState state = next.problem->blank;
   state.costs = next.state.costs;
-  if (fit != nullptr && agrees(*fit, snapshot.answers, state)) {
+  if (fit != nullptr && matches_answers(*fit, snapshot.answers, state)) {
     // A checkpoint keeps points only as the model sees them, so their queries may be empty.
     next.answers = std::move(snapshot.answers);
     for (Answer& answer : next.answers) {
@@ -84,7 +91,7 @@ void Learner::restore(Snapshot snapshot) {
     }
     if (next.problem->kind != Impl::Kind::kPool) state.pool = fit->points;
     if (fit->scaling) state.scaling = fit->scaling;
-    if (suits(*fit, next.numbers, state))
+    if (matches_problem(*fit, next.numbers, state))
       restore_fit(*fit, *next.hyperprior, state, execution.dispatcher());
   } else {
     next.answers = next.checked(snapshot.answers);
