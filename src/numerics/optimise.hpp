@@ -11,8 +11,8 @@ namespace prospect {
 struct Maximum {
   enum class End { kConverged, kOutOfEvaluations, kFailed };
 
-  std::vector<double> x;  ///< The best point seen, whatever the end.
-  double value;
+  std::vector<double> x;  ///< The best point seen, however the search ended.
+  double value;           ///< The value at x, or -infinity if even the start had none.
   End end;
 };
 
@@ -22,8 +22,9 @@ struct Box {
   std::vector<double> most;
 };
 
-/// An objective returns its value at x and writes its gradient. If it throws, or either is not
-/// finite, the search ends with kFailed. Only Cancelled is thrown on to the caller.
+/// An objective returns its value at x and writes its gradient. If either is not finite, or it
+/// throws a std::exception, the search ends with kFailed. Cancelled, std::bad_alloc and exceptions
+/// of unknown types say nothing about x, so they are thrown on to the caller.
 using Objective = std::function<double(std::span<const double> x, std::span<double> gradient)>;
 
 /// Maximises by L-BFGS from `start`, which is first moved into the box. It stops once a step gains
