@@ -40,8 +40,8 @@ struct Block {
     }
   }
 
-  /// Sets sum(i, j) = step(a[k][i], b[k][j], sum(i, j)) for each k below `depth`. a[k][i] lies at k
-  /// a_stride + i a_step.
+  /// Sets sum(i, j) = step(a[k][i], b[k][j], sum(i, j)) for each k below `depth`. The entry
+  /// a[k][i] is read from a[k * a_stride + i * a_step].
   template <class Step>
   HWY_INLINE void accumulate(const T* a, Index a_stride, const T* b, Index b_stride, Index depth,
                              Step step, Index a_step = 1) {

@@ -6,7 +6,8 @@
 
 namespace prospect {
 
-// Right-looking, in blocks that each take well under a second.
+// This is the right-looking blocked algorithm. It checks for cancellation before each strip of
+// rows, which takes well under a second.
 bool cholesky_in_place(Matrix& a) {
   constexpr Index kBlock = 1024;
   constexpr Index kStrip = 64;

@@ -1,3 +1,4 @@
+// Cholesky factorisations that can be cancelled.
 #pragma once
 
 #include <optional>

@@ -10,7 +10,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numerics/inverse_cholesky.cpp"
 #include <hwy/foreach_target.h>
-// Only after that:
+// Highway's other headers must come after foreach_target.h.
 #include "numerics/block-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -43,6 +43,8 @@ void eliminate(PaddedMatrix<double>& upper, PaddedMatrix<double>& inverse, Index
   }
 }
 
+/// Turns `upper` from A into L^T, and `inverse` from zeros into L^-1. Returns false if A is not
+/// positive definite.
 bool invert_factor(PaddedMatrix<double>& upper, PaddedMatrix<double>& inverse) {
   constexpr Index kPanel = 64;
   constexpr Index kRows = Block<double>::kRows;

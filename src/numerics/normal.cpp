@@ -11,19 +11,23 @@ namespace {
 
 using std::numbers::pi;
 
-/// Below this z, r + z cancels and later Phi underflows, so a continued fraction takes over.
+/// Keeps Boost from computing in long double, which is much slower.
+using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+
+/// Below this z a continued fraction takes over. With r = N(z) / Phi(z), the sum r + z loses its
+/// digits there, and further out Phi underflows.
 constexpr double kTail = -6;
 
-/// r + z = 1 / (x + 2 / (x + 3 / ...)), x = -z (Laplace). 30 terms give 1e-16 from x = 6 on.
+/// Returns r + z = 1 / (x + 2 / (x + 3 / ...)) for x = -z, which is Laplace's continued fraction.
+/// From x = 6 on, 30 terms are accurate to 1e-16.
 double tail_excess(double z) {
   double fraction = 0;
   for (int k = 30; k >= 1; --k) fraction = k / (fraction - z);
   return fraction;
 }
 
-/// T(h, rise / h), where h may be zero.
+/// Returns Owen's T(h, rise / h). `h` may be zero.
 double owens_t(double h, double rise) {
-  using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
   if (std::abs(h) < 1e-100) return std::copysign(0.25, h < 0 ? -rise : rise);
   return boost::math::owens_t(h, rise / h, InDouble());
 }
@@ -73,7 +77,6 @@ double indicator_covariance(double a, double b, double rho) {
 }
 
 double normal_quantile(double p) {
-  using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
   return -std::numbers::sqrt2 *
          boost::math::erfc_inv(2 * std::clamp(p, 1e-300, 1 - 0x1p-53), InDouble());
 }

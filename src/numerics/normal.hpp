@@ -15,8 +15,8 @@ double normal_quantile(double p);
 
 /// The derivatives of log Phi(z), from which every probit update follows.
 struct ProbitSlopes {
-  double ratio;   ///< The first, r = N(z) / Phi(z).
-  double shrink;  ///< Minus the second, r (z + r), in [0, 1).
+  double ratio;   ///< The first derivative, r = N(z) / Phi(z).
+  double shrink;  ///< Minus the second derivative, r (z + r). It lies in [0, 1).
 };
 ProbitSlopes probit_slopes(double z);
 

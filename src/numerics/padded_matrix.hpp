@@ -17,7 +17,7 @@ class PaddedMatrix {
   using View = Eigen::Map<M, Eigen::Unaligned, Eigen::OuterStride<>>;
 
   PaddedMatrix() = default;
-  /// One more cache line a row keeps a column from mapping to a single cache set.
+  /// Each row gets one spare cache line, so that a column does not map to a single cache set.
   PaddedMatrix(Index rows, Index cols)
       : rows_(rows),
         cols_(cols),
@@ -55,5 +55,13 @@ class PaddedMatrix {
   Index stride_ = 0;
   std::vector<T, boost::alignment::aligned_allocator<T, kCacheLine>> values_;
 };
+
+/// Evaluates an Eigen expression into a new PaddedMatrix.
+template <class Derived>
+PaddedMatrix<double> to_padded(const Eigen::MatrixBase<Derived>& matrix) {
+  PaddedMatrix<double> padded(matrix.rows(), matrix.cols());
+  padded.view() = matrix;
+  return padded;
+}
 
 }  // namespace prospect

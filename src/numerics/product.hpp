@@ -2,50 +2,32 @@
 // which for a portable build means SSE2; they are the plain twin.
 #pragma once
 
-#include <span>
-
+#include "numerics/exponential.hpp"
 #include "numerics/padded_matrix.hpp"
 
 namespace prospect {
 
-/// Which entries of the left factor a may be other than zero.
+/// The structure that lets a product skip work. `a` is the left factor.
 enum class Fill {
   kFull,
   kUpperTriangle,  ///< a[k][i] is zero for k > i, so half of the work is skipped.
-  kSymmetric,      ///< All may, but only the upper triangle of the product is wanted.
+  kSymmetric,      ///< The product is symmetric, and only its upper triangle is wanted.
 };
 
-/// Adds a^T b to c, over the first `depth` rows of a and b. The rows of c above `from` may be left
-/// out.
+/// Adds a^T b to c, over the first `depth` rows of a and b. The rows of c before row `from` may
+/// be skipped, so the caller must not rely on them.
 void add_product(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b, Index depth,
                  PaddedMatrix<double>& c, Fill fill = Fill::kFull, Index from = 0);
 
 /// Returns the squared norm of each column.
 Vector column_norms(const PaddedMatrix<double>& a);
 
-/// Returns a^T b.
+/// Returns a^T b. Note the transpose: multiply() is the product without it.
 PaddedMatrix<double> product(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b,
                              Fill fill = Fill::kFull);
 
-/// Returns a b.
+/// Returns a b. It saves work for kUpperTriangle, but not for kSymmetric.
 PaddedMatrix<double> multiply(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b,
                               Fill fill = Fill::kFull);
-
-/// Replaces each x of a row by exp(x - shift), which must not overflow. Under exp(-700) it gives 0.
-void exponentiate(PaddedMatrix<double>& grid, Index row, double shift);
-
-/// Returns exp(x) over the sum of that in its column, for each x.
-PaddedMatrix<double> softmax_columns(PaddedMatrix<double> logits);
-
-/// Sets out[i] = peak - |x - y_i|^2 / 2, where coordinate j of y_i is points[j * out.size() + i].
-void gaussian_logs(std::span<const double> x, const double* points, double peak,
-                   std::span<double> out);
-
-template <class Derived>
-PaddedMatrix<double> to_padded(const Eigen::MatrixBase<Derived>& matrix) {
-  PaddedMatrix<double> grid(matrix.rows(), matrix.cols());
-  grid.view() = matrix;
-  return grid;
-}
 
 }  // namespace prospect

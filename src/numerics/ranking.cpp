@@ -4,9 +4,10 @@
 #include <cmath>
 
 namespace prospect {
-
 namespace {
 
+/// Returns the lowest of the `count` highest scores. For a small share of the scores, a partial
+/// sort saves copying them all.
 double nth_highest(std::span<const double> scores, Index count) {
   std::vector<double> best(count);
   if (count * 64 < std::ssize(scores)) {

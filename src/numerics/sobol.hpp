@@ -4,8 +4,8 @@
 
 namespace prospect {
 
-/// Points that fill the unit cube more evenly than random ones: Sobol's, with a random digital
-/// shift.
+/// A Sobol sequence with a random digital shift. Its points fill the unit cube more evenly than
+/// random ones.
 class Sobol {
  public:
   Sobol(Index dimensions, std::uint64_t seed);

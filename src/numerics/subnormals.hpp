@@ -6,8 +6,8 @@
 
 namespace prospect {
 
-/// Treats subnormal numbers as zero on this thread, for its lifetime. Covariances of distant rows
-/// underflow, and on x86 each such operation would cost as much as a hundred ordinary ones.
+/// Treats subnormal numbers as zero on this thread while the object lives. Covariances of distant
+/// rows underflow, and on x86 each such operation would cost as much as a hundred ordinary ones.
 class FlushSubnormals {
  public:
   FlushSubnormals(const FlushSubnormals&) = delete;
