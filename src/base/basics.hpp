@@ -1,4 +1,4 @@
-// The vocabulary that needs no linear algebra.
+// The basic types, and the functions on lists of rows. None of them needs linear algebra.
 #pragma once
 
 #include <algorithm>
@@ -30,6 +30,7 @@ Shared<std::decay_t<T>> share(T&& value) {
   return std::make_shared<const std::decay_t<T>>(std::forward<T>(value));
 }
 
+/// Returns count / size, rounded up.
 constexpr Index divide_up(Index count, Index size) { return (count + size - 1) / size; }
 
 /// Returns first, first + 1, ..., first + count - 1.

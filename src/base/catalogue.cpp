@@ -18,6 +18,7 @@ std::vector<std::string> names_of(const std::vector<Named>& all) {
   return names;
 }
 
+/// Splits the text at each colon, except that "\:" stands for a colon within a piece.
 std::vector<std::string> split_at_colons(std::string_view text) {
   std::vector<std::string> pieces(1);
   for (std::size_t i = 0; i < text.size(); ++i) {

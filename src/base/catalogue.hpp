@@ -1,4 +1,5 @@
-// Registered things, and the text "name:key=value:key=value" that asks for one.
+// What the registries of strategies and of density models share: the list of their entries, and the
+// text "name:key=value:key=value" that asks for one.
 #pragma once
 
 #include <algorithm>
@@ -39,8 +40,9 @@ struct Catalogue {
   [[nodiscard]] std::string text(const std::string& name, const Settings& settings) const;
 };
 
-/// One entry of a registry, with a value for every parameter. `Registry` has a list `all()` of
-/// things with a name, help, parameters and `make`; and a `kNoun` and `kPlural` for them.
+/// One entry of a registry, with a value for every parameter. `Registry::all()` must list the
+/// entries, each with a `name`, `help`, `parameters` and `make`. Messages call them
+/// `Registry::kNoun` and `Registry::kPlural`.
 template <class Registry>
 struct Spec {
   std::string name;

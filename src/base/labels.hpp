@@ -1,4 +1,5 @@
-// Classes by number, from 0. Of two, 1 is the positive one.
+// Labels and the costs of wrong decisions. Classes are numbered from 0. Where there are two, class
+// 1 is the positive one.
 #pragma once
 
 #include <array>
@@ -27,13 +28,15 @@ Rows rows_of(const std::vector<Label>& labels);
 /// Returns how many different classes the labels have.
 Index distinct_classes(const std::vector<Label>& labels);
 
-/// Returns all classes in the order of their first labels, so that their names sway no random draw.
+/// Returns all classes in the order of their first labels, and then those that have none. Random
+/// draws that follow this order do not depend on what the classes are called.
 Rows classes_by_first_label(const std::vector<Label>& labels, Index classes);
 
-/// What each decision (across) costs under each true class (down). A right one costs nothing.
+/// The cost of each decision (across) under each true class (down). A right decision costs nothing.
 struct CostMatrix {
   Matrix values{{0, 1}, {1, 0}};
 
+  /// Returns the matrix for two classes.
   static CostMatrix of(const Costs& costs);
   /// Returns the costs under which every wrong decision costs 1.
   static CostMatrix zero_one(Index classes);

@@ -35,6 +35,8 @@ double group_limit() {
   return least;
 }
 
+/// Returns the bytes that this process may still allocate: the least of what the machine, its
+/// control group and its limit on address space leave.
 double free_memory() {
   rlimit own{RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_AS, &own);
@@ -54,8 +56,8 @@ void Limit::check(double count, std::string_view place) const {
 }
 
 void require_memory(double bytes, std::string_view what) {
-  constexpr double kTrifle = 5e7;
-  if (bytes < kTrifle) return;
+  constexpr double kLeastCheckedBytes = 5e7;  // Less is not worth reading /proc and /sys for.
+  if (bytes < kLeastCheckedBytes) return;
   const double left = std::max(free_memory(), 0.0);
   if (bytes <= left) return;
   throw InputError(fmt::format(
@@ -64,7 +66,7 @@ void require_memory(double bytes, std::string_view what) {
 }
 
 void require_room(double rows, double features, std::string_view table) {
-  constexpr double kBytesBesideARow = 40;  // Its label and its line.
+  constexpr double kBytesBesideARow = 40;  // A row also has a label and a line number.
   kRowLimit.check(rows, table);
   kFeatureLimit.check(features, table);
   kValueLimit.check(rows * features, table);

@@ -1,5 +1,5 @@
-// What prospect takes on, checked before anything of that size is allocated. docs/formats.md lists
-// these for users.
+// The limits on the size of a problem, which are checked before anything of that size is allocated.
+// docs/formats.md lists them for users.
 #pragma once
 
 #include <string_view>

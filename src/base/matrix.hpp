@@ -18,8 +18,8 @@ using MatrixView = Eigen::Ref<const Matrix>;
 /// Selects every row or column: `matrix(rows, kAll)`. Eigen 3.4 and 5 both have it under this name.
 inline const auto kAll = Eigen::indexing::all;
 
-/// A read-only matrix that need not own its memory: see Dispatcher::publish(). Whatever has a line
-/// for each row of the pool is one.
+/// A read-only matrix that need not own its memory: see Dispatcher::publish(). Every matrix with a
+/// line for each row of the pool has this type, so that the ranks of a node can share it.
 class MappedMatrix : public Eigen::Map<const Matrix> {
  public:
   /// `data` must last as long as `owner`.

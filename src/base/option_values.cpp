@@ -50,8 +50,7 @@ void refuse_choice(std::string_view option, std::string_view text,
 double number_between(std::string_view option, std::string_view text, double above, double below) {
   const double value = finite_number(option, text);
   if (value > above && value < below) return value;
-  throw InputError(fmt::format("--{} is {}; give a number above {:g} and below {:g}", option,
-                               quote(text), above, below));
+  refuse(option, text, fmt::format("a number above {:g} and below {:g}", above, below));
 }
 
 std::vector<double> finite_numbers(std::string_view option, std::string_view list) {

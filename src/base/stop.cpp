@@ -5,15 +5,15 @@
 namespace prospect {
 namespace {
 
-thread_local StopScope::Level* obeyed = nullptr;
+thread_local StopScope::Level* thread_level = nullptr;
 
 }  // namespace
 
-StopScope::StopScope(Level* level) : outer_(std::exchange(obeyed, level)) {}
+StopScope::StopScope(Level* level) : outer_(std::exchange(thread_level, level)) {}
 
-StopScope::~StopScope() { obeyed = outer_; }
+StopScope::~StopScope() { thread_level = outer_; }
 
-StopScope::Level* StopScope::current() { return obeyed; }
+StopScope::Level* StopScope::current() { return thread_level; }
 
 void request_stop(Stop stop, StopScope::Level* level) {
   if (level == nullptr) return;
@@ -22,7 +22,7 @@ void request_stop(Stop stop, StopScope::Level* level) {
 }
 
 Stop stop_requested() {
-  return obeyed == nullptr ? Stop::kNone : static_cast<Stop>(obeyed->load());
+  return thread_level == nullptr ? Stop::kNone : static_cast<Stop>(thread_level->load());
 }
 
 }  // namespace prospect

@@ -1,6 +1,6 @@
 // Requests to stop. Each thread obeys one CancelToken at a time, which a StopScope sets: the
-// program's, which signals and the time limit write to, or that of the Learner being called. So
-// long loops can poll without a parameter for it, and nothing here is global or final.
+// program's, which signals and the time limit write to, or that of the Learner being called. Long
+// loops can therefore poll without being passed a token, and one token's request affects no other.
 #pragma once
 
 #include <atomic>
@@ -10,6 +10,7 @@
 
 namespace prospect {
 
+/// How urgently work should stop. A token holds one of these as its level.
 enum class Stop {
   kNone,
   kSoon,  ///< Start no new oracle call, but let those that are running finish.
@@ -24,7 +25,7 @@ class StopScope {
   /// The token must outlive the scope.
   explicit StopScope(const CancelToken& token) : StopScope(level_of(token)) {}
 
-  /// Takes on what current() returned on another thread.
+  /// Makes this thread obey the same token as another, given what current() returned there.
   explicit StopScope(Level* level);
   StopScope(const StopScope&) = delete;
   StopScope& operator=(const StopScope&) = delete;
@@ -33,6 +34,7 @@ class StopScope {
   /// Returns the level that the calling thread obeys, or null outside any scope.
   static Level* current();
 
+  /// Returns the level that a token holds.
   static Level* level_of(const CancelToken& token) {
     static_assert(CancelToken::kCancelled == static_cast<int>(Stop::kNow));
     return token.level_.get();

@@ -17,8 +17,8 @@ const utf8proc_uint8_t* bytes_of(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
 }
 
-/// Returns the text composed, under these further options of utf8proc. ASCII and invalid UTF-8 stay
-/// as they are.
+/// Returns the text in composed form, with these further options of utf8proc applied. ASCII and
+/// invalid UTF-8 stay as they are.
 std::string normalised(std::string_view text, int options) {
   if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return std::string(text);
   utf8proc_uint8_t* mapped = nullptr;
