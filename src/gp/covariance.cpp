@@ -33,7 +33,7 @@ double correlation(Laplace, const FeatureView& view, const Item& a, const Item& 
   return std::exp(-((a - b) / view.length_scale.array()).abs().sum() - along);
 }
 
-/// The items have been through the view's map.
+/// Returns the shape's g(a, b), for two items that have been through the view's map.
 double correlation_of(const Covariance& k, const Item& a, const Item& b) {
   return std::visit([&](auto shape) { return correlation(shape, k.view, a, b); }, k.shape);
 }

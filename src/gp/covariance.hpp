@@ -28,15 +28,16 @@ inline std::string name_of(Kernel kernel) {
 // Each shape says whether it reads the view's distance (kHasLengths), and bounds |dg / d(r^2 / 2)|
 // (kSteepness), from which narrowing_error() certifies the single-precision tiles.
 
-/// g = exp(-r^2 / 2).
+/// g = exp(-r^2 / 2), where r is the view's distance.
 struct SquaredExponential {
   static constexpr Kernel kKernel = Kernel::kSquaredExponential;
   static constexpr bool kHasLengths = true;
   static constexpr double kSteepness = 1;
 };
 
-/// With s = sqrt(kTwiceOrder) r, g = (1 + s) exp(-s) for the order 3/2, and (1 + s + s^2 / 3)
-/// exp(-s) for the order 5/2.
+/// With s = sqrt(kTwiceOrder) r,
+///
+///   g = (1 + s) exp(-s) for the order 3/2,    g = (1 + s + s^2 / 3) exp(-s) for the order 5/2.
 template <int kTwiceOrder>
 struct Matern {
   static_assert(kTwiceOrder == 3 || kTwiceOrder == 5);
@@ -74,7 +75,7 @@ Shape shape_of(Kernel kernel);
 /// The covariance function k, with its hyperparameters. A `table` holds scaled rows of width().
 struct Covariance {
   FeatureView view;
-  double signal_variance = 1;  ///< nu.
+  double signal_variance = 1;  ///< The factor nu on the shape.
   double offset_variance = 0;  ///< The variance of an unknown constant: the balance of the classes.
   Shape shape{};
 
@@ -97,7 +98,7 @@ struct Covariance {
   /// Returns the coefficient of x . x' in k, which only fingerprints have.
   [[nodiscard]] double linear_variance() const;
 
-  /// No item has a larger k(x, x) than this, but for the linear term. It is the scale against which
+  /// Returns k(x, x) for a single item, without the linear term. It is the scale against which
   /// errors are judged.
   [[nodiscard]] double largest_variance() const { return signal_variance + offset_variance; }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <stdexcept>
 
 #include "base/stop.hpp"
 #include "numerics/cholesky.hpp"
@@ -23,12 +24,13 @@ class RunningCovariance {
     add_product(to_padded(-v.view()), v, v.rows(), sigma_);
   }
 
+  /// Sets `out` to column i, with the updates that are still held back.
   void column(Index i, Vector& out) const {
     out = sigma_.view().row(i);
     for (Index j = 0; j < held_; ++j) out += scaled_[j][i] * columns_.view().row(j).transpose();
   }
 
-  /// sigma += weight u u^T.
+  /// Adds weight u u^T to the covariance.
   void add(double weight, const Vector& u) {
     columns_.view().row(held_) = u;
     scaled_.view().row(held_) = weight * u;
@@ -41,8 +43,8 @@ class RunningCovariance {
   static constexpr Index kHeld = 16;
 
   PaddedMatrix<double> sigma_;
-  PaddedMatrix<double> columns_;
-  PaddedMatrix<double> scaled_;
+  PaddedMatrix<double> columns_;  ///< The u of each held update, a line each.
+  PaddedMatrix<double> scaled_;   ///< The same lines, each times its weight.
   Index held_ = 0;
 };
 
@@ -121,11 +123,11 @@ EpSummary propagate_in_parallel(const Prior& prior, const Vector& signs, const V
       sites.tau[i] += step * (matched.tau - old.tau);
       sites.nu[i] += step * (matched.nu - old.nu);
     }
-    if (change < options.tolerance) return {sweep, true};
+    if (change < options.tolerance) return {.converged = true};
     if (sweep > 3 && change > 0.9 * previous) step = std::max(0.8 * step, 0.25);
     previous = change;
   }
-  return {options.max_sweeps, false};
+  return {.converged = false};
 }
 
 // The evidence is that of the prior times the sites, each scaled to the mass of its tilted cavity
@@ -184,12 +186,12 @@ EpSummary propagate(const Prior& prior, const Matrix& k, const Vector& signs, Si
       sites.tau[i] += d_tau;
       sites.nu[i] += d_nu;
     }
-    if (change < options.tolerance) return {sweep, true};
+    if (change < options.tolerance) return {.converged = true};
     // Past the first sweeps, a change that grows means oscillation.
     if (sweep > 4 && change > previous) step = std::max(0.8 * step, 0.25);
     previous = change;
   }
-  return {options.max_sweeps, false};
+  return {.converged = false};
 }
 
 }  // namespace prospect

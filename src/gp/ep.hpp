@@ -40,12 +40,16 @@ struct Projection {
   Vector variance;
 };
 
-/// Returns inverse_cholesky(a). Throws std::runtime_error if rounding has left it without one.
+/// Returns inverse_cholesky(a). Throws std::runtime_error if `a` is not positive definite, which
+/// rounding can cause.
 PaddedMatrix<double> inverse_factor(PaddedMatrix<double> a);
 
-/// The factor W = L^-1 S^1/2, which is lower triangular. Here L L^T = B = I + S^1/2 K S^1/2 and S =
-/// diag(tau). Then the posterior covariance is K - (W K)^T (W K). B's eigenvalues are at least 1,
-/// so repeated rows need no jitter.
+/// The factor W = L^-1 S^1/2, which is lower triangular. Here
+///
+///   L L^T = B = I + S^1/2 K S^1/2,    S = diag(tau),
+///
+/// and the posterior covariance is K - (W K)^T (W K). B's eigenvalues are at least 1, so repeated
+/// rows need no jitter.
 struct Factor {
   PaddedMatrix<double> whitener;  ///< W^T.
   double half_log_det = 0;        ///< log |B| / 2.
@@ -70,14 +74,14 @@ struct EpOptions {
 /// This tolerance is enough to compare evidences, whose error is of the order of its square.
 constexpr EpOptions kRoughEp{.tolerance = 1e-2};
 
+/// How a run of EP ended.
 struct EpSummary {
-  int sweeps = 0;
-  bool converged = true;
+  bool converged = true;  ///< It is false if EP ran out of sweeps.
 };
 
 /// Runs EP on the labels `signs`, whose rows have the prior covariance `k`. `sites` has an entry
-/// for each label, may be a warm start, and is refined in place. A sweep takes
-/// O(n^3). Running out of sweeps is reported in the summary, and is no error.
+/// for each label, may be a warm start, and is refined in place. A sweep takes O(n^3). Running out
+/// of sweeps is reported in the summary, and is no error.
 EpSummary propagate(const Prior& prior, const Matrix& k, const Vector& signs, Sites& sites,
                     const EpOptions& options = {});
 

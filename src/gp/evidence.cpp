@@ -4,6 +4,13 @@
 
 namespace prospect {
 
+Matrix evidence_sensitivity(const PaddedMatrix<double>& whitener, const Vector& alpha) {
+  const PaddedMatrix<double> w = to_padded(whitener.view().transpose());
+  Matrix f = -product(w, w).view();
+  f.noalias() += alpha * alpha.transpose();
+  return f;
+}
+
 Vector length_gradient(const Covariance& k, const Points<double>& inputs, const Matrix& f) {
   const Matrix g = f.cwiseProduct(slope_tile(k, inputs, inputs).view());
   const auto scaled = inputs.scaled.view().topRows(k.view.features());
@@ -19,18 +26,16 @@ Vector length_gradient(const Covariance& k, const Points<double>& inputs, const 
   // With G = F o slope and x in units of its length,
   // sum_ab G_ab (x_a - x_b)^2 / 2 = sum_a x_a ((sum_b G_ab) x_a - (G x)_a).
   const Matrix x = scaled.transpose();
-  const Matrix pulled =
+  const Matrix weighted_gaps =
       g.rowwise().sum().asDiagonal() * x - product(to_padded(g), to_padded(x)).view();
-  return x.cwiseProduct(pulled).colwise().sum();
+  return x.cwiseProduct(weighted_gaps).colwise().sum();
 }
 
 EvidenceGradient evidence_gradient(const Posterior& posterior) {
   const Covariance k = posterior.prior.covariance.of_items();
   const Index d = k.view.features();
   Points<double> inputs = posterior.inputs;
-  const PaddedMatrix<double> w = to_padded(posterior.whitener.view().transpose());
-  Matrix f = -product(w, w).view();
-  f.noalias() += posterior.alpha * posterior.alpha.transpose();
+  Matrix f = evidence_sensitivity(posterior.whitener, posterior.alpha);
   if (posterior.prior.covariance.of_pairs) {  // Each pair is two items, with opposite signs.
     const Index n = posterior.data.size();
     f = (Matrix(2 * n, 2 * n) << f, -f, -f, f).finished();

@@ -33,16 +33,18 @@ class ImaginedMixture {
   [[nodiscard]] PaddedMatrix<double> correlations(Index component, const Rows& positions) const;
 
  private:
+  /// The state of one component of the mixture.
   struct Part {
     Vector centre;
     Points<double> points;
     PaddedMatrix<double> factor;  ///< F, in its first `depth` lines.
     Index depth;
-    Matrix means;  ///< A line for each history.
+    Matrix means;  ///< The mean of f at each row, with a line for each history.
     Vector variance;
     PaddedMatrix<double> expected{};  ///< c_q for each expected row q.
   };
 
+  /// Returns a component's present covariances between some rows (down) and all rows (across).
   [[nodiscard]] PaddedMatrix<double> covariances(Index component, const Rows& positions) const;
 
   Matrix rows_;

@@ -7,23 +7,23 @@
 namespace prospect {
 namespace {
 
-/// A sign is read through this much noise besides, in units of the signal's variance. With none, a
-/// single sign that the values contradict would have no chance at all.
+/// The variance of the extra noise through which a sign is read, in units of the signal's variance.
+/// With none, a single sign that the values contradict would have no chance at all.
 constexpr double kSignNoise = 1e-3;
 
 /// Runs EP on the signs, given the values, and sets the sites and the whole evidence. `k` is the
 /// prior covariance of the observations, with their noise.
 void replace_signs(MixedRegression& fit, const Matrix& k, const Vector& all_signs) {
   Rows measured;
-  Rows open;
+  Rows sign_only;
   for (Index row = 0; row < k.rows(); ++row)
-    (std::isnan(fit.values[row]) ? open : measured).push_back(row);
+    (std::isnan(fit.values[row]) ? sign_only : measured).push_back(row);
 
   const PaddedMatrix<double> w = inverse_factor(to_padded(k(measured, measured)));
   const Vector whitened = w.view() * Vector(fit.values(measured));
-  const PaddedMatrix<double> v = multiply(w, to_padded(k(measured, open)));
+  const PaddedMatrix<double> v = multiply(w, to_padded(k(measured, sign_only)));
   const Vector mean = v.view().transpose() * whitened;
-  const Matrix covariance = k(open, open) - product(v, v).view();
+  const Matrix covariance = k(sign_only, sign_only) - product(v, v).view();
 
   const double signal = fit.prior.covariance.signal_variance;
   const Prior probit{{}, 0, {{fit.prior.event.threshold, kSignNoise * signal}}};
@@ -33,11 +33,12 @@ void replace_signs(MixedRegression& fit, const Matrix& k, const Vector& all_sign
     half_log_det = factor.half_log_det;
     const PaddedMatrix<double> u =
         product(factor.whitener, to_padded(covariance), Fill::kUpperTriangle);
-    const Vector pull = sites.nu - sites.tau.cwiseProduct(mean);
-    return Projection{mean + covariance * pull - u.view().transpose() * (u.view() * pull),
-                      (covariance.diagonal() - column_norms(u)).cwiseMax(0)};
+    const Vector centred_nu = sites.nu - sites.tau.cwiseProduct(mean);
+    return Projection{
+        mean + covariance * centred_nu - u.view().transpose() * (u.view() * centred_nu),
+        (covariance.diagonal() - column_norms(u)).cwiseMax(0)};
   };
-  const Vector signs = all_signs(open);
+  const Vector signs = all_signs(sign_only);
   const Vector none = Vector::Zero(signs.size());
   Sites sites{none, none};
   propagate_in_parallel(probit, signs, none, sites, marginals,
@@ -49,10 +50,12 @@ void replace_signs(MixedRegression& fit, const Matrix& k, const Vector& all_sign
                      log_evidence(probit, signs, none, sites, at, half_log_det) +
                      mean.dot(sites.nu - sites.tau.cwiseProduct(at.mean)) / 2;
   const Vector variances = sites.tau.cwiseMax(1e-12 / signal).cwiseInverse();
-  fit.extra_noise(open) = variances;
-  fit.values(open) = sites.nu.cwiseProduct(variances);
+  fit.extra_noise(sign_only) = variances;
+  fit.values(sign_only) = sites.nu.cwiseProduct(variances);
 }
 
+/// Sets the whitener and the coefficients from the values and their extra noise. `k` is the prior
+/// covariance of the rows, without any noise.
 void factorise_observed(MixedRegression& fit, PaddedMatrix<double> k) {
   k.view().diagonal() += fit.extra_noise;
   static_cast<Regression&>(fit) = regress(PosteriorCovariance(fit), std::move(k), fit.values);
@@ -104,9 +107,7 @@ MixedRegression awaiting(const MixedRegression& earlier, const Matrix& inputs) {
 RegressionGradient evidence_gradient(const MixedRegression& fit) {
   const Covariance& k = fit.prior.covariance;
   const Vector alpha = fit.coefficients.view().col(0);
-  const PaddedMatrix<double> w = to_padded(fit.whitener.view().transpose());
-  Matrix f = -product(w, w).view();
-  f.noalias() += alpha * alpha.transpose();
+  const Matrix f = evidence_sensitivity(fit.whitener, alpha);
   const double of_noise =
       (f.diagonal().array() * (fit.noise_variance() + fit.extra_noise.array())).sum();
   return {k.has_lengths() ? length_gradient(k, fit.inputs, f) : Vector::Zero(k.view.features()),

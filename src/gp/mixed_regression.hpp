@@ -6,6 +6,7 @@
 
 namespace prospect {
 
+/// A regression in which each sign has been replaced by its site.
 struct MixedRegression : Regression {
   Vector values;       ///< The observations, with each site's mean where only a sign was known.
   Vector extra_noise;  ///< The variance of each site, and 0 at the other rows.
@@ -18,7 +19,8 @@ struct MixedRegression : Regression {
 };
 
 /// Returns the posterior in O(n^3). `values` is NaN at the rows of which only the sign is known. If
-/// there are none such and `inducing` is positive, it is sparse, and has no evidence.
+/// there are no such rows and `inducing` is positive, the posterior is sparse, and its evidence is
+/// not computed.
 MixedRegression regress_mixed(Prior prior, const Labelled& data, Vector values, Index inducing = 0);
 
 /// Returns the posterior once the later rows of `inputs` have been observed too, each at its mean.

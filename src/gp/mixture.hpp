@@ -28,7 +28,7 @@ struct Marginals {
   Vector not_p;  ///< 1 - p, with its own digits where p is near 1.
   Vector mean;   ///< The mean of f under the whole mixture.
   Vector variance;
-  SharedMatrix moments;  ///< Those under each component: see mean_of() and variance_of().
+  SharedMatrix moments;  ///< Each component's own moments: see mean_of() and variance_of().
 
   /// Returns the distribution of f at a row under one component.
   [[nodiscard]] Gaussian under(Index component, Index row) const {
@@ -41,8 +41,9 @@ struct Marginals {
 /// Returns the mixture's marginals, given a matrix of the moments under each component.
 Marginals combine(const Mixture& model, Matrix moments);
 
-/// The moments of a whole table at the time when the model had only the first `labels` rows of
-/// its basis, and with_site() has added the rest. `moments` is null if there was no such time.
+/// The moments of a whole table from when the model had only the first `labels` rows of its basis.
+/// If with_site() has added all of the later rows, marginals() need only update these variances.
+/// `moments` is null if there are none to start from.
 struct Earlier {
   Index labels = 0;
   SharedMatrix moments{};

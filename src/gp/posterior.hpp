@@ -4,54 +4,18 @@
 
 #include <span>
 
-#include "base/labels.hpp"
 #include "gp/ep.hpp"
+#include "gp/labelled.hpp"
 #include "gp/prior.hpp"
 #include "gp/tiles.hpp"
 
 namespace prospect {
 
-/// The labelled rows of a problem with two classes.
-struct Labelled {
-  Matrix inputs;  ///< The scaled features, n x d.
-  Vector signs;   ///< +1 for the positive class, -1 for the negative.
-
-  [[nodiscard]] Index size() const { return signs.size(); }
-  [[nodiscard]] bool has_both_classes() const;
-  [[nodiscard]] Labelled subset(const Rows& rows) const;
-  void append(const MatrixView& table, Index row, double sign);
-
-  void fields(auto& archive) { archive(inputs, signs); }
-};
-
-/// The labelled rows of a problem with any number of classes.
-struct Examples {
-  Matrix inputs;
-  Rows classes;  ///< The class of each row, or -1 for a row that has none.
-  /// Where answers are numbers, this has each row's, or NaN if it has only a class.
-  Vector values{};
-
-  /// Returns the rows of `table` that have these labels, in the order of the labels.
-  static Examples of(const MatrixView& table, const std::vector<Label>& labels);
-
-  [[nodiscard]] Index size() const { return std::ssize(classes); }
-  [[nodiscard]] Index distinct_classes() const;
-  [[nodiscard]] Vector class_numbers() const;
-  [[nodiscard]] Examples subset(const Rows& rows) const;
-  /// Returns these rows, and then the others. A missing value is NaN if any row has one.
-  [[nodiscard]] Examples followed_by(const Examples& more) const;
-
-  /// Returns the rows with the sign +1 for the class `positive`, -1 for any other, and 0 for none.
-  [[nodiscard]] Labelled against_rest(Index positive) const;
-
-  void fields(auto& archive) { archive(inputs, classes, values); }
-};
-
-/// Returns the class that each classifier calls positive. Two classes need only one.
-inline Rows positives_of(Index classes) { return classes == 2 ? Rows{1} : consecutive(classes); }
-
-/// The covariance of f given n observations, c(x, q) = k(x, q) - (W k_x) . (W k_q) with k_x =
-/// K(basis, x). It takes O(n^2 + n d) to keep and to send.
+/// The covariance of f given n observations,
+///
+///   c(x, q) = k(x, q) - (W k_x) . (W k_q),    k_x = K(basis, x).
+///
+/// It takes O(n^2 + n d) to keep and to send.
 struct PosteriorCovariance {
   Prior prior;
   /// The labelled rows that the members below refer to: all of them, unless the posterior is
@@ -73,7 +37,7 @@ struct Posterior : PosteriorCovariance {
   Sites sites;
   /// EP has run on the first `swept` labels, and with_site() has added the rest.
   Index swept = 0;
-  Vector alpha;  ///< mu_x = mean + K(x, basis) alpha.
+  Vector alpha;  ///< The posterior mean at x is the prior's plus K(x, basis) alpha.
   double log_evidence = 0;
   EpSummary summary;
 

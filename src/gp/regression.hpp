@@ -6,6 +6,7 @@
 
 namespace prospect {
 
+/// The posterior of a regression, exact or sparse.
 struct Regression : PosteriorCovariance {
   /// The means at x are K(x, basis) times this, which has a column for each output.
   PaddedMatrix<double> coefficients;
@@ -31,7 +32,7 @@ Matrix left_out_means(const Regression& regression, const Matrix& values);
 struct Projected {
   Points<double> points;
   PaddedMatrix<double> whitened;  ///< W k.
-  PaddedMatrix<double> means;     ///< A line for each output.
+  PaddedMatrix<double> means;     ///< The posterior means, with a line for each output.
   Vector variance;
 
   Projected() = default;

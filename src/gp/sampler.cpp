@@ -17,10 +17,10 @@ PaddedMatrix<double> sample_functions(const Posterior& posterior, const MatrixVi
 
   PaddedMatrix<double> factor(std::min(kMostRank, size), size);
   PaddedMatrix<double> rho(1, size);
-  Vector left = all.variance;
+  Vector residual = all.variance;
   for (Index k = 0; k < factor.rows(); ++k) {
     Index pivot = 0;
-    const double variance = left.maxCoeff(&pivot);
+    const double variance = residual.maxCoeff(&pivot);
     if (variance < 1e-10 * prior.covariance.largest_variance()) break;
     const Panel<double> one = make_panel(posterior, table, rows.subspan(pivot, 1),
                                          all.variance.segment(pivot, 1), Form::kSolved);
@@ -28,19 +28,19 @@ PaddedMatrix<double> sample_functions(const Posterior& posterior, const MatrixVi
     Vector column = spread[pivot] * spread.cwiseProduct(rho.view().row(0).transpose());
     for (Index j = 0; j < k; ++j) column -= factor[j][pivot] * factor.view().row(j).transpose();
     factor.view().row(k) = column / std::sqrt(variance);
-    left = (left - column.cwiseAbs2() / variance).cwiseMax(0);
+    residual = (residual - column.cwiseAbs2() / variance).cwiseMax(0);
   }
 
-  // Swapping the classes so mirrors every draw.
+  // The noise takes its sign from the first label, so that swapping the classes mirrors every draw.
   const double sign = posterior.data.size() > 0 ? -posterior.data.signs[0] : 1;
   PaddedMatrix<double> weights(factor.rows(), count);
   for (Index k = 0; k < weights.rows(); ++k) {
     for (Index i = 0; i < count; ++i) weights[k][i] = sign * rng.normal();
   }
   PaddedMatrix<double> draws = product(weights, factor);
-  left = sign * left.cwiseSqrt();
+  residual = sign * residual.cwiseSqrt();
   for (Index i = 0; i < count; ++i) {
-    for (Index x = 0; x < size; ++x) draws[i][x] += all.mean[x] + left[x] * rng.normal();
+    for (Index x = 0; x < size; ++x) draws[i][x] += all.mean[x] + residual[x] * rng.normal();
   }
   return draws;
 }

@@ -1,6 +1,7 @@
 #include "gp/sparse.hpp"
 
 #include <map>
+#include <stdexcept>
 
 #include "base/random.hpp"
 #include "numerics/cholesky.hpp"
@@ -13,7 +14,7 @@ namespace {
 class WeightPosterior {
  public:
   WeightPosterior(const PosteriorCovariance& p, const Matrix& inputs) {
-    // Inducing rows may repeat. This is as if they were seen through a little noise.
+    // Inducing rows may repeat. The jitter treats them as seen through a little noise.
     constexpr double kJitter = 1e-5;
     const Covariance& k = p.prior.covariance;
     PaddedMatrix<double> inducing = covariance_tile(k, p.inputs, p.inputs);
@@ -22,11 +23,11 @@ class WeightPosterior {
 
     const Rows all = consecutive(inputs.rows());
     residual_ = k.variances(inputs, all);
-    for (Index first = 0; first < inputs.rows(); first += kRowsEach) {
-      const auto rows = std::span(all).subspan(first, std::min(kRowsEach, inputs.rows() - first));
-      parts_.push_back(
+    for (Index first = 0; first < inputs.rows(); first += kBlockRows) {
+      const auto rows = std::span(all).subspan(first, std::min(kBlockRows, inputs.rows() - first));
+      blocks_.push_back(
           product(prior_whitener_, cross_covariance(p, inputs, rows), Fill::kUpperTriangle));
-      residual_.segment(first, std::ssize(rows)) -= column_norms(parts_.back());
+      residual_.segment(first, std::ssize(rows)) -= column_norms(blocks_.back());
     }
     residual_ = residual_.cwiseMax(0);
   }
@@ -41,21 +42,21 @@ class WeightPosterior {
   void set_precisions(const Vector& tau) {
     const Index m = prior_whitener_.rows();
     PaddedMatrix<double> precision = to_padded(Matrix::Identity(m, m));
-    for (Index i = 0; i < std::ssize(parts_); ++i) {
-      const auto v = parts_[i].view();
-      const Vector root = tau.segment(i * kRowsEach, v.cols()).cwiseSqrt();
+    for (Index i = 0; i < std::ssize(blocks_); ++i) {
+      const auto v = blocks_[i].view();
+      const Vector root = tau.segment(i * kBlockRows, v.cols()).cwiseSqrt();
       const PaddedMatrix<double> scaled = to_padded(root.asDiagonal() * v.transpose());
       add_product(scaled, scaled, scaled.rows(), precision, Fill::kSymmetric);
     }
     inverse_ = inverse_factor(std::move(precision));
   }
 
-  /// Takes in the rest of the sites, after their precisions.
+  /// Takes in the shifts nu of the sites. set_precisions() must have been called first.
   void set_shifts(const Vector& nu) {
-    Vector pull = Vector::Zero(prior_whitener_.rows());
-    for (Index i = 0; i < std::ssize(parts_); ++i)
-      pull += parts_[i].view() * nu.segment(i * kRowsEach, parts_[i].cols());
-    mean_ = inverse_.view().transpose() * (inverse_.view() * pull);
+    Vector shift = Vector::Zero(prior_whitener_.rows());
+    for (Index i = 0; i < std::ssize(blocks_); ++i)
+      shift += blocks_[i].view() * nu.segment(i * kBlockRows, blocks_[i].cols());
+    mean_ = inverse_.view().transpose() * (inverse_.view() * shift);
   }
 
   /// Takes these sites in, and returns the moments of each v_i . w.
@@ -64,10 +65,10 @@ class WeightPosterior {
     set_shifts(sites.nu);
     const PaddedMatrix<double> whitener = to_padded(inverse_.view().transpose());
     Projection at{Vector(residual_.size()), Vector(residual_.size())};
-    for (Index i = 0; i < std::ssize(parts_); ++i) {
-      const PaddedMatrix<double>& v = parts_[i];
-      at.mean.segment(i * kRowsEach, v.cols()) = v.view().transpose() * mean_;
-      at.variance.segment(i * kRowsEach, v.cols()) =
+    for (Index i = 0; i < std::ssize(blocks_); ++i) {
+      const PaddedMatrix<double>& v = blocks_[i];
+      at.mean.segment(i * kBlockRows, v.cols()) = v.view().transpose() * mean_;
+      at.variance.segment(i * kBlockRows, v.cols()) =
           column_norms(product(whitener, v, Fill::kUpperTriangle));
     }
     return at;
@@ -78,7 +79,7 @@ class WeightPosterior {
   /// Returns W^T for W = R L^-1, where R^T R = I - A^-1. For W to be lower triangular R must be so,
   /// which makes it a Cholesky factor with the rows and the columns in reverse order.
   [[nodiscard]] PaddedMatrix<double> whitener() const {
-    constexpr double kJitter = 1e-10;  // No label may bear on some directions of w.
+    constexpr double kJitter = 1e-10;  // Some directions of w may have no label.
     Matrix explained = -product(inverse_, inverse_).view().reverse();
     explained.diagonal().array() += 1 + kJitter;
     if (!cholesky_in_place(explained))
@@ -88,10 +89,10 @@ class WeightPosterior {
   }
 
  private:
-  static constexpr Index kRowsEach = 256;
+  static constexpr Index kBlockRows = 256;
 
-  PaddedMatrix<double> prior_whitener_;      ///< L^-T.
-  std::vector<PaddedMatrix<double>> parts_;  ///< V, kRowsEach columns at a time.
+  PaddedMatrix<double> prior_whitener_;       ///< L^-T.
+  std::vector<PaddedMatrix<double>> blocks_;  ///< V, kBlockRows columns at a time.
   Vector residual_;
   PaddedMatrix<double> inverse_;  ///< M^-1.
   Vector mean_;

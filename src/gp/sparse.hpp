@@ -11,10 +11,11 @@
 namespace prospect {
 
 /// Returns `count` rows, drawn in equal numbers from the classes while they last, so that a rare
-/// class keeps all of its rows. They depend on `classes` alone, which has any one number for each.
+/// class keeps all of its rows. They depend only on `classes`, which holds each row's class under
+/// any numbering.
 Rows inducing_rows(const Vector& classes, Index count);
 
-/// Sets the weights, the whitener and the evidence of a posterior whose basis is its inducing rows.
+/// Sets alpha, the whitener and the evidence of a posterior whose basis is its inducing rows.
 /// If there are `options`, it first refines the sites by parallel EP, at O(n m^2) a sweep.
 void complete_sparse(Posterior& posterior, const EpOptions* options);
 

@@ -1,16 +1,12 @@
 #include "gp/tiles.hpp"
 
 #include <array>
-#include <bit>
 #include <numbers>
-#include <stdexcept>
-
-#include "numerics/product.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gp/tiles.cpp"
 #include <hwy/foreach_target.h>
-// Only after that:
+// Highway's other headers must come after foreach_target.h.
 #include <hwy/contrib/math/math-inl.h>
 
 #include "numerics/block-inl.hpp"
@@ -18,9 +14,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace prospect::HWY_NAMESPACE {
 
-/// Where a block lies: at these first points of two sets.
+/// The place of a block in a tile. It starts at point `row` of `a` and point `column` of `b`. Only
+/// single precision reads the half norms.
 template <class T>
-struct Corner {
+struct BlockOrigin {
   const Points<T>& a;
   Index row;
   const Points<T>& b;
@@ -29,11 +26,11 @@ struct Corner {
   const T* b_half_norms = nullptr;
 };
 
-/// Sets the block to r^2 / 2. In double precision it is from differences, which is accurate however
-/// far out the rows lie. In single it is |x|^2 / 2 + |q|^2 / 2 - x . q: half the work, for the
-/// error in narrowing_error().
+/// Sets the block to r^2 / 2. Double precision sums squared differences, which is accurate
+/// however far out the rows lie. Single precision uses |x|^2 / 2 + |q|^2 / 2 - x . q, which is half
+/// the work, and has the error that narrowing_error() bounds.
 template <class T>
-HWY_INLINE void half_squares(Block<T>& block, const Corner<T>& at) {
+HWY_INLINE void half_squared_distances(Block<T>& block, const BlockOrigin<T>& at) {
   using V = typename Block<T>::V;
   const typename Block<T>::Tag tag;
   const auto accumulate = [&](auto step) HWY_ATTR {
@@ -54,11 +51,11 @@ HWY_INLINE void half_squares(Block<T>& block, const Corner<T>& at) {
   }
 }
 
-/// exp(-x) for x >= 0. In single precision it is 2^n times a polynomial in the rest, good to 3e-7
-/// and never under 2^-125: half the operations of the library's, whose further care nothing here
-/// needs.
+/// Returns exp(-x) for x >= 0. In single precision it is 2^n times a polynomial in the rest, good
+/// to 3e-7 and never under 2^-125: half the operations of the library's, whose further care nothing
+/// here needs.
 template <class V>
-HWY_INLINE V decay(V x) {
+HWY_INLINE V exp_minus(V x) {
   const hn::DFromV<V> tag;
   if constexpr (sizeof(hn::TFromV<V>) == sizeof(double)) {
     return hn::Exp(tag, hn::Neg(x));
@@ -76,11 +73,11 @@ HWY_INLINE V decay(V x) {
   }
 }
 
-/// Each bit that a point of `a` has set adds its plane of `b`, so sparse fingerprints cost little.
-/// `similarities` starts as zeros. Out of line, so that the block of the other kernels stays in its
-/// registers.
+/// Writes one block of the Tanimoto shape to `similarities`, which must start as zeros. Each bit
+/// that a point of `a` has set adds its plane of `b`, so sparse fingerprints cost little. It is out
+/// of line, so that the block of the other kernels stays in its registers.
 template <class T>
-HWY_NOINLINE void tanimoto(const Corner<T>& at, T linear, T* similarities) {
+HWY_NOINLINE void tanimoto(const BlockOrigin<T>& at, T linear, T* similarities) {
   using B = Block<T>;
   const typename B::Tag tag;
   const hn::Rebind<std::int32_t, decltype(tag)> wholes;
@@ -129,16 +126,16 @@ HWY_NOINLINE void tanimoto(const Corner<T>& at, T linear, T* similarities) {
 // Each shape sets the block to finish(g), or with `kSlope` to finish(-2 dg / d(r^2)).
 
 template <bool kSlope, class T, class Finish>
-HWY_INLINE void shape_block(SquaredExponential, Block<T>& block, const Corner<T>& at,
+HWY_INLINE void shape_block(SquaredExponential, Block<T>& block, const BlockOrigin<T>& at,
                             Finish finish) {
-  half_squares(block, at);
+  half_squared_distances(block, at);
   block.update([&](Index, Index, typename Block<T>::V half)
-                   HWY_ATTR { return finish(decay(half)); });
+                   HWY_ATTR { return finish(exp_minus(half)); });
 }
 
 /// Both Matern kernels, and their slopes, are a quadratic in s times exp(-s).
 template <bool kSlope, int kTwiceOrder, class T, class Finish>
-HWY_INLINE void shape_block(Matern<kTwiceOrder>, Block<T>& block, const Corner<T>& at,
+HWY_INLINE void shape_block(Matern<kTwiceOrder>, Block<T>& block, const BlockOrigin<T>& at,
                             Finish finish) {
   using V = typename Block<T>::V;
   using Quadratic = std::array<double, 3>;
@@ -149,17 +146,18 @@ HWY_INLINE void shape_block(Matern<kTwiceOrder>, Block<T>& block, const Corner<T
     return hn::Set(typename Block<T>::Tag(), static_cast<T>(value));
   };
   const Quadratic c = kSlope ? kSlopes : kValue;
-  half_squares(block, at);
+  half_squared_distances(block, at);
   block.update([&](Index, Index, V half) HWY_ATTR {
     const V s = hn::Sqrt(half * constant(2 * kTwiceOrder));
     const V quadratic =
         hn::MulAdd(hn::MulAdd(constant(c[2]), s, constant(c[1])), s, constant(c[0]));
-    return finish(quadratic * decay(s));
+    return finish(quadratic * exp_minus(s));
   });
 }
 
 template <bool kSlope, class T, class Finish>
-HWY_INLINE void shape_block(Tanimoto shape, Block<T>& block, const Corner<T>& at, Finish finish) {
+HWY_INLINE void shape_block(Tanimoto shape, Block<T>& block, const BlockOrigin<T>& at,
+                            Finish finish) {
   using B = Block<T>;
   HWY_ALIGN std::array<T, B::kRows * B::kColumns> g{};
   if (!kSlope) tanimoto(at, static_cast<T>(shape.linear), g.data());
@@ -168,20 +166,20 @@ HWY_INLINE void shape_block(Tanimoto shape, Block<T>& block, const Corner<T>& at
   });
 }
 
-/// Its slope is -dg / dr, which equals g.
+/// The slope of the Laplace shape is -dg / dr, which equals g.
 template <bool kSlope, class T, class Finish>
-HWY_INLINE void shape_block(Laplace, Block<T>& block, const Corner<T>& at, Finish finish) {
+HWY_INLINE void shape_block(Laplace, Block<T>& block, const BlockOrigin<T>& at, Finish finish) {
   using V = typename Block<T>::V;
   block.update([](Index, Index, V) HWY_ATTR { return hn::Zero(typename Block<T>::Tag()); });
   block.accumulate(at.a.scaled[0] + at.row, at.a.scaled.stride(), at.b.scaled[0] + at.column,
                    at.b.scaled.stride(), at.a.scaled.rows(),
                    [](V x, V y, V sum) HWY_ATTR { return sum + hn::Abs(x - y); });
-  block.update([&](Index, Index, V r) HWY_ATTR { return finish(decay(r)); });
+  block.update([&](Index, Index, V r) HWY_ATTR { return finish(exp_minus(r)); });
 }
 
 /// Sets the block to k, or with `kSlope` to -2 dk / d(r^2). S is the covariance's shape.
 template <class S, bool kSlope, class T>
-HWY_INLINE void prior_block(Block<T>& block, const Covariance& k, const Corner<T>& at) {
+HWY_INLINE void prior_block(Block<T>& block, const Covariance& k, const BlockOrigin<T>& at) {
   const typename Block<T>::Tag tag;
   const auto nu = hn::Set(tag, static_cast<T>(k.signal_variance));
   const auto offset = hn::Set(tag, static_cast<T>(kSlope ? 0 : k.offset_variance));
@@ -196,7 +194,7 @@ HWY_NOINLINE void fill_prior(const Covariance& k, const Points<double>& a, const
   for (Index column = 0; column < b.size(); column += B::kColumns) {
     for (Index row = 0; row < a.size(); row += B::kRows) {
       B block{};
-      prior_block<S, kSlope>(block, k, Corner<double>{a, row, b, column});
+      prior_block<S, kSlope>(block, k, BlockOrigin<double>{a, row, b, column});
       block.store(tile[row] + column, tile.stride());
     }
   }
@@ -204,14 +202,15 @@ HWY_NOINLINE void fill_prior(const Covariance& k, const Points<double>& a, const
 
 /// Sets the block to k between pairs. It is out of line, as tanimoto() is.
 template <class S>
-HWY_NOINLINE void pair_block(Block<double>& block, const Covariance& k, const Corner<double>& at) {
+HWY_NOINLINE void pair_block(Block<double>& block, const Covariance& k,
+                             const BlockOrigin<double>& at) {
   using B = Block<double>;
   const B::Tag tag;
   HWY_ALIGN std::array<double, B::kRows * B::kColumns> sum{};
   for (const auto& [a, a_sign] : items_of(at.a)) {
     for (const auto& [b, b_sign] : items_of(at.b)) {
       const B::V sign = hn::Set(tag, a_sign * b_sign);
-      prior_block<S, false>(block, k, Corner<double>{*a, at.row, *b, at.column});
+      prior_block<S, false>(block, k, BlockOrigin<double>{*a, at.row, *b, at.column});
       block.update([&](Index i, Index j, B::V term) HWY_ATTR {
         return hn::MulAdd(sign, term, hn::Load(tag, &sum[i * B::kColumns + j]));
       });
@@ -229,12 +228,12 @@ HWY_NOINLINE void fill_correlation(const Covariance& k, const Panel<T>& a, Index
   // The strip of b stays in the first-level cache while the rows of a pass over it.
   for (Index column = 0; column < b.inputs.size(); column += B::kColumns) {
     for (Index row = first; row < first + count; row += B::kRows) {
-      const Corner<T> at{a.inputs,
-                         row,
-                         b.inputs,
-                         column,
-                         a.terms[PanelTerm::kHalfNorm],
-                         b.terms[PanelTerm::kHalfNorm]};
+      const BlockOrigin<T> at{a.inputs,
+                              row,
+                              b.inputs,
+                              column,
+                              a.terms[PanelTerm::kHalfNorm],
+                              b.terms[PanelTerm::kHalfNorm]};
       B block{};
       if constexpr (kPairs) {
         pair_block<S>(block, k, at);
@@ -254,28 +253,6 @@ HWY_NOINLINE void fill_correlation(const Covariance& k, const Panel<T>& a, Index
       block.store(tile[row - first] + column, tile.stride());
     }
   }
-}
-
-/// Lists the places of the ones among `count` zeros and ones, and returns how many there are.
-Index find_ones(const double* x, Index count, Index* places) {
-  const hn::ScalableTag<double> tag;
-  constexpr Index kWord = 64;
-  constexpr Index kLanes = hn::MaxLanes(tag);
-  Index found = 0;
-  Index i = 0;
-  for (; i + kWord <= count; i += kWord) {
-    std::uint64_t word = 0;
-    for (Index j = 0; j < kWord; j += kLanes) {
-      std::array<std::uint8_t, 8> bits{};
-      hn::StoreMaskBits(tag, hn::LoadU(tag, x + i + j) > hn::Set(tag, 0.5), bits.data());
-      word |= std::uint64_t{bits[0]} << j;
-    }
-    for (; word != 0; word &= word - 1) places[found++] = i + std::countr_zero(word);
-  }
-  for (; i < count; ++i) {
-    if (x[i] > 0.5) places[found++] = i;
-  }
-  return found;
 }
 
 // The shape is chosen here, once for a tile.
@@ -309,74 +286,8 @@ HWY_AFTER_NAMESPACE();
 namespace prospect {
 
 HWY_EXPORT(fill_covariance);
-HWY_EXPORT(find_ones);
 HWY_EXPORT(fill_float);
 HWY_EXPORT(fill_double);
-
-namespace {
-
-Points<double> to_bits(const MatrixView& table, std::span<const Index> rows) {
-  const Index count = std::ssize(rows);
-  Points<double> points{{0, count}, {}, {0}, {table.cols(), count}};
-  Rows bits(table.cols());
-  for (Index j = 0; j < count; ++j) {
-    const Index set =
-        HWY_DYNAMIC_DISPATCH(find_ones)(table.row(rows[j]).data(), table.cols(), bits.data());
-    for (Index i = 0; i < set; ++i) points.planes[bits[i]][j] = 1;
-    points.set_bits.insert(points.set_bits.end(), bits.begin(), bits.begin() + set);
-    points.starts.push_back(static_cast<std::int32_t>(points.set_bits.size()));
-  }
-  points.starts.resize(points.planes.stride() + 1, points.starts.back());  // Padding has no bits.
-  return points;
-}
-
-/// The rows have been through the view's map.
-Points<double> to_scaled(const Covariance& k, const Vector& centre, const MatrixView& table,
-                         std::span<const Index> rows) {
-  const Index count = std::ssize(rows);
-  const Index features = table.cols();
-  const Vector inverse = k.view.length_scale.cwiseInverse();
-  PaddedMatrix<double> scaled(features + k.view.axes.rows(), count);
-  constexpr Index kLine = 8;  // Columns are written a cache line at a time.
-  for (Index first = 0; first < count; first += kLine) {
-    std::array<const double*, kLine> from{};
-    for (Index j = 0; j < kLine; ++j)
-      from[j] = first + j < count ? table.row(rows[first + j]).data() : centre.data();
-    for (Index i = 0; i < features; ++i) {
-      std::array<double, kLine> line{};
-      for (Index j = 0; j < kLine; ++j) line[j] = (from[j][i] - centre[i]) * inverse[i];
-      std::ranges::copy(line, scaled[i] + first);
-    }
-  }
-  if (const Matrix& axes = k.view.axes; axes.rows() > 0) {
-    PaddedMatrix<double> along(axes.rows(), count);
-    add_product(to_padded(k.view.length_scale.asDiagonal() * axes.transpose()), scaled, features,
-                along);
-    scaled.view().bottomRows(axes.rows()) = along.view();
-  }
-  return {std::move(scaled)};
-}
-
-Points<double> to_items(const Covariance& k, const Vector& centre, const MatrixView& table,
-                        std::span<const Index> rows) {
-  if (std::holds_alternative<Tanimoto>(k.shape)) return to_bits(table, rows);
-  if (!k.view.has_map()) return to_scaled(k, centre, table, rows);
-  Vector origin = centre.head(table.cols());
-  if (k.view.quantiles) origin(k.view.quantiles->columns()).setZero();
-  return to_scaled(k, origin, k.view.mapped(table(rows, kAll)), consecutive(std::ssize(rows)));
-}
-
-}  // namespace
-
-Points<double> to_points(const Covariance& k, const Vector& centre, const MatrixView& table,
-                         std::span<const Index> rows) {
-  if (table.cols() != k.width()) throw std::logic_error("a row does not fit its covariance");
-  if (!k.of_pairs) return to_items(k, centre, table, rows);
-  const Index d = table.cols() / 2;
-  return {.scaled = {},
-          .first = share(to_items(k, centre, table.leftCols(d), rows)),
-          .second = share(to_items(k, centre, table.rightCols(d), rows))};
-}
 
 PaddedMatrix<double> covariance_tile(const Covariance& k, const Points<double>& a,
                                      const Points<double>& b) {
@@ -427,9 +338,9 @@ Panel<float> narrow(Panel<double> panel) {
 }
 
 // With eps the unit roundoff, a sum of N products is off by at most N eps times the sum of their
-// sizes. r^2 / 2 is so off by (d + 4) eps (|x| |q| + |x|^2 / 2 + |q|^2 / 2), and as
+// sizes. So r^2 / 2 is off by (d + 4) eps (|x| |q| + |x|^2 / 2 + |q|^2 / 2), and as
 // k (|x| - |q|)^2 / 2 <= nu / e, k is off by (d + 4) eps nu (2 |x| |q| + 1); a Matern kernel is up
-// to three times as steep. decay() and the sum with V_x . V_q add (n + 12) eps 2 k(x, x).
+// to three times as steep. exp_minus() and the sum with F_x . F_q add (n + 12) eps 2 k(x, x).
 // Cauchy-Schwarz splits a + b |x| |q| into a factor for each row. The L1 distance is off by
 // eps ((d + 1) r + sqrt(d) (|x| + |q|)), and as r exp(-r) <= 1 / e, the same factors cover it.
 Vector narrowing_error(const Covariance& k, const Panel<double>& panel) {

@@ -1,39 +1,9 @@
 // Tiles of prior and posterior covariances, on the widest vectors that this CPU has.
 #pragma once
 
-#include <span>
-
-#include "gp/covariance.hpp"
-#include "numerics/padded_matrix.hpp"
+#include "gp/points.hpp"
 
 namespace prospect {
-
-/// Some rows of a table, in the form that a covariance function reads.
-template <class T>
-struct Points {
-  /// Each point is a column: the mapped features, centred and divided by their lengths; then A x.
-  PaddedMatrix<T> scaled;
-  /// The Tanimoto kernel uses these instead, which hold the points twice over: the bits that each
-  /// point has set, one point after another from `starts`; and a row for each bit, which is 1 at
-  /// the points that have it.
-  std::vector<std::int32_t> set_bits{};
-  std::vector<std::int32_t> starts{};
-  PaddedMatrix<std::uint8_t> planes{};
-  /// Pairs use only these, which hold their first items and their second items.
-  Shared<Points> first{};
-  Shared<Points> second{};
-
-  [[nodiscard]] Index size() const { return (first ? first->scaled : scaled).cols(); }
-
-  void fields(auto& archive) { archive(scaled, set_bits, starts, planes, first, second); }
-};
-
-/// Returns the points themselves with the sign +1, or the two items of pairs, each with its sign.
-inline std::vector<std::pair<const Points<double>*, double>> items_of(
-    const Points<double>& points) {
-  if (!points.first) return {{&points, 1}};
-  return {{points.first.get(), 1}, {points.second.get(), -1}};
-}
 
 /// Some rows of a table as one posterior sees them, a column each: all that
 ///
@@ -62,18 +32,13 @@ struct PanelTerm {
   static constexpr Index kTerms = 2;
 };
 
-/// Returns the given rows of `table` as points, measured from `centre`. Points that meet in a tile
-/// must have the same centre. Throws std::logic_error unless the table is k.width() wide.
-Points<double> to_points(const Covariance& k, const Vector& centre, const MatrixView& table,
-                         std::span<const Index> rows);
-
 /// Returns k between each point of `a` (down) and each point of `b` (across).
 PaddedMatrix<double> covariance_tile(const Covariance& k, const Points<double>& a,
                                      const Points<double>& b);
 
-/// Returns -2 dk / d(r^2) between each point of `a` (down) and of `b` (across), so that dk / dlog
-/// l_i is this times (x_i - x'_i)^2 / l_i^2. For the Laplace kernel it is -dk / dr, and the
-/// factor is |x_i - x'_i| / l_i. The points must not be pairs.
+/// Returns -2 dk / d(r^2) between each point of `a` (down) and of `b` (across), so that
+/// dk / dlog l_i is this times (x_i - x'_i)^2 / l_i^2. For the Laplace kernel it is -dk / dr, and
+/// the factor is |x_i - x'_i| / l_i. The points must not be pairs.
 PaddedMatrix<double> slope_tile(const Covariance& k, const Points<double>& a,
                                 const Points<double>& b);
 
@@ -87,8 +52,8 @@ void correlation_tile(const Covariance& k, const Panel<double>& a, Index first, 
 /// Returns the panel in single precision. Its rows must not be pairs.
 Panel<float> narrow(Panel<double> panel);
 
-/// Returns a number u for each column, such that rho_xq from narrowed whitened panels is within u_x
-/// u_q of the truth.
+/// Returns a number u for each column, such that rho_xq from narrowed whitened panels is within
+/// u_x u_q of the truth.
 Vector narrowing_error(const Covariance& k, const Panel<double>& panel);
 
 }  // namespace prospect

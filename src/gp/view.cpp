@@ -84,16 +84,16 @@ NeighbourMap::NeighbourMap(const MatrixView& landmarks, const Vector& length_sca
 }
 
 std::vector<Rows> NeighbourMap::neighbours_of(const MatrixView& rows) const {
-  constexpr Index kRowsEach = 128;  // Their products with the landmarks stay in cache.
+  constexpr Index kBlockRows = 128;  // Their products with the landmarks stay in cache.
   const Index count = std::min(kNeighbours, landmarks_.cols());
   std::vector<Rows> all;
-  for (Index first = 0; first < rows.rows(); first += kRowsEach) {
-    const auto some = rows.middleRows(first, std::min(kRowsEach, rows.rows() - first));
+  for (Index first = 0; first < rows.rows(); first += kBlockRows) {
+    const auto some = rows.middleRows(first, std::min(kBlockRows, rows.rows() - first));
     const PaddedMatrix<double> dots =
         product(to_padded(scale_.asDiagonal() * (some.rowwise() - centre_.transpose()).transpose()),
                 landmarks_);
     for (Index row = 0; row < dots.rows(); ++row) {
-      // |x - y|^2 / 2 less |x|^2 / 2, for the nearest so far, in ascending order.
+      // The gaps are |x - y|^2 / 2 - |x|^2 / 2 for the nearest landmarks y so far, ascending.
       std::array<double, kNeighbours> gaps{};
       gaps.fill(HUGE_VAL);
       Rows& nearest = all.emplace_back(count);

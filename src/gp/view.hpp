@@ -3,7 +3,6 @@
 #pragma once
 
 #include <array>
-#include <span>
 #include <string_view>
 
 #include "numerics/padded_matrix.hpp"
@@ -36,10 +35,10 @@ class QuantileMap {
   static constexpr Index kKnots = 64;
 
   Rows columns_;
-  // These have a line for each column.
-  Matrix knots_;
-  Matrix levels_;
-  Matrix slopes_;
+  // These have a line for each mapped column, and an entry for each knot.
+  Matrix knots_;   ///< The order statistics.
+  Matrix levels_;  ///< The value that each knot is mapped to.
+  Matrix slopes_;  ///< The slope from each knot to the next.
 };
 
 /// Moves a row three quarters of the way to the mean of its 8 nearest landmarks, three times over,
@@ -67,10 +66,10 @@ class NeighbourMap {
   [[nodiscard]] std::vector<Rows> neighbours_of(const MatrixView& rows) const;
 
   Vector centre_;
-  Vector scale_;
-  PaddedMatrix<double> landmarks_;  ///< A column each, centred and scaled.
-  Vector half_norms_;
-  Matrix pulls_;  ///< A line for each landmark.
+  Vector scale_;                    ///< The inverse of each length.
+  PaddedMatrix<double> landmarks_;  ///< Each landmark is a column, centred and scaled.
+  Vector half_norms_;               ///< Half the squared norm of each column of `landmarks_`.
+  Matrix pulls_;                    ///< Each landmark's pull in the formula above, a line each.
 };
 
 /// The views of the default model: see model/views.hpp. Any other view is kPlain, and has no map.
