@@ -1,43 +1,47 @@
 #include "density/channel.hpp"
 
-#include "numerics/product.hpp"
+#include "numerics/exponential.hpp"
 #include "numerics/sobol.hpp"
 
 namespace prospect::density {
 namespace {
 
-/// Sets rows 2 k + y to p(x_k, y | theta_i) / divisor_i, and each pair to a peak of 1. Then calls
-/// scale(k, log peak, pair), while they are in cache, and multiplies them by what it returns.
+/// Returns a matrix with p(x_k, y | theta_i) / divisor_i at [2 k + y][i], times a factor for each
+/// input k. The input's pair of rows is first divided by its peak, and then, while it is in cache,
+/// multiplied by scale(k, log peak, pair). If `log_divisors` is empty, every divisor is 1.
 template <class Scale>
 PaddedMatrix<double> tabulate(const Setup& setup, const Cloud& cloud, Values inputs,
                               const Vector& log_divisors, Scale scale) {
-  PaddedMatrix<double> grid(2 * std::ssize(inputs) / setup.inputs(), cloud.size());
-  for (Index k = 0; 2 * k < grid.rows(); ++k) {
-    auto pair = grid.view().middleRows(2 * k, 2);
+  PaddedMatrix<double> joints(2 * std::ssize(inputs) / setup.inputs(), cloud.size());
+  for (Index k = 0; 2 * k < joints.rows(); ++k) {
+    auto pair = joints.view().middleRows(2 * k, 2);
     for (const Index y : {0, 1}) {
       setup.model->log_joints(inputs.subspan(k * setup.inputs(), setup.inputs()), y == 1,
                               cloud.particles(),
-                              {grid[2 * k + y], static_cast<std::size_t>(cloud.size())});
+                              {joints[2 * k + y], static_cast<std::size_t>(cloud.size())});
     }
     if (log_divisors.size() > 0) pair.rowwise() -= log_divisors.transpose();
     const double peak = std::max(pair.maxCoeff(), -1e300);
-    for (const Index y : {0, 1}) exponentiate(grid, 2 * k + y, peak);
+    for (const Index y : {0, 1}) exponentiate(joints, 2 * k + y, peak);
     pair *= scale(k, peak, pair);
   }
-  return grid;
+  return joints;
 }
 
-/// Inputs drawn from the prediction, and for each class how many they are over its probability.
-struct Sample {
+/// Inputs that were drawn from the prediction, class by class.
+struct DrawnInputs {
   std::vector<double> inputs;
+  /// For each class, the number of its inputs divided by its estimated probability.
   std::array<double, 2> rates{};
 };
 
-Sample draw_inputs(const Setup& setup, const Cloud& cloud, const Query& query,
-                   const Vector& log_normalisers, Index count, std::uint64_t seed) {
+/// Draws up to `count` inputs, half from each class if enough of both turn up. A log normaliser of
+/// infinity marks a theta under which the query has no answer.
+DrawnInputs draw_inputs(const Setup& setup, const Cloud& cloud, const Query& query,
+                        const Vector& log_normalisers, Index count, std::uint64_t seed) {
   constexpr Index kTriesEach = 8;
-  // In random order: the particles may be Sobol points too, whose digits would tie in with the
-  // draws'.
+  // The particles are shuffled. They may be Sobol points too, and would then be correlated with the
+  // draws.
   const Rows order = Rng(seed).sample(cloud.size(), cloud.size());
   Vector cumulative = Vector((log_normalisers.array() < HUGE_VAL).select(cloud.weights, 0))(order);
   std::partial_sum(cumulative.begin(), cumulative.end(), cumulative.begin());
@@ -57,7 +61,7 @@ Sample draw_inputs(const Setup& setup, const Cloud& cloud, const Query& query,
         drawn[setup.model->sample(span_of(theta), query, draws, x) ? 1 : 0];
     of_class.insert(of_class.end(), x.begin(), x.end());
   }
-  Sample sample;
+  DrawnInputs sample;
   for (const Index y : {0, 1}) {
     const Index kept = std::min(found(y), std::max(count / 2, count - found(1 - y)));
     sample.inputs.insert(sample.inputs.end(), drawn[y].begin(),
@@ -106,7 +110,7 @@ Channel make_channel(const Setup& setup, const Cloud& cloud, const Query& query,
     if ((channel.masses.view() * cloud.weights).sum() > kEnoughMass * possible) return channel;
   }
   // A drawn input weighs 1 / (count x its density), in which q and the peak cancel.
-  const Sample sample = draw_inputs(setup, cloud, query, divisors, count, seed);
+  const DrawnInputs sample = draw_inputs(setup, cloud, query, divisors, count, seed);
   return {{sample.inputs, std::vector(sample.inputs.size() / setup.inputs(), 0.0), true},
           tabulate(setup, cloud, sample.inputs, divisors, [&](Index, double, const auto& pair) {
             const double density = sample.rates[0] * pair.row(0).dot(cloud.weights) +

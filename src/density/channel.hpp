@@ -16,7 +16,7 @@ struct Channel {
 
   [[nodiscard]] Index size() const { return masses.rows() / 2; }
 
-  /// Makes each column sum to 1, or leaves it at 0. That stands in for any error in Z, and keeps
+  /// Makes each column sum to 1, or leaves it at 0. That cancels any error in Z, and keeps
   /// every gain from being negative at any resolution.
   void normalise();
 };

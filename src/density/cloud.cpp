@@ -2,6 +2,7 @@
 
 #include <Eigen/Cholesky>
 
+#include "numerics/exponential.hpp"
 #include "numerics/product.hpp"
 #include "numerics/sobol.hpp"
 

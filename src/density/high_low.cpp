@@ -63,7 +63,7 @@ class HighLow : public Model {
     for (const double width : widths_) {
       const Index steps = width == 0 ? resolution : std::max(1L, std::lround((1 - width) * 40));
       for (Index i = 0; i <= steps && width < 1; ++i)
-        all.push_back(placed(static_cast<double>(i) / static_cast<double>(steps), width));
+        all.push_back(interval_at(static_cast<double>(i) / static_cast<double>(steps), width));
     }
     all.push_back(passive());
     return all;
@@ -121,7 +121,7 @@ class HighLow : public Model {
   }
 
   [[nodiscard]] Query query_at(Values unit) const override {
-    return placed(unit[0], std::lerp(widths_.front(), widths_.back(), unit.back()));
+    return interval_at(unit[0], std::lerp(widths_.front(), widths_.back(), unit.back()));
   }
 
   /// The free coordinates are the log odds of alpha, and of beta / alpha.
@@ -151,14 +151,14 @@ class HighLow : public Model {
             share_ * std::max(0.0, query[1] - std::max(query[0], theta[1])) / (1 - theta[1])};
   }
 
-  /// Returns the interval of this width. It is at the left end at position 0, and at the right at
-  /// 1.
-  static Query placed(double position, double width) {
+  /// Returns an interval of this width, which slides from the left end of [0, 1] to the right end
+  /// as `position` goes from 0 to 1.
+  static Query interval_at(double position, double width) {
     const auto tidy = [](double x) { return std::round(x * 1e9) / 1e9; };
     return {tidy(position * (1 - width)), tidy(position * (1 - width) + width)};
   }
 
-  double share_;
+  double share_;  ///< The prior probability of class 1.
   std::vector<double> widths_;
 };
 

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "base/matrix.hpp"
+#include "density/quadrature.hpp"
 
 namespace prospect::density {
 namespace {
@@ -118,9 +119,9 @@ class CornerSums : public Shortcut {
     return mean;
   }
 
-  /// Returns the sum over e of |G_ke|, for the outcome of this likelihood at each of `count` edges
-  /// k.
-  [[nodiscard]] Vector spreads(const Terms& outcome, Index first, Index count) const {
+  /// Returns the sum over e of |G_ke| for each of `count` edges k, from `first` on. `outcome` is
+  /// the likelihood of the outcome at such an edge.
+  [[nodiscard]] Vector absolute_sums(const Terms& outcome, Index first, Index count) const {
     std::vector<Corners> tables;
     for (const Term& a : outcome) {
       for (const Term& d : cost_differences_)
@@ -143,13 +144,15 @@ class CornerSums : public Shortcut {
 
   /// Returns the sum of |G_ke| for the point query x. Between two edges it is interpolated.
   [[nodiscard]] double after_point(double x) const {
-    std::call_once(
-        once_, [&] { points_ = spreads(labels_[0], 0, n_ + 1) + spreads(labels_[1], 0, n_ + 1); });
+    std::call_once(once_, [&] {
+      points_ = absolute_sums(labels_[0], 0, n_ + 1) + absolute_sums(labels_[1], 0, n_ + 1);
+    });
     const double at = x * static_cast<double>(n_);
     const Index k = std::min(static_cast<Index>(at), n_ - 1);
     return std::lerp(points_[k], points_[k + 1], at - static_cast<double>(k));
   }
 
+  /// Returns the sum of |G_ke| for an interval query.
   [[nodiscard]] double after_interval(Values query) const {
     const Nodes nodes = edge_nodes(query[0], query[1], n_);
     const Index first = std::lround(nodes.points[0] * static_cast<double>(n_));
@@ -164,7 +167,7 @@ class CornerSums : public Shortcut {
     }
     double sum = 0;
     for (const Term& term : joint_)
-      sum += spreads({{term.field * over_z, term.above, term.below}}, first, widths.size())
+      sum += absolute_sums({{term.field * over_z, term.above, term.below}}, first, widths.size())
                  .dot(widths);
     return sum;
   }
@@ -172,16 +175,16 @@ class CornerSums : public Shortcut {
   Index n_;
   Nodes edges_;
   Field weights_;
-  Eigen::ArrayXi i_;
-  Eigen::ArrayXi j_;
+  Eigen::ArrayXi i_;             ///< The step of each cell's alpha.
+  Eigen::ArrayXi j_;             ///< The step of each cell's beta.
   Terms joint_;                  ///< p(x, y | theta), a term for each y.
   std::array<Terms, 2> labels_;  ///< P(y | x, theta).
   Terms cost_differences_;       ///< D, before the weights of the cell and of the edge.
   Vector scales_;                ///< The weight of each edge.
-  std::array<Vector, 2> means_;
-  double before_ = 0;  ///< The sum over e of |sum over k of G_ke|.
+  std::array<Vector, 2> means_;  ///< Each class's prediction at each edge, before that weight.
+  double before_ = 0;            ///< The sum over e of |sum over k of G_ke|.
   mutable std::once_flag once_;
-  mutable Vector points_;
+  mutable Vector points_;  ///< after_point() at each edge. The first call computes them all.
 };
 
 }  // namespace

@@ -1,14 +1,15 @@
 #include "density/lookahead.hpp"
 
 #include "base/random.hpp"
+#include "density/quadrature.hpp"
 #include "numerics/product.hpp"
 #include "numerics/subnormals.hpp"
 
 namespace prospect::density {
 namespace {
 
-/// The label-average reading keeps each theta's share of the labels at x_k, but gives all of them
-/// the mean density of x_k.
+/// Converts joint densities to those of Risk::kLabelAverage, which keeps each theta's share of the
+/// labels at x_k, but gives all of them the mean density of x_k.
 void average_labels(const Cloud& cloud, PaddedMatrix<double>& joints) {
   for (Index k = 0; 2 * k < joints.rows(); ++k) {
     auto pair = joints.view().middleRows(2 * k, 2);
@@ -19,6 +20,7 @@ void average_labels(const Cloud& cloud, PaddedMatrix<double>& joints) {
   }
 }
 
+/// Returns the posterior mean of each row of `joints`.
 Masses mean_masses(const Cloud& cloud, const PaddedMatrix<double>& joints) {
   Masses masses(joints.rows() / 2);
   for (Index row = 0; row < joints.rows(); ++row)
@@ -26,6 +28,7 @@ Masses mean_masses(const Cloud& cloud, const PaddedMatrix<double>& joints) {
   return masses;
 }
 
+/// Returns the figure that Lookahead::dominance() describes.
 double dominance_in(const Cloud& cloud, const PaddedMatrix<double>& joints) {
   double sum = 0;
   for (Index k = 0; 2 * k < joints.rows(); ++k) {

@@ -16,15 +16,16 @@ namespace prospect::density {
 using Masses = std::vector<std::array<double, 2>>;
 
 /// Returns the masses at `inputs`, which come one after another, up to a factor for each input.
-/// They follow the setup's reading of the risk.
+/// They follow the setup's definition of the risk.
 Masses predict(const Setup& setup, const Cloud& cloud, Values inputs);
 
-/// Returns how much cheaper it is to answer 1 than 0. The answer is 1 from 0 up.
+/// Returns how much cheaper it is to answer 1 than 0. The answer is 1 unless this is negative.
 inline double advantage(const Costs& costs, const std::array<double, 2>& mass) {
   return costs.false_negative * mass[1] - costs.false_positive * mass[0];
 }
 
-/// All that one step's candidates have in common. It may be read from any thread.
+/// Assesses queries at one posterior, and holds what all of them share. Several threads may use it
+/// at once.
 class Lookahead {
  public:
   Lookahead(Setup setup, Shared<Cloud> cloud, std::uint64_t seed);
@@ -39,8 +40,8 @@ class Lookahead {
   /// large, each input gives its own particle away, and risks come out too low.
   [[nodiscard]] double dominance() const { return dominance_; }
 
-  /// Returns the risk that is expected after one record from the query, and its gain. It takes O(K
-  /// P E), or what the model's shortcut takes.
+  /// Returns the risk that is expected after one record from the query, and its gain. It takes
+  /// O(K P E), or what the model's shortcut takes.
   [[nodiscard]] Suggestion assess(const Query& query) const;
 
  private:
@@ -56,8 +57,8 @@ class Lookahead {
   double risk_ = 0;
   double dominance_ = 0;
   PaddedMatrix<double> cost_differences_;  ///< The matrix D.
-  Vector totals_;  ///< The sum of each row of D, with its two terms added instead.
-  Index mode_ = 0;
+  Vector totals_;   ///< The sum of each row of D, with its two terms added instead.
+  Index mode_ = 0;  ///< The position of the mode in the cloud. It is set only for the plug-in.
 };
 
 /// Returns the figure by which suggestions are ranked, the highest first: minus the entropy under

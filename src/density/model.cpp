@@ -1,4 +1,4 @@
-// What a model has unless it says otherwise.
+// The defaults of a Model's optional functions.
 #include "numerics/normal.hpp"
 #include "prospect/density.hpp"
 

@@ -23,6 +23,7 @@ struct WeightedGaussian {
   }
 };
 
+/// Returns the log of the mixture's density at each row.
 Vector mixture_logs(const std::vector<WeightedGaussian>& mixture, const Eigen::MatrixXd& points) {
   Vector sum = Vector::Constant(points.rows(), kLogZero);
   for (const WeightedGaussian& gaussian : mixture)
@@ -30,6 +31,7 @@ Vector mixture_logs(const std::vector<WeightedGaussian>& mixture, const Eigen::M
   return sum;
 }
 
+/// Fits the mixture by weighted EM. `free` is the cloud in unconstrained coordinates.
 std::vector<WeightedGaussian> fit_mixture(const Cloud& free, Index components) {
   constexpr int kRounds = 10;
   constexpr double kShrink = 0.01;  // This share of the whole covariance prevents collapse.

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/option_values.hpp"
+#include "density/quadrature.hpp"
 #include "density/setup.hpp"
 
 namespace prospect::density {
@@ -80,6 +81,7 @@ class Pie : public Model {
   [[nodiscard]] bool is_slice(double x) const {
     return x >= 0 && x < count() && x == std::floor(x);
   }
+  /// Returns how many slices `to` lies after `from`, going round past the last.
   [[nodiscard]] double steps(double from, double to) const {
     return std::fmod(to - from + count(), count());
   }

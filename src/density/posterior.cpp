@@ -27,7 +27,9 @@ Cloud prior_cloud(const Setup& setup, std::uint64_t seed) {
   return cloud;
 }
 
-double over_cell(const Setup& setup, const Record& record, Values centre) {
+/// Returns the log of the record's mean likelihood over the grid's cell at `centre`. That differs
+/// from its value at the centre only if the record's input cuts the cell.
+double cell_log_likelihood(const Setup& setup, const Record& record, Values centre) {
   const Nodes pieces = setup.model->split_cell(centre, record.x, setup.options.resolution);
   double sum = pieces.weights.empty() ? setup.log_likelihood(record, centre) : kLogZero;
   for (std::size_t i = 0; i < pieces.weights.size(); ++i) {
@@ -59,7 +61,8 @@ Vector Posterior::log_likelihoods(const Record& record) const {
   setup_.check(record);
   const bool on_grid = setup_.options.posterior == Options::Posterior::kGrid;
   Vector logs = cloud_->map([&](Values theta) {
-    return on_grid ? over_cell(setup_, record, theta) : setup_.log_likelihood(record, theta);
+    return on_grid ? cell_log_likelihood(setup_, record, theta)
+                   : setup_.log_likelihood(record, theta);
   });
   if (std::isfinite(logs.maxCoeff())) return logs;
   throw InputError(fmt::format("the record is impossible under the model{}; correct it{}",
@@ -84,9 +87,9 @@ void Posterior::observe(const Record& record, Dispatcher& dispatcher) {
     if (form != kGrid) cloud = refit(setup_, cloud, form == kGaussian ? 1 : 3, seed("refit"));
   }
   if (form == kGrid && !grid_holds(setup_, cloud)) {
-    Setup freed = setup_;
-    freed.options.posterior = kParticles;
-    Posterior again(std::move(freed));
+    Setup with_particles = setup_;
+    with_particles.options.posterior = kParticles;
+    Posterior again(std::move(with_particles));
     for (const Record& one : records) again.observe(one, dispatcher);
     *this = std::move(again);
     return;

@@ -28,12 +28,13 @@ class Posterior {
   [[nodiscard]] std::uint64_t seed(std::string_view purpose) const;
 
  private:
+  /// Returns the record's log likelihood at each theta of the cloud. It throws as check() does.
   [[nodiscard]] Vector log_likelihoods(const Record& record) const;
 
   Setup setup_;
   std::vector<Record> records_;
   Shared<Cloud> cloud_;
-  double log_evidence_ = 0;
+  double log_evidence_ = 0;  ///< Only a particle posterior keeps it, for temper().
 };
 
 }  // namespace prospect::density

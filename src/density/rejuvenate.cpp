@@ -5,7 +5,8 @@
 namespace prospect::density {
 namespace {
 
-/// A task moves one block of particles, with draws of its own.
+/// Moves the particles by random-walk Metropolis sweeps. A task moves one block of them, with a
+/// random stream of its own.
 struct MoveJob {
   static constexpr std::string_view kName = "rejuvenating";
   static constexpr Index kBlock = 64;
@@ -15,7 +16,7 @@ struct MoveJob {
   std::vector<Record> records;
   double power;   ///< The exponent of the last record's likelihood.
   Matrix states;  ///< Each row is a theta, and then the log of the target there.
-  Matrix steps;   ///< L: a proposal adds L times standard normals.
+  Matrix steps;   ///< A proposal adds this matrix times a vector of standard normals.
   std::uint64_t seed;
 
   void fields(auto& archive) {
@@ -26,7 +27,7 @@ struct MoveJob {
   }
 
   [[nodiscard]] double log_target(const Vector& at) const {
-    const Values theta(at.data(), at.size());
+    const Values theta = span_of(at);
     double sum = setup.model->log_prior(theta);
     for (const Record& record : records) {
       if (!(sum > kLogZero)) return kLogZero;
@@ -57,8 +58,9 @@ double effective_size(const Vector& weights) {
   return weights.sum() * weights.sum() / weights.squaredNorm();
 }
 
-/// Returns the largest of rest, rest / 2, ... that leaves enough of the particles which the record
-/// allows.
+/// Returns the next power of the likelihood: the largest of rest, rest / 2, ... that keeps a
+/// quarter of the effective size of the particles which the record allows. Halving stops at
+/// kLeastPower.
 double next_power(const Cloud& cloud, const Vector& logs, double rest) {
   constexpr double kLeastPower = 1.0 / 64;
   const auto left = [&](double power) {

@@ -6,8 +6,8 @@
 
 namespace prospect::density {
 
-/// Takes the last of the records into a cloud of particles, which has the others and their log
-/// evidence. Returns the new log evidence.
+/// Takes the last of the records into a cloud of particles, which has taken in the others.
+/// `log_evidence` is that of the others. Returns the new log evidence.
 ///
 /// The likelihood comes in as powers small enough to leave a quarter of the effective sample. Each
 /// time that falls under half of the particles, they are resampled and moved by random-walk

@@ -65,7 +65,7 @@ std::string describe_rule(const Setup& setup, const Lookahead& lookahead) {
   return text;
 }
 
-Judge::Judge(const Setup& setup, Values theta) : setup_(setup), before_(1) {
+Judge::Judge(const Setup& setup, Values theta) : setup_(setup), cumulative_(1) {
   constexpr Index kDrawn = 1000;
   const Index finer = setup.inputs() == 1 ? 100 : 1;  // A threshold may cut a cell anywhere.
   const Cloud truth{Eigen::Map<const Eigen::RowVectorXd>(theta.data(), std::ssize(theta)),
@@ -73,7 +73,7 @@ Judge::Judge(const Setup& setup, Values theta) : setup_(setup), before_(1) {
   const auto add = [&](double negative, double positive) {
     bayes_cost_ +=
         std::min(setup.costs().false_positive * negative, setup.costs().false_negative * positive);
-    before_.push_back({before_.back()[0] + negative, before_.back()[1] + positive});
+    cumulative_.push_back({cumulative_.back()[0] + negative, cumulative_.back()[1] + positive});
   };
   const Nodes nodes =
       setup.model->quadrature(setup.model->passive(), finer * setup.options.resolution);
@@ -83,12 +83,12 @@ Judge::Judge(const Setup& setup, Values theta) : setup_(setup), before_(1) {
     add(nodes.weights[e] * std::exp(setup.model->log_joint(x, false, theta)),
         nodes.weights[e] * std::exp(setup.model->log_joint(x, true, theta)));
   }
-  if (before_.back()[0] + before_.back()[1] > kEnoughMass) return;
+  if (cumulative_.back()[0] + cumulative_.back()[1] > kEnoughMass) return;
 
   const Channel drawn = make_channel(setup, truth, setup.model->passive(), kDrawn,
                                      stream_seed(setup.options.seed, "judge"));
   inputs_ = drawn.nodes.points;
-  before_.resize(1);
+  cumulative_.resize(1);
   bayes_cost_ = 0;
   for (Index e = 0; e < drawn.size(); ++e) add(drawn.masses[2 * e][0], drawn.masses[2 * e + 1][0]);
 }
@@ -98,7 +98,7 @@ double Judge::cost(const Cloud& cloud, const Lookahead& lookahead) const {
   const auto of_answer = [&](bool answer, Index first, Index end) {
     const Index wrong = answer ? 0 : 1;
     return (answer ? costs.false_positive : costs.false_negative) *
-           (before_[end][wrong] - before_[first][wrong]);
+           (cumulative_[end][wrong] - cumulative_[first][wrong]);
   };
   double sum = 0;
   if (auto rule = Thresholds::of(setup_, lookahead); rule && std::ranges::is_sorted(inputs_)) {

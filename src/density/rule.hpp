@@ -19,7 +19,7 @@ struct Thresholds {
 /// Returns the present decisions in words: thresholds, or else the nearest linear rule.
 std::string describe_rule(const Setup& setup, const Lookahead& lookahead);
 
-/// What decisions really cost in a world of known theta, for scoring simulations.
+/// Scores simulations, by computing what decisions really cost in a world of known theta.
 class Judge {
  public:
   Judge(const Setup& setup, Values theta);
@@ -33,8 +33,8 @@ class Judge {
  private:
   Setup setup_;
   std::vector<double> inputs_;
-  /// Entry e is the true mass of the inputs before input e. The last is that of all.
-  Masses before_;
+  /// Entry e is each class's true mass at the inputs before input e. The last entry is the total.
+  Masses cumulative_;
   double bayes_cost_ = 0;
 };
 

@@ -18,6 +18,7 @@ struct Assessment {
   void fields(auto& archive) { archive(risk, gain, entropy); }
 };
 
+/// A task assesses one query.
 struct AssessJob {
   static constexpr std::string_view kName = "assessing queries";
 
@@ -33,13 +34,14 @@ struct AssessJob {
   }
 };
 
+/// A task climbs from one start by Nelder and Mead's simplex, and returns the query that it finds.
 struct RefineJob {
   static constexpr std::string_view kName = "refining queries";
 
   Step step;
   Setup setup;
   std::vector<std::vector<double>> starts;  ///< These are points of the unit cube.
-  double spacing;
+  double spacing;                           ///< The spacing of the scan that found the starts.
 
   void fields(auto& archive) { archive(step, setup, starts, spacing); }
   void prepare() { step.prepare(); }
@@ -57,6 +59,7 @@ struct RefineJob {
   }
 };
 
+/// Returns the positions of the best `count` suggestions, best first.
 Rows ranking(const std::vector<Suggestion>& all, Index count) {
   std::vector<double> merits(all.size());
   std::ranges::transform(all, merits.begin(), merit);

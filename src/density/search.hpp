@@ -21,15 +21,16 @@ class Step {
   std::vector<Suggestion> best(std::vector<Query> queries, Index count,
                                Dispatcher& dispatcher) const;
 
-  /// These let a Step travel to the workers as part of a job.
-  void fields(auto& archive) { archive(setup_, cloud_, seed_); }
-
+  /// These two let a Step travel to the workers as part of a job.
   Step() = default;
+  void fields(auto& archive) { archive(setup_, cloud_, seed_); }
 
   /// Builds the lookahead, which is not sent. A worker calls it once the fields have arrived.
   void prepare();
 
  private:
+  /// Searches the model's continuous family of queries. Returns the queries of a coarse scan, the
+  /// best few of them after refinement, and the passive query.
   std::vector<Suggestion> optimise(Dispatcher& dispatcher) const;
 
   Setup setup_;

@@ -1,5 +1,5 @@
-// What all of the query-density code shares: the registry of models, the checked options, and a few
-// numerical helpers.
+// What all of the query-density code shares: the registry of models, the checked options, and
+// arithmetic on logarithms.
 #pragma once
 
 #include <limits>
@@ -71,7 +71,7 @@ struct Setup {
   }
 };
 
-/// Draws from a Rng or a Sobol.
+/// The Draws that take their numbers from a Rng or a Sobol, which must outlive them.
 template <class Source>
 class DrawsFrom : public Draws {
  public:
@@ -84,17 +84,5 @@ class DrawsFrom : public Draws {
 
 /// Returns log(exp(a) + exp(b)), without overflow.
 double log_sum(double a, double b);
-
-/// Returns the integral of |g|, given its mass at each node. Where g changes sign between two nodes
-/// of a quadrature on a line, it is taken to be linear: the plain sum would err by where the kink
-/// falls, which is enough to move a flat optimum.
-double absolute_mass(const double* masses, const Nodes& nodes);
-
-/// Returns whether `count` midpoints within `reach` of `centre` are wide and fine enough for a
-/// Gaussian of this mean and sd.
-bool midpoints_resolve(double centre, double reach, Index count, double mean, double sd);
-
-/// Returns the midpoint rule of `count` nodes on [least, most].
-Nodes midpoints(double least, double most, Index count);
 
 }  // namespace prospect::density

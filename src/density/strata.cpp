@@ -5,9 +5,10 @@
 #include <numbers>
 
 #include "base/option_values.hpp"
+#include "density/quadrature.hpp"
 #include "density/setup.hpp"
+#include "numerics/exponential.hpp"
 #include "numerics/normal.hpp"
-#include "numerics/product.hpp"
 #include "prospect/error.hpp"
 
 namespace prospect::density {
@@ -117,7 +118,7 @@ class Strata : public Model {
 
   [[nodiscard]] Nodes grid(Index resolution) const override {
     Nodes cells;
-    const Nodes units = midpoints(-kReach, kReach, d_ == 1 ? resolution / 4 : 0);
+    const Nodes units = midpoints(-kHalfWidth, kHalfWidth, d_ == 1 ? resolution / 4 : 0);
     for (const double a : units.points) {
       for (const double b : units.points) {
         cells.points.insert(cells.points.end(), {a * spreads_[0], shift_ + b * spreads_[1]});
@@ -129,16 +130,17 @@ class Strata : public Model {
 
   [[nodiscard]] bool grid_holds(Values mean, Values sd, Index resolution) const override {
     const auto holds = [&](Index i) {
-      return midpoints_resolve(prior_mean(i), kReach * spreads_[i], resolution / 4, mean[i], sd[i]);
+      return midpoints_resolve(prior_mean(i), kHalfWidth * spreads_[i], resolution / 4, mean[i],
+                               sd[i]);
     };
     return holds(0) && holds(1);
   }
 
   [[nodiscard]] Nodes quadrature(Values query, Index resolution) const override {
     if (d_ > 1) return {};
-    const double reach = 5 * std::hypot(1, std::max(spreads_[0], spreads_[1]));
-    return midpoints(std::max(query[0], std::min(query[1] - 4, std::min(shift_, 0.0) - reach)),
-                     std::min(query[1], std::max(query[0] + 4, std::max(shift_, 0.0) + reach)),
+    const double margin = 5 * std::hypot(1, std::max(spreads_[0], spreads_[1]));
+    return midpoints(std::max(query[0], std::min(query[1] - 4, std::min(shift_, 0.0) - margin)),
+                     std::min(query[1], std::max(query[0] + 4, std::max(shift_, 0.0) + margin)),
                      2 * resolution);
   }
 
@@ -152,22 +154,25 @@ class Strata : public Model {
   }
 
  private:
-  static constexpr double kReach = 5.5;  ///< The grid's half width, in prior standard deviations.
+  /// The grid's half width, in prior standard deviations.
+  static constexpr double kHalfWidth = 5.5;
 
+  /// Returns the position in theta at which the mean of class y starts.
   [[nodiscard]] Index first(bool y) const { return y ? d_ : 0; }
   [[nodiscard]] double prior_mean(Index i) const { return i == d_ ? shift_ : 0; }
   [[nodiscard]] double log_peak(bool y) const {
     return log_shares_[y ? 1 : 0] - static_cast<double>(d_) * std::log(2 * std::numbers::pi) / 2;
   }
 
+  /// Returns the log of the probability that an item is of class y and within the query.
   [[nodiscard]] double log_mass(bool y, Values theta, Values query) const {
     return log_shares_[y ? 1 : 0] +
            log_between(query[0] - theta[first(y)], query[1] - theta[first(y)]);
   }
 
   Index d_;
-  double share_;
-  double shift_;
+  double share_;                   ///< The prior probability of class 1.
+  double shift_;                   ///< The prior mean of the score of class 1.
   std::array<double, 2> spreads_;  ///< The prior standard deviation of each class's mean.
   std::vector<double> cuts_;
   std::array<double, 2> log_shares_ = {std::log(1 - share_), std::log(share_)};

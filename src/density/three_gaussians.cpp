@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "base/option_values.hpp"
+#include "density/quadrature.hpp"
 #include "density/setup.hpp"
 
 namespace prospect::density {
@@ -58,8 +59,8 @@ class ThreeGaussians : public Model {
     const bool y = std::log(draws.uniform()) >
                    log_mass(1 - share_, theta[0], query[0]) - log_normaliser(theta, query);
     const double side = draws.uniform() < 0.5 ? -kOffset : kOffset;
-    x[0] = kCentre + kept(query[0]) * (y ? side : theta[0] - kCentre) +
-           std::sqrt(kept(query[0])) * draws.normal();
+    x[0] = kCentre + shrinkage(query[0]) * (y ? side : theta[0] - kCentre) +
+           std::sqrt(shrinkage(query[0])) * draws.normal();
     return y;
   }
 
@@ -83,17 +84,17 @@ class ThreeGaussians : public Model {
   }
 
   [[nodiscard]] Nodes grid(Index resolution) const override {
-    return midpoints(mean_ - reach(), mean_ + reach(), resolution);
+    return midpoints(mean_ - half_width(), mean_ + half_width(), resolution);
   }
 
   [[nodiscard]] bool grid_holds(Values mean, Values sd, Index resolution) const override {
-    return midpoints_resolve(mean_, reach(), resolution, mean[0], sd[0]);
+    return midpoints_resolve(mean_, half_width(), resolution, mean[0], sd[0]);
   }
 
   [[nodiscard]] Nodes quadrature(Values query, Index resolution) const override {
-    const double k = kept(query[0]);
+    const double k = shrinkage(query[0]);
     const double half =
-        k * std::max(kOffset, std::abs(mean_ - kCentre) + reach() / 2) + 6 * std::sqrt(k);
+        k * std::max(kOffset, std::abs(mean_ - kCentre) + half_width() / 2) + 6 * std::sqrt(k);
     Nodes nodes = midpoints(kCentre - half, kCentre + half, 3 * resolution);
     for (std::size_t i = 0; i < nodes.points.size(); ++i)
       nodes.weights[i] *= std::exp(log_q({&nodes.points[i], 1}, query));
@@ -109,21 +110,22 @@ class ThreeGaussians : public Model {
   static constexpr double kCentre = 5;
   static constexpr double kOffset = 2;
 
-  [[nodiscard]] double reach() const { return 6.5 * std::sqrt(variance_); }
+  /// Returns the half width of the grid over mu.
+  [[nodiscard]] double half_width() const { return 6.5 * std::sqrt(variance_); }
 
-  /// The query turns N(m, 1) into N(centre + k (m - centre), k), for this k = sigma^2 / (1 +
-  /// sigma^2).
-  static double kept(double sigma) { return 1 / (1 + 1 / (sigma * sigma)); }
+  /// Returns k = sigma^2 / (1 + sigma^2). The query turns N(m, 1) into
+  /// N(centre + k (m - centre), k).
+  static double shrinkage(double sigma) { return 1 / (1 + 1 / (sigma * sigma)); }
 
   /// Returns the log of the integral of q(x) times weight x N(x; mean, 1).
   static double log_mass(double weight, double mean, double sigma) {
-    return std::log(weight * std::sqrt(kept(sigma))) -
+    return std::log(weight * std::sqrt(shrinkage(sigma))) -
            (mean - kCentre) * (mean - kCentre) / (1 + sigma * sigma) / 2;
   }
 
-  double share_;
-  double mean_;
-  double variance_;
+  double share_;     ///< The prior probability of class 1.
+  double mean_;      ///< The prior mean of mu.
+  double variance_;  ///< The prior variance of mu.
 };
 
 }  // namespace
