@@ -2,19 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 #include <set>
 
 #include "base/text.hpp"
 #include "prospect/error.hpp"
-#include "store/layout.hpp"
 #include "table/table.hpp"
 
 namespace prospect {
 namespace {
 
-/// Reads a cell that may have a decimal comma. One such as 1,234 needs the table to show that it
-/// does.
+/// Reads a cell that may have a decimal comma. A cell such as 1,234 is a number only if the table
+/// is known to have `decimal_commas`.
 std::optional<double> number_in_cell(std::string text, bool decimal_commas) {
   if (const std::size_t comma = text.find(','); comma != std::string::npos) {
     if (!decimal_commas && text.size() - comma == 4 && !text.starts_with("0,") &&
@@ -96,11 +96,11 @@ std::vector<Measurement> take_numbers(std::vector<LabelCells>& all, const Number
 }
 
 void refuse_words(const std::vector<LabelCells>& all, bool has_threshold) {
-  const Texts plain = {"yes", "no", "true", "false"};
+  constexpr std::array<std::string_view, 4> kPlainWords = {"yes", "no", "true", "false"};
   for (const LabelCells& file : all) {
     for (const LabelCells::Entry& entry : file.entries) {
       if (is_missing(entry.text) ||
-          (has_threshold && std::ranges::count(plain, label_key(entry.text)) > 0))
+          (has_threshold && std::ranges::count(kPlainWords, label_key(entry.text)) > 0))
         continue;
       if (is_numeral(entry.text)) {
         throw InputError(fmt::format(

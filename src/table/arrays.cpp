@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
 #include <span>
 
 #include "base/limits.hpp"
@@ -12,18 +11,15 @@
 #include "store/foreign.hpp"
 #include "store/matrices.hpp"
 #include "store/store.hpp"
+#include "table/file_names.hpp"
 #include "table/held_tables.hpp"
 #include "table/npy.hpp"
 
 namespace prospect {
 namespace {
 
-std::string extension_of(const std::string& path) {
-  return lowercase(std::filesystem::path(path).extension().string());
-}
-
-bool is_npy(const std::string& path) { return peek_file(path, 6) == "\x93NUMPY"; }
-
+/// Returns a dataset of an HDF5 file, if there is one. Throws InputError if it is virtual and a
+/// source is missing, except under rules 1.
 std::optional<ForeignArray> find_array(const std::string& path, const std::string& dataset,
                                        const Reading& reading, ArraySlice slice = {}) {
   std::optional<ForeignArray> array = read_dataset(path, dataset, slice);
@@ -124,7 +120,7 @@ void check_values(const Table& table, bool impute) {
     throw InputError(fmt::format("{} has {} rows of {} features; it needs at least one of each",
                                  table.name, table.rows(), table.features.cols()));
   }
-  const std::span values(table.features.data(), table.features.size());
+  const std::span<const double> values = span_of(table.features);
   const auto is_bad = [&](double x) { return std::isnan(x) ? !impute : std::abs(x) > 1e100; };
   const Index bad = std::ranges::find_if(values, is_bad) - values.begin();
   if (bad == std::ssize(values)) return;
@@ -138,7 +134,7 @@ void check_values(const Table& table, bool impute) {
 }  // namespace
 
 bool names_array_file(const std::string& path) {
-  const std::string extension = extension_of(path);
+  const std::string extension = lowercase_extension(path);
   return extension == ".npy" || extension == ".h5" || extension == ".hdf5";
 }
 
@@ -201,7 +197,7 @@ void write_array_table(const Table& table, const std::string& path,
   for (const std::string& label : table.labels)
     labels.push_back(parse_number(label).value_or(std::nan("")));
   const Matrix& features = table.features;
-  if (extension_of(path) == ".npy") {
+  if (lowercase_extension(path) == ".npy") {
     write_npy(path, features);
     return write_npy(labels_path, Eigen::Map<const Matrix>(labels.data(), table.rows(), 1), true);
   }

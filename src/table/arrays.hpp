@@ -16,14 +16,14 @@ bool names_array_file(const std::string& path);
 
 // These throw InputError.
 
-/// A table of only `some` rows has no labels, and is empty if they lie beyond the array's end. A
-/// held array is always read whole.
+/// Reads the array, and leaves missing values as NaN. With `some`, only those rows are read and
+/// /labels is not; the table is empty if they lie beyond the array's end. A held array is always
+/// read whole.
 Table read_array_table(const std::string& path, const TableOptions& options, const Notes& notes,
                        std::optional<ArraySlice> some = {});
 
 /// Reads an array that has a label for each row of the pool.
-LabelCells read_array_labels(const std::string& path, const Table& pool,
-                             const Reading& reading = {});
+LabelCells read_array_labels(const std::string& path, const Table& pool, const Reading& reading);
 
 /// Writes a table whose labels are numbers. Those of a .npy table go to `labels_path`.
 void write_array_table(const Table& table, const std::string& path, const std::string& labels_path);

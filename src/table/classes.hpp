@@ -8,7 +8,6 @@
 
 #include "base/labels.hpp"
 #include "table/keys.hpp"
-#include "table/reading.hpp"
 
 namespace prospect {
 
@@ -39,9 +38,9 @@ Rows take_marked(std::vector<LabelCells>& all, const std::vector<std::string>& m
 /// The names of the classes. A class's number is its position in `names`.
 struct Classes {
   std::vector<std::string> names = {"0", "1"};  ///< With two, the first is the negative class.
-  /// Whether the order of two was settled by a rule that the user may not have meant.
+  /// Whether the order of two classes was settled by a rule that the user may not have meant.
   bool guessed = false;
-  bool presumed = false;    ///< Whether one of two is there only because there must be two.
+  bool presumed = false;    ///< Whether a name was made up, because the labels lack a class.
   bool match_case = false;  ///< Whether --match-case was given. See matches_case().
 
   /// Takes the names of --classes. Throws InputError unless there are two or more different ones.
@@ -77,15 +76,5 @@ struct Classes {
   /// class nor a mark for a missing cell.
   [[nodiscard]] std::vector<Label> labels(const std::vector<LabelCells>& all) const;
 };
-
-/// Reads a file that has a line for each true class and a column for each decision, in any order.
-/// One column names each line's class, and columns that name no class are passed over with a note.
-CostMatrix read_cost_matrix(const std::string& path, const Classes& classes,
-                            const Reading& reading = {}, const Notes& notes = {});
-
-/// Returns the classes that have a line in such a file, and those of `labels` that have only a
-/// column.
-Classes classes_of_cost_matrix(const std::string& path, const Reading& reading = {},
-                               const std::vector<LabelCells>& labels = {});
 
 }  // namespace prospect

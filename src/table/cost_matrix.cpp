@@ -1,12 +1,12 @@
+#include "table/cost_matrix.hpp"
+
 #include <fmt/format.h>
 
-#include <cmath>
 #include <set>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "prospect/error.hpp"
-#include "table/classes.hpp"
 #include "table/csv_reader.hpp"
 
 namespace prospect {

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
+#include "table/file_names.hpp"
 #include "table/held_tables.hpp"
 #include "table/text_file.hpp"
 #include "table/workbook.hpp"
@@ -21,8 +22,8 @@ Syntax syntax_for(const Reading& reading) {
   return {.single_quotes = reading.rules > 1, .unicode_minus = reading.rules > 1};
 }
 
-/// How many cells a line would have if quotes meant nothing. Unless the file pads its cells,
-/// a comma or semicolon before a space is punctuation.
+/// Returns how many cells a line would have if quotes meant nothing. Unless the file pads its
+/// cells, a comma or semicolon before a space counts as punctuation.
 std::size_t unquoted_width(std::string_view line, char delimiter, bool padded) {
   std::size_t width = 1;
   for (std::size_t i = 0; i < line.size(); ++i) {
@@ -37,7 +38,7 @@ std::size_t unquoted_width(std::string_view line, char delimiter, bool padded) {
 }  // namespace
 
 CsvReader::CsvReader(const std::string& path, const Reading& reading)
-    : name_(path == "-" ? "standard input" : printable(path)), reading_(reading) {
+    : name_(input_name(path)), reading_(reading) {
   if (const auto frame = held_frame(path, reading)) {
     declared_ = frame->declared;
     text_ = frame->rows;
@@ -74,7 +75,7 @@ void CsvReader::open(std::string bytes, std::string_view delimiters) {
   }
 }
 
-// How much has come by now is chance, so only the header may decide the layout.
+// How much of a stream has arrived depends on timing, so only its header may decide the layout.
 CsvReader::CsvReader(std::string name, Source source, Reading reading)
     : name_(std::move(name)), reading_(std::move(reading)), source_(std::move(source)) {
   for (std::string more; trim(text_).empty() && !(more = source_()).empty();)
@@ -119,7 +120,7 @@ void CsvReader::index_names() {
 }
 
 void CsvReader::drop_header() {
-  if (header_width_ == 0) return;  // A dialect's is not in the text.
+  if (header_width_ == 0) return;  // The names were declared, and are no line of the text.
   scanner_ = first_row_ = before_header_;
   is_headerless_ = true;
   declared_.names.clear();
@@ -163,8 +164,8 @@ void CsvReader::check_quotes() const {
       place(), scanner_.next_line() - 1));
 }
 
-/// The most common width among the first rows, and the narrower of two that tie. A stream's rows
-/// cannot be seen in advance, so its first row sets the width.
+/// Returns the most common width among the first rows, or the narrower of two that tie. A stream's
+/// rows cannot be seen in advance, so its first row sets the width.
 std::size_t CsvReader::usual_width() {
   if (usual_width_ > 0) return usual_width_;
   if (source_) return usual_width_ = cells().size();
@@ -227,7 +228,7 @@ void CsvReader::require_rows() {
 }
 
 Index CsvReader::most_rows() const {
-  const std::string_view rest = scanner_.rest();  // A row takes a byte for each column.
+  const std::string_view rest = scanner_.rest();  // A row takes at least a byte for each column.
   return static_cast<Index>(std::min(count_lines(rest), rest.size() / header().size() + 1));
 }
 

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <filesystem>
 #include <iterator>
 
 #include "base/text.hpp"
 #include "prospect/error.hpp"
+#include "table/file_names.hpp"
 
 namespace prospect {
 
@@ -70,7 +70,7 @@ void CsvWriter::end_row() {
 }
 
 char delimiter_for(const std::string& path) {
-  const std::string extension = lowercase(std::filesystem::path(path).extension().string());
+  const std::string extension = lowercase_extension(path);
   for (const char* binary : {".npy", ".npz", ".h5", ".hdf5", ".xlsx", ".gz"}) {
     if (extension != binary) continue;
     throw InputError(

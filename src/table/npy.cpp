@@ -28,7 +28,7 @@ double decode(const char* bytes) {
   return static_cast<double>(value);
 }
 
-/// 1 bit of sign, 5 of exponent and 10 of fraction.
+/// Decodes an IEEE 754 half, which has 1 bit of sign, 5 of exponent and 10 of fraction.
 double decode_half(const char* bytes) {
   const auto bits = static_cast<int>(decode<std::uint16_t>(bytes));
   const int exponent = bits / 1024 % 32;
@@ -58,16 +58,17 @@ Decoder decoder_for(std::string_view type) {
   return found != kTypes.end() ? found->second : nullptr;
 }
 
-/// What follows `key` and its colon in the dictionary.
+/// Returns what follows `key` and its colon in the dictionary.
 std::string_view entry(std::string_view header, std::string_view key) {
   const std::size_t colon = header.find(':', std::min(header.find(key), header.size()));
   return colon == std::string_view::npos ? "" : trim(header.substr(colon + 1));
 }
 
+/// How the header says that the values are stored.
 struct Layout {
   Decoder decoder;
-  Index width;
-  bool swapped;
+  Index width;   ///< The number of bytes in a value.
+  bool swapped;  ///< The byte order is not this machine's.
   bool by_columns;
   Index rows;
   Index cols;
@@ -100,7 +101,7 @@ Layout read_layout(std::istream& file, const std::string& name, double file_size
   }
   std::vector<double> sizes;
   for (std::string size : split(shape.substr(1, shape.find(')') - 1), ',')) {
-    if (size.ends_with('L')) size.pop_back();  // Python 2 marks its long integers so.
+    if (size.ends_with('L')) size.pop_back();  // Python 2 ends a long integer with L.
     if (!size.empty()) sizes.push_back(parse_number(size).value_or(-1));
   }
   if (sizes.empty() || sizes.size() > 2) {
@@ -124,6 +125,8 @@ Layout read_layout(std::istream& file, const std::string& name, double file_size
 
 }  // namespace
 
+bool is_npy(const std::string& path) { return peek_file(path, kNpyMagic.size()) == kNpyMagic; }
+
 Matrix read_npy(const std::string& path, ArraySlice rows) {
   std::ifstream file(path, std::ios::binary);
   std::error_code ignored;
@@ -137,7 +140,7 @@ Matrix read_npy(const std::string& path, ArraySlice rows) {
   const Index width = layout.width;
   const std::streampos start = file.tellg();
   std::vector<char> bytes(kPiece * width);
-  // It reads `size` stored values from number `first` on, to every `stride`-th place from `out`.
+  // Reads `size` stored values from number `first` on, to every `stride`-th place from `out`.
   const auto read_run = [&](Index first, Index size, double* out, Index stride) {
     file.seekg(start + first * width);
     for (Index i = 0; i < size; ++i) {

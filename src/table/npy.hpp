@@ -5,6 +5,9 @@
 
 namespace prospect {
 
+/// Returns whether the file starts as a .npy file does.
+bool is_npy(const std::string& path);
+
 /// Reads an array of one or two dimensions, of any real type, byte order and storage order. A list
 /// becomes one column. Throws InputError.
 Matrix read_npy(const std::string& path, ArraySlice rows = {});

@@ -14,6 +14,7 @@
 namespace prospect {
 namespace {
 
+/// Returns whether the cell names a summary row, such as a spreadsheet's "Total".
 bool is_summary(std::string_view cell) {
   const std::string word = lowercase(cell);
   return word.ends_with("total") || word == "totals" || word == "sum" || word == "mean" ||
@@ -80,15 +81,16 @@ Table read_table(CsvReader& csv, const TableOptions& options, const Notes& notes
     notes(csv.place() + " is taken as the header, and what stands above it as a title");
   Roles roles{settle_label(csv, options, notes), {}};
   for (const std::string& name : options.keep) roles.kept.push_back(csv.require(name, "--show"));
-  if (options.weight_column)
-    roles.kept = united(roles.kept, {csv.require(*options.weight_column, "--weight-column")});
+  Rows others = {roles.label.value_or(-1)};
+  if (options.weight_column) {
+    const Index weights = csv.require(*options.weight_column, "--weight-column");
+    roles.kept = united(roles.kept, {weights});
+    others.push_back(weights);
+  }
   if (options.keep_all) roles.kept = consecutive(std::ssize(csv.header()));
   if (options.id_column) roles.id = csv.require(*options.id_column, "--id-column");
   const auto is_id = [&](const std::string& name) { return csv.find(name) == roles.id; };
-  Rows others = {roles.label.value_or(-1)};
   if (roles.id && std::ranges::none_of(options.categorical, is_id)) others.push_back(*roles.id);
-  if (options.weight_column)
-    others.push_back(csv.require(*options.weight_column, "--weight-column"));
   for (const std::string& name : options.ignore) others.push_back(csv.require(name, "--ignore"));
   csv.require_rows();
 

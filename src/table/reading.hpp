@@ -26,4 +26,8 @@ struct Reading {
   std::weak_ptr<const HeldTables> held{};
 };
 
+/// Throws InputError unless this version knows the edition of the rules that is stored in the
+/// checkpoint or saved model at `path`.
+void require_known_rules(Index rules, const std::string& path);
+
 }  // namespace prospect

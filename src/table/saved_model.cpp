@@ -12,7 +12,7 @@
 namespace prospect {
 namespace {
 
-/// In the order of Column::Kind.
+/// The names that a saved model gives the kinds of column, in the order of Column::Kind.
 constexpr std::array<std::string_view, 6> kColumnKinds = {"number", "bits", "category",
                                                           "amount", "date", "time"};
 
@@ -110,10 +110,7 @@ SavedModel SavedModel::read(const std::string& path, const Runtime& runtime) {
   }
   SavedModel saved;
   saved.pool = load_encoding(document);
-  if (saved.pool.reading.rules < 1 || saved.pool.reading.rules > Reading::kLatestRules)
-    throw InputError(
-        printable(path) +
-        " was made by a later prospect, which reads tables by other rules; use that version");
+  require_known_rules(saved.pool.reading.rules, path);
   saved.classes.names = document.get(layout::kClasses);
   saved.classes.match_case = document.has(layout::option("match-case"));
   if (document.has(layout::bounds::kNames)) saved.bounds = load_bounds(document);

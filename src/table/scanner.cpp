@@ -15,10 +15,22 @@ namespace {
 /// Word processors and web pages write negative numbers with this sign.
 constexpr std::string_view kUnicodeMinus = "−";
 
-/// The text's terminator so ends every scan.
+/// NUL counts as an ending, so the string's terminator stops every scan without a bounds check.
 bool ends_record(char c) { return c == '\n' || c == '\r' || c == '\0'; }
 
 }  // namespace
+
+std::size_t whole_records(std::string_view text) {
+  std::size_t end = 0;
+  bool quoted = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool may_open =
+        i == 0 || std::string_view(",;\t \n\"").find(text[i - 1]) != std::string_view::npos;
+    if (text[i] == '"') quoted = !quoted && may_open;
+    if (text[i] == '\n' && !quoted) end = i + 1;
+  }
+  return end;
+}
 
 std::string Scanner::place() const { return fmt::format("{}:{}", *name_, line_); }
 
@@ -86,7 +98,7 @@ bool Scanner::next(std::size_t width) {
   return true;
 }
 
-/// Only a cell that thereby becomes a number is changed, so text keeps its spelling.
+/// Replaces U+2212 by "-" in each cell that thereby becomes a number. Text keeps its spelling.
 void Scanner::replace_minus_signs() {
   for (std::string_view& cell : cells_) {
     std::string plain(cell);

@@ -8,6 +8,10 @@
 
 namespace prospect {
 
+/// Returns the length of the complete records at the text's start, up to the last line feed outside
+/// quotes. The delimiter is not known, so a quote opens after any of the usual ones.
+std::size_t whole_records(std::string_view text);
+
 /// How a text marks its cells.
 struct Syntax {
   char delimiter = ',';        ///< A space stands for any run of spaces and tabs.
@@ -16,6 +20,7 @@ struct Syntax {
   bool is_sheet = false;  ///< The lines are a sheet's rows, so a break in a cell is not counted.
 };
 
+/// A position in a text, with the cells of the record that was read last.
 class Scanner {
  public:
   /// The name and the text, which holds no NUL, must outlive the scanner. A copy goes on from the
@@ -67,7 +72,7 @@ class Scanner {
   Index next_line_;
   bool starts_quoted_ = false;
   std::vector<std::string_view> cells_;
-  std::deque<std::string> unquoted_;
+  std::deque<std::string> unquoted_;  ///< Storage for the cells that differ from the text.
 };
 
 }  // namespace prospect

@@ -16,18 +16,6 @@
 
 namespace prospect {
 
-std::size_t whole_records(std::string_view text) {
-  std::size_t end = 0;
-  bool quoted = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool may_open =
-        i == 0 || std::string_view(",;\t \n\"").find(text[i - 1]) != std::string_view::npos;
-    if (text[i] == '"') quoted = !quoted && may_open;
-    if (text[i] == '\n' && !quoted) end = i + 1;
-  }
-  return end;
-}
-
 CsvReader::Source live_input(std::function<void()> idle) {
   return [idle = std::move(idle), held = std::string(), first = true]() mutable {
     std::size_t whole = 0;
@@ -65,7 +53,7 @@ StreamReader::StreamReader(CsvReader::Source source, const Table& pool, const Ta
 
 StreamLine StreamReader::read() {
   const auto label_in = [&](Index column) {
-    return options_.marks_unlabelled(std::string(csv_.cell(column))) ? "" : csv_.cell(column);
+    return options_.marks_unlabelled(csv_.cell(column)) ? "" : csv_.cell(column);
   };
   StreamLine line{.place = csv_.place()};
   if (csv_.cells().size() == 3 && csv_.cell(0) == "label") {

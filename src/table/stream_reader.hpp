@@ -9,26 +9,24 @@
 
 namespace prospect {
 
-/// Returns the length of the whole records at the text's start. A quote opens only where a cell
-/// does.
-std::size_t whole_records(std::string_view text);
-
 /// Returns a source that gives the lines of standard input as they come. While it waits it calls
 /// `idle`. A request to stop soon ends it, and one to stop now throws Cancelled.
 CsvReader::Source live_input(std::function<void()> idle);
 
+/// One line of a stream: a row, or a late label for an earlier row.
 struct StreamLine {
   std::optional<Index> answers{};  ///< If it is set, the line only gives that row's label.
   std::string label{};
   std::string place{};
-  Vector features{};  ///< They are in the user's units.
+  Vector features{};  ///< The row's features, in the user's units.
   std::string id{};
   std::string text{};  ///< The header and the row, for an oracle.
 };
 
+/// Reads a stream's lines, and encodes each row as the pool's rows are encoded.
 class StreamReader {
  public:
-  /// Reads the header. The pool must outlive it.
+  /// Reads the header. Throws InputError if it lacks one of the pool's features.
   StreamReader(CsvReader::Source source, const Table& pool, const TableOptions& options);
 
   [[nodiscard]] bool has_ids() const { return id_.has_value(); }

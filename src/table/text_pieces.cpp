@@ -4,13 +4,12 @@
 
 #include "base/limits.hpp"
 #include "base/stop.hpp"
-#include "base/text.hpp"
-#include "table/stream_reader.hpp"
+#include "table/file_names.hpp"
+#include "table/scanner.hpp"
 
 namespace prospect {
 
-TextPieces::TextPieces(const std::string& path)
-    : name_(path == "-" ? "standard input" : printable(path)), file_(path) {}
+TextPieces::TextPieces(const std::string& path) : name_(input_name(path)), file_(path) {}
 
 void TextPieces::hold(std::size_t size) {
   while (!ended_ && held_.size() < size) {
