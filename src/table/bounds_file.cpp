@@ -21,7 +21,8 @@ Scale scale_named(const std::string& text) {
       quote(text)));
 }
 
-/// The column `scale`; or else, whatever it is called, one with a word such as log or categorical.
+/// Returns the column `scale`, or else a column outside `taken` that has a word such as log or
+/// categorical. Rewinds the reader.
 std::optional<Index> find_scales(CsvReader& csv, const Rows& taken) {
   std::optional<Index> found = csv.find("scale");
   const Rows others = without(consecutive(std::ssize(csv.header())), taken);
@@ -96,7 +97,8 @@ Bounds read_bounds(const std::string& path, const Reading& reading) {
   if (const auto column = csv.find("distribution"); column && reading.rules > 1) {
     at = {csv.require("name", "of each parameter")};
     distributions.emplace(csv, *column);
-  } else if (at.size() >= 3 && is_numeral(csv.header()[1])) {
+  } else if (at.size() >= 3 && !csv.header()[0].empty() && is_numeral(csv.header()[1])) {
+    // The first line is a parameter. If it had no first cell, it could be a header above row names.
     csv.drop_header();
   } else {
     at = {csv.require("name", "of each parameter"), csv.require("lo", "its least value"),

@@ -6,7 +6,9 @@
 
 namespace prospect {
 
-/// Reads the columns name, lo, hi and the optional scale, and ignores others. Throws InputError.
+/// Reads the columns name, lo, hi and the optional scale, and ignores others. With no header they
+/// come in that order. A file with a column `distribution` may also have mean and sd, and may then
+/// leave lo and hi open. Throws InputError.
 Bounds read_bounds(const std::string& path, const Reading& reading = {});
 
 /// Checks a table of the bounds' parameters. Throws InputError at a value that has no logarithm,

@@ -6,7 +6,7 @@
 #include "support/problems.hpp"
 #include "table/amounts.hpp"
 #include "table/bounds_file.hpp"
-#include "table/classes.hpp"
+#include "table/cost_matrix.hpp"
 #include "table/table.hpp"
 
 namespace prospect::test {
@@ -207,6 +207,11 @@ TEST_F(Columns, BoundsPassOverOtherColumnsButNotATotal) {
   EXPECT_THAT(bounds("name,unit,lo,hi,kind\na,kg,1,2,\nb,m,1,2,log\n").logged(), ElementsAre(1));
   EXPECT_THAT(refusal([&] { bounds("name,lo,hi\na,1,2\nb,1,3\nTotal,2,5\n"); }),
               says({"b:4", "sum"}));
+}
+
+TEST_F(Columns, BoundsWithRowNamesAreNotTakenToLackAHeader) {
+  const std::string path = scratch.write("b", "# 5,a,b\n0,1,2,3\n1,1,2,3\n2,1,2,3\n");
+  EXPECT_THAT(refusal([&] { read_bounds(path); }), says({"no column 'name'"}));
 }
 
 }  // namespace
