@@ -10,8 +10,9 @@ namespace {
 
 constexpr std::string_view kAmountDigits = "0123456789";
 
-/// A sign may follow the letters of its country, as in US$. A name before the number needs a space
-/// after it, as CAD001 is a code.
+/// Returns whether `unit` is a currency's sign or name. A sign may follow the letters of its
+/// country, as in US$. A name does not count if it is joined to the number after it, as CAD001 is a
+/// code.
 bool is_currency(std::string_view unit, bool joined_before) {
   constexpr std::array<std::string_view, 12> kSigns = {"$",   "€", "£", "¥", "₹", "₩",
                                                        "₽", "₺", "₪", "₫", "฿", "¢"};
@@ -60,10 +61,10 @@ std::optional<double> Amount::value(char usual_mark) const {
 
 std::optional<Amount> parse_amount(std::string_view cell) {
   if (cell.size() > 60 || cell.find_first_of(kAmountDigits) == std::string_view::npos) return {};
-  std::string plain = lowercase(unguarded(cell));  // It has ordinary spaces and digits.
+  std::string plain = lowercase(unguarded(cell));  // This also normalises spaces and digits.
   for (std::size_t at = 0; (at = plain.find("’")) != std::string::npos;) plain.replace(at, 3, "'");
   std::string_view text = plain;
-  bool negative = text.starts_with('(') && text.ends_with(')');  // Accountants write a loss so.
+  bool negative = text.starts_with('(') && text.ends_with(')');  // Accountants bracket a loss.
   if (negative) text = text.substr(1, text.size() - 2);
   negative = negative || take_minus(text);
 

@@ -7,13 +7,13 @@ namespace prospect {
 
 /// What the user says about answers that are numbers.
 struct NumberOptions {
-  Numbers numbers{};        ///< It has the threshold and its side.
+  Numbers numbers{};        ///< The threshold, and which side of it is positive.
   bool from_values = true;  ///< If this is false, the model sees only each number's class.
   /// Beside an oracle's numbers, a table may have classes that are written as numerals, such as 0
-  /// and 1. This says whether numerals can be classes: never, if they look it, or always.
+  /// and 1. This says when numerals are classes: never, if they look like classes, or always.
   enum class Numerals { kNumbers, kEither, kClasses } numerals = Numerals::kNumbers;
   std::optional<std::string> weight_column{};
-  Index draws = BoxSpace::kDraws;
+  Index draws = BoxSpace::kDraws;  ///< The number of targets to draw, if they come from a box.
 };
 
 /// Returns the number in an answer, which may be infinite but is not NaN. Fortran's 1.2D+02 is one.

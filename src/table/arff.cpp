@@ -13,7 +13,8 @@
 namespace prospect {
 namespace {
 
-/// Takes a value off the front: in either kind of quotes, or else up to one of `stops`.
+/// Takes a value off the front of `rest`. It is in either kind of quotes, or ends at one of
+/// `stops`.
 std::string take_value(std::string_view& rest, std::string_view stops) {
   rest = trim(rest);
   std::string value;

@@ -18,26 +18,27 @@
 namespace prospect {
 namespace {
 
-struct Evident {
+/// A label such as "yes" or "0", which shows by itself whether it is the positive class.
+struct SignedLabel {
   std::string_view key;
-  int sign;
-  std::string_view opposite;
+  int sign;  ///< It is 1 for a positive label, -1 for a negative one, and 0 for any other.
+  std::string_view opposite;  ///< The other class, if only this one has been seen.
 };
 
-Evident evident(std::string_view label) {
-  constexpr std::array<Evident, 7> kEvident = {{{"1", 1, "0"},
-                                                {"true", 1, "false"},
-                                                {"yes", 1, "no"},
-                                                {"0", -1, "1"},
-                                                {"-1", -1, "1"},
-                                                {"false", -1, "true"},
-                                                {"no", -1, "yes"}}};
+SignedLabel signed_label(std::string_view label) {
+  constexpr std::array<SignedLabel, 7> kSignedLabels = {{{"1", 1, "0"},
+                                                         {"true", 1, "false"},
+                                                         {"yes", 1, "no"},
+                                                         {"0", -1, "1"},
+                                                         {"-1", -1, "1"},
+                                                         {"false", -1, "true"},
+                                                         {"no", -1, "yes"}}};
   if (label == "+1") return {"1", 1, "-1"};
-  const auto* found = std::ranges::find(kEvident, label_key(label), &Evident::key);
-  return found != kEvident.end() ? *found : Evident{"", 0, ""};
+  const auto* found = std::ranges::find(kSignedLabels, label_key(label), &SignedLabel::key);
+  return found != kSignedLabels.end() ? *found : SignedLabel{"", 0, ""};
 }
 
-/// Numbers by size, and then words.
+/// Orders labels: numbers come first, by value, and then words, by their keys.
 bool sorts_before(const std::string& a, const std::string& b) {
   const auto place = [](const std::string& label) {
     return std::tuple(std::fmin(parse_number(label).value_or(HUGE_VAL), HUGE_VAL), label_key(label),
@@ -46,15 +47,17 @@ bool sorts_before(const std::string& a, const std::string& b) {
   return place(a) < place(b);
 }
 
+/// One distinct label of the files, and how often it occurs.
 struct Spelling {
   std::string key;
-  std::string text;   ///< As it was first written,
-  std::string place;  ///< and where.
+  std::string text;   ///< The label as it was first written.
+  std::string place;  ///< The place where it was first written.
   Index count = 0;
 };
 
-/// Whether `one` is the rarer, and a letter dropped, added, changed or swapped away from `other`.
-/// Numbered and lettered classes, such as type_a and type_b, are not.
+/// Returns whether `one` is rarer than `other`, and differs from it by one letter that is dropped,
+/// added, changed or swapped. Numbered and lettered classes, such as type_a and type_b, do not
+/// count.
 bool looks_misspelt(const Spelling& one, const Spelling& other) {
   if (std::pair(one.count, &other) >= std::pair(other.count, &one)) return false;
   std::string_view a = one.key;
@@ -164,12 +167,12 @@ Classes Classes::infer(const std::vector<LabelCells>& all, const Notes& notes, b
   const bool presumed = seen.size() < 2;
   if (seen.empty()) return {.presumed = true, .match_case = match_case};
   if (seen.size() == 1) {
-    const Evident alone = evident(seen[0]);
+    const SignedLabel alone = signed_label(seen[0]);
     if (alone.sign == 0) return {{"not " + seen[0], seen[0]}, true, true, match_case};
     seen.emplace_back(alone.opposite);
   }
-  const int first = evident(seen[0]).sign;
-  const int second = evident(seen[1]).sign;
+  const int first = signed_label(seen[0]).sign;
+  const int second = signed_label(seen[1]).sign;
   const bool in_order = first != second ? first < second : sorts_before(seen[0], seen[1]);
   if (!in_order) std::swap(seen[0], seen[1]);
   return {seen, first * second >= 0, presumed, match_case};

@@ -13,12 +13,12 @@ namespace {
 
 /// A cell that starts like a number, and is none.
 struct NumberLike {
-  std::string unit;  ///< What follows the digits.
-  bool evident;      ///< It holds for "1,234.5", "12%", "<0.1" and "3 kg", but not for "3b".
+  std::string unit;  ///< The text after the digits.
+  bool evident;      ///< True for "1,234.5", "12%", "<0.1" and "3 kg", but not for "3b".
 };
 
 std::optional<NumberLike> as_number_like(std::string_view text) {
-  const std::string plain = lowercase(text);  // It has ordinary spaces and digits.
+  const std::string plain = lowercase(text);  // This also normalises spaces and digits.
   std::string_view cell = plain;
   for (const std::string_view sign : {"-", "−", "(", "<", ">", "$", "€", "£", " "}) {
     if (cell.starts_with(sign)) cell.remove_prefix(sign.size());
@@ -33,6 +33,8 @@ std::optional<NumberLike> as_number_like(std::string_view text) {
                                            digits.find_first_of(". ") != std::string_view::npos};
 }
 
+/// Returns whether the cell starts with a capital, ends with a digit and has no small letter, as
+/// "PC 17599" does. A sum of money is no code.
 bool is_code(std::string_view cell) {
   const auto within = [](char c, char first, char last) { return c >= first && c <= last; };
   return !cell.empty() && within(cell.front(), 'A', 'Z') && within(cell.back(), '0', '9') &&

@@ -24,7 +24,7 @@ struct ColumnProfile {
   Index column;
   bool as_category;     ///< The user or the file says that its cells are categories.
   bool forced_feature;  ///< The user says that it is a feature.
-  bool counts_numbers;  ///< Numbers, too, are collected in `keys`.
+  bool counts_numbers;  ///< Numbers, too, are collected in `keys` and tried as other notations.
   bool match_case;
   std::vector<std::string> declared;  ///< Values that the file declares. None of them is missing.
 

@@ -34,6 +34,7 @@ class CsvReader {
   [[nodiscard]] const Declarations& declared() const { return declared_; }
   [[nodiscard]] char delimiter() const { return scanner_.delimiter(); }
   [[nodiscard]] bool has_decimal_commas() const { return numbers_.mark() == ','; }
+  /// Returns whether lines of text stand above the header.
   [[nodiscard]] bool has_title() const { return has_title_; }
   [[nodiscard]] bool is_headerless() const { return is_headerless_; }
 
@@ -69,7 +70,8 @@ class CsvReader {
   /// Throws unless there is a row, and rewinds.
   void require_rows();
 
-  /// Returns an upper bound on the rows that are left. Of a stream, it counts those that have come.
+  /// Returns an upper bound on the rows that are left. For a stream, only those that have arrived
+  /// count.
   [[nodiscard]] Index most_rows() const;
 
   /// Returns whether another row has arrived, so that next() would not wait for the stream.
@@ -107,9 +109,9 @@ class CsvReader {
   Scanner first_row_ = scanner_;
   Declarations declared_;
   std::multimap<std::string, Index> by_name_;  ///< The columns, by their names in lower case.
-  Index header_width_ = 0;                     ///< It includes empty cells at the header's end.
+  Index header_width_ = 0;                     ///< The header's cells, with empty ones at its end.
   std::size_t usual_width_ = 0;                ///< It is 0 until usual_width() has computed it.
-  bool header_is_padded_ = false;              ///< A space follows one of its delimiters.
+  bool header_is_padded_ = false;              ///< A space follows a delimiter in the header.
   bool has_title_ = false;
   bool is_headerless_ = false;
   std::optional<Index> empty_row_line_;

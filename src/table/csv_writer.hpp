@@ -15,8 +15,8 @@ class CsvWriter {
  public:
   explicit CsvWriter(char delimiter = ',') : delimiter_(delimiter) {}
 
-  /// Text that a spreadsheet would run as a formula gets a leading apostrophe; numbers do not.
-  /// Control characters other than tabs and line breaks are written as \xNN.
+  /// Writes text for a person to read. Text that a spreadsheet would run as a formula gets a
+  /// leading apostrophe; numbers do not. Control characters are written as by escaped_cell().
   CsvWriter& operator<<(std::string_view text);
   /// Writes the text unchanged for another program to read, in quotes if it needs them.
   CsvWriter& verbatim(std::string_view text);

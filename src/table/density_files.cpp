@@ -24,7 +24,7 @@ std::optional<bool> label_in(std::string_view cell) {
   throw InputError(fmt::format("y is {}; give 0 or 1, or leave it empty", quote(cell)));
 }
 
-/// Some columns of a file, as numbers.
+/// Reads the named columns of the reader's present row as numbers.
 class NumberColumns {
  public:
   NumberColumns(CsvReader& csv, const std::vector<std::string>& names) : csv_(csv) {
@@ -46,7 +46,6 @@ class NumberColumns {
 
  private:
   CsvReader& csv_;
-
   Rows columns_;
 };
 

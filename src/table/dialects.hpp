@@ -22,6 +22,7 @@ struct Declarations {
   bool exact = false;
 };
 
+/// A table's declarations, and its rows as CSV with no header.
 struct Translation {
   Declarations declared;
   std::string rows;

@@ -14,6 +14,7 @@
 namespace prospect {
 namespace {
 
+/// Returns the reader's column for each of the pool's, or -1 for one that a sparse file leaves out.
 Rows find_columns(const CsvReader& csv, const Table& pool) {
   const auto in_pool = [&](const char* name) {
     return std::ranges::count(pool.columns, name, &Column::name) > 0;
@@ -43,7 +44,7 @@ Rows find_columns(const CsvReader& csv, const Table& pool) {
                                pool.name, quote_all(csv.header())));
 }
 
-/// What a cell that parse_notation() does not read should be.
+/// Returns the advice for a cell that parse_notation() does not read.
 std::string notation_advice(const Column& column, std::string_view cell) {
   if (column.kind == Column::Kind::kDate)
     return "the column holds dates, so write it as 2024-03-01 or 2024-03-01T14:30";

@@ -53,7 +53,7 @@ class RowEncoder {
   Rows at_;
   bool impute_;
   Index width_ = 0;
-  Rows unknown_categories_;  ///< It counts such cells for each column.
+  Rows unknown_categories_;  ///< For each column, the cells whose category was missing or new.
 };
 
 }  // namespace prospect

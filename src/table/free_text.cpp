@@ -7,7 +7,7 @@
 namespace prospect {
 namespace {
 
-/// Matches "[0.1, 0.2]", "['a', 'b']" and "0.1 0.2 0.3".
+/// Matches a list in brackets, such as "[0.1, 0.2]" or "['a', 'b']", or four or more bare numbers.
 bool is_list(std::string_view cell) {
   for (const std::string_view ends : {"[]", "()", "{}"}) {
     if (cell.starts_with(ends[0]) && cell.ends_with(ends[1]) &&

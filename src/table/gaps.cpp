@@ -17,7 +17,8 @@ void learn_fills(Table& table) {
   for (const auto& row : table.features.rowwise()) {
     for (Index i = 0; i < row.size(); ++i) {
       if (std::isnan(row[i])) continue;
-      if (counts[i]++ == 0) origin[i] = row[i];  // A constant column so stays constant.
+      // Sums are taken about the first value, so that a constant column's mean is exact.
+      if (counts[i]++ == 0) origin[i] = row[i];
       sums[i] += row[i] - origin[i];
     }
   }

@@ -5,7 +5,7 @@
 
 namespace prospect {
 
-/// Sets each column's `fill` to the mean of the numbers that it has.
+/// Sets each column's `fill` to the mean of the numbers that it has, and its `has_gaps`.
 void learn_fills(Table& table);
 
 /// Replaces each NaN by its column's `fill`, with a note.

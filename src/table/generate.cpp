@@ -12,6 +12,7 @@
 namespace prospect {
 namespace {
 
+/// One component of a mixture of round Gaussians in the plane.
 struct Blob {
   double x;
   double y;
@@ -65,7 +66,8 @@ std::vector<bool> draw_waveform(Matrix& rows, Rng& rng, Purpose /*purpose*/) {
   return positive;
 }
 
-/// Each kind is a Gaussian smeared along a segment: normal across it, a difference of Phi along it.
+/// Each class is a Gaussian smeared along a segment, so its density is normal across the segment
+/// and a difference of Phi along it.
 double waveform_probability(const double* row) {
   std::array<double, 3> density{};
   for (std::size_t kind = 0; kind < density.size(); ++kind) {
@@ -98,8 +100,9 @@ struct Lattice {
   Index side;
 };
 
-/// Points scattered over [0, 30]^2, positive from x = 15 on; and for every 30 of them, 81 more on a
-/// grid of side 4 from (corner, corner).
+/// Returns a generator of points that are uniform on [0, 30]^2, and positive from x = 15 on. For
+/// every 30 of them a pool has 81 more on a grid of side 4 from (corner, corner). If `noisy`, the
+/// grid's labels are random.
 Generator block(std::string name, std::string help, double corner, bool noisy) {
   const auto draw = [=](Matrix& rows, Rng& rng, Purpose purpose) {
     const Index in_block = purpose == Purpose::kPool ? rows.rows() * 81 / 111 : 0;
@@ -124,7 +127,7 @@ double checkerboard_probability(const double* row) {
   return std::fmod(std::floor(row[0] / 8) + std::floor(row[1] / 8), 2);
 }
 
-/// 4 x 4 islands of side 3, 8 apart.
+/// Draws 4 x 4 square islands of side 3, whose corners are 8 apart.
 std::vector<bool> draw_checkerboard(Matrix& rows, Rng& rng, Purpose /*purpose*/) {
   const Lattice islands(16);
   const Lattice within(divide_up(rows.rows(), islands.size()));
@@ -139,8 +142,8 @@ std::vector<bool> draw_checkerboard(Matrix& rows, Rng& rng, Purpose /*purpose*/)
 }
 
 // A mock screening library. A compound is one of 50 scaffolds with three of 200 groups attached.
-// Each such part sets its own key bit and some shared ones; it is active mostly if both its
-// scaffold and one of its groups are.
+// Each such part sets its own key bit and some shared ones; a compound is likely to be active only
+// if both its scaffold and one of its groups are.
 constexpr Index kBits = 2048;
 constexpr Index kScaffolds = 50;
 constexpr Index kGroups = 200;

@@ -14,6 +14,7 @@ constexpr Index kMostGeneratedValues = 2'000'000'000;
 /// Only the block tables depend on the purpose. Their block is in a pool, but not in a test set.
 enum class Purpose { kPool, kTest };
 
+/// A family of synthetic tables with two classes.
 struct Generator {
   std::string name;
   std::string help;

@@ -9,7 +9,7 @@ namespace prospect {
 
 namespace io = boost::iostreams;
 
-/// It is also the Boost.Iostreams sink of its own unpacker.
+/// The state doubles as the Boost.Iostreams sink that its decompressor writes to.
 struct Inflater::State {
   using char_type = char;
   using category = io::sink_tag;
@@ -17,7 +17,7 @@ struct Inflater::State {
   std::string name;
   Sink sink;
   io::gzip_decompressor unpacker{io::gzip::default_window_bits, 262'144};
-  std::size_t zeros = 0;  ///< So many are held back, as they may be padding.
+  std::size_t zeros = 0;  ///< The trailing zero bytes that are held back, as they may be padding.
 
   std::streamsize write(const char* piece, std::streamsize size) const {
     sink({piece, static_cast<std::size_t>(size)});
@@ -50,7 +50,8 @@ void Inflater::write(std::string_view packed) try {
 }
 
 void Inflater::close() try {
-  state_->unpack(std::string(state_->zeros, '\0'));  // The first may end the last member.
+  // The first few zeros may belong to the last member. The others are read as a bad header.
+  state_->unpack(std::string(state_->zeros, '\0'));
   state_->unpacker.close(*state_, std::ios::out);
 } catch (const io::gzip_error& error) {
   if (state_->zeros == 0 || error.error() != io::gzip::bad_header) state_->refuse();

@@ -9,6 +9,7 @@
 namespace prospect {
 namespace {
 
+/// Counts by which the last column of a table with no header is judged to hold labels.
 struct LastColumn {
   Index rows = 0;
   Index gaps = 0;
@@ -25,7 +26,8 @@ struct LastColumn {
     csv.rewind();
   }
 
-  /// Labels have many gaps, and features seldom do. A word that never recurs may be its name.
+  /// Labels have many gaps, and features seldom do. A first cell that is a word and never recurs
+  /// may be the column's name, so it leaves the matter open.
   [[nodiscard]] bool is_evidently_labels() const {
     return 2 * gaps >= rows && gaps < rows &&
            (is_missing(first) || is_numeral(first) || like_the_first > 1);
@@ -42,8 +44,8 @@ Index names_over_numbers(const std::vector<std::string>& first,
   return count;
 }
 
-/// Whether most cells of the first line are numbers or recur in their own columns, as the cells of
-/// a row do and names do not.
+/// Returns whether most cells of the first line are numbers or recur in their own columns, as the
+/// cells of a row do and names do not. Rewinds the reader.
 bool recurs_below(CsvReader& csv) {
   constexpr Index kRowsSampled = 1000;
   const std::vector<std::string>& first = csv.header();

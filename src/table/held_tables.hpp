@@ -10,9 +10,9 @@
 namespace prospect {
 
 struct HeldTables {
-  /// These have named columns, and Declarations::exact set.
+  /// The tables with named columns. Each has Declarations::exact set.
   std::map<std::string, Translation> frames;
-  /// Each of these returns a copy of an array of numbers, which becomes the table's features.
+  /// The arrays of numbers. Each function returns a copy, which becomes a table's features.
   std::map<std::string, std::function<Matrix()>> arrays;
 };
 

@@ -33,7 +33,8 @@ void profile_rows(CsvReader& csv, const std::vector<ColumnProfile*>& all, Index 
   csv.rewind();
 }
 
-/// Whether under a tenth of the cells are numbers in any format, and they do not share a unit.
+/// Returns whether the column is declared categorical, or else under a tenth of its cells are
+/// numbers in any format and they do not all share a unit.
 bool is_mostly_words(const ColumnProfile& profile) {
   const bool measured = profile.in_unit == profile.filled &&
                         profile.unit.find_first_of("0123456789") == std::string::npos;
@@ -42,15 +43,16 @@ bool is_mostly_words(const ColumnProfile& profile) {
           (10 * (profile.numbers.count + profile.formatted) < profile.filled && !measured));
 }
 
-/// Whether the cells are a few repeated bands, such as "< 0 EUR" and "1 - 200 EUR". Numbers with
-/// thousands separators are not.
+/// Returns whether the cells are a few repeated bands, such as "< 0 EUR" and "1 - 200 EUR". Numbers
+/// with thousands separators are not.
 bool is_bands(const ColumnProfile& profile) {
   constexpr Index kMostBands = 50;
   return profile.numbers.count == 0 && !profile.sums.is_complete() &&
          std::ssize(profile.keys) <= std::min(kMostBands, profile.filled / 2);
 }
 
-/// Whether the cells are codes of which some happen to be numbers, as "PC 17599" and "3101282".
+/// Returns whether the cells are codes of which some happen to be numbers, such as "PC 17599" and
+/// "3101282".
 bool is_codes(const ColumnProfile& profile) {
   return profile.codes >= 3 && 10 * profile.codes >= profile.filled;
 }
@@ -160,7 +162,7 @@ class ColumnInference {
         ambiguous ? "may have the day or the month first" : "is no ISO date or time"));
   }
 
-  /// Returns an empty text if the column is a feature.
+  /// Returns why the column is left out, or an empty text if it is a feature.
   [[nodiscard]] std::string_view reason_to_drop(const ColumnProfile& profile, bool text) const {
     const std::string& name = name_of(profile);
     if (profile.filled == 0) return "is empty";
@@ -273,7 +275,8 @@ void note_notations(const std::string& file, const std::vector<Column>& columns,
   }
 }
 
-/// The first few in full, as a column may be one by mistake.
+/// Says which columns became categories. The first few are listed with their categories, because a
+/// column may have been read that way by mistake.
 void note_categories(const std::string& file, const std::vector<Column>& columns,
                      const Notes& notes) {
   constexpr int kInFull = 4;
@@ -309,7 +312,7 @@ std::vector<Column> infer_columns(CsvReader& csv, Rows& candidates, const TableO
   categories = united(categories, {});
   Rows forced;
   for (const std::string& name : options.use) forced.push_back(csv.require(name, "--use"));
-  const auto blank = [&](Index column) {
+  const auto new_profile = [&](Index column) {
     const bool category = std::ranges::binary_search(categories, column);
     const std::vector<std::string> declared = declared_values(csv, column);
     return ColumnProfile{.column = column,
@@ -321,21 +324,23 @@ std::vector<Column> infer_columns(CsvReader& csv, Rows& candidates, const TableO
   };
 
   std::vector<ColumnProfile> all;
-  std::vector<ColumnProfile*> open;
+  std::vector<ColumnProfile*> to_profile;
   all.reserve(candidates.size());
-  for (const Index column : candidates) open.push_back(&all.emplace_back(blank(column)));
-  profile_rows(csv, open,
+  for (const Index column : candidates)
+    to_profile.push_back(&all.emplace_back(new_profile(column)));
+  profile_rows(csv, to_profile,
                extent == RowsExamined::kAllRows ? kRowLimit.most
                                                 : 100 + kMostCellsSampled / (1 + std::ssize(all)));
-  std::erase_if(open, [&](const ColumnProfile* one) {
+  // A column that is empty so far, or has words in it, is profiled again over all rows.
+  std::erase_if(to_profile, [&](const ColumnProfile* one) {
     const bool has_word = csv.reading().rules > 1 && one->bits == 0 && one->numbers.misfit_line > 0;
     return one->filled > 0 && !is_mostly_words(*one) && !has_word;
   });
-  for (ColumnProfile* profile : open) {
-    *profile = blank(profile->column);
+  for (ColumnProfile* profile : to_profile) {
+    *profile = new_profile(profile->column);
     profile->counts_numbers = true;
   }
-  profile_rows(csv, open, kRowLimit.most);
+  profile_rows(csv, to_profile, kRowLimit.most);
 
   std::vector<Column> columns;
   candidates.clear();

@@ -27,8 +27,8 @@ struct Sources {
   /// If set, the features are these parameters, and `pool` may be empty. Unless the table has
   /// unlabelled rows enough to stand for the box, Sobol points are added to it.
   std::optional<Bounds> bounds{};
-  bool with_labels = true;  ///< It is false if they come from a checkpoint instead.
-  bool fingerprinted = false;
+  bool with_labels = true;     ///< It is false if the labels come from a checkpoint instead.
+  bool fingerprinted = false;  ///< Whether Inputs gets the fingerprints that a checkpoint needs.
   std::optional<NumberOptions> numbers{};  ///< It is set if the labels may be numbers.
   std::optional<std::string> positive{};   ///< It names the class that a search looks for.
 };
@@ -40,16 +40,16 @@ struct Inputs {
   Options options;
   Classes classes{};
   CostMatrix costs{};
-  /// They are sorted by row, so that it does not matter in which file or order they came.
+  /// The labels, sorted by row, so that it does not matter in which file or order they came.
   std::vector<Label> labels{};
-  Rows arrivals{};      ///< The rows that the label files name, in the order of the files and their
-                        ///< lines.
-  Rows pending{};       ///< These are listed as pending, and not since labelled or excluded.
-  Rows excluded{};      ///< These are listed as excluded, or were given a skip label.
-  Rows inconclusive{};  ///< These were given a skip label. A recall counts them as unread.
+  /// The rows that the label files name, in the order of the files and their lines.
+  Rows arrivals{};
+  Rows pending{};       ///< The rows listed as pending, and not since labelled or excluded.
+  Rows excluded{};      ///< The rows that are listed as excluded, or were given a skip label.
+  Rows inconclusive{};  ///< The rows with a skip label. A recall counts them as unread.
   std::optional<Bounds> bounds{};
   std::optional<Table> targets{};
-  /// These two are set only if Sources::fingerprinted was. The targets are scaled first.
+  /// The fingerprints are set only if Sources::fingerprinted was. The targets are scaled first.
   std::string features_fingerprint{};
   std::string targets_fingerprint{};
   bool match_case = false;  ///< It is set by --match-case, which a checkpoint records.
@@ -57,9 +57,9 @@ struct Inputs {
   std::optional<NumberOptions> numbers{};
   /// With `numbers`, this has the number of each of the labels, or NaN where it is only a class.
   std::vector<double> values{};
-  std::vector<double> weights{};
-  bool box_is_drawn =
-      false;  ///< Whether drawn points stand for the box, and no rows of the user's.
+  std::vector<double> weights{};  ///< The weight of each target, if there is a weight column.
+  /// Whether drawn points stand for the box, because the user gave too few unlabelled rows.
+  bool box_is_drawn = false;
 
   [[nodiscard]] bool finds() const { return options.goal == GoalKind::kFind; }
   [[nodiscard]] bool learns_values() const { return numbers && numbers->from_values; }
@@ -85,8 +85,8 @@ struct Inputs {
   Learner take_learner(const Runtime& runtime);
 };
 
-/// Gives a table's features away, with its lines for messages. A table of two features keeps a
-/// copy, for a report to draw.
+/// Moves the features out of a table, which must outlive them because it names their rows in
+/// messages. A table of two features keeps a copy, for a report to draw.
 Features take_features(Table& table);
 
 /// Returns the costs of the matrix file, or else of the options. Throws InputError.

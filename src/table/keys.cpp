@@ -15,7 +15,8 @@ namespace prospect {
 
 namespace {
 
-/// The shortest spelling of a number. "1,000" is none, as its comma may separate thousands.
+/// Returns the shortest spelling of a number. "1,000" has none, as its comma may separate
+/// thousands, and nor has a number so large that digits could be lost.
 std::optional<std::string> number_key(std::string_view cell) {
   const bool thousands = cell.size() > 4 && cell.end()[-4] == ',';
   const auto number = thousands ? std::nullopt : parse_numeral(cell);

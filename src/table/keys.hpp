@@ -1,4 +1,4 @@
-// When two cells say the same, and when one says nothing.
+// The keys by which cells are compared, and the marks for a missing value.
 #pragma once
 
 #include <string>
@@ -14,6 +14,7 @@ std::string label_key(std::string_view cell);
 /// Is like label_key(), but "Yes" and "yes" differ.
 std::string exact_key(std::string_view cell);
 
+/// Returns exact_key() if case matters, and otherwise label_key().
 inline auto key_function(bool match_case) { return match_case ? exact_key : label_key; }
 
 /// Lists the texts that only their case tells apart: "'AA' and 'Aa'; 'B' and 'b'". The result is

@@ -13,7 +13,7 @@ constexpr std::string_view kDelimiters = "\t;, ";
 
 struct TextLayout {
   Syntax syntax{};
-  Index header_line = 1;   ///< What stands above is a title, or blank.
+  Index header_line = 1;   ///< The lines above the header are a title, or blank.
   bool row_names = false;  ///< The rows start with a cell that has no heading, as R writes them.
 };
 

@@ -13,11 +13,12 @@
 namespace prospect {
 namespace {
 
+/// One line of a LIBSVM file, split into its label and its pairs.
 struct SparseRow {
   using Pair = std::pair<Index, std::string_view>;
 
   std::string_view label;
-  std::vector<Pair> values;  ///< By rising index.
+  std::vector<Pair> values;  ///< The pairs, sorted by index.
   std::string_view fault;    ///< The first word that does not belong.
 
   /// Under rules 1, an index that does not rise and a list of labels are faults.
@@ -75,7 +76,8 @@ struct SparseRow {
   }
 };
 
-/// Rows of zeros have no pairs, and a title may hold a time of day.
+/// Judges a text by its first 100 lines. One line is not enough, because a row of zeros has no
+/// pairs, and a time of day in a title looks like one.
 bool is_libsvm(std::string_view text, const Reading& reading) {
   int sound = 0;
   int faulty = 0;

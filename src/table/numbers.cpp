@@ -13,7 +13,7 @@ namespace prospect {
 std::optional<double> NumberReader::operator()(const CsvReader& csv, Index column) {
   const std::string_view text = csv.cell(column);
   std::optional<double> value = parse_number(text);
-  if (value && mark_ == '.' && doubt_.empty()) return value;
+  if (value && mark_ == '.' && ambiguity_.empty()) return value;
   const std::size_t at = text.find_first_of(".,");
   const bool marked = at != std::string_view::npos;
   if (marked && text[at] == ',') value = parse_numeral(text);
@@ -31,9 +31,9 @@ std::optional<double> NumberReader::operator()(const CsvReader& csv, Index colum
   const char usual = csv.delimiter() == ';' ? ',' : '.';
   if (text[at] == usual || text.size() - at != 4 || std::abs(*value) < 1 ||
       std::abs(*value) >= 1000) {
-    doubt_.clear();
+    ambiguity_.clear();
   } else if (mark_ == '\0') {
-    doubt_ = refusal("where the mark may part thousands or decimals");
+    ambiguity_ = refusal("where the mark may part thousands or decimals");
   }
   mark_ = text[at];
   return value;
@@ -42,8 +42,8 @@ std::optional<double> NumberReader::operator()(const CsvReader& csv, Index colum
 // Three decimals after a point are common, and a column that has them throughout is at worst in
 // other units.
 void NumberReader::settle() const {
-  if (!doubt_.empty() && (mark_ == ',' || std::ranges::count(seen_, kWhole | kMarked) > 0))
-    throw InputError(doubt_);
+  if (!ambiguity_.empty() && (mark_ == ',' || std::ranges::count(seen_, kWhole | kMarked) > 0))
+    throw InputError(ambiguity_);
 }
 
 }  // namespace prospect

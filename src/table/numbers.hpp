@@ -11,6 +11,7 @@ namespace prospect {
 
 class CsvReader;
 
+/// Reads cells as numbers, and learns the file's decimal mark from them.
 class NumberReader {
  public:
   /// Reads a cell of the present row, and returns nothing if it is no number. Throws InputError if
@@ -28,8 +29,8 @@ class NumberReader {
   enum Seen : unsigned char { kWhole = 1, kMarked = 2 };
 
   char mark_ = '\0';
-  std::string doubt_;                ///< The error for settle(), while every mark is ambiguous.
-  std::vector<unsigned char> seen_;  ///< The Seen flags of each column, up to that point.
+  std::string ambiguity_;            ///< The error for settle(), while every mark is ambiguous.
+  std::vector<unsigned char> seen_;  ///< Each column's Seen flags, for settle().
 };
 
 }  // namespace prospect

@@ -85,8 +85,8 @@ void parse_xml(std::string_view xml, Handler& handler) {
   }
 }
 
-/// A part's record in the zip's central directory, or null. liborcus neither verifies the checksum
-/// nor tells the size before it allocates, so both are taken from here.
+/// Returns a part's record in the zip's central directory, or null. liborcus neither verifies the
+/// checksum nor tells the size before it allocates, so both are taken from here.
 const unsigned char* directory_record(std::string_view zip, const std::string& part) {
   constexpr std::size_t kNameOffset = 46;
   for (std::size_t at = zip.size();

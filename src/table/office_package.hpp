@@ -10,7 +10,7 @@
 
 namespace prospect {
 
-/// Names are given without their namespace prefix.
+/// An element with its attributes and its own text. Names are given without their namespace prefix.
 struct XmlElement {
   std::string_view name;
   std::vector<std::pair<std::string_view, std::string>> attributes;

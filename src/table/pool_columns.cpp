@@ -14,7 +14,7 @@ namespace {
 
 Agreement same_if(bool holds) { return holds ? Agreement::kSame : Agreement::kDifferent; }
 
-/// The value of the last digit that `cell` shows: 0.01 for "3.14", and 1e13 for "1.23457E+18".
+/// Returns the place value of the last digit shown: 0.01 for "3.14", and 1e13 for "1.23457E+18".
 double last_place(std::string_view cell, char mark) {
   const std::size_t at = cell.find(mark);
   const std::string_view decimals = at == std::string_view::npos ? "" : cell.substr(at + 1);

@@ -1,4 +1,4 @@
-// Other tables of a pool's features, whole or in pieces.
+// Reads another table that has a pool's features, whole or in pieces. table.hpp has the interface.
 #include <fmt/format.h>
 
 #include <set>
@@ -13,7 +13,7 @@
 namespace prospect {
 namespace {
 
-/// Whether a cell of the first line is one of the pool's categories.
+/// Returns whether a cell of the first line is one of the pool's categories.
 bool starts_with_category(const CsvReader& csv, const Table& pool) {
   return std::ranges::any_of(pool.columns, [&](const Column& column) {
     return std::ranges::any_of(csv.header(), [&](const std::string& cell) {
@@ -22,7 +22,8 @@ bool starts_with_category(const CsvReader& csv, const Table& pool) {
   });
 }
 
-/// Of two tables with no header, the other may lack only the pool's last column of labels.
+/// Drops the header of a table whose pool has none. Throws InputError unless it has as many columns
+/// as the pool, or lacks only a last column of labels.
 void match_headerless(CsvReader& csv, const Table& pool) {
   csv.drop_header();
   const Index width = std::ssize(csv.header());
@@ -53,7 +54,7 @@ TableOptions all_features(const TableOptions& options) {
           .weight_column = options.weight_column};
 }
 
-/// An array may have just the features, or all the columns that the pool had.
+/// Reads an array, which may have just the pool's features or all the columns that the pool had.
 Table array_like(const std::string& path, const Table& pool, const TableOptions& options,
                  const Notes& notes, std::optional<ArraySlice> some = {}) {
   Table other = read_array_table(path, all_features(options), notes, some);
@@ -75,6 +76,8 @@ Table rows_like(CsvReader& csv, const Table& pool, const TableOptions& options,
   return completed(std::move(other), pool, notes);
 }
 
+/// Reads a text table from its start. Its columns are matched by name, or in order if the pool is
+/// an array or has no header.
 Table text_like(CsvReader& csv, const Table& pool, const TableOptions& options,
                 const Notes& notes) {
   const auto is_there = [&](const Column& one) { return csv.find(one.name).has_value(); };
@@ -114,11 +117,11 @@ Table read_table_like(const std::string& path, const Table& pool, const TableOpt
 
 void read_pieces_like(const std::string& path, const Table& pool, const TableOptions& options,
                       const Notes& notes, const std::function<void(Table&)>& take) {
-  const Notes brief = first_of_each_kind(notes);
+  const Notes distinct_notes = first_of_each_kind(notes);
   if (is_array_file(path, options.reading)) {
     for (ArraySlice some{0, std::max<Index>(500'000 / pool.width(), 1024)};;
          some.first += some.most) {
-      Table piece = array_like(path, pool, options, brief, some);
+      Table piece = array_like(path, pool, options, distinct_notes, some);
       if (piece.rows() == 0) return;
       take(piece);
     }
@@ -129,9 +132,9 @@ void read_pieces_like(const std::string& path, const Table& pool, const TableOpt
   std::optional<CsvReader> csv(std::in_place, text.name(), start, kDelimiters, options.reading);
   if (!text.done() && !csv->can_be_fed())
     csv.emplace(text.name(), start + text.rest(), kDelimiters, options.reading);
-  Table piece = text_like(*csv, pool, options, brief);
+  Table piece = text_like(*csv, pool, options, distinct_notes);
   const Table first = piece.without_rows();  // It has the file's own names for an array's columns.
-  for (Index rows = 0;; piece = rows_like(*csv, first, options, brief)) {
+  for (Index rows = 0;; piece = rows_like(*csv, first, options, distinct_notes)) {
     piece.first_row = std::exchange(rows, rows + piece.rows());
     if (piece.rows() > 0) take(piece);
     if (text.done()) return;

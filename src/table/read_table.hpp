@@ -1,4 +1,4 @@
-// From a file to a Table: which column is what. The functions for other files are in table.hpp.
+// The loop over rows that read_table() and read_table_like() share. table.hpp declares those two.
 #pragma once
 
 #include "table/encoder.hpp"
@@ -13,7 +13,7 @@ struct Roles {
   Rows others{};
 };
 
-/// Reads the rows that are left. Missing numbers are still NaN.
+/// Reads the reader's remaining rows into a Table. Missing numbers are left as NaN.
 Table read_rows(CsvReader& csv, RowEncoder encode, const Roles& roles, const Notes& notes);
 
 }  // namespace prospect

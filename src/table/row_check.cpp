@@ -14,13 +14,14 @@ namespace {
 
 constexpr std::string_view kShownPrefix = "pool_";
 
-/// The figures of `suggest`, and then those of `predict` and `run`.
+/// The columns of figures that `suggest`, `predict` and `run` print.
 constexpr std::array<std::string_view, 9> kFigureNames = {
     "p",    "score",    "risk",  "present_risk", "latent_mean", "latent_variance",
     "step", "accuracy", "saving"};
 
-/// Without --id-column, a file's `id` comes from the pool's column of that name, or else from the
-/// column that was --id-column when the file was written. That one holds the most of its ids.
+/// Returns the pool's column that a file's `id` was copied from, if there is no --id-column. It is
+/// the pool's own `id`, or the column that was --id-column when the file was written: whichever
+/// holds more of the file's ids. Rewinds the reader.
 std::optional<PoolColumn> find_source_of_ids(CsvReader& csv, Index column, const Table& pool) {
   std::set<std::string> ids;
   while (csv.next()) ids.insert(exact_key(escaped_cell(csv.cell(column))));
@@ -97,11 +98,11 @@ RowCheck::RowCheck(CsvReader& csv, const Table& pool, Index key, bool by_id)
   }
 }
 
-bool RowCheck::prefers(Index row, Index rival) const {
+bool RowCheck::prefers(Index row, Index other) const {
   return std::ranges::any_of(copies_, [&](const Copy& copy) {
     const std::string_view cell = csv_.cell(copy.column);
     return copy.original.compare(row, cell) == Agreement::kSame &&
-           (rival < 0 || copy.original.compare(rival, cell) == Agreement::kDifferent);
+           (other < 0 || copy.original.compare(other, cell) == Agreement::kDifferent);
   });
 }
 

@@ -18,6 +18,7 @@ std::string shown_heading(const std::string& name);
 /// prospect's.
 bool is_own_output(const CsvReader& csv, const Table& pool);
 
+/// Compares each line of one file with the pool's row that it names.
 class RowCheck {
  public:
   /// `key` is the reader's column that names the rows, by id or else by number. The reader must be
@@ -38,8 +39,10 @@ class RowCheck {
     PoolColumn original;
   };
 
-  /// Returns whether some cell of the line fits `row` but not the row `rival`, which may be -1.
-  [[nodiscard]] bool prefers(Index row, Index rival) const;
+  /// Returns whether some cell of the line fits `row` but not the row `other`, which may be -1.
+  [[nodiscard]] bool prefers(Index row, Index other) const;
+
+  // Each of these returns one kind of objection, or an empty text.
   [[nodiscard]] std::string differing_cell(Index row) const;
   [[nodiscard]] std::string differing_line(Index row) const;
   [[nodiscard]] std::string ambiguous_key(Index row) const;
@@ -49,8 +52,8 @@ class RowCheck {
   Index key_;
   bool by_id_;
   std::vector<Copy> copies_;
-  std::optional<Index> line_;
-  std::optional<PoolColumn> own_line_;  ///< The pool's own column of that name.
+  std::optional<Index> line_;           ///< The file's column `line`, if rows are named by number.
+  std::optional<PoolColumn> own_line_;  ///< The pool's own column `line`.
   /// If the pool has its own column with the key's name, the rows that have each of its values.
   std::unordered_multimap<std::string, Index> rows_by_own_key_;
 };

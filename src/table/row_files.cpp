@@ -35,7 +35,8 @@ class RowIndex {
     }
   }
 
-  /// `hints` are the row numbers on the same line. They decide between ids that are written alike.
+  /// Returns the row, or throws InputError. `hints` are the row numbers on the same line, which
+  /// decide between ids that are written alike.
   [[nodiscard]] Index operator()(std::string_view key, const Rows& hints = {}) const {
     if (!by_id_) {
       if (const std::optional<Index> row = row_number(key)) return *row;
@@ -63,7 +64,7 @@ class RowIndex {
     return found[0];
   }
 
-  /// The row numbers that the present line has in these columns.
+  /// Returns the row numbers that the present line has in these columns.
   [[nodiscard]] Rows numbers_in(std::initializer_list<std::optional<Index>> columns) const {
     Rows rows;
     for (const std::optional<Index> column : columns) {
@@ -82,7 +83,7 @@ class RowIndex {
     return united(rows, {});
   }
 
-  /// "1,000" is refused, as its comma may separate thousands.
+  /// Returns the cell as a row of the pool. "1,000" is none, as its comma may separate thousands.
   [[nodiscard]] std::optional<Index> row_number(std::string_view cell) const {
     const double row = parse_number(label_key(cell)).value_or(-1);
     if (row >= 0 && row < static_cast<double>(pool_.rows()) && row == std::floor(row))
@@ -104,7 +105,8 @@ struct KeyColumn {
   bool headless = false;  ///< The first line, too, names a row.
 };
 
-/// With `bare`, a lone column holds the keys whatever it is called.
+/// Finds the column of ids, or else of row numbers. With `bare`, a lone column holds the keys
+/// whatever its first line says. Throws InputError if there is no such column.
 KeyColumn find_keys(const CsvReader& csv, const Table& pool, const TableOptions& options,
                     bool bare) {
   const bool has_ids = !pool.ids.empty();
@@ -170,8 +172,10 @@ bool is_blank_file(const std::string& name, const std::string& bytes, const Read
   return trim(decode_text(name, bytes, reading)).empty();
 }
 
-std::vector<Judgement> read_two(const std::string& path, const Table& items,
-                                const std::string& first, const std::string& second, bool by_id) {
+/// Reads a pair of items from the columns `first` and `second` of each line that is filled in.
+std::vector<Judgement> read_pair_columns(const std::string& path, const Table& items,
+                                         const std::string& first, const std::string& second,
+                                         bool by_id) {
   std::string bytes = read_file(path);
   if (is_blank_file(printable(path), bytes, items.reading)) return {};
   CsvReader csv(printable(path), std::move(bytes), kDelimiters, items.reading);
@@ -223,12 +227,12 @@ Rows read_row_list(const std::string& path, const Table& pool, const TableOption
 }
 
 std::vector<Judgement> read_judgements(const std::string& path, const Table& items) {
-  return read_two(path, items, "winner", "loser", !items.ids.empty());
+  return read_pair_columns(path, items, "winner", "loser", !items.ids.empty());
 }
 
 std::vector<Judgement> read_open_pairs(const std::string& path, const Table& items) {
   const bool by_id = !items.ids.empty();
-  return read_two(path, items, by_id ? "id_a" : "row_a", by_id ? "id_b" : "row_b", by_id);
+  return read_pair_columns(path, items, by_id ? "id_a" : "row_a", by_id ? "id_b" : "row_b", by_id);
 }
 
 LabelCells read_label_file(const std::string& path, const Table& pool, const TableOptions& options,

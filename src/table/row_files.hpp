@@ -16,6 +16,7 @@ Rows read_row_list(const std::string& path, const Table& pool, const TableOption
 LabelCells read_label_file(const std::string& path, const Table& pool, const TableOptions& options,
                            const Notes& notes = {});
 
+/// The outcome of comparing two items, which are given by their rows.
 struct Judgement {
   Index winner;
   Index loser;

@@ -14,8 +14,8 @@ struct SavedModel {
   Classes classes;
   std::optional<Bounds> bounds;
   std::optional<Numbers> numbers;  ///< It is set if labels are numbers.
-  Identity options;  ///< These named the pool's columns, and are the defaults for other tables.
-  /// This share of the pool's rows have the features of some other row that was fitted.
+  Identity options;  ///< The options that named the pool's columns; other tables default to them.
+  /// The share of the pool's rows that have the features of some other row that was fitted.
   double repeats = 0;
   FittedModel fitted;
 

@@ -11,14 +11,14 @@ namespace prospect {
 
 DateFormat DateFormat::built_in(Index id) {
   const auto within = [id](Index first, Index last) { return id >= first && id <= last; };
-  // Those from 27 to 36 and from 50 to 58 are East Asian.
+  // The formats from 27 to 36 and from 50 to 58 are East Asian.
   return {.date = within(14, 17) || id == 22 || within(27, 31) || within(34, 36) || within(50, 58),
           .time = within(18, 22) || within(32, 33) || id == 45 || id == 47};
 }
 
 DateFormat DateFormat::parse(std::string_view code) {
   const std::string lower = lowercase(code);
-  std::string letters;  // Those outside literal text, colours and conditions.
+  std::string letters;  // The code without its literal text, colours and conditions.
   for (std::size_t i = 0; i < lower.size(); ++i) {
     const char c = lower[i];
     if (c == '"' || c == '[') {

@@ -1,3 +1,4 @@
+// A user's table as features, labels and ids, and the functions that read and write one.
 #pragma once
 
 #include <optional>
@@ -34,14 +35,15 @@ struct Column {
   std::string name;
   Kind kind = Kind::kNumber;
   Index width = 1;  ///< How many features it gives.
-  /// The keys of its categories, sorted. The last `width` each have a feature that is 1 or 0.
+  /// The keys of its categories, sorted. The last `width` each have a feature that is 1 or 0, so a
+  /// column of no and yes has a single feature.
   std::vector<std::string> levels{};
   double fill = 0;        ///< The pool's mean, which replaces a missing number.
   bool has_gaps = false;  ///< Some of the pool's numbers were missing.
 
   bool match_case = false;  ///< Categories that differ only in case are kept apart.
   std::string unit{};       ///< The "%" or the currency of a column of amounts.
-  char decimal_mark = 0;    ///< It decides amounts such as "1.200 €"; it is 0 if it is unknown.
+  char decimal_mark = 0;    ///< The mark that decides amounts such as "1.200 €"; 0 if unknown.
   DateOrder date_order = DateOrder::kUnknown;
 };
 
@@ -53,7 +55,7 @@ struct Table {
   std::vector<std::string> labels;  ///< Each row's label, which may be empty.
   std::vector<std::string> ids;     ///< Each row's id, if the table has ids.
   Rows lines;                       ///< Each row's first line, if the file has lines.
-  Index first_row = 0;              ///< If this is a piece of a file, so many rows came before it.
+  Index first_row = 0;              ///< The number of rows before this piece of a file.
 
   std::vector<std::string> kept_names;  ///< The columns whose text was asked for.
   Cells kept;                           ///< Their cells, row by row.
@@ -74,7 +76,7 @@ struct Table {
   /// Returns the number of features that its columns give.
   [[nodiscard]] Index width() const;
 
-  /// Returns all that read_table_like() needs of a pool.
+  /// Returns a copy with no rows. It holds all that read_table_like() needs of a pool.
   [[nodiscard]] Table without_rows() const;
 
   /// Returns a name for each feature: "dose", "colour=red", "bits[7]".
@@ -108,21 +110,22 @@ struct TableOptions {
   std::vector<std::string> categorical{};  ///< These columns always hold categories.
   std::vector<std::string> use{};          ///< These columns are never taken for identifiers.
   bool no_header = false;
-  bool impute = true;  ///< If it is false, a missing feature is refused.
-  bool features_optional = false;
+  bool impute = true;              ///< If it is false, a missing feature is refused.
+  bool features_optional = false;  ///< A table with no feature column is accepted.
   Reading reading{};
   /// Labels that mean "no label yet", as -1 does in scikit-learn.
   std::vector<std::string> unlabelled{};
   bool match_case = false;  ///< Categories and labels that differ only in case are kept apart.
   bool keep_others = true;  ///< Fill Table::others, which only files of rows need.
-  std::optional<std::string> weight_column{};  ///< It is kept, and gives no feature.
+  std::optional<std::string> weight_column{};  ///< This column is kept, and gives no feature.
 
   /// Returns whether a label is one of `unlabelled`.
   [[nodiscard]] bool marks_unlabelled(std::string_view label) const;
 };
 
-/// Every column that the options do not name gives features, unless it looks like an identifier.
-/// Whatever is left out, encoded or imputed draws a note. Throws InputError.
+/// Reads a pool from text, a workbook or an array. Every column that the options do not name gives
+/// features, unless it looks like an identifier. Whatever is left out, encoded or imputed draws a
+/// note. Throws InputError.
 Table read_table(const std::string& path, const TableOptions& options, const Notes& notes);
 
 /// Does the same from a reader that is before its first row.
@@ -134,7 +137,7 @@ Table read_table_like(const std::string& path, const Table& pool, const TableOpt
                       const Notes& notes);
 
 /// Does the same a piece at a time, so that the table may have any length. A piece may lack its
-/// labels. Workbooks, ARFF, LIBSVM and UTF-16 come as one piece.
+/// labels. Workbooks, ARFF, LIBSVM and UTF-16 come as one piece. `path` must not name a held array.
 void read_pieces_like(const std::string& path, const Table& pool, const TableOptions& options,
                       const Notes& notes, const std::function<void(Table&)>& take);
 

@@ -14,7 +14,8 @@
 namespace prospect {
 namespace {
 
-/// Unpacks twice, so that the size is known before the memory is taken.
+/// Returns the unpacked bytes. A first pass only counts them, so that their size is checked before
+/// the memory is taken.
 std::string gunzip(const std::string& name, std::string_view packed) {
   std::size_t size = 0;
   const auto inflate_all = [&](Inflater::Sink sink) {
@@ -56,7 +57,8 @@ bool is_utf8(std::string_view text) {
   return true;
 }
 
-/// Empty for UTF-8. Without a mark, UTF-16 shows in the zero halves of its first two letters.
+/// Guesses the encoding, and returns an empty name for UTF-8. Without a byte-order mark, UTF-16 is
+/// recognised by the zero bytes in its first two characters.
 std::string encoding_of(std::string_view bytes) {
   const auto zeros_at = [&](std::size_t i) {
     return bytes.size() >= 4 && bytes[i] == 0 && bytes[i + 2] == 0 && bytes[1 - i] != 0;

@@ -6,7 +6,8 @@
 
 namespace prospect {
 
-/// The pieces are unpacked from gzip, and not yet decoded. Its members throw InputError.
+/// Reads a file in pieces, which are unpacked from gzip but not yet decoded. Its members throw
+/// InputError.
 class TextPieces {
  public:
   explicit TextPieces(const std::string& path);
@@ -14,14 +15,15 @@ class TextPieces {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] bool done() const { return ended_ && held_.empty(); }
 
-  /// Returns about 2 MB. Bytes with a NUL, such as a workbook or UTF-16, are not cut at all.
+  /// Returns the next piece, of about 2 MB. A file with a NUL, such as a workbook or UTF-16, is
+  /// returned whole.
   std::string next();
 
   /// Returns all that is left.
   std::string rest();
 
  private:
-  /// Reads on until so many bytes are held, or the file ends.
+  /// Reads on until `size` bytes are held, or the file ends.
   void hold(std::size_t size);
 
   std::string name_;

@@ -31,12 +31,13 @@ bool is_child_of(Ancestors ancestors, std::string_view parent) {
   return !ancestors.empty() && ancestors.back().name == parent;
 }
 
-/// Whether the element is a piece of a string, and not of the phonetic guide to one.
+/// Returns whether the element is a piece of a string, and not of the phonetic guide to one.
 bool is_string_piece(const XmlElement& element, Ancestors ancestors) {
   return element.name == "t" && !is_child_of(ancestors, "rPh");
 }
 
-/// A workbook's text as a quoted CSV cell. The workbook writes a control character as _xHHHH_.
+/// Returns a workbook's text as a quoted CSV cell. A workbook writes a control character as
+/// _xHHHH_.
 std::string quoted_cell(std::string_view text) {
   if (text.empty()) return {};
   std::string cell = "\"";
@@ -53,13 +54,14 @@ std::string quoted_cell(std::string_view text) {
   return cell + '"';
 }
 
+/// A relationship from one part of the package to another.
 struct PartLink {
   std::string id;
   std::string kind;  ///< The last word of its type, such as "worksheet".
   std::string part;
 };
 
-/// The parts that `part` refers to; for an empty name, those that the package itself does.
+/// Returns the relationships of `part`, or those of the package itself if the name is empty.
 std::vector<PartLink> links_of(const OfficePackage& package, const std::filesystem::path& part) {
   const std::filesystem::path folder = part.parent_path();
   std::vector<PartLink> links;
@@ -75,7 +77,8 @@ std::vector<PartLink> links_of(const OfficePackage& package, const std::filesyst
 /// The cells of a sheet that are not empty, in the order of its rows and columns.
 class SparseSheet {
  public:
-  /// Both are counted from 1. Returns false if the place is out of order or outside a sheet.
+  /// Appends a cell, whose row and column are counted from 1. Returns false if that place is out of
+  /// order or outside a sheet.
   bool add(Index row, Index column, std::string_view cell) {
     if (row < 1 || row > 1'048'576 || column > 16'384 ||
         (!cells_.empty() &&
@@ -85,7 +88,8 @@ class SparseSheet {
     return true;
   }
 
-  /// Every row that has cells spans the columns that are in use. The others are blank lines.
+  /// Returns the sheet as CSV. Every row that has cells spans the columns that are in use, and the
+  /// others are blank lines.
   [[nodiscard]] std::string csv(const std::string& name) const {
     if (cells_.empty()) return {};
     const auto [left, right] = std::ranges::minmax(cells_, {}, &Cell::column);
@@ -170,7 +174,7 @@ class WorkbookReader {
     });
   }
 
-  /// A row or a cell that does not give its place follows the one before it.
+  /// Reads a worksheet. A row or a cell that does not give its place follows the one before it.
   [[nodiscard]] SparseSheet read_cells(const std::string& part) const {
     SparseSheet sheet;
     Index last_row = 0;
@@ -203,7 +207,7 @@ class WorkbookReader {
     return sheet;
   }
 
-  /// For example, "AB7" is in column 28.
+  /// Returns the column of a cell's reference, counted from 1: "AB7" is in column 28.
   static std::optional<Index> column_of(std::string_view reference) {
     Index column = 0;
     for (const char c : reference.substr(0, 4)) {
@@ -233,7 +237,7 @@ class WorkbookReader {
   std::string name_;
   OfficePackage package_;
   std::vector<std::string> strings_;  ///< The shared strings, as CSV cells.
-  std::vector<DateFormat> formats_;   ///< One for each cell style.
+  std::vector<DateFormat> formats_;   ///< The number format of each cell style.
   bool from_1904_ = false;
 };
 
