@@ -3,6 +3,7 @@
 #include "fuzz/parsers.hpp"
 #include "store/files.hpp"
 #include "support/files.hpp"
+#include "table/office_package.hpp"
 
 namespace prospect::test {
 namespace {
@@ -14,7 +15,9 @@ TEST(Corpus, SeedsAreReadAndFindsDoNoHarm) {
        std::filesystem::recursive_directory_iterator(source("tests/fuzz/corpus"))) {
     if (file.is_directory()) continue;
     SCOPED_TRACE(file.path());
-    const bool taken = try_parser(file.path().parent_path().filename(), read_file(file.path()));
+    const std::string parser = file.path().parent_path().filename();
+    if ((parser == "xlsx" || parser == "sheet") && !OfficePackage::is_supported()) continue;
+    const bool taken = try_parser(parser, read_file(file.path()));
     if (!file.path().filename().string().starts_with("seed-")) continue;
     EXPECT_TRUE(taken);
     ++seeds;
