@@ -7,7 +7,7 @@ namespace prospect {
 /// A BoxExperiment is a run whose queries are any points within the inputs' bounds.
 class BoxExperiment : public LearnerExperiment {
  public:
-  /// It takes the features from the inputs. Throws InputError.
+  /// Moves the features out of the inputs. Throws InputError.
   BoxExperiment(Inputs& inputs, const AnswerOptions& options, const Runtime& runtime)
       : LearnerExperiment(inputs, inputs.take_learner(runtime), options, runtime.notes) {}
 

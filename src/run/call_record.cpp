@@ -18,7 +18,7 @@ constexpr std::string_view kSucceeded = "exit code 0";
 constexpr std::string_view kAnswerMark = "answer:";
 constexpr std::string_view kDiskFullMark = "disk full";
 
-/// The last line that is not empty.
+/// Returns the last line that is not blank, or "" if there is none.
 std::string last_line(std::string output) {
   std::ranges::replace(output, '\r', '\n');
   const std::vector<std::string> lines = split(trim(output), '\n');

@@ -18,6 +18,7 @@
 
 namespace prospect {
 
+/// A CallRecorder writes one call's output and status. It lives in the call's supervisor process.
 class CallRecorder {
  public:
   /// An `isolated` command may write an output.txt of its own. Its output is then kept as
@@ -51,11 +52,11 @@ class CallRecorder {
 
   std::string folder_;
   std::string copy_path_;
-  std::ofstream copy_;
-  int copy_error_ = 0;  ///< This is the errno of the first failed write to the copy.
+  std::ofstream copy_;  ///< The file that keeps the command's output.
+  int copy_error_ = 0;  ///< The errno of the first failed write to `copy_`.
   Replacement status_;
   std::array<int, 2> pipe_{-1, -1};
-  std::string tail_;  ///< This is the end of the output so far.
+  std::string tail_;  ///< The end of the output so far, which holds the answer.
 };
 
 /// Returns the outcome that a status gives, with the error output from the folder. A call with no

@@ -8,10 +8,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cmath>
 #include <csignal>
 #include <filesystem>
-#include <map>
 #include <thread>
 
 #include "base/stop.hpp"
@@ -19,6 +19,7 @@
 #include "parallel/meter.hpp"
 #include "run/call_record.hpp"
 #include "run/process.hpp"
+#include "run/process_tree.hpp"
 #include "run/signals.hpp"
 #include "store/files.hpp"
 
@@ -31,33 +32,6 @@ int open_or_throw(const std::string& path, int flags) {
   return descriptor;
 }
 
-enum class Relation { kParent = 2, kSession = 4 };  // Their places in /proc/N/stat, after the name.
-
-/// All processes, by their parent or their session.
-std::multimap<pid_t, pid_t> processes_by(Relation relation) {
-  std::multimap<pid_t, pid_t> all;
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
-    const auto process = parse_number(entry.path().filename().string());
-    const std::string status = process ? peek_file(entry.path() / "stat", 512) : "";
-    const auto fields = split(std::string_view(status).substr(status.rfind(')') + 1), ' ');
-    if (fields.size() > 4)
-      all.emplace(std::stoi(fields[static_cast<int>(relation)]), static_cast<pid_t>(*process));
-  }
-  return all;
-}
-
-/// Every process below this one.
-std::vector<pid_t> descendants() {
-  const auto children = processes_by(Relation::kParent);
-  std::vector<pid_t> found = {getpid()};
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    for (auto [child, end] = children.equal_range(found[i]); child != end; ++child)
-      found.push_back(child->second);
-  }
-  return {found.begin() + 1, found.end()};
-}
-
 /// Returns whether the rank has closed its end of the pipe, or a signal has asked the supervisor to
 /// stop.
 bool is_dismissed() {
@@ -65,8 +39,9 @@ bool is_dismissed() {
   return stop_requested() == Stop::kNow || poll(&input, 1, 0) > 0;
 }
 
-/// Sends TERM first, so that a launcher can end its own ranks or cancel its job. KILL follows after
-/// 3 s, or after 1 s if the run is stopping, because a stop must take under two seconds.
+/// Ends and reaps all of the call's processes. TERM comes first, so that a launcher can end its own
+/// ranks or cancel its job. KILL follows after 3 s, or after 1 s if the run is stopping, because a
+/// stop must take under two seconds.
 void end_descendants() {
   const auto any_left = [] {
     pid_t reaped = 0;
@@ -85,6 +60,7 @@ void end_descendants() {
 /// Records the command's output until it ends, and then its outcome. Returns the status, which is
 /// empty if the supervisor was dismissed first.
 std::string watch(pid_t command, double timeout, CallRecorder& recorder) {
+  // CHLD is blocked except within ppoll(), so the command's exit always cuts that wait short.
   struct sigaction wake {};
   wake.sa_handler = [](int) {};
   sigaction(SIGCHLD, &wake, nullptr);
@@ -107,8 +83,8 @@ std::string watch(pid_t command, double timeout, CallRecorder& recorder) {
       return recorder.timed_out(timeout, wall_seconds() - began);
     recorder.read_output();
     std::array<pollfd, 2> events{{{STDIN_FILENO, POLLIN, 0}, {recorder.read_end(), POLLIN, 0}}};
-    const timespec nap{0, 100'000'000};
-    ppoll(events.data(), events.size(), &nap, &usual);
+    const timespec longest_wait{0, 100'000'000};
+    ppoll(events.data(), events.size(), &longest_wait, &usual);
   }
 }
 
@@ -119,7 +95,7 @@ CallSupervisor::CallSupervisor(const Call& call) : folder_(call.folder) {
   write_file(call.folder + "/input.csv", {call.input});
   const int errors = open_or_throw(call.folder + "/errors.txt", O_WRONLY | O_CREAT | O_APPEND);
   std::array<int, 2> ends{-1, -1};
-  const auto close_theirs = [&] {
+  const auto close_child_ends = [&] {
     close(errors);
     close(ends[0]);
   };
@@ -132,12 +108,12 @@ CallSupervisor::CallSupervisor(const Call& call) : folder_(call.folder) {
          fmt::format("{}", call.timeout), call.command, call.isolated ? "isolated" : "shared"},
         call.variables, {ends[0], status_, errors}, Detachment::kSession);
   } catch (...) {
-    close_theirs();
+    close_child_ends();
     close(ends[1]);
     close(status_);
     throw;
   }
-  close_theirs();
+  close_child_ends();
   dismissal_pipe_ = ends[1];
 }
 
@@ -155,10 +131,8 @@ bool CallSupervisor::has_ended() {
   int status = 0;
   if (process_ == 0) return true;
   if (waitpid(process_, &status, WNOHANG) == 0) return false;
-  if (status != 0) {  // It was killed itself, and may have left the command behind.
-    const auto all = processes_by(Relation::kSession);
-    for (auto [member, end] = all.equal_range(process_); member != end; ++member)
-      kill(member->second, SIGKILL);
+  if (status != 0) {  // The supervisor failed or was killed, and may have left the command behind.
+    for (const pid_t member : session_members(process_)) kill(member, SIGKILL);
   }
   process_ = 0;
   return true;

@@ -10,10 +10,11 @@
 
 namespace prospect {
 
+/// A Call is all that a rank needs in order to run an oracle command once.
 struct Call {
   std::string folder;
   std::string command;
-  double timeout;  ///< It is in seconds.
+  double timeout;  ///< The seconds that the command may take.
   std::string input;
   std::vector<std::string> variables;
   bool isolated = false;  ///< If set, the folder is the command's working directory.

@@ -36,13 +36,15 @@ bool is_relative_file(const std::string& word) {
   return !word.starts_with('/') && std::filesystem::is_regular_file(word, ignored);
 }
 
-}  // namespace
-
+/// Returns the command as an isolated call runs it. If its first word is a relative path to a file,
+/// such as ./solve.sh, that path is made to start from PROSPECT_START_DIR.
 std::string anchor_command(const std::string& command) {
   const std::string program = shell_words(command)[0];
   if (program.find('/') == std::string::npos || !is_relative_file(program)) return command;
   return fmt::format(R"("$PROSPECT_START_DIR"/{})", trim(command));
 }
+
+}  // namespace
 
 std::vector<std::string> relative_files(const std::string& command) {
   std::vector<std::string> words = shell_words(anchor_command(command));
@@ -50,19 +52,20 @@ std::vector<std::string> relative_files(const std::string& command) {
   return words;
 }
 
-/// The master's round of the ranks: one may start a call, and each says which of its calls have
-/// ended.
+/// A Visit is the job by which the master polls the ranks. One of them may start a call, and each
+/// returns the replies of its calls that have ended.
 struct CommandOracle::Visit {
   static constexpr std::string_view kName = "tending oracle calls";
 
-  Index starter = -1;
+  Index starter = -1;  ///< The rank that is to start `call`, or -1 for none.
   Call call{};
-  bool dismiss = false;
+  bool dismiss = false;  ///< If set, every rank ends all of its calls.
 
   void fields(auto& archive) { archive(starter, call, dismiss); }
 
   [[nodiscard]] std::vector<Reply> run(Index rank) const {
-    static std::map<std::string, CallSupervisor> supervisors;  // This rank's, by folder.
+    // This rank's running calls are kept from one visit to the next, by their folders.
+    static std::map<std::string, CallSupervisor> supervisors;
     if (rank == starter) supervisors.try_emplace(call.folder, call);
     std::vector<Reply> ended;
     for (auto entry = supervisors.begin(); entry != supervisors.end();) {
@@ -114,7 +117,8 @@ void CommandOracle::ask(const std::string& call, const Question& question) {
   variables.push_back("PROSPECT_DIR=" + folder_of(call));
   variables.push_back("PROSPECT_START_DIR=" + std::filesystem::current_path().string());
   variables.push_back(fmt::format("PROSPECT_STEP={}", question.step));
-  variables.emplace_back("SLURM_OVERLAP=1");  // Or an srun step would wait for the ranks' own CPUs.
+  // Without this, an srun in the command would wait for the CPUs that our own ranks hold.
+  variables.emplace_back("SLURM_OVERLAP=1");
   const std::string command =
       options_.isolated ? anchor_command(options_.command) : options_.command;
   visit_ranks(

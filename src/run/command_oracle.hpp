@@ -16,12 +16,9 @@ struct CommandOptions {
   bool isolated = false;      ///< If set, each call's folder is its working directory.
 };
 
-/// Returns the command as an isolated call runs it. If its first word is a relative path to a file,
-/// such as ./solve.sh, that path is made to start from PROSPECT_START_DIR.
-std::string anchor_command(const std::string& command);
-
-/// Returns the other words of the command that name a file by a relative path. They are left as
-/// they are, because such a name may just as well be that of a file which each call writes.
+/// Returns the words of a command that name an existing file by a relative path, which an isolated
+/// call would not find. A program such as ./solve.sh is not listed, because the oracle makes its
+/// path absolute. It leaves the others alone, as each may also name a file that the call writes.
 std::vector<std::string> relative_files(const std::string& command);
 
 /// A CommandOracle runs a shell command for each question, on the rank that has the fewest running.
@@ -45,12 +42,14 @@ class CommandOracle : public Oracle {
   struct Visit;
 
   [[nodiscard]] std::string folder_of(const std::string& call) const;
+
+  /// Runs the visit on every rank, and collects the replies of the calls that have ended.
   void visit_ranks(const Visit& visit);
 
   CommandOptions options_;
   Dispatcher& dispatcher_;
-  std::map<std::string, Index> ranks_;  ///< This gives the rank of each running call.
-  std::vector<Reply> ended_;
+  std::map<std::string, Index> ranks_;  ///< The rank of each running call, by its name.
+  std::vector<Reply> ended_;            ///< The replies that answers() has yet to return.
 };
 
 }  // namespace prospect

@@ -1,4 +1,5 @@
-// A user's own strategy, in any language. docs/studies.md gives the exchange.
+// The strategy "command" gets its scores from a user's program, which may be in any language.
+// docs/studies.md gives the exchange.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -14,16 +15,11 @@
 namespace prospect {
 namespace {
 
-/// A line for each row of the pool, and another for each further label of a row.
-std::string describe(const Situation& situation) {
+/// Returns the CSV that the program reads. It has a line for each row of the pool, and another for
+/// each further label of a row.
+std::string situation_as_csv(const Situation& situation) {
   CsvWriter csv;
-  csv << "row"
-      << "candidate"
-      << "waiting"
-      << "label"
-      << "p"
-      << "latent_mean"
-      << "latent_variance";
+  csv.headings({"row", "candidate", "waiting", "label", "p", "latent_mean", "latent_variance"});
   for (Index i = 1; i <= situation.feature_count; ++i) csv << fmt::format("x{}", i);
   csv.end_row();
   std::multimap<Index, Index> labels;
@@ -48,6 +44,8 @@ std::string describe(const Situation& situation) {
   return csv.take();
 }
 
+/// Returns each candidate's score from the program's output, or -infinity if it printed none. Other
+/// rows are ignored. `candidates` must ascend.
 std::vector<double> read_scores(std::string answer, std::span<const Index> candidates) {
   CsvReader csv("the output of --command", std::move(answer));
   const auto row_column = csv.find("row");
@@ -90,7 +88,7 @@ class UserCommand : public Strategy {
 
   [[nodiscard]] std::vector<double> score(const Situation& situation) const override {
     ChildResult child =
-        run_child(command_, describe(situation),
+        run_child(command_, situation_as_csv(situation),
                   {fmt::format("PROSPECT_SEED={}", situation.seed >> 32U),
                    fmt::format("PROSPECT_THRESHOLD={}", situation.costs.threshold())});
     if (child.status != 0) {

@@ -3,22 +3,15 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/fingerprint.hpp"
 #include "run/density_picture.hpp"
 #include "table/density_files.hpp"
-#include "table/table.hpp"
 
 namespace prospect::density {
 namespace {
 
-/// Two answers that come together may each be possible, and yet not both.
+/// The detail of an entry whose answer the posterior could not take in. Two answers that come
+/// together may each be possible, and yet not both.
 constexpr std::string_view kConflict = "left out: impossible given the answers that came with it";
-
-std::string fingerprint_of(const std::vector<double>& values) {
-  return values.empty()
-             ? ""
-             : fingerprint(Eigen::Map<const Matrix>(values.data(), std::ssize(values), 1));
-}
 
 }  // namespace
 
@@ -74,7 +67,8 @@ void DensityExperiment::store(Document& document, bool last) {
 
 const Step& DensityExperiment::step() { return step_ ? *step_ : step_.emplace(posterior_); }
 
-// A density may well be asked again while its first answer is awaited, so those are not imagined.
+// The same density may well be worth asking again while its first answer is awaited, so waiting
+// queries are ignored. One that was set aside is chosen again only if no other is left.
 std::vector<Entry> DensityExperiment::choose(const History& history) {
   const auto ranked =
       step().best(candidates_, count(history, Entry::State::kFailed) + 1, dispatcher_);

@@ -32,6 +32,7 @@ class DensityExperiment : public Experiment {
   [[nodiscard]] const Posterior& posterior() const { return posterior_; }
 
  private:
+  /// Returns the search at the present posterior, which is kept until the next answer is learned.
   const Step& step();
 
   Posterior posterior_;

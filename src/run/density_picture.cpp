@@ -9,8 +9,9 @@
 namespace prospect::density {
 namespace {
 
-/// For each of the first parameters a line of values, then a line of densities. A narrow kernel
-/// smooths the cells or particles.
+/// Returns two rows for each of the first parameters: a grid of its values, then its marginal
+/// density there. A normal kernel, an eighth as wide as its standard deviation, smooths the cells
+/// or particles.
 Matrix marginal_curves(const Cloud& cloud, const Vector& spreads) {
   constexpr Index kMostShown = 6;
   constexpr Index kPoints = 80;
@@ -31,7 +32,8 @@ Matrix marginal_curves(const Cloud& cloud, const Vector& spreads) {
   return curves;
 }
 
-/// Every valid pair of some 21 of the values that the candidates' two parameters take.
+/// Returns the valid queries on a grid of at most 21 x 21 of the finite values that the candidates
+/// take. There are none unless a query has two parameters.
 std::vector<Query> surface_queries(const Setup& setup, const std::vector<Query>& candidates) {
   std::set<double> taken;
   for (const Query& query : candidates) taken.insert(query.begin(), query.end());
@@ -48,7 +50,7 @@ std::vector<Query> surface_queries(const Setup& setup, const std::vector<Query>&
   return all;
 }
 
-/// A line for each: the query, then its risk.
+/// Returns a row for each query: its `width` parameters, then the risk expected after its answer.
 Array<double> risks(const Step& step, const std::vector<Query>& queries, Index width,
                     Dispatcher& dispatcher) {
   Array<double> lines{{}, std::ssize(queries), width + 1};

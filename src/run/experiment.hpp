@@ -1,9 +1,17 @@
 #pragma once
 
+#include "base/fingerprint.hpp"
 #include "run/oracle.hpp"
 #include "store/checkpoint.hpp"
 
 namespace prospect {
+
+/// Returns the fingerprint of a list of numbers, for an Identity. It is "" if there are none.
+inline std::string fingerprint_of(const std::vector<double>& values) {
+  return values.empty()
+             ? ""
+             : fingerprint(Eigen::Map<const Matrix>(values.data(), std::ssize(values), 1));
+}
 
 /// An Experiment is all of a run that the label loop does not know: what it learns about, and what
 /// kind of query it asks.
@@ -22,8 +30,8 @@ class Experiment {
   virtual void start() = 0;
   virtual void restore(const Document& stored, const History& history, Index learned) = 0;
 
-  /// The loop calls this after restore(), for entries that mean something else under the present
-  /// options.
+  /// The loop calls this after restore(). It rewrites any entries that mean something else under
+  /// the present options, such as numbers under another threshold.
   virtual void revise(const Document& /*stored*/, History& /*history*/) {}
 
   /// Adds the experiment's state to a checkpoint. With `last`, this start of the run is ending, and
@@ -50,7 +58,8 @@ class Experiment {
   [[nodiscard]] virtual std::optional<std::string> understand(const Entry& entry,
                                                               const std::string& answer) const = 0;
 
-  /// Returns the number that the model is to learn from an answer that it has understood, or NaN.
+  /// Returns the number that the model is to learn from an answer, or NaN if there is none. The
+  /// answer has passed understand().
   [[nodiscard]] virtual double value_of(const std::string& /*answer*/) const {
     return Entry::kUnknown;
   }
@@ -58,8 +67,9 @@ class Experiment {
   /// Takes the entry's label in, and sets its figures.
   virtual void learn(Entry& entry) = 0;
 
-  /// The loop calls this when the history has lost entries or their answers. If `label` is true,
-  /// the last label that was learned is among them, and must be forgotten.
+  /// The loop calls this when the history has lost entries or their answers: once for each lost
+  /// label with `label` set, or else once without it. With `label`, the last label learned must be
+  /// forgotten.
   virtual void rewind(const History& /*history*/, bool /*label*/) {}
 
   /// The loop calls this when no more will be asked in this start of the run, before its last save.

@@ -10,7 +10,7 @@
 namespace prospect {
 namespace {
 
-/// In the order of Entry::State.
+/// The names that files give the states, in the order of Entry::State.
 constexpr std::array<std::string_view, 3> kStates = {"waiting", "labelled", "failed"};
 
 /// Calls visit(field, member, required) for each list that holds one plain member of the entries.
@@ -28,26 +28,27 @@ void each_list(auto visit) {
   visit(layout::history::kRevivals, &Entry::revivals, false);
 }
 
-/// Does the same for the lists that a file has only if some entry has such a figure.
-void each_rare_list(auto visit) {
-  visit(layout::history::kCrashed, &Entry::crashed, false);
-  visit(layout::history::kValue, &Entry::value, false);
-  visit(layout::history::kShare, &Entry::share, false);
-  visit(layout::history::kShareLow, &Entry::share_low, false);
-  visit(layout::history::kShareHigh, &Entry::share_high, false);
-  visit(layout::history::kSampleError, &Entry::sample_error, false);
-  visit(layout::history::kFound, &Entry::found, false);
-  visit(layout::history::kRecall, &Entry::recall, false);
-  visit(layout::history::kAudit, &Entry::audit, false);
-  visit(layout::history::kAudited, &Entry::audited, false);
-  visit(layout::history::kCost, &Entry::cost, false);
-  visit(layout::history::kCostLow, &Entry::cost_low, false);
-  visit(layout::history::kCostHigh, &Entry::cost_high, false);
+/// Calls visit(field, member) for each list that is written only if some entry has such a figure.
+void each_optional_list(auto visit) {
+  visit(layout::history::kCrashed, &Entry::crashed);
+  visit(layout::history::kValue, &Entry::value);
+  visit(layout::history::kShare, &Entry::share);
+  visit(layout::history::kShareLow, &Entry::share_low);
+  visit(layout::history::kShareHigh, &Entry::share_high);
+  visit(layout::history::kSampleError, &Entry::sample_error);
+  visit(layout::history::kFound, &Entry::found);
+  visit(layout::history::kRecall, &Entry::recall);
+  visit(layout::history::kAudit, &Entry::audit);
+  visit(layout::history::kAudited, &Entry::audited);
+  visit(layout::history::kCost, &Entry::cost);
+  visit(layout::history::kCostLow, &Entry::cost_low);
+  visit(layout::history::kCostHigh, &Entry::cost_high);
 }
 
 bool is_set(double figure) { return !std::isnan(figure); }
 bool is_set(Index flag) { return flag != 0; }
 
+/// Returns a matrix with that part of each entry's query as a row.
 template <class T>
 Array<T> stack(const History& history, std::vector<T> Query::*part) {
   Array<T> array{{}, std::ssize(history), history.empty() ? 0 : std::ssize(history[0].query.*part)};
@@ -58,6 +59,7 @@ Array<T> stack(const History& history, std::vector<T> Query::*part) {
   return array;
 }
 
+/// Reads a matrix that stack() made back into the entries' queries.
 template <class T>
 void unstack(const Document& document, const Field<Array<T>>& field, History& history,
              std::vector<T> Query::*part) {
@@ -103,9 +105,9 @@ void store_history(const History& history, Document& document) {
     document.set(field, {values});
   };
   each_list(store);
-  each_rare_list([&](const auto& field, auto member, bool required) {
+  each_optional_list([&](const auto& field, auto member) {
     if (std::ranges::any_of(history, [&](const Entry& entry) { return is_set(entry.*member); }))
-      store(field, member, required);
+      store(field, member, false);
   });
 }
 
@@ -128,7 +130,7 @@ History load_history(const Document& document) {
     for (std::size_t i = 0; i < history.size(); ++i) history[i].*member = values[i];
   };
   each_list(load);
-  each_rare_list(load);
+  each_optional_list([&](const auto& field, auto member) { load(field, member, false); });
   unstack(document, layout::history::kRows, history, &Query::rows);
   unstack(document, layout::history::kParameters, history, &Query::point);
   return history;

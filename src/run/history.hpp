@@ -20,31 +20,32 @@ struct Entry {
   Query query;              ///< A query density's parameters are held as a point.
   double score = kUnknown;  ///< The strategy gave the query this score when it chose it.
   State state = State::kWaiting;
-  std::string label{};  ///< This is the text that Experiment::understand() returned.
-  /// This is the mean expected cost over the targets, after this label.
+  std::string label{};  ///< The text that Experiment::understand() returned.
+  /// The mean expected cost over the targets, after this label.
   double risk = kUnknown;
-  /// In a replay, this is the accuracy on the labels that are still hidden, after this label.
+  /// In a replay, the accuracy after this label on the labels that are still hidden. In a run on
+  /// pairs it is the rank correlation with the true utilities.
   double accuracy = kUnknown;
-  /// This is the fall in risk that was expected of the label when it was asked for.
+  /// The fall in risk that was expected of the label when it was asked for.
   double saving = kUnknown;
-  double seconds = kUnknown;  ///< The oracle's command took this long.
-  std::string call{};         ///< This names its last call, and that call's folder.
-  std::string detail{};       ///< This is that call's answer as printed, or why it failed.
-  Index failed_calls = 0;
-  Index revivals = 0;       ///< It was asked again this often after being set aside.
-  Index crashed = 0;        ///< It is 1 if the label stands for a crash, and no call gave it.
-  double value = kUnknown;  ///< This is the answer, if the model learns from its number.
-  /// These are the members of the model's Share, after this label.
+  double seconds = kUnknown;  ///< The time that the oracle's command took.
+  std::string call{};         ///< The name of its last call, and of that call's folder.
+  std::string detail{};       ///< That call's answer as printed, or why it failed.
+  Index failed_calls = 0;     ///< It is 0 for a skipped query, though its state is kFailed too.
+  Index revivals = 0;         ///< How often it was asked again after being set aside.
+  Index crashed = 0;          ///< It is 1 if the label stands for a crash, and no call gave it.
+  double value = kUnknown;    ///< The numeric answer, if the model learns from numbers.
+  /// The members of the model's Share, after this label.
   double share = kUnknown;
   double share_low = kUnknown;
   double share_high = kUnknown;
   double sample_error = kUnknown;
-  /// In a search, these are the positives bought so far, and the recall that is established.
+  /// In a search, the number of positives bought so far, and the recall that is established.
   double found = kUnknown;
   double recall = kUnknown;
   Index audit = 0;            ///< It is 1 if the row was drawn for the audit, and is never fitted.
-  double audited = kUnknown;  ///< Such an entry has the size of the audit with it.
-  /// If the audit was looked at then, these are the model's measured cost and its interval.
+  double audited = kUnknown;  ///< For an audit's row, the audit's size with that row.
+  /// The model's measured cost and its interval, if the audit was evaluated after this label.
   double cost = kUnknown;
   double cost_low = kUnknown;
   double cost_high = kUnknown;
@@ -74,8 +75,8 @@ Index settled(const History& history);
 void store_history(const History& history, Document& document);
 History load_history(const Document& document);
 
-/// Returns how many of the entries the stored model has taken in. A label is saved before that is
-/// done.
+/// Returns how many of the entries the stored model has taken in. That may be fewer than are
+/// settled, because a label is saved before it is learned.
 Index learned(const Document& document, const History& history);
 
 }  // namespace prospect

@@ -19,6 +19,7 @@ bool is_running(const Entry& entry) {
   return entry.state == State::kWaiting && !entry.call.empty();
 }
 
+/// Returns whether the query's calls failed, so that it was set aside or given the crash label.
 bool has_crashed(const Entry& entry) {
   return entry.crashed != 0 || (entry.state == State::kFailed && entry.failed_calls > 0);
 }
@@ -27,15 +28,17 @@ bool was_answered(const Entry& entry) {
   return entry.state == State::kLabelled && entry.crashed == 0;
 }
 
+/// Returns whether the oracle works, some query has failed, and no retry has ever brought an
+/// answer.
 bool retries_are_useless(const History& history) {
   const auto any = [&](auto test) { return std::ranges::any_of(history, test); };
-  constexpr Index kTrialEvery = 8;  // Now and then the repeats get another chance to help.
+  constexpr Index kTrialEvery = 8;  // Every eighth failing query is retried all the same.
   return any(was_answered) && std::ranges::count_if(history, has_crashed) % kTrialEvery != 0 &&
          !any([](const Entry& entry) { return was_answered(entry) && entry.failed_calls > 0; });
 }
 
-/// The upper quartile of the latest calls' times; 0 if there are none.
-double likely_seconds(const History& history) {
+/// Returns the upper quartile of the times of the latest 20 labels' calls, or 0 if there are none.
+double likely_call_seconds(const History& history) {
   std::vector<double> times;
   for (auto entry = history.rbegin(); entry != history.rend() && times.size() < 20; ++entry) {
     if (entry->state == State::kLabelled && !std::isnan(entry->seconds))
@@ -45,8 +48,8 @@ double likely_seconds(const History& history) {
   return times.empty() ? 0 : times[times.size() * 3 / 4];
 }
 
-/// How many queries in a row have ended in failed calls since the last answer. One that
-/// had failed before is no news about the oracle.
+/// Returns how many of the last settled queries, in a row, ended in failed calls. A revived query
+/// ends the count, because its failing again does not show that the oracle is broken.
 Index failures_in_a_row(const History& history) {
   Index first = settled(history);
   const auto counts = [](const Entry& entry) { return has_crashed(entry) && entry.revivals == 0; };
@@ -54,6 +57,7 @@ Index failures_in_a_row(const History& history) {
   return settled(history) - first;
 }
 
+/// A Loop is one start of a run, from loading the checkpoint to the last save.
 class Loop {
  public:
   Loop(Experiment& experiment, Oracle& oracle, const RunOptions& options, const Notes& notes,
@@ -68,16 +72,16 @@ class Loop {
                           options.ranks, options.calls);
   }
 
-  RunSummary go() {
+  RunSummary run() {
     std::optional<End> end;
     try {
       begin();
       const End reason = loop();
-      if (reason == End::kOracleBroken)
-        reopen(settled(history_) - failures_in_a_row(history_));  // The fault is not theirs.
+      // The queries on which a broken oracle failed are not to blame, so they wait again.
+      if (reason == End::kOracleBroken) reopen(settled(history_) - failures_in_a_row(history_));
       if (reason == End::kOutOfTime && seconds_left() > 0) {
         notes_(fmt::format("a call takes about {:.3g} s, and {:.3g} s of --time-limit are left",
-                           likely_seconds(history_), seconds_left()));
+                           likely_call_seconds(history_), seconds_left()));
       }
       save();
       end = reason;
@@ -98,6 +102,7 @@ class Loop {
   [[nodiscard]] Index bought() const { return count(history_, State::kLabelled); }
   [[nodiscard]] Index running() const { return std::ranges::count_if(history_, is_running); }
 
+  /// Starts a new run, or resumes the stored one with any answers that came after its last save.
   void begin() {
     experiment_.set_saver([this] { save(); });
     if (!checkpoint_ || !checkpoint_->stored()) {
@@ -116,9 +121,9 @@ class Loop {
 
     for (const Entry& entry : History(history_)) {
       const auto answer = is_running(entry) ? oracle_.recover(entry.call) : std::nullopt;
-      if (answer) take(*answer);
+      if (answer) record(*answer);
     }
-    disk_full_ = false;  // That was in an earlier start.
+    disk_full_ = false;  // A recovered call ran out of space in an earlier start, if at all.
     for (Entry& entry : history_) {
       if (entry.state == State::kWaiting) entry.call.clear();
     }
@@ -132,7 +137,7 @@ class Loop {
       notes_("--retry-failed asks for nothing until --budget is raised");
   }
 
-  /// One query that was set aside becomes the first to wait.
+  /// Makes the first query of `to_revive_` the first of the waiting entries.
   void revive() {
     const auto entry = std::ranges::find_if(history_, [&](const Entry& one) {
       return one.state == State::kFailed && one.call == to_revive_.front();
@@ -153,7 +158,7 @@ class Loop {
       if (!refusal) continue;
       if (running() == 0) return *refusal;
       if (unsaved_ && !may_put_off_saving()) save();
-      for (const Reply& answer : oracle_.answers()) take(answer);
+      for (const Reply& answer : oracle_.answers()) record(answer);
       if (!oracle_.free()) save();
     }
   }
@@ -165,14 +170,15 @@ class Loop {
     }
   }
 
-  [[nodiscard]] std::optional<End> held_back() const {
+  /// Returns any reason from outside the experiment not to start another call.
+  [[nodiscard]] std::optional<End> interruption() const {
     if (disk_full_) return End::kDiskFull;
-    if (seconds_left() <= likely_seconds(history_)) return End::kOutOfTime;
+    if (seconds_left() <= likely_call_seconds(history_)) return End::kOutOfTime;
     if (stop_requested() != Stop::kNone) return End::kSignalled;
     return quit_ ? std::optional(End::kQuit) : std::nullopt;
   }
 
-  /// Starts one more call, or says why not. With calls still open the reason may yet pass.
+  /// Starts one more call, or returns why not. The reason ends the run only once no call is open.
   std::optional<End> ask() {
     if (bought() + running() >= options_.budget || running() >= oracle_.capacity())
       return End::kBudgetSpent;
@@ -183,10 +189,10 @@ class Loop {
     if (options_.stopping.share_known(history_) && experiment_.may_stop()) return End::kShareKnown;
     if (options_.stopping.recall_reached(history_)) return End::kRecallReached;
     if (options_.stopping.cost_established(history_)) return End::kCostEstablished;
-    if (const auto end = held_back()) return end;
+    if (const auto end = interruption()) return end;
 
     if (!to_revive_.empty()) revive();
-    // Always a whole batch: the part beyond the budget waits, so a larger budget finds it there.
+    // A whole batch is always chosen. The part beyond the budget waits for a larger budget.
     if (count(history_, State::kWaiting) == running())
       std::ranges::copy(experiment_.choose(history_), std::back_inserter(history_));
     const auto entry = std::ranges::find_if(history_, [](const Entry& one) {
@@ -203,16 +209,19 @@ class Loop {
         options_.stopping.not_worth(history_, entry->saving, experiment_.population()) &&
         experiment_.may_stop())
       return End::kNotWorthALabel;
-    if (const auto end = held_back()) return end;  // Choosing took time.
+    if (const auto end = interruption()) return end;  // Choosing took time.
 
     entry->call = oracle_.reserve(question);
     if (!may_put_off_saving()) save();
-    if (!oracle_.free()) save();  // So that the previous checkpoint, too, names every call made.
+    // A second save makes the previous version of the checkpoint, too, name every paid call.
+    if (!oracle_.free()) save();
     oracle_.ask(entry->call, question);
     return std::nullopt;
   }
 
-  void take(Reply answer) {
+  /// Records a reply in the entry of its call. The entry is settled, or else waits for another
+  /// call.
+  void record(Reply answer) {
     using enum Reply::Kind;
     const auto entry = std::ranges::find_if(
         history_, [&](const Entry& one) { return is_running(one) && one.call == answer.call; });
@@ -256,12 +265,14 @@ class Loop {
     std::rotate(place, entry, entry + 1);
   }
 
-  /// The shell's codes for a command that it cannot start say nothing of the query.
+  /// Returns whether a failure earns the crash label. Exit codes 126 and 127 never do: they mean
+  /// that the shell could not start the command, which says nothing of the query.
   [[nodiscard]] bool labels_crash(const Reply& answer) const {
     return options_.crash_label && !answer.text.ends_with("exit code 126") &&
            !answer.text.ends_with("exit code 127") && std::ranges::any_of(history_, was_answered);
   }
 
+  /// Counts a failed call, tells the user of it, and returns whether it is to be repeated.
   bool will_retry(Entry& entry, const Reply& answer) {
     const bool again = entry.failed_calls++ < options_.retries &&
                        !(options_.retries_adapt && retries_are_useless(history_));
@@ -274,8 +285,8 @@ class Loop {
     return again;
   }
 
-  /// The entries from here on wait again. A later batch was chosen in the light of their answers,
-  /// and is dropped.
+  /// Makes the entries from `position` to the end of its batch wait again. Later batches were
+  /// chosen in the light of their answers, and are dropped.
   void reopen(Index position) {
     Index labels =
         std::ranges::count(std::span(history_).subspan(position), State::kLabelled, &Entry::state);
@@ -304,6 +315,7 @@ class Loop {
     publish();
   }
 
+  /// Writes the checkpoint. If that fails, paid answers that it would have kept are given as notes.
   void write(bool last) {
     Document document = checkpoint_->blank();
     document.set(layout::kBudget, options_.budget);
@@ -323,6 +335,7 @@ class Loop {
     }
   }
 
+  /// Tells the experiment and the observer that the learned entries are saved.
   void publish() {
     saved_.assign(history_.begin(), history_.begin() + learned_);
     experiment_.saved();
@@ -337,7 +350,7 @@ class Loop {
   std::optional<Checkpoint> checkpoint_;
   History history_;
   History saved_;                       ///< The learned entries that are on disk.
-  Index learned_ = 0;                   ///< Entries that the experiment has taken in.
+  Index learned_ = 0;                   ///< How many entries the experiment has taken in.
   std::vector<std::string> to_revive_;  ///< The last calls of queries that are to be asked again.
   double saved_at_ = -HUGE_VAL;
   bool unsaved_ = false;
@@ -349,7 +362,7 @@ class Loop {
 
 RunSummary run(Experiment& experiment, Oracle& oracle, const RunOptions& options,
                const Notes& notes, const RunObserver& observer) {
-  return Loop(experiment, oracle, options, notes, observer).go();
+  return Loop(experiment, oracle, options, notes, observer).run();
 }
 
 }  // namespace prospect

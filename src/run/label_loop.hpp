@@ -10,13 +10,13 @@ namespace prospect {
 struct RunOptions {
   Index budget = 0;        ///< The run buys this many labels in all, over all its starts.
   std::string checkpoint;  ///< If it is empty, nothing is kept.
-  std::string calls;       ///< Messages name this as the folder of the oracle's calls.
+  std::string calls;       ///< The folder of the oracle's calls, for messages only.
   StoppingRules stopping;
-  Index batch = 1;
+  Index batch = 1;  ///< The size of the batches that the experiment chooses.
   /// A failed call is repeated this often before its query is set aside.
   Index retries = 2;
-  /// If this is set, most repeats are left out once they have proved useless: a query has failed
-  /// them all, and none has ever brought an answer.
+  /// If this is set, most retries are left out once they have proved useless: a query has failed
+  /// them all, and no retry has ever brought an answer.
   bool retries_adapt = false;
   /// If this is set, a query whose calls fail gets this label, once the oracle has ever answered.
   std::optional<std::string> crash_label{};
@@ -24,10 +24,11 @@ struct RunOptions {
   Index most_failures = 5;
   bool retry_failed = false;  ///< If set, queries whose calls failed earlier are asked again.
   int ranks = 1;              ///< It is only recorded in the checkpoint.
-  /// This gives the seconds by which the saves of free answers are spaced.
+  /// The clock, in seconds, that spaces the saves of free answers. Tests replace it.
   std::function<double()> clock = wall_seconds;
 };
 
+/// A RunSummary says why one start of a run ended, and what the run has bought.
 struct RunSummary {
   enum class End {
     kBudgetSpent,

@@ -8,7 +8,7 @@ namespace {
 
 using Prefixes = std::initializer_list<std::string_view>;
 
-/// The length of the longest prefix that `variable` starts with, or 0.
+/// Returns the length of the longest prefix that `variable` starts with, or 0.
 std::size_t longest_match(std::string_view variable, Prefixes prefixes) {
   std::size_t longest = 0;
   for (const std::string_view prefix : prefixes) {
@@ -31,7 +31,7 @@ bool describes_our_launch(std::string_view variable) {
       "OMPI_MCA_PREFIXES=", "OMPI_MCA_cpu_type=", "OMPI_MCA_initial_wdir=",
       "OMPI_MCA_mpi_oversubscribe=", "OMPI_MCA_num_procs=", "OMPI_MCA_shmem_RUNTIME_QUERY_hint=",
       "OPAL_OUTPUT_", "OPAL_USER_PARAMS_GIVEN=",
-      // Their daemons, and where those placed our ranks.
+      // These describe Open MPI's daemons, and where those placed our ranks.
       "OMPI_MCA_ess", "OMPI_MCA_orte_", "OMPI_MCA_pmix=", "OMPI_MCA_rmaps_",
       "OMPI_MCA_hwloc_base_cpu_", "ORTE_", "PRTE_LAUNCHED=", "PRTE_SHARED_FS=",
       // The connection to the PMIx or PMI server.

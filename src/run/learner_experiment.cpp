@@ -30,8 +30,7 @@ void require_only_numbers(const std::vector<double>& values, const History& hist
     return;
   throw InputError(
       "some of the run's labels are only a class, which holds for the checkpoint's own --threshold "
-      "and --positive; go "
-      "back to those, or start another run from the rows that have numbers");
+      "and --positive; go back to those, or start another run from the rows that have numbers");
 }
 
 Answer answer_of(const Entry& entry, Index label) {
@@ -65,37 +64,34 @@ Identity LearnerExperiment::identity() const {
   identity[layout::option("threshold")] =
       options_.threshold ? fmt::format("{}", *options_.threshold) : "";
   identity[layout::option("cost-matrix")] = identify(inputs_.costs, inputs_.options);
-  // More may follow in mid-run: see restore().
+  // Only the first two classes count, because answers may add more. restore() checks the others.
   identity[layout::option("classes")] =
       classes_.key(classes_.names[0]) + ',' + classes_.key(classes_.names[1]);
   identity[layout::option("match-case")] = inputs_.match_case ? "true" : "";
   Rows labels;
   std::vector<double> values;
   for (const auto& [row, value] : inputs_.labels) {
-    // The class of a number may change with the threshold.
+    // A number counts in place of its class, which may change with the threshold.
     const bool measured = inputs_.learns_values() && !std::isnan(inputs_.values[labels.size()]);
     if (measured) values.push_back(inputs_.values[labels.size()]);
     labels.push_back(value == 0 || measured ? -1 - row : row + (value - 1) * inputs_.table.rows());
   }
-  const auto print = [](const std::vector<double>& list) {
-    return list.empty() ? "" : fingerprint(Eigen::Map<const Vector>(list.data(), std::ssize(list)));
-  };
   identity[layout::option("positive")] =
       numbers_ && numbers_->positive == Numbers::Side::kBelow ? "below" : "";
   if (const Index sought = inputs_.options.positive_class.value_or(1);
       inputs_.finds() && inputs_.classes.size() > 2)
     identity[layout::option("positive")] = classes_.key(classes_.names[sought]);
-  const auto unless = [](double usual, double value) {
+  const auto unless_default = [](double usual, double value) {
     return value == usual ? "" : fmt::format("{}", value);
   };
   identity[layout::option("confidence")] =
-      unless(AnswerOptions::kUsualConfidence, options_.confidence);
-  identity[layout::option("audit-share")] = unless(0, options_.audit_share);
+      unless_default(AnswerOptions::kUsualConfidence, options_.confidence);
+  identity[layout::option("audit-share")] = unless_default(0, options_.audit_share);
   identity[layout::option("learn-from")] = inputs_.learns_values() ? "values" : "";
   identity[layout::option("draws")] =
       inputs_.learns_values() && inputs_.box_is_drawn ? std::to_string(inputs_.numbers->draws) : "";
-  identity[layout::input("numbers")] = print(values);
-  identity[layout::input("weights")] = print(inputs_.weights);
+  identity[layout::input("numbers")] = fingerprint_of(values);
+  identity[layout::input("weights")] = fingerprint_of(inputs_.weights);
   identity[layout::input("features")] = inputs_.features_fingerprint;
   identity[layout::input("labels")] = fingerprint(labels);
   identity[layout::input("excluded rows")] = fingerprint(inputs_.excluded);
@@ -170,7 +166,7 @@ void LearnerExperiment::set_figures(Entry& entry) const {
   entry.risk = learner_.risk();
   if (inputs_.finds()) {
     entry.found = static_cast<double>(
-        std::ranges::count(std::span(learner_.answers()).subspan(unbought_),
+        std::ranges::count(std::span(learner_.answers()).subspan(initial_answers_),
                            inputs_.options.positive_class.value_or(1), &Answer::label));
     if (!inputs_.bounds) entry.recall = learner_.recall(options_.confidence).established;
   }
@@ -193,20 +189,18 @@ void LearnerExperiment::store(Document& document, bool last) {
 }
 
 void LearnerExperiment::share_open_queries(const History& history) {
-  const auto queries = [&](Entry::State state) {
-    std::vector<Query> all;
-    for (const Entry& entry : history) {
-      if (entry.state == state && entry.audit == 0) all.push_back(entry.query);
-    }
-    return all;
-  };
-  learner_.set_pending(queries(Entry::State::kWaiting));
-  learner_.set_skipped(queries(Entry::State::kFailed));
+  std::vector<Query> pending;
+  std::vector<Query> skipped;
   std::vector<Query> crashed;
   for (const Entry& entry : history) {
-    if (entry.state == Entry::State::kFailed && entry.failed_calls > 0 && entry.audit == 0)
-      crashed.push_back(entry.query);
+    if (entry.audit != 0) continue;
+    if (entry.state == Entry::State::kWaiting) pending.push_back(entry.query);
+    if (entry.state != Entry::State::kFailed) continue;
+    skipped.push_back(entry.query);
+    if (entry.failed_calls > 0) crashed.push_back(entry.query);
   }
+  learner_.set_pending(std::move(pending));
+  learner_.set_skipped(std::move(skipped));
   learner_.set_crashed(std::move(crashed));
 }
 

@@ -1,5 +1,6 @@
-// This makes the label loop a client of the Learner. The loop's history is the record of what is
-// pending and what was set aside, and the Learner is told both before each choice.
+// A LearnerExperiment makes the label loop a client of the Learner. The loop's history is the
+// record of what is pending and what was set aside, and the Learner is told both before each
+// choice.
 #pragma once
 
 #include "run/experiment.hpp"
@@ -25,16 +26,17 @@ constexpr std::string_view name_of(OracleKind kind) {
 struct AnswerOptions {
   OracleKind oracle;
   std::optional<double> threshold{};  ///< If set, replies are numbers, and positive from this up.
-  std::vector<std::string> skip_labels{};
-  bool new_classes = false;  ///< If set, a reply that is no class yet becomes one.
+  std::vector<std::string> skip_labels{};  ///< The replies that mean that there is no label.
+  bool new_classes = false;                ///< If set, a reply that is no class yet becomes one.
   static constexpr double kUsualConfidence = 0.95;
-  double confidence = kUsualConfidence;  ///< That of the recall, and of the audit's intervals.
+  double confidence = kUsualConfidence;  ///< The level of the recall and the audit's intervals.
   double audit_share = 0;                ///< This share of a pool's queries is drawn for an audit.
 
   [[nodiscard]] bool replay() const { return oracle == OracleKind::kReplay; }
 };
 
-/// Returns the class of a label that a run has accepted. A new class is added to both arguments.
+/// Returns the class of a label that a run has accepted. A new one is added to `classes` and
+/// `learner`.
 Index admit(const std::string& label, Classes& classes, Learner& learner);
 
 /// Throws InputError unless a run can take another threshold: each label must have a finite number,
@@ -45,7 +47,7 @@ void require_only_numbers(const std::vector<double>& values, const History& hist
 /// Returns a labelled entry as the answer of this class, with any number that it has.
 Answer answer_of(const Entry& entry, Index label);
 
-/// A LearnerExperiment is what every run of a classifier has in common, whatever its queries are.
+/// A LearnerExperiment is what every run of a Learner has in common, whatever its queries are.
 class LearnerExperiment : public Experiment {
  public:
   [[nodiscard]] Identity identity() const override;
@@ -108,8 +110,8 @@ class LearnerExperiment : public Experiment {
   AnswerOptions options_;
   Notes notes_;
   std::vector<Answer> known_;
-  std::size_t unbought_ =
-      learner_.answers().size() + known_.size();  ///< So many answers come first.
+  /// The number of the learner's first answers, which the run started from and did not buy.
+  std::size_t initial_answers_ = learner_.answers().size() + known_.size();
   Classes classes_;
   std::optional<Numbers> numbers_;  ///< It is set if the oracle answers with numbers.
 };

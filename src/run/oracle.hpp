@@ -11,18 +11,19 @@ namespace prospect {
 /// A Question is a query with all that a command or a person needs in order to answer it.
 struct Question {
   Query query;
-  std::string name;                      ///< Its calls are named after this short word.
-  std::string input{};                   ///< A command reads this CSV, which has a header.
-  std::vector<std::string> variables{};  ///< A command gets each "NAME=value" as a variable.
-  std::string shown_class{};             ///< A person is shown this class.
-  double p = Entry::kUnknown;            ///< This is that class's present probability.
-  double risk = Entry::kUnknown;         ///< This is the present mean expected cost.
-  double saving = Entry::kUnknown;       ///< The label is expected to lower the risk by this.
-  Index step = 0;                        ///< Its label would have this number, from 1.
+  std::string name;                      ///< The stem of its calls' names, such as "row-7".
+  std::string input{};                   ///< The CSV, with a header, that a command reads.
+  std::vector<std::string> variables{};  ///< "NAME=value" for a command's environment.
+  std::string shown_class{};             ///< The class whose probability a person is shown.
+  double p = Entry::kUnknown;            ///< The present probability of `shown_class`.
+  double risk = Entry::kUnknown;         ///< The present mean expected cost.
+  double saving = Entry::kUnknown;       ///< The fall in risk that the label should bring.
+  Index step = 0;                        ///< The number that its label would have, from 1.
   bool can_undo = false;
   std::optional<Recall> recall{};  ///< A person who searches for positives is shown this.
 };
 
+/// A Reply is the outcome of one call of an oracle.
 struct Reply {
   enum class Kind {
     kLabel,
@@ -33,15 +34,16 @@ struct Reply {
   };
 
   Kind kind;
-  std::string text{};    ///< This is the answer, or why the call failed.
-  std::string errors{};  ///< This is the end of a command's error output.
-  std::string call{};
+  std::string text{};    ///< The answer, or why the call failed.
+  std::string errors{};  ///< The end of a command's error output.
+  std::string call{};    ///< The name that Oracle::reserve() gave the call.
   double seconds = Entry::kUnknown;
   bool disk_full = false;  ///< If set, the call ran out of space, and its query is not to blame.
 
   void fields(auto& archive) { archive(kind, text, errors, call, seconds, disk_full); }
 };
 
+/// An Oracle answers questions through named calls, of which several may be open at once.
 class Oracle {
  public:
   virtual ~Oracle() = default;

@@ -1,5 +1,3 @@
-// In this kind of run, the queries are pairs of items. The label is "a" if the first wins, and else
-// "b".
 #pragma once
 
 #include "run/learner_experiment.hpp"
@@ -9,6 +7,8 @@ namespace prospect {
 /// Returns the Learner of pairs of the items, with no judgement yet. It takes their features.
 Learner take_pair_learner(Inputs& items, const Runtime& runtime);
 
+/// A PairExperiment is a run whose queries are pairs of items. The label is "a" if the first item
+/// wins, and "b" if the second does.
 class PairExperiment : public LearnerExperiment {
  public:
   /// The items' classes must be "b" and "a". `utilities` is empty unless the true ones are known.
@@ -42,7 +42,7 @@ class PairExperiment : public LearnerExperiment {
 
   [[nodiscard]] bool is_sound(const Query& query) const override;
 
-  Vector utilities_;
+  Vector utilities_;  ///< The items' true utilities, or empty if they are not known.
 };
 
 }  // namespace prospect

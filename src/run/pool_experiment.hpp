@@ -7,11 +7,12 @@ namespace prospect {
 /// A PoolExperiment is a run whose queries are rows of the inputs' table. A replay hides the
 /// table's labels, and measures its accuracy on them; any other run starts from them.
 ///
-/// For an audit, that share of the open rows is set aside at the start, so the learner's choices
-/// cannot thin out the hard ones. They are asked for in a random order, among the other queries.
+/// For an audit, AnswerOptions::audit_share of the open rows is reserved at the start, so the
+/// learner's choices cannot thin out the hard ones. They are asked for in a random order, among the
+/// other queries.
 class PoolExperiment : public LearnerExperiment {
  public:
-  /// It takes the features from the inputs. Throws InputError.
+  /// Moves the features out of the inputs. Throws InputError.
   PoolExperiment(Inputs& inputs, const AnswerOptions& options, const Runtime& runtime);
 
   [[nodiscard]] FileKind kind() const override { return FileKind::kRun; }
@@ -29,7 +30,7 @@ class PoolExperiment : public LearnerExperiment {
   std::vector<Label> hidden_labels();
 
   Rows reserve_;                ///< The audit's rows, in the order of asking.
-  std::vector<Label> audited_;  ///< Those of them that have been answered.
+  std::vector<Label> audited_;  ///< The labels that the audit's rows have got so far.
 };
 
 /// Returns an oracle that answers from the inputs' labels. They must outlive it.

@@ -25,7 +25,8 @@ namespace {
   throw std::system_error(error, std::generic_category(), "cannot run a command");
 }
 
-/// A stream of the child's. Unlike a pipe it never fills, so neither side can block the other.
+/// A MemoryFile serves as a standard stream of a child. Unlike a pipe it never fills, so neither
+/// side can block the other.
 class MemoryFile {
  public:
   MemoryFile() : descriptor_(memfd_create("prospect", MFD_CLOEXEC)) {
@@ -61,10 +62,9 @@ class MemoryFile {
   int descriptor_;
 };
 
-/// A command in a process group of its own. Unless it has finished, the group gets TERM and half a
-/// second later KILL when this object is destroyed or this process dies. A watchdog shell sends
-/// both, once the pipe that it reads is closed: a process that a signal kills could not do so
-/// itself.
+/// A WatchedCommand runs in a process group of its own. If this object is destroyed or this process
+/// dies before the command ends, the group gets TERM, and half a second later KILL. A watchdog
+/// shell sends both once the pipe that it reads is closed, because a killed process could not.
 class WatchedCommand {
  public:
   WatchedCommand(const std::string& command, std::vector<std::string> variables,
@@ -121,6 +121,7 @@ class WatchedCommand {
   pid_t watchdog_ = 0;
 };
 
+/// Returns the null-terminated list that posix_spawn() takes. It points into `texts`.
 std::vector<char*> pointers_to(std::vector<std::string>& texts) {
   std::vector<char*> pointers(texts.size() + 1);
   std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
@@ -155,13 +156,10 @@ pid_t spawn(std::vector<std::string> words, std::vector<std::string> variables,
   sigemptyset(&signals);
   sigaddset(&signals, SIGXFSZ);
   posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(
-      &attributes,
-      static_cast<std::int16_t>(
-          POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-          (detachment != Detachment::kNone
-               ? (detachment == Detachment::kSession ? POSIX_SPAWN_SETSID : POSIX_SPAWN_SETPGROUP)
-               : 0)));
+  const int detach =
+      detachment == Detachment::kSession ? POSIX_SPAWN_SETSID : POSIX_SPAWN_SETPGROUP;
+  posix_spawnattr_setflags(&attributes, static_cast<std::int16_t>(POSIX_SPAWN_SETSIGMASK |
+                                                                  POSIX_SPAWN_SETSIGDEF | detach));
 
   pid_t child = 0;
   const int error = posix_spawn(&child, words[0].c_str(), &actions, &attributes,

@@ -3,21 +3,20 @@
 
 #include <sys/types.h>
 
-#include <array>
 #include <string>
 #include <vector>
 
 namespace prospect {
 
 struct ChildResult {
-  int status = 0;  ///< It is the exit code, or 128 plus the signal that ended the child.
+  int status = 0;  ///< The exit code, or 128 plus the signal that ended the child.
   std::string out;
   std::string err;
 };
 
 /// This says whether a child gets a process group or a session of its own. Either keeps signals to
 /// our group from reaching it.
-enum class Detachment { kNone, kGroup, kSession };
+enum class Detachment { kGroup, kSession };
 
 /// Starts a program with these streams, from 0 up. It gets `variables` ("NAME=value") besides our
 /// environment, with the site's settings for MPI and SLURM. It gets nothing of our own launch: no

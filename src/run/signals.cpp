@@ -24,7 +24,8 @@ void on_signal(int number) {
 }  // namespace
 
 const CancelToken& program_token() {
-  static const CancelToken* const token = new CancelToken;  // A signal may come during exit.
+  // The token is never destroyed, because a signal may come during exit.
+  static const CancelToken* const token = new CancelToken;
   return *token;
 }
 
@@ -37,8 +38,8 @@ void catch_stop_signals(Stop on_usr1) {
   for (const int number : {SIGUSR1, SIGTERM, SIGINT, SIGHUP, SIGALRM}) {
     struct sigaction before {};
     sigaction(number, nullptr, &before);
-    if (number != SIGHUP || before.sa_handler != SIG_IGN)
-      sigaction(number, &action, nullptr);  // For nohup.
+    // Under nohup, HUP is ignored from the start, and stays so.
+    if (number != SIGHUP || before.sa_handler != SIG_IGN) sigaction(number, &action, nullptr);
   }
 }
 

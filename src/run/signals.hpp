@@ -10,13 +10,13 @@ namespace prospect {
 /// Returns the token that signals and the time limit write to.
 const CancelToken& program_token();
 
-/// From now on TERM, INT and HUP ask for Stop::kNow, and USR1 for `on_usr1`.
+/// Installs handlers by which TERM, INT, HUP and ALRM ask for Stop::kNow, and USR1 for `on_usr1`.
 void catch_stop_signals(Stop on_usr1);
 
-/// Asks for Stop::kNow after this long.
+/// Sets the time limit: an ALRM comes after this many seconds.
 void stop_after(double seconds);
 
-/// Returns the time until that limit, which is infinite if there is no limit.
+/// Returns the seconds until the time limit, or infinity if there is none.
 double seconds_left();
 
 }  // namespace prospect

@@ -3,7 +3,7 @@
 namespace prospect {
 namespace {
 
-/// Whether there are `count` labels, of which the last `count` all pass.
+/// Returns whether the model has learned at least `count` labels, and the last `count` all pass.
 template <class Test>
 bool last_labels_all(const History& history, Index count, Test test) {
   for (auto entry = history.rbegin(); entry != history.rend() && count > 0; ++entry) {

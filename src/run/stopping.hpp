@@ -18,15 +18,15 @@ struct StoppingRules {
   std::optional<double> target_cost{};
   Index patience = 5;  ///< One figure is noisy: a rule must hold this many times running.
 
-  /// Returns whether the next label, and those before it, were expected to save less than their
-  /// price.
+  /// Returns whether the next label, and the `patience` - 1 before it, were each expected to save
+  /// less than `label_cost` over the population.
   [[nodiscard]] bool not_worth(const History& history, double next_saving, Index targets) const;
 
-  /// Returns whether the last labels all left the risk at or under the target.
+  /// Returns whether the last `patience` labels all left the risk at or under the target.
   [[nodiscard]] bool risk_reached(const History& history) const;
 
-  /// Returns whether the last labels all left a share over 0, and both ends of its interval within
-  /// the target's relative error of it.
+  /// Returns whether the last `patience` labels all left a share over 0, and both ends of its
+  /// interval within the target's relative error of it.
   [[nodiscard]] bool share_known(const History& history) const;
 
   /// These return whether the latest test has established the target. They need no patience.

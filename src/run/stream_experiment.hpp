@@ -42,7 +42,7 @@ class StreamExperiment : public LearnerExperiment, public Oracle {
   Question pose(const Entry& entry) override;
   void learn(Entry& entry) override;
 
-  /// Drops the rest of the stream.
+  /// Reads the rest of the stream, and rejects each row that is still undecided.
   void finish() override;
 
   [[nodiscard]] Index capacity() const override { return pace_.budget; }
@@ -50,10 +50,10 @@ class StreamExperiment : public LearnerExperiment, public Oracle {
   std::vector<Reply> answers() override;
 
  private:
-  /// This is what is kept of an accepted row until its label is learned.
+  /// Held is what is kept of an accepted row until its label is learned.
   struct Held {
-    std::string text;
-    std::string label;
+    std::string text;   ///< The header and the row, for an oracle command.
+    std::string label;  ///< The label that came on the row, if any.
   };
 
   /// Waits for the next line, and returns false at the end. If a signal or a faulty line ends the
@@ -65,16 +65,31 @@ class StreamExperiment : public LearnerExperiment, public Oracle {
 
   /// Deals with the next line, and returns its entry if it is a row that is accepted.
   std::optional<Entry> advance(bool may_accept);
+
+  /// Answers the row's open call with the line's label. A faulty label is noted, and the call stays
+  /// open.
   void take_label(Index row, const StreamLine& line);
+
+  /// Returns the position of the next row, which lies before Learner::seen() if its input is a
+  /// replay.
   Index position_of(const StreamLine& line);
+
+  /// Throws InputError if a replayed row is known to differ from the earlier one at that position.
   void check_repeat(Index position, const StreamLine& line) const;
+
+  /// Throws InputError, naming the line, if it has a label that cannot be understood.
   void check_label(const StreamLine& line) const;
+
+  /// Offers a new row to the learner, and returns its entry if it is accepted.
   std::optional<Entry> consider(const StreamLine& next, bool may_accept);
-  [[nodiscard]] bool is_sound(const Query& query) const override;
+
+  /// Returns the features of the rows that have been read ahead, up to the first late label.
   Matrix rows_ahead();
 
+  [[nodiscard]] bool is_sound(const Query& query) const override;
+
   StreamReader& reader_;
-  StreamSpace pace_;  ///< It has no sample.
+  StreamSpace pace_;  ///< The stream's rate or length, and its budget, without the sample.
   VerdictSink& verdicts_;
   Shared<FitRecord> stored_;  ///< A replay must match the latest rows of this stored fit.
   Index columns_;
@@ -84,12 +99,12 @@ class StreamExperiment : public LearnerExperiment, public Oracle {
   bool reserving_ = false;          ///< It is set while a save reserves numbers.
 
   bool opened_ = false;        ///< It is set once the sink has been opened.
-  std::optional<Index> next_;  ///< Once a row has come, this is the next one's position.
+  std::optional<Index> next_;  ///< The next row's position, once a row has come.
   bool repeats_ = false;       ///< It is set if the latest row had been decided before.
-  std::map<Index, std::vector<double>> accepted_;  ///< This holds their features, by row.
-  std::map<Index, Held> held_;                     ///< Its key is the row.
-  std::map<Index, std::string> calls_;             ///< This names the open calls, by row.
-  std::vector<Reply> ready_;
+  std::map<Index, std::vector<double>> accepted_;  ///< The accepted rows' features, by number.
+  std::map<Index, Held> held_;                     ///< The accepted rows that are not yet learned.
+  std::map<Index, std::string> calls_;             ///< The open calls' names, by row number.
+  std::vector<Reply> ready_;  ///< The replies that answers() has yet to return.
 };
 
 }  // namespace prospect

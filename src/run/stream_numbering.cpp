@@ -39,8 +39,8 @@ void StreamNumbering::restore(const Document& document, Index seen) {
   const Index inputs = std::ssize(first_rows_);
   numbers_ = starts_ = document.list(layout::stream::kStarts, inputs);
   used_ = seen;
-  if (document.has(
-          layout::stream::kNextNumber)) {  // Without it, each row's number is its position.
+  // In a file that has no next number, each row's number is its position.
+  if (document.has(layout::stream::kNextNumber)) {
     numbers_ = document.list(layout::stream::kFirstNumbers, inputs);
     used_ = document.get(layout::stream::kNextNumber);
   }

@@ -39,13 +39,14 @@ class StreamNumbering {
   void restore(const Document& document, Index seen);
 
  private:
+  /// Returns the first number that a save leaves free for a later input.
   [[nodiscard]] Index next_number(bool reserve) const;
 
-  Texts first_rows_;  ///< This is the fingerprint of each input's first row.
-  Rows starts_;       ///< This is the position of each of those rows.
-  Rows numbers_;      ///< This is the number of each.
-  Index used_ = 0;
-  Index saved_ = 0;
+  Texts first_rows_;  ///< The fingerprint of each input's first row.
+  Rows starts_;       ///< The position of each of those rows.
+  Rows numbers_;      ///< The number of each of those rows.
+  Index used_ = 0;    ///< The numbers below this may have been printed.
+  Index saved_ = 0;   ///< The latest save counts the numbers below this as used.
 };
 
 }  // namespace prospect

@@ -26,7 +26,7 @@ class VerdictSink {
   /// it.
   [[nodiscard]] virtual std::optional<bool> earlier(Index row) const = 0;
 
-  /// The verdict may stay in a buffer until flush().
+  /// Adds a verdict, which may stay in a buffer until flush().
   virtual void write(const Verdict& verdict) = 0;
   virtual void flush() = 0;
 };
