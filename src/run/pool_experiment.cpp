@@ -15,6 +15,12 @@ Rows open_rows(const Inputs& inputs, const AnswerOptions& options) {
   return without(united(rows_of(inputs.labels), {}), inputs.excluded);
 }
 
+/// Returns whether the entry is a row of the audit that has its label.
+bool is_audited(const Entry& entry) {
+  return entry.state == Entry::State::kLabelled && entry.audit != 0;
+}
+
+/// Returns the rows that are reserved for the audit, in the order of asking. The seed fixes them.
 Rows audit_reserve(const Inputs& inputs, const AnswerOptions& options) {
   if (options.audit_share == 0) return {};
   const Rows open = open_rows(inputs, options);
@@ -22,7 +28,7 @@ Rows audit_reserve(const Inputs& inputs, const AnswerOptions& options) {
                     inputs.options.seed);
 }
 
-/// In a replay the learner starts with no label.
+/// Returns a learner that never picks the audit's rows. In a replay it starts with no label.
 Learner pool_learner(Inputs& inputs, const AnswerOptions& options, const Runtime& runtime) {
   if (options.replay() && inputs.labels.empty()) {
     throw InputError(
@@ -49,8 +55,7 @@ PoolExperiment::PoolExperiment(Inputs& inputs, const AnswerOptions& options, con
 void PoolExperiment::restore(const Document& stored, const History& history, Index learned) {
   LearnerExperiment::restore(stored, history, learned);
   for (const Entry& entry : std::span(history).first(learned)) {
-    if (entry.state == Entry::State::kLabelled && !entry.teaches())
-      audited_.push_back({entry.query.rows[0], class_of(entry).value()});
+    if (is_audited(entry)) audited_.push_back({entry.query.rows[0], class_of(entry).value()});
   }
 }
 
@@ -66,14 +71,24 @@ void PoolExperiment::store(Document& document, bool last) {
 // kind of row is used up, the other fills the batch.
 std::vector<Entry> PoolExperiment::choose(const History& history) {
   const Index batch = inputs().options.batch;
-  const Index drawn = std::ranges::count(history, 1, &Entry::audit);
+  Rows asked;
+  for (const Entry& entry : history) {
+    if (entry.audit != 0) asked.push_back(entry.query.rows[0]);
+  }
+  std::ranges::sort(asked);
+  const Index drawn = std::ssize(asked);
   const Index left = std::ssize(reserve_) - drawn;
   const auto due = static_cast<Index>(
       options().audit_share * (static_cast<double>(history.size()) + static_cast<double>(batch)));
   const Index picks = batch - std::max<Index>(std::min({due - drawn, left, batch}), 0);
   std::vector<Entry> entries = picks > 0 ? ask(history, picks) : std::vector<Entry>();
-  for (Index i = 0; i < left && std::ssize(entries) < batch; ++i)
-    entries.push_back({.query = Query::row(reserve_[drawn + i]), .audit = 1});
+  // The rows asked so far need not be the first of the reserve: when parallel calls fail, the loop
+  // may drop an earlier one and keep a later one.
+  for (const Index row : reserve_) {
+    if (std::ssize(entries) >= batch) break;
+    if (!std::ranges::binary_search(asked, row))
+      entries.push_back({.query = Query::row(row), .audit = 1});
+  }
   return entries;
 }
 
@@ -113,11 +128,9 @@ void PoolExperiment::learn(Entry& entry) {
   entry.cost_high = cost.high;
 }
 
-// The loop calls this once for each lost label, so the two kinds may be taken back in any order.
+// The loop calls this once for each lost label, so the audit's labels can be taken back first and
+// the learner's after them, in whatever order they came.
 void PoolExperiment::rewind(const History& history, bool label) {
-  const auto is_audited = [](const Entry& entry) {
-    return entry.state == Entry::State::kLabelled && !entry.teaches();
-  };
   const bool of_audit = label && std::ssize(audited_) > std::ranges::count_if(history, is_audited);
   if (of_audit) audited_.pop_back();
   LearnerExperiment::rewind(history, label && !of_audit);

@@ -290,6 +290,22 @@ TEST_F(LabelLoop, ABrokenOracleEndsTheRunAndNoQueryIsBlamed) {
   EXPECT_EQ(lines_of(start().history), lines_of(undisturbed()));
 }
 
+TEST_F(LabelLoop, NoAuditRowIsBoughtTwiceAfterParallelCallsHaveFailed) {
+  by_command.audit_share = 0.5;
+  options.retries = 0;
+  options.most_failures = 2;
+  // Only the audit's second row is answered. Its first row fails, and is dropped from the history.
+  ScriptedOracle oracle(at_calls({2, 3, 4, 5}, crash({})));
+  oracle.slots = 4;
+  ASSERT_EQ(start(oracle).end, End::kOracleBroken);
+
+  options.budget = 6;
+  const std::vector<Query> bought = queries_of(start().history);
+  ASSERT_THAT(bought, SizeIs(6));
+  EXPECT_THAT(bought, Contains(oracle.asked.at(1)));
+  for (const Query& query : bought) EXPECT_EQ(std::ranges::count(bought, query), 1);
+}
+
 TEST_F(LabelLoop, AFullDiskEndsTheRunAndNoQueryIsBlamed) {
   options.retries = 0;
   EXPECT_EQ(start(at_calls({2}, {.kind = Reply::Kind::kFailure, .disk_full = true})).end,
