@@ -15,11 +15,13 @@ namespace {
 
 using Curves = StudyResults::Curves;
 
+/// Each curve's field in the file, with its member in the results.
 constexpr std::array<std::pair<layout::Reals layout::Curves::*, Matrix Curves::*>, 3> kCurves = {
     {{&layout::Curves::cost, &Curves::cost},
      {&layout::Curves::risk, &Curves::risk},
      {&layout::Curves::x, &Curves::x}}};
 
+/// Each task of a SimulateJob is one strategy's run in one simulated world.
 struct SimulateJob {
   static constexpr std::string_view kName = "simulated density runs";
 
@@ -29,8 +31,8 @@ struct SimulateJob {
   };
 
   struct Outcome {
-    Matrix figures;  ///< A line for each of kCurves.
-    double bayes;
+    Matrix figures;  ///< A row for each of kCurves, and a column for each step.
+    double bayes;    ///< The least possible cost in the run's world.
 
     void fields(auto& archive) { archive(figures, bayes); }
   };
@@ -44,6 +46,7 @@ struct SimulateJob {
 
   void fields(auto& archive) { archive(setup, queries, strategies, truth, candidates, work); }
 
+  /// Makes one run, sets `outcome` to its figures, and returns its last posterior.
   Posterior simulate(Work one, Outcome& outcome) const {
     Setup own = setup;
     own.options.seed = stream_seed(setup.options.seed, "run", one.run);
@@ -158,8 +161,8 @@ StudyResults run_study(const Setup& setup, const StudyOptions& study, Dispatcher
   };
   checkpoint.fill(dispatcher, job, std::ssize(job.work), take, [&] { results.store(document); });
 
-  if (study.runs.part == 0 &&
-      !document.has(layout::density::kRule)) {  // The report shows the first run.
+  // The report shows the first run's last posterior, so that run is made once more for it.
+  if (study.runs.part == 0 && !document.has(layout::density::kRule)) {
     checkpoint.save([&] {
       SimulateJob::Outcome ignored;
       store_picture(job.simulate({0, 0}, ignored), study.candidates, dispatcher, document);

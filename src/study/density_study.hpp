@@ -11,16 +11,16 @@ struct StudyOptions {
   Runs runs;
   Index queries = 30;
   Texts strategies = {"active", "passive"};
-  std::vector<double> truth;      ///< If it is empty, each run draws its own from the prior.
-  std::vector<Query> candidates;  ///< If it is empty, the model's own are used.
+  std::vector<double> truth;      ///< The true theta. If empty, each run draws one from the prior.
+  std::vector<Query> candidates;  ///< The queries to choose from, or empty for the model's own.
 };
 
 /// The curves have a row for each run and a column for each step, from 0 records on.
 struct StudyResults {
   struct Curves {
-    Matrix cost;  ///< This is what the decisions really cost.
-    Matrix risk;  ///< This is what the learner expects them to cost.
-    /// This is the first input of the record that led to the step, or NaN if it was impossible.
+    Matrix cost;  ///< What the decisions really cost.
+    Matrix risk;  ///< What the learner expects them to cost.
+    /// The first input of the record that led to the step, or NaN if the posterior ruled it out.
     Matrix x;
   };
 

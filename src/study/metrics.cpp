@@ -32,11 +32,12 @@ double area_under_roc(const Vector& values, const Vector& signs) {
 }
 
 Figures assess(const Matrix& merits, const Rows& classes, const CostMatrix& costs) {
-  Matrix shares = Matrix::Zero(costs.classes(), costs.classes());  // True class by decision.
+  // The confusion matrix has a row for each true class and a column for each decision.
+  Matrix confusion = Matrix::Zero(costs.classes(), costs.classes());
   for (Index row = 0; row < merits.rows(); ++row) {
     Index decision = merits(row, 0) >= 0 ? 1 : 0;
     if (merits.cols() > 1) merits.row(row).maxCoeff(&decision);
-    shares(classes[row], decision) += 1;
+    confusion(classes[row], decision) += 1;
   }
   const auto count = static_cast<double>(merits.rows());
   Vector areas(merits.cols());
@@ -46,7 +47,7 @@ Figures assess(const Matrix& merits, const Rows& classes, const CostMatrix& cost
                                 return classes[row] == positive ? 1.0 : -1.0;
                               }));
   }
-  return {shares.trace() / count, (shares / count).cwiseProduct(costs.values).sum(),
+  return {confusion.trace() / count, (confusion / count).cwiseProduct(costs.values).sum(),
           spread_of(areas).mean, kUndefined, kUndefined};
 }
 
@@ -57,7 +58,8 @@ Spread spread_of(const Vector& sample) {
     return {kUndefined, kUndefined, kUndefined, kUndefined, kUndefined, kUndefined};
   std::ranges::sort(sorted);
   const auto count = static_cast<double>(sorted.size());
-  const auto quantile = [&](double level) {  // Linear between order statistics, as R and NumPy.
+  // Quantiles are linear between the order statistics, as they are by default in R and NumPy.
+  const auto quantile = [&](double level) {
     const double at = level * (count - 1);
     return std::lerp(sorted[std::llround(std::floor(at))], sorted[std::llround(std::ceil(at))],
                      at - std::floor(at));

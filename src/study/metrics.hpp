@@ -10,10 +10,10 @@ namespace prospect {
 
 enum Metric : Index {
   kAccuracy,
-  kCost,  ///< This is the mean cost of the decisions.
+  kCost,  ///< The mean cost of the decisions, or in a regression the mean squared error.
   kAuc,
-  kRisk,       ///< The model itself expects this cost on the pool's unlabelled rows.
-  kPositives,  ///< With two classes or in a search, this counts the positives that were bought.
+  kRisk,       ///< The cost that the model itself expects on the pool's unlabelled rows.
+  kPositives,  ///< With two classes or in a search, the number of positives that were bought.
   kMetrics
 };
 constexpr std::array<std::string_view, kMetrics> kMetricNames = {"accuracy", "cost", "auc", "risk",
@@ -39,7 +39,7 @@ struct Spread {
   double lower_quartile;
   double median;
   double upper_quartile;
-  double half_interval;  ///< This is half the width of Student's 95% interval for the mean.
+  double half_interval;  ///< Half the width of Student's 95% interval for the mean.
 };
 Spread spread_of(const Vector& sample);
 

@@ -30,6 +30,8 @@ Vector mean_by_run(const Curves& curves, Metric metric) {
   return curves.metrics[metric].rowwise().mean();
 }
 
+/// Returns the queries after which the mean accuracy first reaches the target, or NaN if it never
+/// does.
 double queries_to_reach(double target, const Curves& curves, const Rows& queries) {
   const std::vector<Spread> steps = spread_by_step(curves.metrics[kAccuracy]);
   const auto first =

@@ -18,13 +18,13 @@ struct Curves {
 };
 
 struct StudyResults {
-  Rows queries;                ///< This many queries had been made at each step.
-  std::vector<Curves> curves;  ///< "random" is among them.
-  /// This is the best to be hoped for, in a single step. It is the Bayes rule where that is known,
-  /// and otherwise the Gaussian process given the whole pool.
+  Rows queries;                ///< The number of queries made by each step.
+  std::vector<Curves> curves;  ///< Each strategy's curves. "random" is among them.
+  /// The top line, which is the best to be hoped for and has a single step. It is the Bayes rule
+  /// where that is known, and otherwise the model given the whole pool, or 1,000 of its rows.
   Curves top;
-  bool hindsight = false;
-  bool finds = false;  ///< Whether the goal is to find positives.
+  bool hindsight = false;  ///< Whether the hyperparameters were tuned on labels not bought.
+  bool finds = false;      ///< Whether the goal is to find positives.
 
   [[nodiscard]] Index runs() const { return top.metrics[kAccuracy].rows(); }
 
@@ -35,22 +35,23 @@ struct StudyResults {
   static StudyResults load(const Document& document);
 };
 
-/// Each Spread is over the runs, of the mean of a run's curve over its steps.
+/// A StrategySummary reduces one strategy's curves to a few figures. Each Spread is over the runs,
+/// and all but `found` are of the mean of a run's curve over its steps.
 struct StrategySummary {
   std::string strategy;
   Spread accuracy;
   Spread cost;
   Spread auc;
-  Spread gain;  ///< This is the mean accuracy less random's, run by run.
+  Spread gain;  ///< The mean accuracy less random's, run by run.
   double final_accuracy;
-  /// This is area(top - strategy) / area(top - random), of the mean accuracy curves.
+  /// The deficiency is area(top - strategy) / area(top - random), of the mean accuracy curves.
   double deficiency;
-  double global_score;  ///< This is twice the mean AUC, less 1.
+  double global_score;  ///< Twice the mean AUC, less 1.
   double target_accuracy;
   /// The mean curve first reaches the target after this many queries. It is NaN if it never does.
   double labels_to_target;
-  double labels_saved;  ///< This is random's labels_to_target less the strategy's.
-  Spread found;         ///< This counts the positives that a run has bought by its end.
+  double labels_saved;  ///< Random's labels_to_target less the strategy's.
+  Spread found;         ///< The number of positives that a run has bought by its end.
 };
 
 /// Returns a summary of each strategy. The target is by default the accuracy that random ends with.

@@ -8,7 +8,7 @@
 namespace prospect {
 namespace {
 
-/// Returns the number of a row of the pool, if it has one and the strategy can learn from it.
+/// Returns the numeric answer of a row of the pool, if it has one and `from_values` is set.
 std::optional<double> value_for(const Trial& trial, bool from_values, Index row) {
   return from_values && std::isfinite(trial.values[row]) ? std::optional(trial.values[row])
                                                          : std::nullopt;
@@ -19,7 +19,8 @@ bool learns_values(const Trial& trial, const Options& options) {
                            StrategySpec::parse(options.strategy).make()->traits().reads_values);
 }
 
-/// The learner scales the pool as the trial did, and so predicts the trial's scaled test rows.
+/// Returns a learner of the trial's pool that starts from `labels`. It scales the pool as the trial
+/// did, so its fitted model can predict the trial's scaled test rows.
 Learner learner_for(const Trial& trial, const Options& options, const std::vector<Label>& labels) {
   const auto costs = span_of(trial.costs.values);
   Problem problem{
@@ -35,9 +36,9 @@ Learner learner_for(const Trial& trial, const Options& options, const std::vecto
   return Learner(std::move(problem), options, {.threads = 1});
 }
 
-/// A decision's merit is the log of how much less it is expected to cost than the best other one,
-/// which keeps its order where p rounds to 1.
-Figures test(const Learner& learner, const Trial& trial, GoalKind goal) {
+/// Returns the figures of the learner's model on the test rows. The merit of a decision is
+/// log(least expected cost of another / its own), which still ranks rows where p rounds to 1.
+Figures assess_learner(const Learner& learner, const Trial& trial, GoalKind goal) {
   const Predictions at = learner.model().fitted().predict(trial.test, Dispatcher::in_place());
   Matrix merits(trial.test->rows(), trial.costs.classes());
   for (Index row = 0; row < merits.rows(); ++row) {
@@ -60,7 +61,9 @@ Figures test(const Learner& learner, const Trial& trial, GoalKind goal) {
   return figures;
 }
 
-Figures test_own(const DecisionValues& own, const Examples& examples, const Trial& trial) {
+/// Returns the figures on the test rows of a strategy's own classifier, trained on `examples`.
+Figures assess_own_classifier(const DecisionValues& own, const Examples& examples,
+                              const Trial& trial) {
   const Rows positives = positives_of(trial.costs.classes());
   Matrix merits(trial.test->rows(), positives.size());
   for (Index k = 0; k < merits.cols(); ++k) {
@@ -95,8 +98,8 @@ std::vector<Figures> simulate(const Trial& trial, const Options& options, const 
     }
     learner.tell(bought);
     made = count;
-    curve.push_back(own ? test_own(own, Examples::of(*trial.pool, labels), trial)
-                        : test(learner, trial, options.goal));
+    curve.push_back(own ? assess_own_classifier(own, Examples::of(*trial.pool, labels), trial)
+                        : assess_learner(learner, trial, options.goal));
     if (trial.costs.classes() == 2 || options.goal == GoalKind::kFind)
       curve.back()[kPositives] = positives;
   }
@@ -111,7 +114,7 @@ Figures top_figures(const Trial& trial, const Options& options) {
   const Learner learner = learner_for(
       trial, options,
       {trial.truth.begin(), trial.truth.begin() + std::min(kMostLabels, std::ssize(trial.truth))});
-  Figures figures = test(learner, trial, options.goal);
+  Figures figures = assess_learner(learner, trial, options.goal);
   figures[kRisk] = std::nan("");
   return figures;
 }

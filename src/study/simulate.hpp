@@ -1,8 +1,8 @@
 // A simulated run is a task of the study's job, so its own dispatches run in place.
 #pragma once
 
-#include "study/design.hpp"
 #include "study/metrics.hpp"
+#include "study/trial.hpp"
 
 namespace prospect {
 

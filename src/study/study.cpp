@@ -12,17 +12,19 @@
 #include "model/hyperprior.hpp"
 #include "prospect/error.hpp"
 #include "study/simulate.hpp"
+#include "study/trial.hpp"
 
 namespace prospect {
 namespace {
 
+/// Each task of a StudyJob is one strategy's run on one trial, or that trial's top line.
 struct StudyJob {
   static constexpr std::string_view kName = "simulated runs";
   static constexpr Index kTop = -1;
 
   struct Work {
     Index run;
-    Index strategy;  ///< Or kTop.
+    Index strategy;  ///< An index into `strategies`, or kTop.
   };
 
   Shared<Design> design;
@@ -62,21 +64,21 @@ Identity identify(const Design& design, const Options& options, const StudyOptio
                                                         : "both";
   identity[layout::option("hyperparameters")] = study.hindsight ? "hindsight" : "online";
   if (study.hindsight) {
-    if (options.model.mean == 0.0)
-      identity[layout::option("mean")] = "0";  // Unset, it would be tuned.
+    // A mean of 0 differs from none here, because a mean that is not given is tuned.
+    if (options.model.mean == 0.0) identity[layout::option("mean")] = "0";
     identity[layout::option("lengths")] =
         kLengthsNames.at(static_cast<std::size_t>(study.hindsight->lengths));
     identity[layout::option("tuning-rows")] = std::to_string(study.hindsight->most_labels);
   }
-  const auto print = [](const Examples& data) {
-    const Vector codes =
-        Vector::NullaryExpr(data.size(), [&](Index row) {  // Two classes become -1 and 1.
-          return data.classes[row] < 0 ? 0 : 2 * static_cast<double>(data.classes[row]) - 1;
-        });
+  const auto fingerprint_rows = [](const Examples& data) {
+    // Class k has the code 2 k - 1, so two classes are -1 and 1, and no label is 0.
+    const Vector codes = Vector::NullaryExpr(data.size(), [&](Index row) {
+      return data.classes[row] < 0 ? 0 : 2 * static_cast<double>(data.classes[row]) - 1;
+    });
     return data.size() > 0 ? fingerprint(data.inputs) + "; " + fingerprint(codes) : "";
   };
   identity[layout::input("rows")] = design.generator.empty()
-                                        ? print(design.data)
+                                        ? fingerprint_rows(design.data)
                                         : fmt::format("{} x {}", design.generator, design.features);
   if (design.data.values.size() > 0) {
     identity[layout::option("threshold")] = fmt::format("{}", design.threshold.value());
@@ -85,7 +87,7 @@ Identity identify(const Design& design, const Options& options, const StudyOptio
   }
   if (const Index sought = options.positive_class.value_or(1); sought != 1)
     identity[layout::option("positive")] = fmt::format("class {}", sought);
-  identity[layout::input("test rows")] = print(design.test);
+  identity[layout::input("test rows")] = fingerprint_rows(design.test);
   Rows folds;
   for (const Rows& fold : design.folds) {
     // A fold's order counts only for the rows that a run starts from.
@@ -97,9 +99,10 @@ Identity identify(const Design& design, const Options& options, const StudyOptio
   return identity;
 }
 
-/// Tunes, unless the document holds the result already.
-ModelOptions hindsight(const Design& design, const Options& options, TuneOptions tuning,
-                       Document& document, const Notes& notes) {
+/// Returns the model with hyperparameters that are tuned in hindsight. The document keeps them, so
+/// a resumed study does not tune again.
+ModelOptions tuned_model(const Design& design, const Options& options, TuneOptions tuning,
+                         Document& document, const Notes& notes) {
   if (!document.has(layout::hindsight::kLengthScale)) {
     if (options.model.pca > 0) tuning.lengths = Lengths::kShared;  // Each pool has its own axes.
     const Examples rows = hindsight_rows(design, options.model, options.seed, tuning.most_labels);
@@ -119,7 +122,9 @@ ModelOptions hindsight(const Design& design, const Options& options, TuneOptions
   return model;
 }
 
-StudyResults no_results(const Design& design, const Options& options, const StudyOptions& study) {
+/// Returns the results of a new study, which has its steps and strategies but no runs.
+StudyResults empty_results(const Design& design, const Options& options,
+                           const StudyOptions& study) {
   StudyResults results;
   for (Index made = 0; made < study.queries; made += std::min(options.batch, study.queries)) {
     results.queries.push_back(made);
@@ -132,6 +137,7 @@ StudyResults no_results(const Design& design, const Options& options, const Stud
   return results;
 }
 
+/// Returns the tasks of this part of the study that the results still lack.
 std::vector<StudyJob::Work> work_left(const StudyResults& results, const Runs& runs) {
   std::vector<StudyJob::Work> work;
   for (Index run = runs.part; run < results.runs(); run += runs.parts) {
@@ -151,8 +157,7 @@ void validate(const Design& design, const Options& options, const StudyOptions& 
         "--hyperparameters hindsight tunes a classifier; give --learn-from classes, or leave it "
         "out");
   options.model.validate(design.features);
-  Index smallest = design.pool_size;
-  for (const Rows& fold : design.folds) smallest = std::min(smallest, std::ssize(fold));
+  const Index smallest = design.smallest_pool();
   const Index left = smallest - design.start.value_or(design.costs.classes());
   if (study.queries > left) {
     throw InputError(
@@ -176,7 +181,7 @@ StudyResults run_study(const Design& design, Options options, StudyOptions study
                              dispatcher.ranks());
   Document& document = checkpoint.document();
   StudyResults results =
-      checkpoint.resumed() ? StudyResults::load(document) : no_results(design, options, study);
+      checkpoint.resumed() ? StudyResults::load(document) : empty_results(design, options, study);
   results.resize(study.runs.count);
   if (document.get_or(layout::kDefaultModelVersion, kDefaultModelVersion) < kDefaultModelVersion &&
       !study.hindsight && !(options.model.signal_variance && !options.model.length_scale.empty()) &&
@@ -188,7 +193,7 @@ StudyResults run_study(const Design& design, Options options, StudyOptions study
     notes(
         "hindsight: the hyperparameters are tuned on labels that no run has bought, a table's test "
         "rows among them");
-    options.model = hindsight(design, options, *study.hindsight, document, notes);
+    options.model = tuned_model(design, options, *study.hindsight, document, notes);
   }
 
   const std::vector<StudyJob::Work> work = work_left(results, study.runs);

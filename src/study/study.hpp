@@ -11,7 +11,7 @@
 namespace prospect {
 
 struct StudyOptions {
-  /// They are spelt as StrategySpec writes them. "random" is added if it is absent.
+  /// The strategies, spelt as StrategySpec writes them. "random" is added if it is absent.
   std::vector<std::string> strategies;
   Runs runs;
   Index queries = 50;
@@ -19,7 +19,7 @@ struct StudyOptions {
   std::optional<TuneOptions> hindsight;
 
   std::optional<double> target_accuracy;  ///< It is only recorded, for the report.
-  std::string source;                     ///< This name of the table is only recorded, too.
+  std::string source;                     ///< The table's name, which is only recorded.
 };
 
 /// Makes the runs that the checkpoint lacks, so more runs extend it. Throws InputError.

@@ -9,6 +9,8 @@
 namespace prospect {
 namespace {
 
+/// Adds a part's runs to `all`: its curves fill the entries that are still NaN, and any other value
+/// is copied if `all` lacks it.
 void add_runs(const Document& part, Document& all) {
   for (const auto& [name, value] : part.values()) {
     if (!all.has(Path(name))) all.set(Field<Document::Value>(name), value);

@@ -49,12 +49,12 @@ class StudyCheckpoint {
  private:
   std::optional<Checkpoint> checkpoint_;
   Document document_;
-  double saved_ = 0;
+  double saved_ = 0;  ///< The time of the latest save, from wall_seconds().
 };
 
 struct RunCount {
-  Index made;
-  Index runs;
+  Index made;  ///< The runs that are complete.
+  Index runs;  ///< All the runs that the file has room for.
 };
 
 /// Counts a study's runs. A run is made once each strategy has a cost for it.

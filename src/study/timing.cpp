@@ -19,11 +19,12 @@ constexpr std::array<std::pair<layout::Reals layout::Timing::*, double Usage::*>
       {&layout::Timing::bytes_sent, &Usage::bytes},
       {&layout::Timing::messages, &Usage::messages}}};
 
-/// Gives every rank the master's phases, after those that are no dispatch.
+/// Gives every rank the same phases: the query, fitting and choosing, and then the master's jobs.
+/// Choosing is the master's time that is left after fitting and the jobs.
 void align_phases(std::vector<RankUsage>& ranks, const Usage& whole, const Usage& fitting) {
   Texts phases = {std::string(Timing::kQuery), std::string(Timing::kFitting),
                   std::string(Timing::kChoosing)};
-  const Index jobs = std::ssize(phases);
+  const Index first_job = std::ssize(phases);
   phases.insert(phases.end(), ranks[0].phases.begin(), ranks[0].phases.end());
   for (RankUsage& rank : ranks) {
     std::vector<Usage> usage(phases.size());
@@ -36,7 +37,7 @@ void align_phases(std::vector<RankUsage>& ranks, const Usage& whole, const Usage
       }
     };
     if (&rank == ranks.data()) {
-      add_up(jobs);
+      add_up(first_job);
       usage[1] = fitting;
       usage[2] = {.wall = whole.wall - fitting.wall - usage[0].wall,
                   .other_cpu = whole.other_cpu - fitting.other_cpu};
@@ -69,7 +70,7 @@ Timing time_query(Inputs inputs, Index repeats, Dispatcher& dispatcher) {
   for (const auto& [row, value] : std::exchange(inputs.labels, {}))
     answers.push_back({Query::row(row), value});
   const Learner unfitted = inputs.take_learner({.ranks = &dispatcher});
-  {  // A run's queries find their memory warm, so this one does too.
+  {  // An untimed fit warms the memory, as earlier queries do in a real run.
     Learner first = unfitted;
     first.tell(answers);
     static_cast<void>(first.risk());

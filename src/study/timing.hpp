@@ -8,18 +8,18 @@
 namespace prospect {
 
 struct Timing {
-  /// These phases are no dispatch. They are the whole, and the two parts that the master does
-  /// alone.
+  /// The first three phases are the whole query, and the two parts that the master does alone. Each
+  /// further phase is one kind of dispatched job.
   static constexpr std::string_view kQuery = "query";
   static constexpr std::string_view kFitting = "fitting";
   static constexpr std::string_view kChoosing = "choosing";
 
-  std::string problem;  ///< This describes the table, the labels, the model and the strategy.
+  std::string problem;  ///< A description of the table, the labels, the model and the strategy.
   Index rows = 0;
-  bool weak = false;  ///< It is set if the rows were scaled with the cores.
-  Index components = 0;
-  Index picked = 0;
-  double score = 0;
+  bool weak = false;             ///< It is set if the rows were scaled with the cores.
+  Index components = 0;          ///< The number of covariances in the fitted model.
+  Index picked = 0;              ///< The first row that was chosen.
+  double score = 0;              ///< That row's score.
   std::vector<RankUsage> ranks;  ///< All have the same phases, with kQuery first.
 
   [[nodiscard]] Index cores() const;

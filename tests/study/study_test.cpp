@@ -1,8 +1,8 @@
 #include <cmath>
 #include <set>
 
-#include "study/design.hpp"
 #include "study/results.hpp"
+#include "study/trial.hpp"
 #include "support/files.hpp"
 
 namespace prospect::test {
