@@ -13,7 +13,7 @@ Markup calibration_chart(const Audit& audit, const Texts& classes, double alpha)
       {classes.size() == 2 ? "Probability given to " + classes[1] : "Probability of the decision",
        0, 1},
       {"Share that came true", 0, 1}, 345, 300);
-  plot.line({{0, 0}, {1, 1}}, {"#777", "1 4", 1.5});
+  plot.line({{0, 0}, {1, 1}}, kReferencePen);
   Polyline points;
   for (const auto& bin : audit.calibration.rowwise()) {
     if (bin[Audit::kRows] == 0) continue;

@@ -1,19 +1,18 @@
 #include "report/contour.hpp"
 
+#include <compare>
 #include <map>
 
 namespace prospect {
 namespace {
 
-/// From (row, column) one step down, or else one step across.
+/// An Edge of the grid leads from (row, column) one step down, or else one step across.
 struct Edge {
   Index row;
   Index column;
   bool down;
 
-  bool operator<(const Edge& other) const {
-    return std::tie(row, column, down) < std::tie(other.row, other.column, other.down);
-  }
+  auto operator<=>(const Edge&) const = default;
 };
 
 std::pair<double, double> ends(const Matrix& field, const Edge& edge) {
@@ -21,6 +20,7 @@ std::pair<double, double> ends(const Matrix& field, const Edge& edge) {
           edge.down ? field(edge.row + 1, edge.column) : field(edge.row, edge.column + 1)};
 }
 
+/// Returns the point of the edge at which the field is zero, by linear interpolation.
 Point crossing(const Matrix& field, const Edge& edge) {
   const auto [from, to] = ends(field, edge);
   Point point = {static_cast<double>(edge.row), static_cast<double>(edge.column)};
@@ -28,7 +28,8 @@ Point crossing(const Matrix& field, const Edge& edge) {
   return point;
 }
 
-/// For each crossed edge, the one or two that the contour leads to.
+/// Returns each edge that the contour crosses, with the one or two edges that it leads to from
+/// there.
 std::map<Edge, std::vector<Edge>> link_edges(const Matrix& field) {
   std::map<Edge, std::vector<Edge>> links;
   for (Index i = 0; i + 1 < field.rows(); ++i) {
@@ -50,14 +51,15 @@ std::map<Edge, std::vector<Edge>> link_edges(const Matrix& field) {
 std::vector<Polyline> zero_contours(const Matrix& field) {
   auto links = link_edges(field);
   std::vector<Polyline> lines;
-  for (const std::size_t degree : {1, 2}) {  // Open lines from their ends first, then the loops.
+  // Open lines are traced first, from their ends. What is left are closed loops.
+  for (const std::size_t degree : {1, 2}) {
     for (const auto& [start, onward] : links) {
       if (onward.size() != degree) continue;
       Polyline line = {crossing(field, start)};
       for (Edge at = start; !links[at].empty();) {
         const Edge next = links[at].back();
         links[at].pop_back();
-        std::erase_if(links[next], [&](const Edge& edge) { return !(edge < at) && !(at < edge); });
+        std::erase(links[next], at);
         line.push_back(crossing(field, at = next));
       }
       lines.push_back(std::move(line));

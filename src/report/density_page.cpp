@@ -44,7 +44,7 @@ Markup posterior_section(const Document& document) {
 
 Markup risk_section(const Document& document) {
   const auto& names = document.get(layout::density::kQueryNames);
-  const Index risk = std::ssize(names);
+  const Index risk = std::ssize(names);  // The risk's column follows the query's parameters.
   const double now = document.get(layout::density::kPresentRisk);
   const Matrix candidates = to_matrix(document.matrix(layout::density::kCandidates, risk + 1));
   const Matrix surface = to_matrix(document.matrix(layout::density::kSurface, risk + 1));
@@ -89,7 +89,7 @@ Markup records_section(const Document& document) {
   const auto& query = document.get(layout::density::kQueryNames);
   const auto& inputs = document.get(layout::density::kInputNames);
   document.require(!inputs.empty(), layout::density::kInputNames);
-  const Index x = std::ssize(query);
+  const Index x = std::ssize(query);  // The first input's column follows the query's parameters.
   const Matrix records =
       to_matrix(document.matrix(layout::density::kRecords, x + std::ssize(inputs) + 1));
   if (records.rows() == 0) return {};
@@ -108,8 +108,11 @@ Markup records_section(const Document& document) {
   }
   for (Index i = 0; i < records.rows(); ++i) {
     const double y = records(i, records.cols() - 1);
-    if (std::isnan(y)) plot.dots({drawn[i]}, "#999");
-    if (!std::isnan(y)) plot.symbol(drawn[i], y > 0 ? kPositiveSymbol : kNegativeSymbol);
+    if (std::isnan(y)) {
+      plot.dots({drawn[i]}, "#999");
+    } else {
+      plot.symbol(drawn[i], y > 0 ? kPositiveSymbol : kNegativeSymbol);
+    }
   }
   Markup charts =
       plot.figure(intervals ? "Each query's interval, and what was drawn" : "What was drawn");
@@ -128,7 +131,8 @@ Markup records_section(const Document& document) {
   return section += element("div", charts, "charts");
 }
 
-/// The median, with the quartiles as a band.
+/// Draws each strategy's median over the runs, with the quartiles as a band. A reference line is
+/// drawn at `floor`, unless that is NaN.
 Markup quartile_chart(const std::vector<Matrix>& curves, double floor, const std::string& title) {
   std::vector<Polyline> lines(3 * curves.size());
   for (std::size_t i = 0; i < curves.size(); ++i) {
@@ -142,7 +146,7 @@ Markup quartile_chart(const std::vector<Matrix>& curves, double floor, const std
   const auto last = static_cast<double>(curves[0].cols() - 1);
   lines.push_back({{0, floor}, {last, floor}});
   Plot plot({"records", 0, last, true}, axis_around(title, lines));
-  plot.line(lines.back(), {"#777", "1 4", 1.5});
+  plot.line(lines.back(), kReferencePen);
   for (Index i = 0; i < std::ssize(curves); ++i) {
     plot.band(lines[3 * i], lines[3 * i + 2], series_pen(i).colour);
     plot.line(lines[3 * i + 1], series_pen(i));
@@ -164,7 +168,7 @@ Markup cost_section(const Document& document) {
     inputs.push_back(curves.x);
   }
   document.require(!costs.empty(), layout::kStrategies);
-  legend += legend_entry(Pen{"#777", "1 4", 1.5}, "Bayes cost (median)");
+  legend += legend_entry(kReferencePen, "Bayes cost (median)");
   Markup charts = quartile_chart(costs, spread_of(results.bayes.col(0)).median, "True cost");
   charts += quartile_chart(excesses, 0, "Excess over the Bayes cost");
   charts += quartile_chart(inputs, std::nan(""), "First input of each record");

@@ -6,10 +6,11 @@
 #include <string_view>
 #include <vector>
 
-#include "store/store.hpp"
+#include "store/layout.hpp"
 
 namespace prospect {
 
+/// Markup is HTML or SVG in which all text has been escaped.
 struct Markup {
   std::string text;
 
@@ -30,9 +31,6 @@ Markup table(const std::vector<Texts>& rows, std::string_view style = {});
 
 /// Returns the value with that many decimals, or a dash for NaN.
 std::string fixed(double value, int decimals);
-
-/// Returns a table of the options, fingerprints and versions that a file records.
-Markup settings_section(const Document& document);
 
 /// Returns a whole page, with its style sheet. It refers to nothing outside itself and has no
 /// script.

@@ -14,35 +14,37 @@ Point point_of(const Table& table, Index row) {
   return {table.features(row, 0), table.features(row, 1)};
 }
 
-/// From grid coordinates to the user's units.
-Point on_grid(const Picture& picture, Point at) {
+/// Converts a point from grid coordinates to the user's units.
+Point from_grid(const Picture& picture, Point at) {
   for (const int axis : {0, 1}) {
     at[axis] = std::lerp(picture.least[axis], picture.most[axis], at[axis] / (kGridSide - 1));
   }
   return at;
 }
 
+/// Returns the model's decision boundary within the picture's box, in the user's units.
 std::vector<Polyline> boundary(const Picture& picture, const Model& model) {
   Matrix grid(kGridSide * kGridSide, 2);
   for (Index i = 0; i < kGridSide; ++i) {
     for (Index j = 0; j < kGridSide; ++j) {
-      const Point at = on_grid(picture, {static_cast<double>(i), static_cast<double>(j)});
+      const Point at = from_grid(picture, {static_cast<double>(i), static_cast<double>(j)});
       grid.row(i * kGridSide + j) << at[0], at[1];
     }
   }
-  const FittedModel& fitted = model.fitted();  // Its own predict() would refuse a grid as bits.
+  // Model::predict() would refuse the grid if the features must be bits, so it is bypassed.
+  const FittedModel& fitted = model.fitted();
   std::vector<Polyline> lines =
       decision_boundary(fitted.predict(freeze(fitted.scaling->apply(grid)), Dispatcher::in_place()),
                         fitted.costs, kGridSide);
   for (Polyline& line : lines) {
-    for (Point& point : line) point = on_grid(picture, point);
+    for (Point& point : line) point = from_grid(picture, point);
   }
   return lines;
 }
 
-/// Builds a matrix a row at a time.
-struct Lines : Array<double> {
-  explicit Lines(Index width) : Array<double>{{}, 0, width} {}
+/// A RowBuilder is a matrix that grows a row at a time.
+struct RowBuilder : Array<double> {
+  explicit RowBuilder(Index width) : Array<double>{{}, 0, width} {}
 
   template <class... Number>
   void add(Number... numbers) {
@@ -53,7 +55,7 @@ struct Lines : Array<double> {
 
 /// Calls visit(row) for each row of a matrix of that width.
 template <class Visit>
-void each_line(const Document& document, const layout::Reals& field, Index width, Visit visit) {
+void each_row(const Document& document, const layout::Reals& field, Index width, Visit visit) {
   const auto& array = document.matrix(field, width);
   for (Index i = 0; i < array.rows; ++i) visit(array.row(i));
 }
@@ -114,18 +116,18 @@ void Picture::add_frame(const Table& table, Learner learner, Index number, const
 }
 
 void Picture::store(Document& document) const {
-  Lines shown(3);
-  Lines known(3);
-  Lines moments(2);
-  Lines queries(3);
-  Lines vertices(5);
+  RowBuilder shown(3);
+  RowBuilder known(3);
+  RowBuilder steps(2);
+  RowBuilder queries(3);
+  RowBuilder vertices(5);
   Rows asked;
   Array<double> scores{{}, std::ssize(frames), std::ssize(points)};
   for (std::size_t i = 0; i < points.size(); ++i) shown.add(rows[i], points[i][0], points[i][1]);
   for (const auto& [at, value] : marks) known.add(value, at[0], at[1]);
   for (std::size_t i = 0; i < frames.size(); ++i) {
     const Frame& frame = frames[i];
-    moments.add(frame.step, frame.labels);
+    steps.add(frame.step, frame.labels);
     asked.push_back(frame.row);
     scores.values.insert(scores.values.end(), frame.scores.begin(), frame.scores.end());
     for (const Point& at : frame.queries) queries.add(i, at[0], at[1]);
@@ -139,7 +141,7 @@ void Picture::store(Document& document) const {
   document.set(layout::picture::kBox, {{least[0], least[1], most[0], most[1]}});
   document.set(layout::picture::kPoints, shown);
   document.set(layout::picture::kLabels, known);
-  document.set(layout::picture::kFrames, moments);
+  document.set(layout::picture::kFrames, steps);
   document.set(layout::picture::kAsked, {asked});
   document.set(layout::picture::kScores, scores);
   document.set(layout::picture::kQueries, queries);
@@ -148,7 +150,7 @@ void Picture::store(Document& document) const {
 
 std::optional<Picture> Picture::load(const Document& document) {
   if (!document.has(layout::picture::kAxes)) return {};
-  const auto below = [&](double value, std::size_t count) {
+  const auto checked_index = [&](double value, std::size_t count) {
     document.require(value >= 0 && value < static_cast<double>(count), layout::picture::kGroup);
     return static_cast<Index>(value);
   };
@@ -157,16 +159,17 @@ std::optional<Picture> Picture::load(const Document& document) {
       document.list(layout::picture::kAxes, 2), {box[0], box[1]}, {box[2], box[3]}, {}, {}, {}, {}};
   std::vector<Frame>& frames = picture.frames;
 
-  each_line(document, layout::picture::kPoints, 3, [&](const double* line) {
+  each_row(document, layout::picture::kPoints, 3, [&](const double* line) {
     picture.rows.push_back(std::llround(line[0]));
     picture.points.push_back({line[1], line[2]});
   });
-  each_line(document, layout::picture::kLabels, 3, [&](const double* line) {
+  each_row(document, layout::picture::kLabels, 3, [&](const double* line) {
     picture.marks.push_back(
-        {{line[1], line[2]}, below(line[0], document.get(layout::kClasses).size())});
+        {{line[1], line[2]}, checked_index(line[0], document.get(layout::kClasses).size())});
   });
-  each_line(document, layout::picture::kFrames, 2, [&](const double* line) {
-    frames.push_back({std::llround(line[0]), below(line[1], picture.marks.size() + 1), {}, {}, {}});
+  each_row(document, layout::picture::kFrames, 2, [&](const double* line) {
+    frames.push_back(
+        {std::llround(line[0]), checked_index(line[1], picture.marks.size() + 1), {}, {}, {}});
   });
   const auto& scores =
       document.array(layout::picture::kScores, std::ssize(frames), std::ssize(picture.points));
@@ -174,11 +177,12 @@ std::optional<Picture> Picture::load(const Document& document) {
   for (Index i = 0; i < scores.rows && document.has(layout::picture::kAsked); ++i) {
     frames[i].row = document.list(layout::picture::kAsked, scores.rows)[i];
   }
-  each_line(document, layout::picture::kQueries, 3, [&](const double* line) {
-    frames[below(line[0], frames.size())].queries.push_back({line[1], line[2]});
+  each_row(document, layout::picture::kQueries, 3, [&](const double* line) {
+    frames[checked_index(line[0], frames.size())].queries.push_back({line[1], line[2]});
   });
-  each_line(document, layout::picture::kBoundaries, 5, [&](const double* line) {
-    auto& lines = frames[below(line[0], frames.size())].boundaries[below(line[1], kBoundaries)];
+  each_row(document, layout::picture::kBoundaries, 5, [&](const double* line) {
+    auto& lines = frames[checked_index(line[0], frames.size())]
+                      .boundaries[checked_index(line[1], kBoundaries)];
     if (line[2] != 0 || lines.empty()) lines.emplace_back();
     lines.back().push_back({line[3], line[4]});
   });

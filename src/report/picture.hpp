@@ -17,27 +17,28 @@ struct Picture {
 
   struct Mark {
     Point at;
-    Index value;  ///< This is the label's class.
+    Index value;  ///< The label's class.
   };
 
   /// A Frame is the moment at which a batch was chosen.
   struct Frame {
-    Index step = 0;              ///< This numbers the batch's first query, from 1.
-    Index labels = 0;            ///< This many of `marks` were known.
-    std::vector<double> scores;  ///< Each point has one, which is NaN if it was no candidate.
+    Index step = 0;              ///< The number of the batch's first query, from 1.
+    Index labels = 0;            ///< How many of `marks` were known.
+    std::vector<double> scores;  ///< Each point's score, or NaN if it was no candidate.
     std::vector<Point> queries;
     /// These are the decision boundary at that moment and, with two classes, the boundary after
     /// each answer to the first query.
     std::array<std::vector<Polyline>, kBoundaries> boundaries;
-    Index row = -1;  ///< This is the row of the first query.
+    Index row = -1;  ///< The row of the first query, or -1 if the file does not record it.
   };
 
-  Texts axes;
+  Texts axes;  ///< The two features' names.
+  /// The corners of the box that is drawn.
   Point least{};
   Point most{};
-  Rows rows;  ///< These rows are shown: all of the pool, or a sample of kMostPoints.
-  std::vector<Point> points;
-  std::vector<Mark> marks;  ///< These are the labels, in the order in which they became known.
+  Rows rows;  ///< The rows that are shown, ascending: all of the pool, or kMostPoints of it.
+  std::vector<Point> points;  ///< Those rows' features.
+  std::vector<Mark> marks;    ///< The labels, in the order in which they became known.
   std::vector<Frame> frames;
 
   /// Returns the picture of a table of two features, as yet with no frame.

@@ -13,11 +13,11 @@ constexpr double kRight = 12;
 constexpr double kTop = 8;
 constexpr double kBottom = 38;
 
-/// From low to high, ever darker, so the order holds in grey too.
+/// The colours of values from low to high. Each is darker, so the order holds in grey print too.
 constexpr std::array<std::string_view, 8> kRamp = {"#e3e7ea", "#cfdde9", "#b3cfe6", "#8fbadd",
                                                    "#66a0d0", "#3f83bf", "#1f62a6", "#0b3f80"};
 
-/// Powers of ten, and if there is room their doubles and halves.
+/// Returns the powers of ten on the axis, and their doubles and halves if all fit in `most` ticks.
 std::vector<double> log_ticks(const Axis& axis, double most) {
   const double decades = std::log10(axis.most / axis.least);
   std::vector<double> values;
@@ -31,13 +31,13 @@ std::vector<double> log_ticks(const Axis& axis, double most) {
   return values;
 }
 
-/// How far along the axis a value lies, from 0 to 1.
+/// Returns how far along the axis a value lies, from 0 to 1.
 double along(const Axis& axis, double value) {
   if (axis.logarithmic) return std::log(value / axis.least) / std::log(axis.most / axis.least);
   return (value - axis.least) / (axis.most - axis.least);
 }
 
-/// Multiples of 1, 2 or 5 times a power of ten; at most about `most` of them.
+/// Returns at most about `most` ticks, at a step of 1, 2 or 5 times a power of ten.
 std::vector<double> ticks(const Axis& axis, double most) {
   if (axis.logarithmic) return log_ticks(axis, most);
   const double rough = std::max((axis.most - axis.least) / most, axis.whole ? 1.0 : 0.0);
@@ -49,7 +49,7 @@ std::vector<double> ticks(const Axis& axis, double most) {
   std::vector<double> values;
   for (int i = 0; i <= most; ++i) {
     const double value = (std::ceil(axis.least / step) + i) * step;
-    if (value <= axis.most) values.push_back(value + 0.0);
+    if (value <= axis.most) values.push_back(value + 0.0);  // -0 becomes 0.
   }
   return values;
 }
@@ -60,7 +60,7 @@ std::string stroke(std::string_view data, const Pen& pen) {
       data, pen.colour, pen.width, pen.dashes);
 }
 
-std::string stamp(const Point& at, const Symbol& symbol) {
+std::string symbol_path(const Point& at, const Symbol& symbol) {
   return fmt::format(R"(<path d="M{:.1f} {:.1f}{}" fill="{}" stroke="{}" stroke-width="{}"/>)",
                      at[0], at[1], symbol.path, symbol.fill, symbol.stroke, symbol.width);
 }
@@ -70,7 +70,8 @@ std::string label(double x, double y, std::string_view anchor, std::string_view 
                      escape(text).text);
 }
 
-Markup keyed(const std::string& svg, Index width, std::string_view text) {
+/// Returns a legend entry: a drawing of that width in pixels, and then its text.
+Markup swatch_entry(const std::string& svg, Index width, std::string_view text) {
   Markup entry{
       fmt::format(R"(<svg width="{}" height="20" aria-hidden="true">{}</svg>)", width, svg)};
   return element("span", entry += escape(text));
@@ -159,7 +160,8 @@ void Plot::band(const Polyline& lower, const Polyline& upper, std::string_view c
 }
 
 void Plot::dots(const std::vector<Point>& points, std::string_view colour, double size) {
-  std::string data;  // A round cap on a line of no length: a third of the bytes of a <circle>.
+  // A dot is the round cap of a line of no length, which takes a third of the bytes of a <circle>.
+  std::string data;
   for (const Point& point : points) {
     if (const std::string move = path({point}); !move.empty()) data += move + "h0";
   }
@@ -185,7 +187,9 @@ void Plot::shaded_dots(const std::vector<Point>& points, const std::vector<doubl
   for (std::size_t i = 0; i < shades.size(); ++i) dots(shades.at(i), kRamp.at(i), size);
 }
 
-void Plot::symbol(const Point& at, const Symbol& symbol) { svg_ += stamp(to_pixels(at), symbol); }
+void Plot::symbol(const Point& at, const Symbol& symbol) {
+  svg_ += symbol_path(to_pixels(at), symbol);
+}
 
 Markup Plot::figure(std::string_view caption) const {
   return element("figure", element("figcaption", caption) += {fmt::format(
@@ -194,18 +198,25 @@ Markup Plot::figure(std::string_view caption) const {
 }
 
 Markup legend_entry(const Pen& pen, std::string_view text) {
-  return keyed(stroke("M0 10h38", pen), 38, text);
+  return swatch_entry(stroke("M0 10h38", pen), 38, text);
 }
 
 Markup legend_entry(const Symbol& symbol, std::string_view text) {
-  return keyed(stamp({10, 10}, symbol), 20, text);
+  return swatch_entry(symbol_path({10, 10}, symbol), 20, text);
 }
 
 Markup ramp_legend_entry(std::string_view text) {
   std::string svg;
   for (std::size_t i = 0; i < kRamp.size(); ++i)
     svg += stroke(fmt::format("M{} 10h9", 9 * i), {kRamp.at(i), "none", 11});
-  return keyed(svg, 9 * std::ssize(kRamp), text);
+  return swatch_entry(svg, 9 * std::ssize(kRamp), text);
+}
+
+Markup class_legend(const Texts& classes) {
+  Markup legend;
+  for (Index k = 0; k < std::ssize(classes); ++k)
+    legend += legend_entry(class_symbol(k, std::ssize(classes)), "labelled " + classes[k]);
+  return legend;
 }
 
 Symbol class_symbol(Index value, Index classes) {

@@ -16,6 +16,9 @@ struct Pen {
 /// Returns the pen of series i, from the palette of Okabe and Ito.
 Pen series_pen(Index i);
 
+/// The pen of a line that the series are judged against, such as the Bayes cost.
+constexpr Pen kReferencePen{"#777", "1 4", 1.5};
+
 /// A Symbol is a shape centred on the origin, as SVG path data, and its paint.
 struct Symbol {
   std::string_view path;
@@ -46,6 +49,7 @@ Axis axis_around(std::string title, const std::vector<Polyline>& lines, int coor
 /// positive.
 Axis log_axis_around(std::string title, const std::vector<Polyline>& lines, int coordinate);
 
+/// A Plot is one chart. Points are in the axes' units, and what is drawn later lies on top.
 class Plot {
  public:
   Plot(Axis x, Axis y, double width = 520, double height = 300);
@@ -61,6 +65,7 @@ class Plot {
 
   void symbol(const Point& at, const Symbol& symbol);
 
+  /// Returns the chart as a <figure> with that caption.
   [[nodiscard]] Markup figure(std::string_view caption) const;
 
  private:
@@ -78,5 +83,8 @@ class Plot {
 Markup legend_entry(const Pen& pen, std::string_view text);
 Markup legend_entry(const Symbol& symbol, std::string_view text);
 Markup ramp_legend_entry(std::string_view text);
+
+/// Returns a legend entry for each class's symbol.
+Markup class_legend(const Texts& classes);
 
 }  // namespace prospect

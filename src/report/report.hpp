@@ -8,12 +8,16 @@
 
 namespace prospect {
 
+/// Each returns the page of a file of that kind. A run may be on a pool, a box, pairs or a stream.
 std::string run_page(const Document& document);
 std::string study_page(const Document& document);
 std::string scaling_page(const Document& document);
 
 /// Returns the page of a density suggestion, a density run or a density study.
 std::string density_page(const Document& document);
+
+/// Returns a table of the options, fingerprints and versions that a file records.
+Markup settings_section(const Document& document);
 
 /// Returns a chart of one figure after each label, or nothing if that figure is never known.
 Markup history_chart(const History& history, double Entry::*figure, const std::string& title,
@@ -26,9 +30,6 @@ Markup numbers_section(const Document& document, const History& history);
 /// Returns a calibration plot, a confusion table and a table of the metrics.
 Markup audit_section(const Audit& audit, const Texts& classes, const CostMatrix& costs,
                      double confidence);
-
-/// Returns a legend entry for each class's symbol.
-Markup class_legend(const Texts& classes);
 
 /// Draws the classifier of a run with --anywhere, in planes of two parameters.
 Markup slices_section(const Document& document);

@@ -8,6 +8,7 @@
 #include "report/plot.hpp"
 #include "report/report.hpp"
 #include "run/history.hpp"
+#include "run/learner_experiment.hpp"
 #include "store/snapshot.hpp"
 
 namespace prospect {
@@ -28,7 +29,7 @@ Markup frame_figure(const Picture& picture, const Picture::Frame& frame, const H
   for (const auto& [at, value] : std::span(picture.marks).first(frame.labels))
     plot.symbol(at, class_symbol(value, classes));
   for (const Point& at : frame.queries) {
-    plot.symbol(at, {kQuery.path, "none", "#fff", 5.5});  // A halo, for where the rows are dark.
+    plot.symbol(at, {kQuery.path, "none", "#fff", 5.5});  // A halo shows it among dark rows.
     plot.symbol(at, kQuery);
   }
 
@@ -108,39 +109,19 @@ Markup run_audit_section(const Document& document, const History& history) {
   if (const Entry* look = latest_with(history, &Entry::cost)) {
     section +=
         element("p", fmt::format("At the audit's last look, on {} rows, the cost was {:.3g} a row, "
-                                 "in an interval from {:.3g} to "
-                                 "{:.3g} that holds however the run stopped. Any intervals below "
-                                 "are for an audit whose size "
-                                 "was fixed beforehand.",
+                                 "in an interval from {:.3g} to {:.3g} that holds however the run "
+                                 "stopped. Any intervals below are for an audit whose size was "
+                                 "fixed beforehand.",
                                  look->audited, look->cost, look->cost_low, look->cost_high));
   }
   if (!document.has(layout::audit::kConfusion)) return section;
-  return section += audit_section(
-             load_audit(document), document.get(layout::kClasses), load_costs(document),
-             parse_number(document.get_or(layout::option("confidence"), "")).value_or(0.95));
+  return section +=
+         audit_section(load_audit(document), document.get(layout::kClasses), load_costs(document),
+                       parse_number(document.get_or(layout::option("confidence"), ""))
+                           .value_or(AnswerOptions::kUsualConfidence));
 }
 
 }  // namespace
-
-Markup class_legend(const Texts& classes) {
-  Markup legend;
-  for (Index k = 0; k < std::ssize(classes); ++k)
-    legend += legend_entry(class_symbol(k, std::ssize(classes)), "labelled " + classes[k]);
-  return legend;
-}
-
-Markup history_chart(const History& history, double Entry::*figure, const std::string& title,
-                     std::string_view caption) {
-  Polyline line;
-  for (const Entry& entry : history) {
-    if (entry.state == Entry::State::kLabelled)
-      line.push_back({static_cast<double>(line.size() + 1), entry.*figure});
-  }
-  if (std::ranges::all_of(line, [](const Point& at) { return std::isnan(at[1]); })) return {};
-  Plot plot({"labels bought", 0, line.back()[0], true}, axis_around(title, {line}));
-  plot.line(line, series_pen(0));
-  return plot.figure(caption);
-}
 
 std::string run_page(const Document& document) {
   const History history = load_history(document);

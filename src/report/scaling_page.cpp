@@ -9,10 +9,11 @@
 namespace prospect {
 namespace {
 
-/// Lines by their names.
+/// Sweeps holds the lines of one chart, by their names in the legend.
 using Sweeps = std::map<std::string, Polyline>;
 
-/// Nothing unless some line has two points.
+/// Draws the lines that have two different x, and returns nothing if none has. With `relative`,
+/// each point shows the line's first y over its own, which is an efficiency.
 Markup sweep_chart(const Sweeps& sweeps, const std::string& x, const std::string& y, bool relative,
                    std::string_view caption) {
   std::vector<Polyline> lines;

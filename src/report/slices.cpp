@@ -15,6 +15,7 @@ constexpr Index kSliceSide = 36;
 constexpr Index kMostSliced = 4;
 constexpr Pen kSliceBoundary{"#d55e00", "none", 2.2};
 
+/// A Slicer draws a classifier of a box in planes of two parameters.
 struct Slicer {
   Bounds bounds;
   Model model;
@@ -22,7 +23,7 @@ struct Slicer {
   std::vector<Label> labels;
   Vector through;  ///< The point that every slice holds.
 
-  /// The parameters along which the classifiers change fastest, in their own order.
+  /// Returns the parameters whose ranges span the most length scales, in the order of the bounds.
   [[nodiscard]] Rows steepest() const {
     const Matrix corners = model.fitted().scaling->apply(bounds.corners());
     std::vector<double> slopes(bounds.size());
@@ -33,7 +34,7 @@ struct Slicer {
     return united(rank(slopes, kMostSliced), {});
   }
 
-  /// From grid coordinates to the two parameters.
+  /// Converts a point from grid coordinates to the values of the parameters `x` and `y`.
   [[nodiscard]] Point locate(const Point& on_grid, Index x, Index y) const {
     const auto along = [&](Index i, double place) {
       const double value = bounds.at(Vector::Constant(bounds.size(), place / (kSliceSide - 1)))[i];

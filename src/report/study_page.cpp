@@ -11,15 +11,16 @@ namespace prospect {
 namespace {
 
 constexpr Pen kRandomPen{"#333", "none", 1.2};
-constexpr Pen kTopPen{"#777", "1 4", 1.5};
 
 Pen pen_of(const StudyResults& results, Index i) {
   return results.curves[i].strategy == "random" ? kRandomPen : series_pen(i);
 }
 
-/// The mean with a standard error either way, or the median with the quartiles.
-Markup chart(const StudyResults& results, Metric metric, bool quartiles, const std::string& title) {
-  std::vector<Polyline> lines;  // Three for each strategy: lower, middle, upper.
+/// Draws each strategy's learning curve and the top line. A curve is the mean over the runs with a
+/// standard error either way, or with `quartiles` the median and the quartiles.
+Markup curves_chart(const StudyResults& results, Metric metric, bool quartiles,
+                    const std::string& title) {
+  std::vector<Polyline> lines;  // Each strategy has three: the lower, middle and upper line.
   for (const Curves& curves : results.curves) {
     std::array<Polyline, 3> three;
     auto queries = results.queries.begin();
@@ -40,7 +41,7 @@ Markup chart(const StudyResults& results, Metric metric, bool quartiles, const s
   const Index count = std::ssize(results.curves);
   for (Index i = 0; i < count; ++i)
     plot.band(lines[3 * i], lines[3 * i + 2], pen_of(results, i).colour);
-  plot.line(lines.back(), kTopPen);
+  plot.line(lines.back(), kReferencePen);
   for (Index i = count - 1; i >= 0; --i) plot.line(lines[3 * i + 1], pen_of(results, i));
   return plot.figure(title +
                      (quartiles ? ": median and quartiles" : ": mean ± one standard error"));
@@ -76,9 +77,8 @@ Markup summary_section(const StudyResults& results, double target) {
   Markup section = element("h2", "Summary") += table(rows);
   return section += element("p",
                             "Means are over the whole learning curve, on test rows. The gain is "
-                            "paired run by run; an interval that "
-                            "excludes 0 is a real difference. Deficiency is the share of random's "
-                            "shortfall from the top line that "
+                            "paired run by run; an interval that excludes 0 is a real difference. "
+                            "Deficiency is the share of random's shortfall from the top line that "
                             "remains: lower is better. A dash means not reached, or not defined.",
                             "remark");
 }
@@ -106,12 +106,13 @@ std::string study_page(const Document& document) {
   Markup legend;
   for (Index i = 0; i < std::ssize(results.curves); ++i)
     legend += legend_entry(pen_of(results, i), results.curves[i].strategy);
-  legend += legend_entry(kTopPen, "top line: " + results.top.strategy);
-  Markup charts = results.finds ? chart(results, kPositives, false, "Positives found") : Markup();
-  charts += chart(results, kAccuracy, false, "Accuracy");
-  charts += chart(results, kAccuracy, true, "Accuracy");
-  charts += chart(results, kCost, false, "Cost");
-  charts += chart(results, kAuc, false, "AUC");
+  legend += legend_entry(kReferencePen, "top line: " + results.top.strategy);
+  Markup charts =
+      results.finds ? curves_chart(results, kPositives, false, "Positives found") : Markup();
+  charts += curves_chart(results, kAccuracy, false, "Accuracy");
+  charts += curves_chart(results, kAccuracy, true, "Accuracy");
+  charts += curves_chart(results, kCost, false, "Cost");
+  charts += curves_chart(results, kAuc, false, "AUC");
   body += element("h2", "Learning curves");
   body += element("div", legend, "legend");
   body += element("div", charts, "charts");

@@ -1,3 +1,4 @@
+// These charts show a run's figures label by label.
 #include <fmt/format.h>
 
 #include <cmath>
@@ -9,7 +10,7 @@
 namespace prospect {
 namespace {
 
-/// Returns one figure after each label.
+/// Returns a point for each label: its number, from 1, and the figure after it.
 Polyline by_step(const History& history, double Entry::*figure) {
   Polyline line;
   for (const Entry& entry : history) {
@@ -21,7 +22,8 @@ Polyline by_step(const History& history, double Entry::*figure) {
 
 Axis steps_axis(const Polyline& line) { return {"answers bought", 0, line.back()[0], true}; }
 
-/// The first intervals are far wider than the rest, so the axis suits the later half.
+/// Draws the share of positives with its interval. The first intervals are far wider than the rest,
+/// so the axis suits the later half, and higher values are clipped.
 Markup share_chart(const History& history) {
   std::array lines = {by_step(history, &Entry::share), by_step(history, &Entry::share_low),
                       by_step(history, &Entry::share_high)};
@@ -49,6 +51,15 @@ Markup answers_chart(const Polyline& answers, std::optional<double> threshold) {
 
 }  // namespace
 
+Markup history_chart(const History& history, double Entry::*figure, const std::string& title,
+                     std::string_view caption) {
+  const Polyline line = by_step(history, figure);
+  if (std::ranges::all_of(line, [](const Point& at) { return std::isnan(at[1]); })) return {};
+  Plot plot({"labels bought", 0, line.back()[0], true}, axis_around(title, {line}));
+  plot.line(line, series_pen(0));
+  return plot.figure(caption);
+}
+
 Markup numbers_section(const Document& document, const History& history) {
   if (std::ranges::none_of(history, [](const Entry& entry) { return std::isfinite(entry.value); }))
     return {};
@@ -57,8 +68,8 @@ Markup numbers_section(const Document& document, const History& history) {
   if (const Entry* last = latest_with(history, &Entry::share)) {
     section += element(
         "p", fmt::format("The share of positives is {:.3g}, with a 95% interval from {:.3g} to "
-                         "{:.3g} for the model's doubt. If the "
-                         "targets are a random sample, that adds a standard error of {:.2g}.",
+                         "{:.3g} for the model's doubt. If the targets are a random sample, that "
+                         "adds a standard error of {:.2g}.",
                          last->share, last->share_low, last->share_high, last->sample_error));
     charts += share_chart(history);
   }
