@@ -13,7 +13,7 @@ namespace {
 /// Returns the factor on a component's standard deviations. A learned one takes its hyperparameters
 /// as known, and so is too sure, the more so when its answers are few. docs/results.md has the
 /// coverage.
-double widening(const SurrogatePrior& component, const PoolState& state) {
+double sd_inflation(const SurrogatePrior& component, const PoolState& state) {
   if (!state.learned) return 1;
   return std::max(component.misfit, 1.0) *
          (1.2 + 10 / static_cast<double>(state.labels.size() + 1));
@@ -25,12 +25,12 @@ struct ShareDrawJob {
   Shared<Surrogate> model;
   RowSet sample;
   Vector weights;
-  Vector widenings;
+  Vector inflations;
   double scatter =
       0;  ///< The standard deviation of the logarithm of a further factor on each draw.
   std::uint64_t seed = 0;
 
-  void fields(auto& archive) { archive(model, sample, weights, widenings, scatter, seed); }
+  void fields(auto& archive) { archive(model, sample, weights, inflations, scatter, seed); }
 
   /// Returns the weight of the sample's positive rows, in each draw from one component.
   [[nodiscard]] Vector run(Index i) const {
@@ -49,7 +49,7 @@ struct ShareDrawJob {
     PaddedMatrix<double> normals(sample.size(), kDraws / 2);
     for (Index draw = 0; draw < normals.cols(); ++draw) {
       const double scale =
-          widenings[i] *
+          inflations[i] *
           std::exp(scatter * normal_quantile((2 * static_cast<double>(draw) + 1) / kDraws));
       for (Index x = 0; x < normals.rows(); ++x) normals[x][draw] = scale * rng.normal();
     }
@@ -78,16 +78,16 @@ Share estimate_share(const PoolState& state, Dispatcher& dispatcher) {
   const Vector called = (margins.array() >= 0).cast<double>();
   const double value = state.weights ? weights.dot(called) : called.mean();
 
-  const Vector widenings = Vector::NullaryExpr(
-      model->components(), [&](Index i) { return widening(model->priors[i], state); });
+  const Vector inflations = Vector::NullaryExpr(
+      model->components(), [&](Index i) { return sd_inflation(model->priors[i], state); });
   const double scatter = state.learned ? 0.5 : 0;
-  const Vector doubts = (margins.cwiseAbs() / (-widenings.maxCoeff() * std::exp(1.5 * scatter)))
+  const Vector doubts = (margins.cwiseAbs() / (-inflations.maxCoeff() * std::exp(1.5 * scatter)))
                             .unaryExpr(&normal_cdf);
   const auto [positions, multiples] =
       TargetSampler(weights.cwiseProduct(doubts)).draw(kSampled, 0.5);
   const Vector sampled = weights(positions).cwiseProduct(multiples);
   const std::vector<Vector> draws = dispatcher.map(
-      ShareDrawJob{model, all.subset(positions), sampled, widenings, scatter, state.seed},
+      ShareDrawJob{model, all.subset(positions), sampled, inflations, scatter, state.seed},
       model->components());
 
   std::vector<std::pair<double, double>> shares;  // Each has its probability.

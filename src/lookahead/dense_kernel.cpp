@@ -22,7 +22,7 @@ class DenseKernel {
       : criterion_(criterion), q_terms_(tile.candidates), x_terms_(tile.targets) {}
 
   double gain(Index q, const double* const* rho, Index self) {
-    if (criterion_.update == Update::kSite) imagine_labels(q);
+    if (criterion_.update == Update::kSite) set_outcomes(q);
     const double agree = q_terms_[S::kAgree][q];
     const double differ = q_terms_[S::kDiffer][q];
     V sum = hn::Zero(kTag);
@@ -56,7 +56,7 @@ class DenseKernel {
 
   static V at(const double* term, Index x) { return hn::Load(kTag, term + x); }
 
-  void imagine_labels(Index q) {
+  void set_outcomes(Index q) {
     outcomes_.clear();
     for (Index i = 0; i < q_terms_.components(); ++i) {
       for (const double s : {1, -1}) {

@@ -158,13 +158,13 @@ bool many_are_sure(const RowSet& targets, const Marginals& at) {
 /// pass. Panels then hold rows that are about equally sure, and whole tiles of sure rows can be
 /// skipped.
 Rows places_by_doubt(const RowSet& targets, const Marginals& at) {
-  constexpr int kKinds = 64;
+  constexpr int kBuckets = 64;
   Rows places(targets.size());
-  std::array<Index, kKinds + 1> next{};
+  std::array<Index, kBuckets + 1> next{};
   for (Index x = 0; x < targets.size(); ++x) {
     const Index row = (*targets.rows)[x];
     const double doubt = std::min(at.p[row], at.not_p[row]);
-    places[x] = std::clamp(-std::ilogb(doubt * doubt + 1e-30), 0, kKinds - 1);
+    places[x] = std::clamp(-std::ilogb(doubt * doubt + 1e-30), 0, kBuckets - 1);
     ++next[places[x] + 1];
   }
   std::partial_sum(next.begin(), next.end(), next.begin());
@@ -172,15 +172,10 @@ Rows places_by_doubt(const RowSet& targets, const Marginals& at) {
   return places;
 }
 
-}  // namespace
-
-Vector pair_gains(const Lookahead& problem, Dispatcher& dispatcher) {
-  return sum_tiles<Pass::kExact>(problem, dispatcher);
-}
-
-bool resolves_in_float(const Lookahead& problem) {
+/// Returns whether single precision moves rho only a little, judged on a sample of the targets.
+bool has_small_rounding_error(const Lookahead& problem) {
   // With rho in doubt by more than this, few candidates could be ruled out. A sample will do.
-  constexpr double kLargestDoubt = 0.02;
+  constexpr double kLargestError = 0.02;
   constexpr Index kSample = 32;
   if (problem.model->front().posterior.prior.covariance.of_pairs) return false;
   const Rows& targets = *problem.targets.rows;
@@ -193,10 +188,20 @@ bool resolves_in_float(const Lookahead& problem) {
     const Vector variances = (*problem.targets.moments)(sample, variance_of(i));
     const Panel<double> panel =
         make_panel(posterior, *problem.targets.table, sample, variances, Form::kCovariance);
-    if (std::pow(narrowing_error(posterior.prior.covariance, panel).mean(), 2) > kLargestDoubt)
+    if (std::pow(narrowing_error(posterior.prior.covariance, panel).mean(), 2) > kLargestError)
       return false;
   }
   return true;
+}
+
+}  // namespace
+
+Vector pair_gains(const Lookahead& problem, Dispatcher& dispatcher) {
+  return sum_tiles<Pass::kExact>(problem, dispatcher);
+}
+
+bool resolve_in_float(const std::vector<Lookahead>& problems) {
+  return std::ranges::all_of(problems, has_small_rounding_error);
 }
 
 Vector gain_bounds(const Lookahead& problem, Dispatcher& dispatcher) {

@@ -9,13 +9,9 @@ namespace prospect {
 /// Returns each candidate's gain under the joint or the site update, in double precision.
 Vector pair_gains(const Lookahead& problem, Dispatcher& dispatcher);
 
-/// Returns whether single precision can resolve the model's correlations. If it cannot,
-/// gain_bounds() is slack and gain_estimates() is noisy. It never can for a model of pairs.
-bool resolves_in_float(const Lookahead& problem);
-
-inline bool resolve_in_float(const std::vector<Lookahead>& problems) {
-  return std::ranges::all_of(problems, resolves_in_float);
-}
+/// Returns whether single precision can resolve the correlations of every problem's model. If it
+/// cannot, gain_bounds() is slack and gain_estimates() is noisy. It never can for a model of pairs.
+bool resolve_in_float(const std::vector<Lookahead>& problems);
 
 /// Returns, for each candidate, a number that its gain under the joint update cannot exceed. The
 /// criterion must have has_bounds(). The series, single precision and the symmetry of D make this

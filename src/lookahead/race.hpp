@@ -7,13 +7,6 @@
 
 namespace prospect {
 
-/// Returns the gains of the candidates at some positions, from a new sample of so many targets.
-using GainEstimates = std::function<Vector(const Rows& positions, Index sample)>;
-
-/// Returns the ascending positions of the `count` candidates whose gain plus `own` is most likely
-/// the highest. A sample of `targets` must be the whole.
-Rows race(const Vector& own, Index count, Index targets, const GainEstimates& estimates);
-
 /// Returns the ascending positions of the `count` candidates that most likely have the best mean
 /// score over the problems, judged by the joint update. `own` is what each candidate adds to its
 /// gain.

@@ -8,7 +8,7 @@ namespace {
 /// A task is a few candidates, which share the covariances between the old labels and the targets.
 struct RefitJob {
   static constexpr std::string_view kName = "scoring (refit)";
-  static constexpr Index kTogether = 4;
+  static constexpr Index kCandidatesEach = 4;
 
   Lookahead problem;
 
@@ -68,9 +68,7 @@ struct RefitJob {
   [[nodiscard]] Vector run(Index task) const {
     const FlushSubnormals flush;
     const MappedMatrix& pool = *problem.candidates.table;
-    const Index first = task * kTogether;
-    const auto asked = std::span(*problem.candidates.rows)
-                           .subspan(first, std::min(kTogether, problem.candidates.size() - first));
+    const std::span<const Index> asked = problem.candidates.block(task, kCandidatesEach);
     const Marginals at = marginals(*problem.model, pool, asked);
     std::vector<Outcome> outcomes;
     for (Index q = 0; q < std::ssize(asked); ++q) {
@@ -88,9 +86,9 @@ struct RefitJob {
 
 Vector refit_gains(const Lookahead& problem, Dispatcher& dispatcher) {
   Vector gains(problem.candidates.size());
-  dispatcher.each(RefitJob{problem}, divide_up(gains.size(), RefitJob::kTogether),
+  dispatcher.each(RefitJob{problem}, divide_up(gains.size(), RefitJob::kCandidatesEach),
                   [&](Index task, const Vector& part) {
-                    gains.segment(task * RefitJob::kTogether, part.size()) = part;
+                    gains.segment(task * RefitJob::kCandidatesEach, part.size()) = part;
                   });
   return gains;
 }

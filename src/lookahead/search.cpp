@@ -104,7 +104,7 @@ std::vector<double> lookahead_scores(const std::vector<Lookahead>& problems, Ind
     Vector bounds =
         mean_over(problems, [&](const Lookahead& one) { return gain_bounds(one, dispatcher); });
     bounds += own;
-    score(highest({bounds.data(), scores.size()}, wanted + kSpareFinalists));
+    score(highest(span_of(bounds), wanted + kSpareFinalists));
     const double to_reach = tied_with(scores[rank(scores, wanted).back()]);
     Rows contenders;
     for (Index q = 0; q < own.size(); ++q) {

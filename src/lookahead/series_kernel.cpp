@@ -1,6 +1,5 @@
 // Gains in single precision from the series for D; see series.hpp. For each candidate one loop over
 // the targets sums the series, and a second turns it into gains.
-#include <array>
 #include <numbers>
 
 #include "lookahead/pair_kernel.hpp"
@@ -142,8 +141,8 @@ void run_series(const Tile<Series>& tile, std::span<double> gains, std::span<dou
   run_series<kLoss, true>(tile, gains, mirrored);
 }
 
-void in_series(Loss loss, const Tile<Series>& tile, std::span<double> gains,
-               std::span<double> mirrored) {
+void run_series_for_loss(Loss loss, const Tile<Series>& tile, std::span<double> gains,
+                         std::span<double> mirrored) {
   if (loss == Loss::kCost) return run_series<Loss::kCost>(tile, gains, mirrored);
   if (loss == Loss::kBrier) return run_series<Loss::kBrier>(tile, gains, mirrored);
   run_series<Loss::kLog>(tile, gains, mirrored);
@@ -155,11 +154,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace prospect {
 
-HWY_EXPORT(in_series);
+HWY_EXPORT(run_series_for_loss);
 
 void series_gains(Loss loss, const Tile<Series>& tile, std::span<double> gains,
                   std::span<double> mirrored) {
-  HWY_DYNAMIC_DISPATCH(in_series)(loss, tile, gains, mirrored);
+  HWY_DYNAMIC_DISPATCH(run_series_for_loss)(loss, tile, gains, mirrored);
 }
 
 }  // namespace prospect

@@ -10,12 +10,12 @@ namespace {
 
 /// R = total x risk(positive / total): the risk that a target keeps under an answer of probability
 /// `total`, and its derivatives.
-struct Branch {
+struct OutcomeRisk {
   double value;
   double by_positive;
   double by_total;
 
-  Branch(const Criterion& criterion, double positive, double total) {
+  OutcomeRisk(const Criterion& criterion, double positive, double total) {
     const double p = total > 0 ? std::clamp(positive / total, 0.0, 1.0) : 0;
     const double risk = criterion.risk(p, 1 - p);
     value = total * risk;
@@ -73,7 +73,7 @@ SmoothScore::SmoothScore(Lookahead problem, std::optional<About> about)
     z_.row(i) = (moments.col(mean_of(i)).array() - event.threshold) /
                 (event.noise_variance + variances.array()).sqrt();
   }
-  shares_ = z_.unaryExpr(&normal_cdf);
+  probabilities_ = z_.unaryExpr(&normal_cdf);
   peaks_ = (-z_.array().square() / 2).exp();
 }
 
@@ -109,8 +109,8 @@ double SmoothScore::gain(std::vector<Evaluation>& evaluations) const {
   for (Index i = 0; i < z_.rows(); ++i) {
     const Evaluation& one = evaluations[i];
     q += one.weight * one.p.value;
-    p += one.weight * shares_.row(i).transpose().array();
-    joint += one.weight * one.p.value * shares_.row(i).transpose().array();
+    p += one.weight * probabilities_.row(i).transpose().array();
+    joint += one.weight * one.p.value * probabilities_.row(i).transpose().array();
     const double peak = std::exp(-std::pow(one.answer.z(one.f), 2) / 2);
     bound += one.weight / (2 * std::numbers::pi) * peaks_.row(i).transpose().array().min(peak) *
              one.rho.array().abs() * (1 + 0.571 * one.rho.array().square());
@@ -127,8 +127,8 @@ double SmoothScore::gain(std::vector<Evaluation>& evaluations) const {
       const Evaluation& one = evaluations[i];
       joint[t] += one.weight * indicator_covariance(z_(i, t), one.answer.z(one.f), one.rho[t]);
     }
-    const Branch yes(criterion, joint[t], q);
-    const Branch no(criterion, p[t] - joint[t], 1 - q);
+    const OutcomeRisk yes(criterion, joint[t], q);
+    const OutcomeRisk no(criterion, p[t] - joint[t], 1 - q);
     if (yes.by_positive == no.by_positive) continue;  // The decision stands either way.
     sum += problem_.weight(t) * (criterion.risk(p[t], 1 - p[t]) - yes.value - no.value);
 

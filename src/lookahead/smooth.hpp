@@ -33,7 +33,7 @@ class SmoothScore {
   std::optional<About> about_;
   std::vector<Panel<double>> targets_;  ///< The targets' panel under each component.
   Matrix z_;                            ///< The targets' z, with a line for each component.
-  Matrix shares_;                       ///< Phi(z).
+  Matrix probabilities_;                ///< Phi(z).
   Matrix peaks_;                        ///< exp(-z^2 / 2).
 };
 

@@ -54,9 +54,7 @@ struct ValueLookahead::Job {
 
   [[nodiscard]] Vector run(Index task) const {
     const FlushSubnormals flush;
-    const Index first = task * kCandidatesEach;
-    const auto rows = std::span(*candidates.rows)
-                          .subspan(first, std::min(kCandidatesEach, candidates.size() - first));
+    const std::span<const Index> rows = candidates.block(task, kCandidatesEach);
     PaddedMatrix<double> shares(std::ssize(rows), terms.cols());
     for (Index i = 0; i < model->components(); ++i) {
       const Regression& regression = model->regressions[i];
@@ -81,16 +79,16 @@ ValueLookahead::ValueLookahead(const PoolState& state, const Rows& pending)
       weights_(unit_sum(state.weights_of(*targets_.rows))),
       risk_(value_risk(state)),
       shrink_(shrink_for(state, *targets_.rows)),
-      tail_(std::max(0.7, 50 / static_cast<double>(state.labels.size() + 1))),
-      stakes_(Vector::NullaryExpr(targets(),
-                                  [&](Index x) {
-                                    return weights_[x] *
-                                           loss(*state.surrogate->targets, (*targets_.rows)[x], 0);
-                                  })),
-      sampler_(stakes_) {}
+      tail_start_(std::max(0.7, 50 / static_cast<double>(state.labels.size() + 1))),
+      weighted_losses_(Vector::NullaryExpr(targets(),
+                                           [&](Index x) {
+                                             return weights_[x] * loss(*state.surrogate->targets,
+                                                                       (*targets_.rows)[x], 0);
+                                           })),
+      sampler_(weighted_losses_) {}
 
 double ValueLookahead::tempered(double margin) const {
-  return state_.learned ? tail_ * std::asinh(shrink_ * margin / tail_) : margin;
+  return state_.learned ? tail_start_ * std::asinh(shrink_ * margin / tail_start_) : margin;
 }
 
 double ValueLookahead::loss(const ValueMarginals& marginals, Index row, double explained) const {

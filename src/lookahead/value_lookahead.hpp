@@ -57,9 +57,10 @@ class ValueLookahead {
   /// A learned model that is sure of every target may still be wrong, and its scores would all
   /// round to 0. So the margins are shrunk by this factor until some are in doubt, and the gains
   /// are then scaled back to the true risk.
-  double shrink_ = 1;
-  double tail_;    ///< Margins beyond this are drawn in. It falls as the first boundary gets known.
-  Vector stakes_;  ///< Each target's weight x its loss, under those margins.
+  double shrink_;
+  double tail_start_;  ///< Margins beyond this are drawn in. It falls as the first boundary gets
+                       ///< known.
+  Vector weighted_losses_;  ///< Each target's weight x its loss, under those margins.
   TargetSampler sampler_;
 };
 

@@ -19,9 +19,7 @@ struct VarianceReduction::Job {
 
   [[nodiscard]] Vector run(Index task) const {
     const FlushSubnormals flush;
-    const Index first = task * kCandidatesEach;
-    const auto rows = std::span(*candidates.rows)
-                          .subspan(first, std::min(kCandidatesEach, candidates.size() - first));
+    const std::span<const Index> rows = candidates.block(task, kCandidatesEach);
     Vector scores = Vector::Zero(std::ssize(rows));
     for (Index i = 0; i < problem.model_->components(); ++i) {
       const Regression& regression = problem.model_->regressions[i];

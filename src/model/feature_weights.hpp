@@ -15,8 +15,6 @@ constexpr Index kFewestForWeights = 12;
 struct WeightedFeatures {
   Vector length_scale;
   double log_prior = 0;  ///< Relative to that of equal weights.
-
-  void fields(auto& archive) { archive(length_scale, log_prior); }
 };
 
 /// Returns the log evidence under a covariance, and sets its gradient in the log lengths.

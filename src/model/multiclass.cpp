@@ -2,8 +2,8 @@
 
 #include "base/limits.hpp"
 #include "gp/sparse.hpp"
+#include "model/fit_policy.hpp"
 #include "model/row_set.hpp"
-#include "model/selection.hpp"
 #include "numerics/product.hpp"
 #include "numerics/subnormals.hpp"
 

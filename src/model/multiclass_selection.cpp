@@ -3,10 +3,9 @@
 #include <cmath>
 #include <map>
 
-#include "base/random.hpp"
 #include "gp/evidence.hpp"
 #include "model/feature_weights.hpp"
-#include "model/selection.hpp"
+#include "model/fit_policy.hpp"
 #include "numerics/product.hpp"
 #include "numerics/ranking.hpp"
 #include "numerics/subnormals.hpp"
@@ -20,7 +19,7 @@ constexpr std::array kSharpnesses = {2.0, 3.3, 5.5, 9.0, 15.0, 25.0, 40.0};
 constexpr Index kMostLeftOut = 600;  ///< Candidates are judged on at most this many labels.
 
 /// A candidate at its best noise and sharpness.
-struct Verdict {
+struct LeaveOneOutResult {
   double score = -HUGE_VAL;  ///< The log probability of the left-out labels, with the log prior.
   double noise_variance = 0;
   double sharpness = 0;
@@ -54,7 +53,7 @@ struct LeaveOneOutJob {
     return outputs * (w.view().diagonal().array().log().sum() - n * std::log(scale) / 2);
   }
 
-  [[nodiscard]] Verdict run(Index task) const {
+  [[nodiscard]] LeaveOneOutResult run(Index task) const {
     const FlushSubnormals flush;
     PosteriorCovariance plain;
     plain.prior = candidates[task].prior;
@@ -69,7 +68,7 @@ struct LeaveOneOutJob {
     plain.set_basis(examples.inputs, consecutive(examples.size()));
     const PaddedMatrix<double> k = covariance_tile(covariance, plain.inputs, plain.inputs);
 
-    Verdict best;
+    LeaveOneOutResult best;
     for (const double noise : kNoiseVariances) {
       plain.prior.likelihood.positive.noise_variance = noise;
       const Matrix means = left_out_means(regress(plain, k, values), values).transpose();
@@ -88,21 +87,21 @@ struct LeaveOneOutJob {
 };
 
 /// The best so far of one view.
-struct Leader {
+struct BestOfView {
   Hyperprior::Candidate candidate;
-  Verdict verdict;
+  LeaveOneOutResult result;
 };
 
-/// Runs the job, and lets each candidate lead its view if it does better than the leader.
-void challenge(const LeaveOneOutJob& job, std::map<ViewKind, Leader>& leaders,
-               Dispatcher& dispatcher) {
-  const std::vector<Verdict> verdicts = dispatcher.map(job, std::ssize(job.candidates));
-  for (std::size_t i = 0; i < verdicts.size(); ++i) {
-    Leader& leader = leaders[job.candidates[i].prior.covariance.view.kind];
-    if (tied_with(verdicts[i].score) <= leader.verdict.score) continue;
-    leader = {job.candidates[i], verdicts[i]};
-    leader.candidate.prior.covariance.view.length_scale = verdicts[i].length_scale;
-    leader.candidate.prior.likelihood.positive.noise_variance = verdicts[i].noise_variance;
+/// Runs the job, and lets each candidate lead its view if it does better than the best.
+void update_best_of_views(const LeaveOneOutJob& job, std::map<ViewKind, BestOfView>& best_of_views,
+                          Dispatcher& dispatcher) {
+  const std::vector<LeaveOneOutResult> results = dispatcher.map(job, std::ssize(job.candidates));
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    BestOfView& best = best_of_views[job.candidates[i].prior.covariance.view.kind];
+    if (tied_with(results[i].score) <= best.result.score) continue;
+    best = {job.candidates[i], results[i]};
+    best.candidate.prior.covariance.view.length_scale = results[i].length_scale;
+    best.candidate.prior.likelihood.positive.noise_variance = results[i].noise_variance;
   }
 }
 
@@ -114,40 +113,30 @@ std::vector<MulticlassPrior> choose_priors(const Hyperprior& hyperprior, const E
   constexpr Index kMostViews = 4;
 
   const Examples examples =
-      all.size() <= kMostLeftOut
-          ? all
-          : all.subset(Rng(stream_seed(0, "compared")).sample(all.size(), kMostLeftOut));
+      all.size() <= kMostLeftOut ? all : all.subset(comparison_rows(all.size(), kMostLeftOut));
   LeaveOneOutJob job{examples, centred_one_hot(examples.classes, classes), hyperprior.candidates};
-  std::map<ViewKind, Leader> leaders;
-  challenge(job, leaders, dispatcher);
+  std::map<ViewKind, BestOfView> best_of_views;
+  update_best_of_views(job, best_of_views, dispatcher);
 
   // Many features need more labels than these for their weights to be worth the time.
   if (hyperprior.weighs_features && examples.distinct_classes() > 1 &&
       examples.size() >= std::max(kFewestForWeights, examples.inputs.cols() / 2)) {
     job.weigh = true;
     job.candidates.clear();
-    for (const auto& [kind, leader] : leaders) {
-      if (can_weigh_features(leader.candidate.prior.covariance.view))
-        job.candidates.push_back(leader.candidate);
+    for (const auto& [kind, best] : best_of_views) {
+      if (can_weigh_features(best.candidate.prior.covariance.view))
+        job.candidates.push_back(best.candidate);
     }
-    challenge(job, leaders, dispatcher);
+    update_best_of_views(job, best_of_views, dispatcher);
   }
 
   std::vector<MulticlassPrior> views;
   std::vector<double> scores;
-  for (const auto& [kind, leader] : leaders) {
-    views.push_back({0, leader.verdict.sharpness, leader.candidate.prior});
-    scores.push_back(leader.verdict.score);
+  for (const auto& [kind, best] : best_of_views) {
+    views.push_back({0, best.result.sharpness, best.candidate.prior});
+    scores.push_back(best.result.score);
   }
-  std::vector<MulticlassPrior> kept;
-  double total = 0;
-  const Rows order = rank(scores, std::min(kMostViews, std::ssize(scores)));
-  for (const Index i : order) {
-    views[i].weight = std::exp(kTempering * (scores[i] - scores[order[0]]));
-    if (views[i].weight >= kLeastShare) total += kept.emplace_back(views[i]).weight;
-  }
-  for (MulticlassPrior& one : kept) one.weight /= total;
-  return kept;
+  return keep_heaviest(std::move(views), scores, kMostViews, kLeastShare, kTempering);
 }
 
 }  // namespace

@@ -51,8 +51,9 @@ std::string describe_views(const FittedModel& model) {
   return fmt::format("It views the features {}.", fmt::join(parts, "; "));
 }
 
-}  // namespace
-
+/// Returns each feature's share of the change in the probabilities, when its values alone are
+/// swapped among some labelled rows. It is empty if nothing changes, or if the model is so large
+/// that the d predictions would take over a second.
 Vector feature_shares(const FittedModel& model, Dispatcher& dispatcher) {
   constexpr Index kRows = 64;
   constexpr Index kMostProducts = 10'000'000'000;
@@ -80,6 +81,8 @@ Vector feature_shares(const FittedModel& model, Dispatcher& dispatcher) {
   const Vector changes = (p.topRows(d).rowwise() - p.row(d)).cwiseAbs().rowwise().sum();
   return changes.sum() > 0 ? Vector(changes / changes.sum()) : Vector();
 }
+
+}  // namespace
 
 std::vector<std::string> describe_reliance(const FittedModel& model,
                                            const std::vector<std::string>& names) {

@@ -4,8 +4,8 @@
 
 namespace prospect {
 
-std::span<const Index> RowSet::panel(Index i) const {
-  return std::span(*rows).subspan(i * kPanel, std::min(kPanel, size() - i * kPanel));
+std::span<const Index> RowSet::block(Index i, Index length) const {
+  return std::span(*rows).subspan(i * length, std::min(length, size() - i * length));
 }
 
 RowSet RowSet::subset(const Rows& positions) const {

@@ -22,8 +22,10 @@ struct RowSet {
 
   [[nodiscard]] Index size() const { return std::ssize(*rows); }
   [[nodiscard]] Index panels() const { return divide_up(size(), kPanel); }
-  /// Returns the rows of panel i. Only the last panel may have fewer than kPanel.
-  [[nodiscard]] std::span<const Index> panel(Index i) const;
+  /// Returns the rows of block i, when the set is cut into blocks of `length` rows. Only the last
+  /// block may be shorter.
+  [[nodiscard]] std::span<const Index> block(Index i, Index length) const;
+  [[nodiscard]] std::span<const Index> panel(Index i) const { return block(i, kPanel); }
 
   /// Returns the same rows under the model that gave these marginals of the table.
   [[nodiscard]] RowSet under(Shared<Marginals> of_table) const;

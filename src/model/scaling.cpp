@@ -10,7 +10,7 @@
 namespace prospect {
 namespace {
 
-Scaling by_columns(const MatrixView& pool, bool standardise) {
+Scaling column_scaling(const MatrixView& pool, bool standardise) {
   using Columns = Eigen::Array<double, 1, Eigen::Dynamic>;
   if (!standardise) return {Vector::Zero(pool.cols()), Vector::Ones(pool.cols()), {}};
 
@@ -84,8 +84,8 @@ Rows level_rounding_noise(Matrix& features, bool may_be_single) {
 }
 
 Scaling Scaling::of(const MatrixView& pool, const ModelOptions& options, const Rows& logged) {
-  Scaling scaling = logged.empty() ? by_columns(pool, options.standardise)
-                                   : by_columns(with_logs(pool, logged), options.standardise);
+  Scaling scaling = logged.empty() ? column_scaling(pool, options.standardise)
+                                   : column_scaling(with_logs(pool, logged), options.standardise);
   scaling.logged = logged;
   if (options.pca > 0)
     scaling.axes = principal_axes(scaling.apply(pool)).axes.topRows(options.pca).transpose();

@@ -1,8 +1,8 @@
 #include "model/surrogate.hpp"
 
 #include "base/limits.hpp"
+#include "model/fit_policy.hpp"
 #include "model/row_set.hpp"
-#include "model/selection.hpp"
 #include "numerics/normal.hpp"
 #include "numerics/subnormals.hpp"
 

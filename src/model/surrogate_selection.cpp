@@ -2,9 +2,7 @@
 
 #include <set>
 
-#include "base/random.hpp"
-#include "model/selection.hpp"
-#include "numerics/ranking.hpp"
+#include "model/fit_policy.hpp"
 #include "numerics/subnormals.hpp"
 
 namespace prospect {
@@ -79,7 +77,7 @@ Index last_rung(const Examples& examples) {
 Examples tuning_examples(const Examples& all, Index count) {
   constexpr Index kMostTuned = 300;
   if (count <= kMostTuned) return all.subset(consecutive(count));
-  Rows rows = Rng(stream_seed(0, "compared")).sample(count, kMostTuned - 2);
+  Rows rows = comparison_rows(count, kMostTuned - 2);
   if (const Rows measured = measured_rows(all); !measured.empty()) {
     const auto [least, most] =
         std::ranges::minmax(measured, {}, [&](Index row) { return all.values[row]; });
@@ -91,7 +89,7 @@ Examples tuning_examples(const Examples& all, Index count) {
 /// Returns how far from the threshold an answer may lie and still count as a number. The limit is
 /// the first wide gap among the answers' distances, past the nearest few, and is infinite if there
 /// is none.
-double reach_of(const SurrogateHyperprior& given, const Examples& examples) {
+double outlier_distance(const SurrogateHyperprior& given, const Examples& examples) {
   constexpr double kWideGap = 200;
   if (given.fixed() || !given.threshold) return HUGE_VAL;
   Vector distances = (examples.values(measured_rows(examples)).array() - *given.threshold).abs();
@@ -107,24 +105,17 @@ std::vector<SurrogatePrior> choose_forms(const SurrogateHyperprior& hyperprior, 
                                          Dispatcher& dispatcher) {
   constexpr Index kMostKept = 3;
   constexpr double kLeastShare = 0.05;  // Relative to the heaviest.
-  const double reach = reach_of(hyperprior, examples);
-  const double lowest = hyperprior.threshold.value_or(0) - reach;
-  const double highest = hyperprior.threshold.value_or(0) + reach;
+  const double farthest = outlier_distance(hyperprior, examples);
+  const double lowest = hyperprior.threshold.value_or(0) - farthest;
+  const double highest = hyperprior.threshold.value_or(0) + farthest;
   examples.values = examples.values.unaryExpr(Warp{.lowest = lowest, .highest = highest});
   const std::vector<SurrogateForm> forms = forms_for(hyperprior, examples);
   std::vector<SurrogatePrior> all =
       dispatcher.map(FormJob{hyperprior, forms, std::move(examples)}, std::ssize(forms));
   std::vector<double> scores(all.size());
   std::ranges::transform(all, scores.begin(), &SurrogatePrior::weight);
-  const Rows order = rank(scores, std::min(kMostKept, std::ssize(scores)));
-  std::vector<SurrogatePrior> kept;
-  double total = 0;
-  for (const Index i : order) {
-    all[i].weight = i == order[0] ? 1 : std::exp(scores[i] - scores[order[0]]);
-    if (all[i].weight >= kLeastShare) total += kept.emplace_back(all[i]).weight;
-  }
+  std::vector<SurrogatePrior> kept = keep_heaviest(std::move(all), scores, kMostKept, kLeastShare);
   for (SurrogatePrior& one : kept) {
-    one.weight /= total;
     one.warp.lowest = lowest;
     one.warp.highest = highest;
   }

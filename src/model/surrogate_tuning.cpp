@@ -95,13 +95,13 @@ class FormPosterior {
         SurrogateForm::Tails::kNone) {  // A difference is enough, as it takes no fit.
       constexpr double kStep = 1e-5;
       const auto linearised = [&](const Warp& warp) {
-        return of.values(measured_).dot(numbers_.unaryExpr(warp)) + log_slopes(warp);
+        return of.values(measured_).dot(numbers_.unaryExpr(warp)) + log_jacobian(warp);
       };
       gradient[d_ + 2] +=
           (linearised(warp_at(t[d_ + 2] + kStep)) - linearised(warp_at(t[d_ + 2] - kStep))) /
           (2 * kStep);
     }
-    return fitted.log_evidence + log_slopes(at.warp) - t.squaredNorm() / 2;
+    return fitted.log_evidence + log_jacobian(at.warp) - t.squaredNorm() / 2;
   }
 
   /// Returns the best of a few common factors on the lengths, each with the variances that suit it.
@@ -141,7 +141,7 @@ class FormPosterior {
  private:
   [[nodiscard]] bool learns_noise() const { return form_.noisy && !given_.noise_variance; }
 
-  [[nodiscard]] double log_slopes(const Warp& warp) const {
+  [[nodiscard]] double log_jacobian(const Warp& warp) const {
     return numbers_.unaryExpr([&](double y) { return warp.log_slope(y); }).sum();
   }
 

@@ -43,8 +43,8 @@ Box bounds(const ModelOptions& given, double median, Index lengths) {
   return box;
 }
 
-Maximum climb(const Examples& data, const Rows& positives, Kernel kernel, std::vector<double> start,
-              const Box& box, const TuneOptions& options) {
+Maximum maximise_evidence(const Examples& data, const Rows& positives, Kernel kernel,
+                          std::vector<double> start, const Box& box, const TuneOptions& options) {
   Index evaluations = 0;
   std::vector<Sites> sites(positives.size());
   // The evidence is divided by this, so that L-BFGS's first step, the gradient itself, is of a
@@ -101,15 +101,16 @@ TuneSummary tune(const Examples& all, Index classes, const ModelOptions& given,
   const Index first_lengths = std::max<Index>(std::ssize(given.length_scale), 1);
   std::vector<double> start = {std::log(2), 0};
   start.resize(2 + first_lengths, std::log(0.7 * median));
-  Maximum best =
-      climb(data, positives, kernel, start, bounds(given, median, first_lengths), options);
+  Maximum best = maximise_evidence(data, positives, kernel, start,
+                                   bounds(given, median, first_lengths), options);
 
   const bool separate =
       options.lengths == Lengths::kAuto ? features <= 50 : options.lengths == Lengths::kPerFeature;
   if (separate && open_lengths && features > 1) {
     start = best.x;
     start.resize(2 + features, best.x[2]);
-    best = climb(data, positives, kernel, start, bounds(given, median, features), options);
+    best =
+        maximise_evidence(data, positives, kernel, start, bounds(given, median, features), options);
   }
   if (best.end == Maximum::End::kFailed)
     notes("the optimiser stopped early; its last good fit is kept");

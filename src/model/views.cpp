@@ -20,16 +20,16 @@ constexpr Index kMostWhitened = 32;
 
 /// The shape of one column's distribution.
 struct ColumnShape {
-  bool graded = false;     ///< Whether it has over two values.
-  double kurtosis = 0;     ///< It is 3 for a normal column, and about the rows for a lone outlier.
-  double bulk_spread = 0;  ///< The variance, with the outer percent on each side drawn in.
+  bool many_valued = false;  ///< Whether it has over two values.
+  double kurtosis = 0;  ///< It is 3 for a normal column, and about the rows for a lone outlier.
+  double winsorised_variance = 0;  ///< The variance, with the outer percent on each side drawn in.
 
   explicit ColumnShape(Vector values) {
     const Index tail = values.size() / 100;
     const double least = values.minCoeff();
     const double most = values.maxCoeff();
-    graded = (values.array() > least && values.array() < most).any();
-    if (graded) {
+    many_valued = (values.array() > least && values.array() < most).any();
+    if (many_valued) {
       const Eigen::ArrayXd squares = ((values.array() - values.mean()) / (most - least)).square();
       kurtosis = squares.square().mean() / std::pow(squares.mean(), 2);
     }
@@ -40,7 +40,7 @@ struct ColumnShape {
     const double low = order_statistic(tail);
     const double high = order_statistic(values.size() - 1 - tail);
     const Eigen::ArrayXd bulk = values.cwiseMax(low).cwiseMin(high);
-    bulk_spread = (bulk - bulk.mean()).square().mean();
+    winsorised_variance = (bulk - bulk.mean()).square().mean();
   }
 };
 
@@ -68,7 +68,7 @@ std::optional<FeatureView> as_given(const Vector& units, const std::vector<Colum
   if (units.size() < kFewestColumns || columns.empty() || units.minCoeff() == units.maxCoeff())
     return {};
   Eigen::ArrayXd variances = (units / units.maxCoeff()).array().square();
-  for (Index i = 0; i < units.size(); ++i) variances[i] *= columns[i].bulk_spread;
+  for (Index i = 0; i < units.size(); ++i) variances[i] *= columns[i].winsorised_variance;
   const double effective_columns = std::pow(variances.sum(), 2) / variances.square().sum();
   if (!(3 * effective_columns >= static_cast<double>(units.size()))) return {};
   return FeatureView{(units.maxCoeff() / units.array()).min(1e100), {}, ViewKind::kAsGiven};
@@ -156,7 +156,7 @@ std::vector<WeightedView> default_views(const MatrixView& pool, Kernel kernel,
   const std::optional<FeatureView> given = as_given(traits.units, columns);
   if (given) all.push_back({*given, shape});
   if ((kernel == Kernel::kAuto || kernel == Kernel::kLaplace) &&
-      std::ranges::any_of(columns, &ColumnShape::graded)) {
+      std::ranges::any_of(columns, &ColumnShape::many_valued)) {
     all.push_back({{Vector::Ones(rows.cols()),
                     {},
                     ViewKind::kRanks,
