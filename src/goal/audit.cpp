@@ -8,7 +8,8 @@
 namespace prospect {
 namespace {
 
-/// Returns the mean share that is right, over those lines of the table that have rows.
+/// Returns the mean recall over those of the `classes` that occur. On the transposed table it is
+/// the mean precision.
 Estimate mean_recall(const Matrix& confusion, const Rows& classes, double alpha) {
   Rows present = classes;
   std::erase_if(present, [&](Index k) { return confusion.row(k).sum() == 0; });

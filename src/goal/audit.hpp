@@ -10,20 +10,20 @@
 
 namespace prospect {
 
-/// What a model said of some labelled rows, beside what they are.
+/// A model's predictions for some labelled rows, tallied against their true classes.
 struct Audit {
   static constexpr Index kBins = 10;
   /// The columns of `calibration`.
   enum Sum : Index { kRows, kClaimed, kRight, kSums };
 
-  Matrix confusion;  ///< It counts the rows by their true class (down) and the decision (across).
-  Matrix expected;   ///< This is the same table as the model itself expects it.
-  /// It has a line for each tenth of the shown probability: of the positive class of two, and of
-  /// the decision among more. That sums the rows, their probabilities, and how often they came
-  /// true.
+  Matrix confusion;  ///< The counts of rows by true class (down) and decision (across).
+  Matrix expected;   ///< The confusion table that the model's own probabilities predict.
+  /// A line for each tenth of the reported probability, which is that of the positive class if
+  /// there are two classes, and otherwise that of the decision. A line holds the number of rows,
+  /// the sum of their probabilities, and the number that truly have that class.
   Matrix calibration;
 
-  /// The labels name rows of the predictions.
+  /// Returns the tallies for these labels, whose row numbers refer to `predictions`.
   static Audit of(const Predictions& predictions, std::span<const Label> labels);
 };
 
@@ -49,23 +49,23 @@ Estimate mean_cost(const Matrix& confusion, const CostMatrix& costs, double alph
 struct AuditMetric {
   std::string name;
   std::function<Estimate(const Matrix& confusion, double alpha)> of;
-  double range = 1;  ///< Its values lie from 0 to this.
+  double range = 1;  ///< The metric's values lie from 0 to this.
 
   /// Returns how many more rows would narrow its interval to `width`, if they fall as those so far
   /// did. It is NaN if no row has borne on the metric yet.
   [[nodiscard]] double more_rows(const Matrix& confusion, double alpha, double width) const;
 };
 
-/// Returns accuracy, cost, precision and recall, and then the last two for each class. Of two
-/// classes, the plain precision and recall are the positive one's. Of more, they are means over the
-/// classes that were decided, or that occurred.
+/// Returns accuracy, cost, precision and recall, and then the last two for each class. With two
+/// classes, the plain precision and recall are those of the positive class. With more, they are
+/// means over the classes that were decided, or that occurred.
 std::vector<AuditMetric> audit_metrics(const std::vector<std::string>& classes,
                                        const CostMatrix& costs);
 
 /// A growing audit is looked at with 16 rows, and then whenever it has grown by 30%. Returns the
 /// share of alpha that the look at so many rows may spend, or 0 if there is none. Look j gets
-/// 5 / ((j + 5) (j + 6)). Those sum to 1, so all looks hold together, even though the model
-/// changes.
+/// 5 / ((j + 5) (j + 6)). These shares sum to 1, so the intervals of all looks hold at once, even
+/// though the model changes.
 double share_of_look(Index rows);
 
 }  // namespace prospect

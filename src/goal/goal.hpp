@@ -16,11 +16,12 @@ class Goal {
   /// the `risk` of a run's history.
   [[nodiscard]] virtual double risk(const PoolState& state) const = 0;
 
-  /// Returns how far the label of `row` is expected to lower that. It is the history's `saving`.
+  /// Returns how far the label of `row` is expected to lower the risk. It is the history's
+  /// `saving`.
   [[nodiscard]] virtual double saving(const PoolState& state, Index row,
                                       Dispatcher& dispatcher) const = 0;
 
-  /// Returns whether the labels say enough for those two figures to be a reason to stop.
+  /// Returns whether the labels say enough for the risk and the saving to be a reason to stop.
   [[nodiscard]] virtual bool is_informed(const PoolState& state) const = 0;
 };
 

@@ -11,15 +11,17 @@ namespace prospect {
 namespace {
 
 double log_choose(double n, double k) {
-  using boost::math::lgamma;  // The standard one writes a global sign.
+  using boost::math::lgamma;  // std::lgamma writes a global sign, and is not thread-safe.
   return lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1);
 }
 
-/// The last `rows` that were read, which held so many positives.
+/// The latest rows that were read: their number, and how many of them were positive.
 struct Window {
   Index rows;
   Index positives;
 
+  /// Returns whether so few positives would have a probability under `chance`, if `missed` of the
+  /// `unread` rows were positive.
   [[nodiscard]] bool rules_out(Index missed, Index unread, double chance) const {
     // From the mean up, the chance is at least 1/2.
     return positives * unread < rows * missed &&
@@ -57,7 +59,8 @@ void require_confidence(double confidence) {
 Recall establish_recall(std::span<const Label> labels, Index unordered, Index sought, Index unread,
                         double confidence) {
   require_confidence(confidence);
-  // A window is strongest just after a positive, or from the first row. These are where they start.
+  // The strongest windows start at the first row or just after a positive. `starts` holds the
+  // counts up to each of those points.
   std::vector<Window> starts = {{0, 0}};
   Window all{0, 0};
   Index found = 0;

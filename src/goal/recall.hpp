@@ -12,7 +12,8 @@
 
 namespace prospect {
 
-/// Returns the chance of at most `most` marked items in so many draws without replacement.
+/// Returns the chance of at most `most` marked items in `draws` draws without replacement from a
+/// `population` that has `marked` of them.
 double hypergeometric_cdf(std::int64_t most, std::int64_t draws, std::int64_t marked,
                           std::int64_t population);
 
@@ -23,7 +24,7 @@ double hypergeometric_cdf(std::int64_t most, std::int64_t draws, std::int64_t ma
 Recall establish_recall(std::span<const Label> labels, std::int64_t unordered, std::int64_t sought,
                         std::int64_t unread, double confidence);
 
-/// Throws that error.
+/// Throws InputError unless the confidence is from 1/2 to under 1.
 void require_confidence(double confidence);
 
 }  // namespace prospect

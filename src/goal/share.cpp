@@ -10,9 +10,9 @@
 namespace prospect {
 namespace {
 
-/// Returns the factor on a component's standard deviations. A learned one takes its hyperparameters
-/// as known, and so is too sure, the more so when its answers are few. docs/results.md has the
-/// coverage.
+/// Returns the factor on a component's standard deviations. A learned model takes its
+/// hyperparameters as known, and so is too sure, the more so when its answers are few.
+/// docs/results.md has the coverage.
 double sd_inflation(const SurrogatePrior& component, const PoolState& state) {
   if (!state.learned) return 1;
   return std::max(component.misfit, 1.0) *
@@ -24,10 +24,10 @@ struct ShareDrawJob {
   static constexpr Index kDraws = 200;
   Shared<Surrogate> model;
   RowSet sample;
-  Vector weights;
-  Vector inflations;
-  double scatter =
-      0;  ///< The standard deviation of the logarithm of a further factor on each draw.
+  Vector weights;     ///< The weight of each row of the sample.
+  Vector inflations;  ///< Each component's sd_inflation().
+  /// The standard deviation of the logarithm of a further factor on each draw.
+  double scatter = 0;
   std::uint64_t seed = 0;
 
   void fields(auto& archive) { archive(model, sample, weights, inflations, scatter, seed); }
@@ -90,7 +90,8 @@ Share estimate_share(const PoolState& state, Dispatcher& dispatcher) {
       ShareDrawJob{model, all.subset(positions), sampled, inflations, scatter, state.seed},
       model->components());
 
-  std::vector<std::pair<double, double>> shares;  // Each has its probability.
+  // Each drawn share is paired with its probability.
+  std::vector<std::pair<double, double>> shares;
   const double rest = value - sampled.dot(Vector(called(positions)));
   for (Index i = 0; i < model->components(); ++i) {
     for (const double part : draws[i])
@@ -102,7 +103,7 @@ Share estimate_share(const PoolState& state, Dispatcher& dispatcher) {
     while (mass < kTail) mass += (++from)->second;
     return from->first;
   };
-  // The last is the standard error of a ratio of weighted sums, by the delta method.
+  // The last figure is the standard error of a ratio of weighted sums, by the delta method.
   return {value, std::clamp(quantile(shares.begin()), 0.0, value),
           std::clamp(quantile(shares.rbegin()), value, std::max(value, 1.0)),
           (weights.array() * (called.array() - value)).matrix().norm()};

@@ -5,8 +5,8 @@
 
 namespace prospect {
 
-/// What a row with probability p is charged. Criterion holds each loss in scalar form, and the
-/// dense and the series kernel in vector form.
+/// The loss at a row whose probability is p. Criterion has each loss in scalar form, and the dense
+/// and series kernels have it in vector form.
 enum class Loss {
   kCost,   ///< The expected cost of the cheaper decision, min(fn p, fp (1 - p)).
   kBrier,  ///< p (1 - p).
@@ -34,7 +34,7 @@ struct Criterion {
   /// Returns the derivative of risk() in p.
   [[nodiscard]] double slope(double p) const;
 
-  /// No row's risk exceeds this. The pair kernels work in these units.
+  /// Returns the unit in which the pair kernels work. No row's risk exceeds it.
   [[nodiscard]] double unit() const;
 
   /// Returns about how much a label might gain at a row whose p it moves by about sigma. The race

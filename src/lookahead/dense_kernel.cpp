@@ -42,6 +42,7 @@ class DenseKernel {
   using V = Lanes<double>;
   static constexpr hn::ScalableTag<double> kTag{};
 
+  /// J_s for the label that agrees with the candidate's decision, and for the one that differs.
   struct Masses {
     V if_agrees;
     V if_differs;
@@ -89,7 +90,8 @@ class DenseKernel {
     return masses;
   }
 
-  /// The product of the two marginals, corrected by the covariance D of the labels.
+  /// Under the joint update, J_s is the product of the two marginals, corrected by the covariance D
+  /// of the labels.
   Masses by_joint(Index q, const double* const* rho, Index x) const {
     V d = hn::Zero(kTag);
     for (Index i = 0; i < x_terms_.components(); ++i) {
@@ -104,7 +106,7 @@ class DenseKernel {
             hn::MulAdd(differ, splat<double>(q_terms_[S::kDiffer][q]), d)};
   }
 
-  /// total x risk(mass / total), in the criterion's units.
+  /// Returns total x risk(mass / total), in the criterion's units.
   [[nodiscard]] V risk(Index x, V mass, double total) const {
     if (total < 1e-300) return hn::Zero(kTag);
     const V one = splat<double>(1);
@@ -116,7 +118,8 @@ class DenseKernel {
     if (criterion_.loss == Loss::kLog) {
       return splat<double>(-total / std::numbers::ln2) * (p_log_p(p) + p_log_p(one - p));
     }
-    // The decision flips when p reaches 1 - P + e, which is so the cost of flipping wrongly.
+    // The decision flips when p reaches 1 - P + e. In these units, that is therefore the cost of
+    // flipping wrongly, and the rest of 1 is the cost of wrongly keeping the decision.
     const V flip = at(x_terms_[S::kDiffer], x) + at(x_terms_[S::kMargin], x);
     return splat<double>(total) * hn::Min((one - flip) * p, flip * (one - p));
   }

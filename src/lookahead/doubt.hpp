@@ -14,7 +14,7 @@ namespace prospect {
 Rows doubtful_rows(const Classifiers& classifiers, const Rows& rows, Index count, Index most,
                    std::uint64_t seed);
 
-/// Does the same, given the risk of each of the rows.
+/// Returns the doubtful rows by the same rule, given the risk of each of the rows.
 Rows doubtful_rows(std::span<const double> risks, const Rows& rows, Index count, Index most,
                    std::uint64_t seed);
 

@@ -1,5 +1,6 @@
-// What a label tells, in bits (Houlsby, Huszar, Ghahramani and Lengyel 2011): h(p) - sum w_i H_i,
-// where H_i is what is left of its entropy under component i once the thing asked about is known.
+// The information in a label, in bits (Houlsby, Huszar, Ghahramani and Lengyel 2011). It is
+// h(p) - sum w_i H_i, where H_i is what is left of the label's entropy under component i once the
+// thing asked about is known.
 #pragma once
 
 #include "gp/likelihood.hpp"

@@ -11,7 +11,7 @@ struct LocalJob {
   static constexpr std::string_view kName = "scoring (local)";
 
   Lookahead problem;
-  Covariance nearness{};
+  Covariance nearness{};  ///< The prior correlation that decides which rows are near.
   Vector centre{};
   Points<double> labels{};
   Points<double> targets{};
@@ -25,7 +25,7 @@ struct LocalJob {
     nearness = heaviest.prior.covariance;
     nearness.signal_variance = 1;
     nearness.offset_variance = 0;
-    nearness.shape = shape_of(nearness.kernel());  // It has no linear term.
+    nearness.shape = shape_of(nearness.kernel());  // This drops any linear term.
     centre = heaviest.centre;
     labels = to_points(nearness, centre, heaviest.data.inputs, consecutive(heaviest.data.size()));
     targets = to_points(nearness, centre, *problem.targets.table, *problem.targets.rows);
@@ -40,6 +40,7 @@ struct LocalJob {
     return positions;
   }
 
+  /// Returns the mixture refitted to only the labels at these positions, with the same weights.
   [[nodiscard]] Mixture model_of(const Rows& kept) const {
     Mixture model;
     for (const auto& [weight, whole] : *problem.model) {

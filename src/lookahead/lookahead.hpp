@@ -1,4 +1,4 @@
-// One lookahead. With r_x the present risk of target x and w_x its weight, a candidate q has
+// The one-step lookahead. With r_x the present risk of target x and w_x its weight, candidate q has
 //
 //   gain(q)  = sum over x != q of w_x (r_x - E[r_x once q's label is known]),
 //   score(q) = gain(q) + w_q r_q,        as a labelled row is no longer at risk,

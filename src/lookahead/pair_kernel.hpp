@@ -23,7 +23,7 @@ struct Tile {
   const S& candidates;
   const S& targets;
   Provider correlations;
-  std::span<const Index> self;  ///< The target that each candidate is itself, or -1.
+  std::span<const Index> self;  ///< Each candidate's own position among the targets, or -1.
 
   /// Calls visit(q, rho) for each candidate, rho[i] being its correlations under component i. They
   /// are fetched a band at a time, which is still in cache when it is read.

@@ -12,10 +12,11 @@ namespace {
 
 constexpr Index kPanel = RowSet::kPanel;
 
+/// What a job sums: pair_gains(), gain_bounds() or gain_estimates().
 enum class Pass { kExact, kBounds, kEstimates };
 
-/// A task is one panel of candidates against a group of target panels. Tasks in a row have the same
-/// group, which a rank so prepares once for many tiles.
+/// A task is one panel of candidates against a group of target panels. Consecutive tasks have the
+/// same group, so a rank prepares it once for many tiles.
 ///
 /// For bounds with the targets as candidates, only the tiles up to the diagonal are run and each
 /// serves both directions. The rows may then be in any order.
@@ -49,7 +50,7 @@ struct TileJob {
   }
 
   /// Groups go from the last to the first: the tasks of a symmetric job then end in a long run of
-  /// one group, and the small grants at its end need no new panels.
+  /// one group, and the small batches of tasks that are handed out last need no new panels.
   [[nodiscard]] Index first_panel(Index group) const {
     return (divide_up(problem.targets.panels(), group_size()) - 1 - group) * group_size();
   }
@@ -65,7 +66,7 @@ struct TileJob {
 
   void prepare() {
     // The larger set takes the cheap form. Exact scores always split one way, so that a candidate's
-    // bits do not depend on its company.
+    // bits do not depend on which other candidates are scored.
     const bool few_candidates =
         kPass == Pass::kExact || problem.candidates.size() < problem.targets.size();
     const auto open = [&](Role role, const RowSet& own, const RowSet& other) {
@@ -141,8 +142,8 @@ Vector sum_tiles(const Lookahead& problem, Dispatcher& dispatcher) {
   return problem.criterion.unit() * Eigen::Map<const Vector>(sums.data(), std::ssize(sums));
 }
 
-/// Returns whether enough tiles could be skipped to pay for sorting: their share is the square of
-/// the rows'.
+/// Returns whether enough tiles could be skipped to pay for sorting. The share of such tiles is the
+/// square of the share of rows that the model is sure of.
 bool many_are_sure(const RowSet& targets, const Marginals& at) {
   constexpr Index kSample = 256;
   constexpr double kSure = 0.02;
@@ -174,7 +175,7 @@ Rows places_by_doubt(const RowSet& targets, const Marginals& at) {
 
 /// Returns whether single precision moves rho only a little, judged on a sample of the targets.
 bool has_small_rounding_error(const Lookahead& problem) {
-  // With rho in doubt by more than this, few candidates could be ruled out. A sample will do.
+  // With a larger error in rho than this, few candidates could be ruled out.
   constexpr double kLargestError = 0.02;
   constexpr Index kSample = 32;
   if (problem.model->front().posterior.prior.covariance.of_pairs) return false;

@@ -8,10 +8,10 @@
 
 namespace prospect {
 
-/// One panel of rows, for the kernel that reads an S.
+/// One panel of rows, ready for a pair kernel. S is RowTerms or Series, as in Tile.
 template <class S>
 struct Prepared {
-  std::vector<Panel<typename S::Number>> panels;  ///< One for each component.
+  std::vector<Panel<typename S::Number>> panels;  ///< One panel for each component.
   S terms;
 };
 

@@ -24,7 +24,7 @@ double max_length(int n, double error) {
 
 Rule gauss_rule(int n) {
   Rule rule{{}, {}, max_length(n, kQuadratureError)};
-  for (const double zero : boost::math::legendre_p_zeros<double>(n)) {  // Those from 0 up.
+  for (const double zero : boost::math::legendre_p_zeros<double>(n)) {  // These are the zeros >= 0.
     const double slope = boost::math::legendre_p_prime(n, zero);
     for (const double side : {1, -1}) {
       rule.nodes.push_back((1 + side * zero) / 2);

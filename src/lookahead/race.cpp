@@ -11,7 +11,8 @@ namespace {
 constexpr Index kFirstSample = 512;
 constexpr Index kSampleGrowth = 3;
 constexpr Index kKeepOneIn = 4;
-constexpr Index kLargestSample = 40'000;  ///< Its error is far below the gaps that matter.
+/// The error of this sample is far below the gaps that matter.
+constexpr Index kLargestSample = 40'000;
 
 /// Returns the gains of the candidates at some positions, from a new sample of `sample` targets.
 using GainEstimates = std::function<Vector(const Rows& positions, Index sample)>;
@@ -20,7 +21,8 @@ using GainEstimates = std::function<Vector(const Rows& positions, Index sample)>
 /// the highest. For a sample of `targets` or more, `estimates` must use every target.
 Rows run_rounds(const Vector& own, Index count, Index targets, const GainEstimates& estimates) {
   Rows running = consecutive(own.size());
-  Vector gains = Vector::Zero(own.size());  // The mean over the rounds, by their sizes.
+  // This is the mean over the rounds, weighted by their samples' sizes.
+  Vector gains = Vector::Zero(own.size());
   Index drawn = 0;
   for (Index sample = kFirstSample; std::ssize(running) > count; sample *= kSampleGrowth) {
     const bool whole = sample >= targets;

@@ -1,5 +1,6 @@
 // The race scores every candidate on a small sample of the targets, keeps the best quarter, triples
-// the sample and goes round again. The rounds shrink geometrically, so the whole costs O(m).
+// the sample and goes round again. The rounds shrink geometrically, so the whole race is linear in
+// the number of candidates.
 #pragma once
 
 #include "lookahead/target_sampler.hpp"

@@ -19,7 +19,7 @@ struct ReferenceJob {
   static constexpr std::string_view kName = "scoring (reference)";
 
   Lookahead problem;
-  std::vector<PlainProjection> targets{};  ///< Under each component.
+  std::vector<PlainProjection> targets{};  ///< The targets' moments under each component.
 
   void fields(auto& archive) { archive(problem); }
   [[nodiscard]] Index pairs() const { return problem.pairs(); }
@@ -30,7 +30,7 @@ struct ReferenceJob {
     }
   }
 
-  /// P(x is positive and q has the label `sign`) for every target x, under component i.
+  /// Returns P(x is positive and q has the label `sign`) for every target x, under component i.
   [[nodiscard]] Vector joint(Index i, const PlainProjection& candidate, Index row,
                              double sign) const {
     const Posterior& posterior = (*problem.model)[i].posterior;

@@ -17,7 +17,7 @@ struct RefitJob {
 
   /// One label of one candidate.
   struct Outcome {
-    Index candidate;  ///< Within the task.
+    Index candidate;  ///< The candidate's position within the task.
     double probability;
     Mixture model;
   };

@@ -17,7 +17,7 @@ RowTerms make_row_terms(const Mixture& model, Role role, const Matrix& moments, 
     const auto term = [&](Index i, RowTerms::ComponentTerm which) -> double& {
       return rows.terms[RowTerms::row(i, which)][x];
     };
-    const auto below_zero = [&](Index i, double sign) {  // Phi(-sign z).
+    const auto below_zero = [&](Index i, double sign) {  // It returns Phi(-sign z).
       return sign * term(i, RowTerms::kZ) > 0 ? term(i, RowTerms::kTail)
                                               : 1 - term(i, RowTerms::kTail);
     };

@@ -48,8 +48,8 @@ struct RowTerms {
   }
 };
 
-/// Returns the terms of some rows, given their matrix of moments. `weights` is empty for rows that
-/// are no targets.
+/// Returns the terms of some rows, given their matrix of moments. `weights` is empty if the rows
+/// are not targets.
 RowTerms make_row_terms(const Mixture& model, Role role, const Matrix& moments, const Costs& costs,
                         std::span<const double> weights);
 

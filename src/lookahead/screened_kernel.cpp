@@ -44,8 +44,10 @@ class ScreenedKernel {
   static constexpr hn::ScalableTag<Index> kPositionTag{};
   static constexpr Index kLanes = hn::MaxLanes(kTag);
 
-  /// Lists the targets at which |D_i| <= asin|rho| exp(-max(z_x^2, z_q^2) / 2) / (2 pi), with the
-  /// sign of rho, leaves room for a gain. asin(r) <= r (1 + (pi / 2 - 1) r^2).
+  /// Lists in `survivors_` the targets at which a gain is possible, and returns their number. D_i
+  /// has the sign of rho, and with asin(r) <= r (1 + (pi / 2 - 1) r^2) its size is bounded by
+  ///
+  ///   |D_i| <= asin|rho| exp(-max(z_x^2, z_q^2) / 2) / (2 pi).
   Index screen(Index q, const double* const* rho, Index self) {
     const auto of_q = [&](const double* term) HWY_ATTR { return hn::Set(kTag, term[q]); };
     const V zero = hn::Zero(kTag);
@@ -55,7 +57,7 @@ class ScreenedKernel {
     for (Index x = 0; x < size; x += kLanes) {
       const auto of_x = [&](const double* term) HWY_ATTR { return hn::Load(kTag, term + x); };
       const V sign = of_q(q_terms_[RowTerms::kSign]) * of_x(x_terms_[RowTerms::kSign]);
-      V most = zero;  // Bounds on D and on -D.
+      V most = zero;  // `most` bounds D from above, and `least` bounds -D.
       V least = zero;
       for (Index i = 0; i < x_terms_.components(); ++i) {
         const V r = of_x(rho[i]) * sign;
@@ -77,7 +79,7 @@ class ScreenedKernel {
     return self < 0 ? count : std::remove(survivors, survivors + count, self) - survivors;
   }
 
-  /// The weighted gains of the survivors from `first` on.
+  /// Returns the weighted gains of one vector of survivors, from position `first` on.
   V integrate(Index q, const double* const* rho, Index first) {
     const auto positions = hn::LoadU(kPositionTag, &survivors_[first]);
     const auto of_x = [&](const double* term)

@@ -71,7 +71,7 @@ double work_of(const std::vector<Lookahead>& problems, bool whitening) {
 }  // namespace
 
 bool will_race(const std::vector<Lookahead>& problems, Index wanted, Search search) {
-  constexpr double kMostWork = 2e11;  // It keeps a core busy for a second or two.
+  constexpr double kMostWork = 2e11;  // This much keeps a core busy for a second or two.
   constexpr double kMostQuickWork = 4e9;
   return 2 * (wanted + kSpareWinners) < problems[0].candidates.size() &&
          (search == Search::kRace ||
@@ -100,7 +100,7 @@ std::vector<double> lookahead_scores(const std::vector<Lookahead>& problems, Ind
              !problems[0].criterion.has_bounds() || !resolve_in_float(problems)) {
     score(consecutive(own.size()));
   } else {
-    // The candidates of highest bound, then every other whose bound reaches the scores found.
+    // Score the candidates of highest bound, and then all others whose bound reaches those scores.
     Vector bounds =
         mean_over(problems, [&](const Lookahead& one) { return gain_bounds(one, dispatcher); });
     bounds += own;

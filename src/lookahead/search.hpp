@@ -1,4 +1,4 @@
-// From gains to the best candidates.
+// Finds the candidates of highest score, while computing as few exact gains as it can.
 #pragma once
 
 #include "lookahead/lookahead.hpp"
@@ -8,10 +8,10 @@ namespace prospect {
 
 /// How the best candidates are found.
 enum class Search {
-  kAuto,  ///< The race where an exhaustive search would be slow.
+  kAuto,  ///< A race if an exhaustive search would be slow, and otherwise that search.
   /// The search of a learned model, whose own error far exceeds a race's. It races much sooner, and
-  /// whenever bounds leave many candidates. Among very many targets even the scores are of a
-  /// sample.
+  /// whenever bounds leave many candidates. With very many targets, even the final scores come from
+  /// a sample.
   kQuick,
   kExhaustive,  ///< The tuned path. It finds the reference's rows.
   kRace,        ///< Only the winners of a race are scored.
@@ -23,8 +23,8 @@ enum class Search {
 bool will_race(const std::vector<Lookahead>& problems, Index wanted, Search search);
 
 /// Returns the candidates' scores in double precision, averaged over problems that differ only in
-/// their model and costs. The best `wanted`, and any tied with them, have theirs; one that is shown
-/// not to be among them, or that loses a race, gets -infinity instead.
+/// their model and costs. The best `wanted` candidates, and any tied with them, get their scores. A
+/// candidate that is shown not to be among them, or that loses a race, gets -infinity instead.
 std::vector<double> lookahead_scores(const std::vector<Lookahead>& problems, Index wanted,
                                      Search search, Dispatcher& dispatcher, std::uint64_t seed = 0);
 

@@ -7,7 +7,7 @@ namespace prospect {
 
 Series expand(const RowTerms& rows, const Matrix& errors) {
   using Line = Eigen::Array<double, 1, Eigen::Dynamic, Eigen::RowMajor>;
-  /// Relative room for the rounding of the kernel's own operations.
+  // This relative allowance covers the rounding of the kernel's own operations.
   constexpr double kRoom = 32 * std::numeric_limits<float>::epsilon();
   const auto of = [&](const double* term) { return Eigen::Map<const Line>(term, rows.size()); };
   Series series{PaddedMatrix<float>(Series::row(rows.components(), 0), rows.size())};
@@ -37,7 +37,7 @@ Series expand(const RowTerms& rows, const Matrix& errors) {
     Line c = sign * of(rows(i, RowTerms::kPeak)) *
              std::sqrt(2 * std::numbers::pi / std::max(weight, 1e-300));
     Line rest = weight * tail * (1 - tail);      // t^2.
-    Line slope = spread.square();                // Bounds the derivative in rho likewise.
+    Line slope = spread.square();                // This bounds the derivative in rho likewise.
     Line power = of(rows(i, RowTerms::kShare));  // s^2j.
     sigma_squared += spread.square();
     for (Index term = 1; term <= Series::kOrder; ++term) {

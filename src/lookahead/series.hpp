@@ -16,14 +16,14 @@ namespace prospect {
 struct Series {
   using Number = float;
 
-  static constexpr Index kOrder = 7;  ///< K.
+  static constexpr Index kOrder = 7;  ///< K, the number of terms that are summed.
 
   enum Term : Index { kAgree, kDiffer, kOverAgree, kOverDiffer, kMargin, kWeight, kTerms };
 
   /// The terms that a row has under each component i. Each is multiplied by sqrt(w_i).
   enum ComponentTerm : Index {
     kPower0,             ///< P_i - P, which the components' disagreement adds; then c_1 to c_K.
-    kRest = kOrder + 1,  ///< t.
+    kRest = kOrder + 1,  ///< t, which bounds the terms after the K-th.
     kError,              ///< Rounding moves a pair's D by less than the product of these.
     kComponentTerms
   };
@@ -33,7 +33,7 @@ struct Series {
   // With sigma^2 the variance of a row's probability given f, |D| <= sigma_x sigma_q. No decision
   // can flip in a tile where the product of these two is under 1.
   double sigma_over_tail = 0;    ///< The largest sigma / min(P, 1 - P), for the rows as candidates.
-  double sigma_over_margin = 0;  ///< The largest sigma / e, for them as targets.
+  double sigma_over_margin = 0;  ///< The largest sigma / e, for the rows as targets.
 
   [[nodiscard]] Index size() const { return terms.cols(); }
   [[nodiscard]] Index components() const { return (terms.rows() - kTerms) / kComponentTerms; }
@@ -46,8 +46,9 @@ struct Series {
   }
 };
 
-/// Returns the series' coefficients for these rows. `errors` has a line for each component, of u
-/// such that rho_xq is known to within u_x u_q. If it is empty, rounding is ignored.
+/// Returns the series' coefficients for these rows. `errors` has a line for each component, which
+/// holds each row's u such that rho_xq is known to within u_x u_q. If it is empty, rounding is
+/// ignored.
 Series expand(const RowTerms& rows, const Matrix& errors);
 
 }  // namespace prospect

@@ -51,7 +51,8 @@ class SeriesKernel {
   static constexpr hn::ScalableTag<float> kTag{};
   static constexpr Index kLanes = hn::MaxLanes(kTag);
 
-  /// D lies within the slack of the value.
+  /// The lines of `work_`: the series' value, the slack within which D lies of it, and the sums of
+  /// the mirrored gains.
   enum Line : Index { kValue, kSlack, kMirrored, kLines };
 
   struct Row {
@@ -93,7 +94,8 @@ class SeriesKernel {
     }
   }
 
-  /// No gain exceeds the cap, which keeps the sums in range however large the slack.
+  /// Returns the gain at target x of the label of q. It is capped at the most that any gain can be,
+  /// which keeps the sums in range however large the slack.
   static HWY_INLINE V pair_gain(V d, V slack, const Row& x, const Row& q) {
     const V zero = hn::Zero(kTag);
     const V cap = splat<float>(kLoss == Loss::kLog ? 1 : 0.25);
@@ -105,8 +107,8 @@ class SeriesKernel {
       const V most = hn::Abs(d) + slack;
       return hn::Min(most * most * (q.over_agree + q.over_differ), cap);
     } else {
-      // The mutual information. Each cell of the labels' table is 1 + u times its marginals'
-      // product.
+      // The gain is the mutual information. Each cell of the labels' table is 1 + u times its
+      // marginals' product.
       const auto cell = [&](V shift, V product, V inverse) HWY_ATTR {
         const V ratio = hn::Max(hn::MulAdd(shift, inverse, splat<float>(1)), splat<float>(1e-6));
         return product * hn::MulAdd(ratio, hn::Log(kTag, ratio), splat<float>(1) - ratio);

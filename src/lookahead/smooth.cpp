@@ -95,17 +95,21 @@ double SmoothScore::information(std::vector<Evaluation>& evaluations) const {
   return score;
 }
 
-// With q = P(the answer is positive) and J = P(that, and the target is too) = sum w Phi2(z_t, z;
-// rho), a target gains risk(p) - R(J, q) - R(p - J, 1 - q). With u = (z_t - rho z) / sqrt(1 -
-// rho^2), dPhi2 = Phi(u) dPhi(z) + N(z) N(u) / sqrt(1 - rho^2) drho.
+// Let q be the probability that the answer is positive, and J that the target is positive too:
+//
+//   J = sum w Phi2(z_t, z; rho),    gain = risk(p) - R(J, q) - R(p - J, 1 - q),
+//   dPhi2 = Phi(u) dPhi(z) + N(z) N(u) / sqrt(1 - rho^2) drho,
+//   u = (z_t - rho z) / sqrt(1 - rho^2).
 double SmoothScore::gain(std::vector<Evaluation>& evaluations) const {
   using Array = Eigen::ArrayXd;
   const Criterion& criterion = problem_.criterion;
   const Index count = z_.cols();
   double q = 0;
   Array p = Array::Zero(count);
-  Array joint = p;  // As yet without the covariances D_i,
-  Array bound = p;  // which add no more than this: |asin rho| <= |rho| (1 + 0.571 rho^2).
+  // `joint` starts as J without the covariances D_i, and `bound` is the most that they can add,
+  // by |asin rho| <= |rho| (1 + 0.571 rho^2).
+  Array joint = p;
+  Array bound = p;
   for (Index i = 0; i < z_.rows(); ++i) {
     const Evaluation& one = evaluations[i];
     q += one.weight * one.p.value;

@@ -19,13 +19,14 @@ class SmoothScore {
   /// of pairs nor of the Tanimoto kernel.
   SmoothScore(Lookahead problem, std::optional<About> about);
 
-  /// Returns the score at the scaled point x, and adds its gradient to `gradient`. It takes O((n +
-  /// d) (n + targets)) for each component.
+  /// Returns the score at the scaled point x, and adds its gradient to `gradient`.
+  /// It takes O((n + d) (n + targets)) for each component.
   double operator()(const Vector& x, Vector& gradient) const;
 
  private:
   struct Evaluation;
 
+  /// These two return the score, and set its derivatives in each component's evaluation.
   [[nodiscard]] double information(std::vector<Evaluation>& evaluations) const;
   [[nodiscard]] double gain(std::vector<Evaluation>& evaluations) const;
 

@@ -18,11 +18,11 @@ class TargetSampler {
   explicit TargetSampler(const Vector& scales);
   explicit TargetSampler(const Lookahead& problem);
 
-  /// Returns about `count` targets, or all if there are no more, such that any sum is unbiased. The
-  /// draw is systematic, from an `offset` in (0, 1).
+  /// Returns about `count` targets, or all of them if there are no more than that. A sum that is
+  /// weighted by the multiples is unbiased. The draw is systematic, from an `offset` in (0, 1).
   [[nodiscard]] Sample draw(Index count, double offset) const;
 
-  /// Returns the problem on such a sample of its targets.
+  /// Returns the problem with its targets replaced by a weighted sample, drawn in the same way.
   [[nodiscard]] Lookahead draw(Lookahead problem, Index count, double offset) const;
 
  private:

@@ -11,8 +11,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace prospect::HWY_NAMESPACE {
 
-// With D the covariance of the two events in F, R = fn Phi(k) Phi(a) + fp Phi(-k) Phi(-a) - (fp +
-// fn) D.
+// With D the covariance of the two events in F,
+//
+//   R = fn Phi(k) Phi(a) + fp Phi(-k) Phi(-a) - (fp + fn) D.
 void run_value_gains(const PaddedMatrix<double>& shares, const PaddedMatrix<double>& terms,
                      const Costs& costs, double cut, Vector& gains) {
   using V = Lanes<double>;

@@ -6,7 +6,8 @@
 namespace prospect {
 namespace {
 
-constexpr double kSurestMargin = 30;  ///< Phi of it is still a normal number.
+/// Margins are clamped to this, where Phi(-a) does not yet underflow.
+constexpr double kSurestMargin = 30;
 
 double value_loss(const PoolState& state, double margin, double variance, double explained) {
   if (state.goal == GoalKind::kRegress) return variance * (1 - explained);
@@ -15,6 +16,8 @@ double value_loss(const PoolState& state, double margin, double variance, double
 
 Vector unit_sum(const Vector& weights) { return weights / std::max(weights.sum(), 1e-300); }
 
+/// Returns the factor on the margins that brings the least of them down to 2, or 1 if it is no
+/// larger or the model is not learned.
 double shrink_for(const PoolState& state, const Rows& targets) {
   constexpr double kDoubtfulMargin = 2;
   if (!state.learned || targets.empty()) return 1;
@@ -41,7 +44,7 @@ struct ValueLookahead::Job {
   static constexpr Index kCandidatesEach = 32;
   Shared<Surrogate> model;
   RowSet candidates;
-  std::vector<Projected> targets{};  ///< Under each component.
+  std::vector<Projected> targets{};  ///< The targets' projection under each component.
   Matrix precisions{};  ///< Each component's weight (down) over each target's real variance.
   PaddedMatrix<double> terms{};
   Costs costs{};
@@ -148,8 +151,8 @@ ValueLookahead::Scores ValueLookahead::scores(const RowSet& candidates, Index co
                       gains.segment(task * Job::kCandidatesEach, part.size()) += part;
                     });
   }
-  // As a ratio, the estimate is more precise, and never exceeds the risk. Its floor keeps the
-  // order.
+  // As a ratio, the estimate is more precise, and never exceeds the risk. The floor on the risk
+  // keeps the candidates' order where the risk underflows.
   if (!(before > 0)) return {gains, risk_};
   return {gains / before * std::max(risk_, 1e-280), risk_ * after / before};
 }

@@ -13,16 +13,15 @@
 
 namespace prospect {
 
-/// Returns the present loss at some rows. The state must have a surrogate, of which these are
-/// marginals.
+/// Returns the present loss at some rows. `marginals` must be those of the state's surrogate.
 Vector value_losses(const PoolState& state, const ValueMarginals& marginals, const Rows& rows);
 
-/// Returns the weighted mean of that over the state's targets, or 0 if there are none.
+/// Returns the weighted mean loss over the state's targets, or 0 if there are none.
 double value_risk(const PoolState& state);
 
 class ValueLookahead {
  public:
-  /// The state must outlive this. `pending` holds the rows whose answers are awaited.
+  /// The state must outlive the lookahead. `pending` holds the rows whose answers are awaited.
   ValueLookahead(const PoolState& state, const Rows& pending);
 
   [[nodiscard]] Index targets() const { return targets_.size(); }
@@ -44,23 +43,23 @@ class ValueLookahead {
   struct Job;
 
   /// Returns the margin that the lookahead uses. A learned model is wrong far more often than its
-  /// normal tails allow, so large margins are drawn in. That is what sends queries to look for
+  /// normal tails allow, so large margins are compressed. That is what sends queries to look for
   /// regions of positives which no answer has shown yet.
   [[nodiscard]] double tempered(double margin) const;
   [[nodiscard]] double loss(const ValueMarginals& marginals, Index row, double explained) const;
 
   const PoolState& state_;
-  Shared<Surrogate> awaiting_;
+  Shared<Surrogate> awaiting_;  ///< The surrogate as if the pending rows were answered.
   RowSet targets_;
-  Vector weights_;  ///< They sum to 1.
-  double risk_;
+  Vector weights_;  ///< The targets' weights, which sum to 1.
+  double risk_;     ///< The present value_risk(), whose margins are not tempered.
   /// A learned model that is sure of every target may still be wrong, and its scores would all
   /// round to 0. So the margins are shrunk by this factor until some are in doubt, and the gains
   /// are then scaled back to the true risk.
   double shrink_;
-  double tail_start_;  ///< Margins beyond this are drawn in. It falls as the first boundary gets
-                       ///< known.
-  Vector weighted_losses_;  ///< Each target's weight x its loss, under those margins.
+  /// Margins beyond about this size are compressed. It falls as the labels grow in number.
+  double tail_start_;
+  Vector weighted_losses_;  ///< Each target's weight x its loss at its tempered margin.
   TargetSampler sampler_;
 };
 

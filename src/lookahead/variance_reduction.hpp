@@ -20,7 +20,8 @@ class VarianceReduction {
 
   VarianceReduction() = default;
 
-  /// The classifier's model may have taken in pending rows, but its marginals are the real ones.
+  /// The classifier's model may have taken in pending rows, but its marginals must be those of the
+  /// real labels alone.
   VarianceReduction(const MulticlassClassifier& classifier, const RowSet& targets,
                     const CostMatrix& costs, std::uint64_t seed, Index most_targets = kTargets);
 

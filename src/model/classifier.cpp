@@ -7,6 +7,7 @@
 namespace prospect {
 namespace {
 
+/// Task k fits the mixture of class positives[k] against the rest.
 struct FitJob {
   static constexpr std::string_view kName = "fitting classifiers";
 
@@ -38,7 +39,7 @@ Mixtures fit_mixtures(const Shared<Hyperprior>& hyperprior, const Examples& exam
   FitJob job{hyperprior, examples, positives, earlier};
 
   Mixtures mixtures(count);
-  if (count == 1) {  // Then the components are shared out, and not the classifiers.
+  if (count == 1) {  // A single classifier shares its components out among the ranks.
     mixtures[0] = share(job.run(0, dispatcher));
   } else {
     dispatcher.each(std::move(job), count,

@@ -1,6 +1,6 @@
-// Classes from Gaussian processes with a probit likelihood. Two classes need one classifier. More
-// have one each, of that class against the rest, and their probabilities are scaled to sum to 1;
-// but by default they have the shared model of multiclass.hpp instead.
+// Classes from Gaussian processes with a probit likelihood. Two classes need one classifier. With
+// more classes, each has a classifier against the rest, and their probabilities are scaled to sum
+// to 1. The default for more than two classes is instead the shared model of multiclass.hpp.
 #pragma once
 
 #include "model/hyperprior.hpp"
@@ -19,20 +19,20 @@ Mixtures fit_mixtures(const Shared<Hyperprior>& hyperprior, const Examples& exam
                       const Rows& positives, const Mixtures& earlier, Dispatcher& dispatcher,
                       const Notes& notes);
 
-/// One class against the rest, with what it says of the rows in play.
+/// The model of one class against the rest, with its marginals at the pool and at the targets.
 struct Classifier {
   Index positive = 1;
   Costs costs;
   Shared<Mixture> mixture;
   Shared<Marginals> pool{};     ///< The marginals of the pool, or null until they are needed.
   Shared<Marginals> targets{};  ///< The marginals of the targets' table, often the pool.
-  /// What is known of the pool from before the last labels, which spares most of the work on it.
+  /// The pool's moments from before the last labels. Updating them is far cheaper than predicting.
   Earlier earlier{};
 };
 
 using Classifiers = std::vector<Classifier>;
 
-/// Returns a classifier for each mixture, as yet without marginals.
+/// Returns a classifier for each mixture, without marginals.
 Classifiers classifiers_of(const Mixtures& mixtures, const CostMatrix& costs);
 
 /// Returns each class's probability, given each classifier's p.
@@ -43,8 +43,8 @@ Vector class_probabilities(const Vector& p);
 Vector class_probabilities(const Classifiers& classifiers, Index row,
                            Shared<Marginals> Classifier::*table = &Classifier::pool);
 
-/// Returns the one probability that is shown of a row: that of the positive class of two, and that
-/// of the decision among more.
+/// Returns the one probability that is reported for a row: that of the positive class if there are
+/// two classes, and otherwise that of the decision.
 double shown_probability(const Vector& p, const CostMatrix& costs);
 
 /// Returns the public form of the classifiers' pool marginals.

@@ -5,7 +5,7 @@
 namespace prospect {
 
 WeightedFeatures weigh_features(const Covariance& plain, const LengthEvidence& evidence) {
-  constexpr double kFarthest = 5;
+  constexpr double kFarthest = 5;  // The bound on |t|, in prior standard deviations.
   const Index features = plain.view.features();
   // A weight is 1 / l in the L1 distance, and 1 / l^2 in the squared one.
   const double spread = std::holds_alternative<Laplace>(plain.shape) ? 1 : 0.5;
@@ -13,7 +13,7 @@ WeightedFeatures weigh_features(const Covariance& plain, const LengthEvidence& e
     return plain.view.length_scale.array() * (spread * t.array()).exp();
   };
   const auto log_posterior = [&](std::span<const double> x, std::span<double> gradient) {
-    const Eigen::Map<const Vector> t(x.data(), features);  // In standard deviations.
+    const Eigen::Map<const Vector> t(x.data(), features);  // t is minus the log of each weight.
     Covariance k = plain;
     k.view.length_scale = lengths(t);
     Vector slopes;

@@ -19,8 +19,8 @@ std::string place_of(const Features& features, Index row);
 /// neither 0 nor 1, before or after scaling.
 void require_bits(const Features& features, const Scaling& scaling);
 
-/// Returns the scaled rows of a checked table, published to all ranks. A table that was given away
-/// is scaled where it lies.
+/// Returns the scaled rows of a checked table, published to all ranks. If `features` is the only
+/// owner of its values and nothing is projected, they are scaled in place.
 SharedMatrix scaled(Features features, const Scaling& scaling, Dispatcher& dispatcher);
 
 /// Returns Features that own the matrix, so that scaled() may overwrite it.

@@ -27,7 +27,7 @@ EpOptions ep_options_for(Index labels) {
   return {.tolerance = 1e-2, .parallel = true, .inducing = kInducing};
 }
 
-// With m rows in the basis, EP holds five n x m matrices. Each component keeps an m x m one, and
+// With m rows in the basis, EP holds five n x m matrices. Each component keeps an m x m matrix, and
 // the labelled rows twice, padded.
 void require_room_to_fit(const Examples& examples, bool fixed, Index classifiers) {
   const Index inducing = fixed ? 0 : ep_options_for(examples.size()).inducing;

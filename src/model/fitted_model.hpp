@@ -10,8 +10,8 @@
 
 namespace prospect {
 
-/// All that a Model needs to predict: the scaling, the costs, and one of three: a mixture for each
-/// classifier, the shared model of many classes, or the surrogate of a numeric answer.
+/// All that a Model needs to predict. Exactly one of `mixtures` (one for each classifier),
+/// `multiclass` (the shared model of many classes) and `surrogate` (for numeric answers) is set.
 struct FittedModel {
   Shared<Scaling> scaling;
   CostMatrix costs;
@@ -24,7 +24,7 @@ struct FittedModel {
   /// Returns each component's weight and covariance. The weights sum to 1 over all classifiers.
   [[nodiscard]] std::vector<std::pair<double, const Covariance*>> covariances() const;
 
-  /// Returns the scaled rows that it was fitted to, with their classes and any values.
+  /// Returns the scaled rows that the model was fitted to, with their classes and any values.
   [[nodiscard]] Examples examples() const;
 
   /// Predicts rows that are scaled already.

@@ -12,8 +12,9 @@ namespace {
 
 using Candidate = Hyperprior::Candidate;
 
-// One choice for all data. docs/results.md says what else was tried.
-// Lengths are in units of the median distance, and the L1 kernel's have the others' weights.
+// These grids serve every data set. docs/results.md says what else was tried.
+// Lengths are in units of the median distance, and their prior is log-normal. Each length of the
+// Laplace kernel has the prior weight of the length at the same position in kLengths.
 constexpr std::array kLengths = {0.2, 0.4, 0.8, 1.6};
 constexpr std::array kLaplaceLengths = {0.25, 0.7, 2.0, 6.0};
 constexpr double kLikeliestLength = 0.7;
@@ -21,7 +22,7 @@ constexpr double kLogLengthWidth = 0.9;
 constexpr std::array kSignalVariances = {4.0, 20.0};
 constexpr std::array kFingerprintVariances = {2.0, 8.0};
 
-/// Returns the prior under each view at each length.
+/// Returns the prior under each view at each length. A view with axes skips the shortest length.
 std::vector<Candidate> under_each_view(const Prior& given, const MatrixView& pool, Kernel kernel,
                                        const ProblemTraits& traits) {
   std::vector<Candidate> all;
@@ -68,8 +69,9 @@ Kernel settle_kernel(const ModelOptions& options, const MatrixView& pool) {
 
 Hyperprior make_hyperprior(const ModelOptions& options, const MatrixView& pool,
                            const ProblemTraits& traits) {
-  // It may throw, and g++ 12 would then free the nested aggregate below twice.
+  // This call stays outside the aggregate below, which g++ 12 would free twice if the call threw.
   const Kernel kernel = settle_kernel(options, pool);
+  // A signal variance of 0 marks one that is left open.
   Prior given{{.view = {Vector::Ones(pool.cols())},
                .signal_variance = options.signal_variance.value_or(traits.multiclass ? 1 : 0),
                .shape = shape_of(kernel)},

@@ -8,7 +8,8 @@
 
 namespace prospect {
 
-/// Checkpoints record this. Raise it whenever the default model would choose other priors.
+/// The version of the default model, which checkpoints record. Raise it whenever the default model
+/// would choose other priors.
 constexpr Index kDefaultModelVersion = 2;
 
 /// The names that options and checkpoints use, in the order of Multiclass.
@@ -18,6 +19,7 @@ inline std::string name_of(Multiclass model) {
   return std::string(kMulticlassNames.at(static_cast<std::size_t>(model)));
 }
 
+/// The priors that the labels choose among. There is only one if the options fix the model.
 struct Hyperprior {
   struct Candidate {
     Prior prior;
@@ -39,7 +41,8 @@ struct Hyperprior {
     return candidates.size() == 1 && !weighs_features && !multiclass;
   }
 
-  /// Gives a stored view the maps of its kind. Returns false if no candidate is of that kind.
+  /// Gives a view that was read from a file the maps of the first candidate of the same kind.
+  /// Returns false if there is no such candidate.
   bool complete(FeatureView& view) const;
 
   void fields(auto& archive) { archive(candidates, weighs_features, subsets, multiclass); }

@@ -18,18 +18,19 @@ struct MulticlassPrior {
   double sharpness = 1;  ///< The inverse temperature of the softmax.
   Prior prior;
 
-  /// Returns the factor by which the variance of its f enters that of the latent values.
+  /// Returns the factor by which this component's variance of f enters the latent variance.
   [[nodiscard]] double variance_factor() const { return weight * sharpness * sharpness; }
 
   void fields(auto& archive) { archive(weight, sharpness, prior); }
 };
 
-/// It is a function of its priors and its examples, so one that is made again has the same bits.
+/// The fitted model. It is a function of its priors and its examples, so a model that is rebuilt
+/// from them has the same bits.
 struct MulticlassModel {
   Index classes = 0;
   Examples examples;
   std::vector<MulticlassPrior> priors;
-  std::vector<Regression> regressions;  ///< One for each of the priors.
+  std::vector<Regression> regressions;  ///< One regression for each prior.
 
   /// Fits each component, on all ranks. Past 2,048 examples the fit is sparse.
   static MulticlassModel of(std::vector<MulticlassPrior> priors, Examples examples, Index classes,
@@ -46,12 +47,12 @@ struct MulticlassModel {
 /// Returns a line for each label: 1 for its class and 0 for the others, less the mean of those.
 Matrix centred_one_hot(const Rows& labels, Index classes);
 
-/// What the model says of some rows, a line each. The latent values are sharpness x f, and their
-/// moments are averaged over the components.
+/// The model's predictions, with a line for each row. The latent values are sharpness x f, and
+/// their moments are averaged over the components.
 struct ClassMarginals {
-  Matrix p;         ///< It has a column for each class.
-  Matrix mean;      ///< So has this.
-  Vector variance;  ///< It is the same for all classes.
+  Matrix p;         ///< The probabilities, with a column for each class.
+  Matrix mean;      ///< The latent means, with a column for each class.
+  Vector variance;  ///< The latent variance, which is the same for all classes.
 
   ClassMarginals() = default;
   ClassMarginals(Index rows, Index classes);
@@ -70,7 +71,8 @@ ClassMarginals predict(const Shared<MulticlassModel>& model, const SharedMatrix&
 /// Returns the public form of the marginals.
 Predictions predictions_of(const ClassMarginals& marginals, const CostMatrix& costs);
 
-/// The model with what it says of the rows in play. It takes the place of the Classifiers.
+/// The model with its marginals at the pool and at the targets. In a PoolState it takes the place
+/// of the Classifiers.
 struct MulticlassClassifier {
   Shared<MulticlassModel> model;
   Shared<ClassMarginals> pool{};     ///< The marginals of the pool, or null until they are needed.

@@ -13,12 +13,12 @@
 namespace prospect {
 namespace {
 
-// One choice for all data. docs/results.md says what else was tried.
+// These grids serve every data set. docs/results.md says what else was tried.
 constexpr std::array kNoiseVariances = {0.01, 0.1, 0.5};
 constexpr std::array kSharpnesses = {2.0, 3.3, 5.5, 9.0, 15.0, 25.0, 40.0};
 constexpr Index kMostLeftOut = 600;  ///< Candidates are judged on at most this many labels.
 
-/// A candidate at its best noise and sharpness.
+/// A candidate's best noise and sharpness, with the score that they reach.
 struct LeaveOneOutResult {
   double score = -HUGE_VAL;  ///< The log probability of the left-out labels, with the log prior.
   double noise_variance = 0;
@@ -28,6 +28,7 @@ struct LeaveOneOutResult {
   void fields(auto& archive) { archive(score, noise_variance, sharpness, length_scale); }
 };
 
+/// A task scores one candidate at every noise variance and sharpness of the grids.
 struct LeaveOneOutJob {
   static constexpr std::string_view kName = "comparing the views";
   Examples examples;
@@ -74,7 +75,7 @@ struct LeaveOneOutJob {
       const Matrix means = left_out_means(regress(plain, k, values), values).transpose();
       for (const double sharpness : kSharpnesses) {
         const PaddedMatrix<double> p = softmax_columns(to_padded(sharpness * means));
-        // These weak priors decide while no label can be told from the others.
+        // These weak priors decide while the labels are too few to predict one another.
         double score = log_prior - 0.5 * (std::pow(std::log(sharpness / 8), 2) +
                                           std::pow(std::log(noise / 0.1) / 2, 2));
         for (Index row = 0; row < p.cols(); ++row)
@@ -86,13 +87,13 @@ struct LeaveOneOutJob {
   }
 };
 
-/// The best so far of one view.
+/// The best candidate so far under one kind of view.
 struct BestOfView {
   Hyperprior::Candidate candidate;
   LeaveOneOutResult result;
 };
 
-/// Runs the job, and lets each candidate lead its view if it does better than the best.
+/// Runs the job. A candidate replaces the best of its view if it scores higher, by more than a tie.
 void update_best_of_views(const LeaveOneOutJob& job, std::map<ViewKind, BestOfView>& best_of_views,
                           Dispatcher& dispatcher) {
   const std::vector<LeaveOneOutResult> results = dispatcher.map(job, std::ssize(job.candidates));
@@ -105,11 +106,12 @@ void update_best_of_views(const LeaveOneOutJob& job, std::map<ViewKind, BestOfVi
   }
 }
 
+/// Returns the best candidate of each of the few best views, weighted by its tempered score.
 std::vector<MulticlassPrior> choose_priors(const Hyperprior& hyperprior, const Examples& all,
                                            Index classes, Dispatcher& dispatcher) {
-  /// The views' errors differ, so a broad average does better than the best view.
+  // The views' errors differ, so a broad average does better than the best view.
   constexpr double kTempering = 0.1;
-  constexpr double kLeastShare = 0.1;  // Relative to the heaviest.
+  constexpr double kLeastShare = 0.1;  // The least weight kept, relative to the heaviest.
   constexpr Index kMostViews = 4;
 
   const Examples examples =
@@ -118,7 +120,7 @@ std::vector<MulticlassPrior> choose_priors(const Hyperprior& hyperprior, const E
   std::map<ViewKind, BestOfView> best_of_views;
   update_best_of_views(job, best_of_views, dispatcher);
 
-  // Many features need more labels than these for their weights to be worth the time.
+  // Feature weights are worth their time only with at least one label for every two features.
   if (hyperprior.weighs_features && examples.distinct_classes() > 1 &&
       examples.size() >= std::max(kFewestForWeights, examples.inputs.cols() / 2)) {
     job.weigh = true;

@@ -10,8 +10,8 @@ namespace prospect {
 
 /// Returns the model of the examples, fitted on all ranks. It has the best length, noise and
 /// sharpness for each of the few best views. If `earlier` is the model of the first examples, its
-/// priors are kept until the labels reach a rung: see reaches_rung(). Throws InputError if the
-/// labels are too many.
+/// priors are kept until the labels reach a rung: see reaches_rung(). Throws InputError if there
+/// are too many labels.
 MulticlassModel fit_multiclass(const Hyperprior& hyperprior, Examples examples, Index classes,
                                const MulticlassModel* earlier, Dispatcher& dispatcher);
 

@@ -10,7 +10,7 @@
 
 namespace prospect {
 
-/// Where the oracle crashes.
+/// A classifier that predicts where the oracle crashes.
 struct CrashModel {
   Shared<Mixture> mixture;  ///< Its positive class is a crash.
   double rate = 0;          ///< The share of the queries so far that have crashed.
@@ -20,21 +20,21 @@ struct CrashModel {
 /// large is shared, so a copy is cheap.
 struct PoolState {
   SharedMatrix pool;
-  SharedMatrix targets{};     ///< It is null if the targets are the pool's unlabelled rows.
-  Shared<Scaling> scaling{};  ///< It took the rows of both from the user's units to the model's.
+  SharedMatrix targets{};     ///< The targets' table, or null if they are the unlabelled rows.
+  Shared<Scaling> scaling{};  ///< The map that scaled the pool and the targets.
   CostMatrix costs{};
   std::vector<Label> labels{};
-  /// Where answers are numbers, this has each label's, or NaN if it is only a class.
+  /// Where answers are numbers, this holds each label's number, or NaN if it has only a class.
   std::vector<double> values{};
-  /// The weight of each row of the targets' table, which has a mean of 1. It is null if all are 1.
+  /// The weight of each row of the targets' table, or null if all are 1. Their mean is 1.
   Shared<Vector> weights{};
   GoalKind goal = GoalKind::kClassify;
   Index sought = 1;  ///< The class that counts as positive when the goal is to find.
-  /// Once the state is fitted, it has exactly one of these three.
+  /// Once the state is fitted, it has exactly one of the next three models.
   Classifiers classifiers{};
   std::optional<MulticlassClassifier> multiclass{};
   std::optional<SurrogateClassifier> surrogate{};
-  std::optional<CrashModel> crashes{};  ///< It is set only while a query is chosen.
+  std::optional<CrashModel> crashes{};  ///< Only the choice of a query sets and reads this.
   Rows pending{};          ///< The rows that were asked for and are not yet answered, in order.
   Rows excluded{};         ///< The rows that cannot be labelled. They are still targets.
   std::uint64_t seed = 0;  ///< The seed of this step's random draws.
@@ -69,9 +69,10 @@ struct PoolState {
   /// Returns each class's probability at a row of the pool.
   [[nodiscard]] Vector probabilities(Index row) const;
 
-  /// Returns the probability of the sought class at some rows of the pool, or of the targets'
-  /// table.
+  /// The table that some row numbers refer to.
   enum class Among { kPool, kTargets };
+
+  /// Returns the probability of the sought class at some rows of the pool or of the targets' table.
   [[nodiscard]] Vector sought_probabilities(const Rows& rows, Among table) const;
 
   /// Returns whether some label is of the sought class.
@@ -82,10 +83,10 @@ struct PoolState {
   /// Returns the rows that have no label, in ascending order.
   [[nodiscard]] Rows unlabelled_rows() const;
 
-  /// Returns those of them that are neither pending nor excluded.
+  /// Returns the unlabelled rows that are neither pending nor excluded.
   [[nodiscard]] Rows candidate_rows() const;
 
-  /// Returns the rows whose risk counts now.
+  /// Returns the rows whose risk counts: all of the targets' table, or else the unlabelled rows.
   [[nodiscard]] RowSet target_rows() const;
 };
 

@@ -10,6 +10,7 @@
 namespace prospect {
 namespace {
 
+/// A best-first search over the subsets of the features, by log prior + log evidence.
 class SubsetSearch {
  public:
   /// A state is the number of one of the hyperprior's candidates, and the features that it uses.
@@ -18,23 +19,24 @@ class SubsetSearch {
   SubsetSearch(const Hyperprior& hyperprior, const Labelled& data)
       : hyperprior_(hyperprior), data_(data) {}
 
+  /// Fits and records a state, unless it is empty or was visited before. EP begins at `start`.
   void visit(const State& state, const Sites& start = {}) {
     const auto& [candidate, used] = state;
     const auto size = static_cast<double>(std::ranges::count(used, true));
     if (size == 0 || !visited_.insert(state).second) return;
     Prior prior = hyperprior_.candidates[candidate].prior;
+    // Distances grow as sqrt(size), so the lengths do too.
     for (Index i = 0; i < prior.covariance.view.features(); ++i)
-      prior.covariance.view.length_scale[i] *=
-          used[i] ? std::sqrt(size) : HUGE_VAL;  // Distances grow as sqrt(size) too.
-    const double log_prior =                     // 1 / (d choose size), up to a constant.
-        boost::math::lgamma(size + 1) +
-        boost::math::lgamma(static_cast<double>(used.size()) - size + 1);
+      prior.covariance.view.length_scale[i] *= used[i] ? std::sqrt(size) : HUGE_VAL;
+    // The prior of a subset is 1 / (d choose size), up to a constant.
+    const double log_prior = boost::math::lgamma(size + 1) +
+                             boost::math::lgamma(static_cast<double>(used.size()) - size + 1);
     const Posterior posterior = fit(prior, data_, start, kRoughEp);
     log_weights_.push_back(log_prior + posterior.log_evidence);
     seen_.push_back({state, {std::move(prior), log_prior}, posterior.sites});
   }
 
-  /// Visits the neighbours of the heaviest state that has not had its turn.
+  /// Visits the neighbours of the heaviest state that has not been expanded yet.
   void expand() {
     const Rows order = rank(log_weights_, std::ssize(seen_));
     const auto next = std::ranges::find_if(order, [&](Index i) { return !seen_[i].expanded; });
@@ -78,7 +80,7 @@ Hyperprior subset_hyperprior(Prior given, const MatrixView& pool) {
   kSubsetLimit.check(pool.cols(), "for --relevance or --about hyperparameters, the table");
   if (given.covariance.signal_variance == 0) given.covariance.signal_variance = 10;
   Hyperprior all{.subsets = true};
-  for (const double length : {0.6, 1.5}) {  // In standard deviations, for one feature.
+  for (const double length : {0.6, 1.5}) {  // These are in standard deviations of the feature.
     for (Index i = 0; i < pool.cols(); ++i) {
       const double sd = std::sqrt((pool.col(i).array() - pool.col(i).mean()).square().mean());
       given.covariance.view.length_scale[i] = length * (sd > 0 ? sd : 1);

@@ -1,5 +1,5 @@
-// Which features matter: a mixture whose components each use a subset of them. Every size of subset
-// is as likely as any other, and a feature that is left out has an infinite length.
+// Feature selection, by a mixture whose components each use a subset of the features. Every size of
+// subset is as likely as any other, and a feature that is left out has an infinite length.
 #pragma once
 
 #include "gp/mixture.hpp"

@@ -11,7 +11,7 @@
 namespace prospect {
 namespace {
 
-/// In the order of ViewKind.
+/// The words that describe each view to the user, in the order of ViewKind.
 constexpr std::array<std::string_view, kViewNames.size()> kViewWords = {
     "as they are scaled",
     "standardised",
@@ -51,9 +51,9 @@ std::string describe_views(const FittedModel& model) {
   return fmt::format("It views the features {}.", fmt::join(parts, "; "));
 }
 
-/// Returns each feature's share of the change in the probabilities, when its values alone are
-/// swapped among some labelled rows. It is empty if nothing changes, or if the model is so large
-/// that the d predictions would take over a second.
+/// Returns the permutation importances: each feature's share of the change in the probabilities (or
+/// a surrogate's values) when its values alone are swapped among some labelled rows. It is empty if
+/// nothing changes, or if the model is so large that the d predictions would take over a second.
 Vector feature_shares(const FittedModel& model, Dispatcher& dispatcher) {
   constexpr Index kRows = 64;
   constexpr Index kMostProducts = 10'000'000'000;
@@ -63,12 +63,13 @@ Vector feature_shares(const FittedModel& model, Dispatcher& dispatcher) {
   const auto covariances = model.covariances();
   const Index d = covariances[0].second->view.features();
   const Index n = labelled.rows();
-  // A map costs about as much as a thousand labels.
+  // A view's map costs a prediction about as much as a thousand labels do.
   if (n < 2 || kRows * d * (n + 1000) * (std::min<Index>(n, 2048) + d) >
                    kMostProducts / std::ssize(covariances))
     return {};
 
-  const Matrix rows = fixed_sample(labelled.leftCols(d), kRows);  // A pair's first item only.
+  // Of a pair, only the first item is used.
+  const Matrix rows = fixed_sample(labelled.leftCols(d), kRows);
   const Index count = rows.rows();
   Matrix swapped = rows.replicate(d + 1, 1);  // The last copy stays as it is.
   for (Index i = 0; i < d; ++i) {

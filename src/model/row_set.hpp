@@ -6,7 +6,7 @@
 
 namespace prospect {
 
-/// Some rows of a table, in ascending order, and what a model says of that table.
+/// Some rows of a table, in ascending order, with a model's marginals of that table.
 struct RowSet {
   /// Rows are worked on this many at a time, so that what a tile needs stays in cache.
   static constexpr Index kPanel = 256;

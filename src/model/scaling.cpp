@@ -14,7 +14,8 @@ Scaling column_scaling(const MatrixView& pool, bool standardise) {
   using Columns = Eigen::Array<double, 1, Eigen::Dynamic>;
   if (!standardise) return {Vector::Zero(pool.cols()), Vector::Ones(pool.cols()), {}};
 
-  // Row by row, as the pool is stored. Moments are taken on [0, 1], where nothing overflows.
+  // The loops go row by row, as the pool is stored. Moments are taken of the values mapped to
+  // [0, 1], where nothing overflows.
   Columns least = pool.row(0);
   Columns most = least;
   for (const auto& row : pool.rowwise()) {
@@ -24,7 +25,7 @@ Scaling column_scaling(const MatrixView& pool, bool standardise) {
   const Columns range = (most > least).select(most - least, 1);
   const auto count = static_cast<double>(pool.rows());
   Columns mean = Columns::Zero(pool.cols());
-  Columns between = mean;  // How many values are neither extreme.
+  Columns between = mean;  // This counts the values strictly between the extremes.
   for (const auto& row : pool.rowwise()) {
     mean += (row.array() - least) / range;
     between += (row.array() > least && row.array() < most).cast<double>();
@@ -107,7 +108,7 @@ void Scaling::standardise(Eigen::Ref<Matrix> rows) const {
 Matrix Scaling::apply(Matrix rows) const {
   standardise(rows);
   if (!projects()) return rows;
-  // Row by row, so that equal rows stay equal to the last bit.
+  // Each row is projected on its own, so that equal rows stay equal to the last bit.
   Matrix projected = Matrix::Zero(rows.rows(), axes.cols());
   for (Index row = 0; row < rows.rows(); ++row) {
     for (Index i = 0; i < rows.cols(); ++i) projected.row(row) += rows(row, i) * axes.row(i);

@@ -10,12 +10,13 @@ namespace prospect {
 struct Scaling {
   Vector offset;
   Vector unit;
-  Matrix axes;  ///< The principal axes, a column each. It is empty if nothing is projected.
+  Matrix axes;  ///< The principal axes, a column each, or empty if nothing is projected.
   /// The numbers of the columns that are on a log scale.
   Rows logged{};
 
   /// Returns the scaling that the options ask for. When standardised, each column of the pool gets
-  /// mean 0 and population variance 1; but one of two values becomes 0 and 1, and a constant one 0.
+  /// mean 0 and population variance 1. A column with only two values becomes 0 and 1 instead, and a
+  /// constant column becomes 0.
   static Scaling of(const MatrixView& pool, const ModelOptions& options, const Rows& logged = {});
 
   /// Returns the rows in the model's units. Throws InputError at a value that has no logarithm.
@@ -30,8 +31,8 @@ struct Scaling {
   [[nodiscard]] Matrix undo(Matrix rows) const;
 };
 
-/// Makes each column constant whose values differ only by rounding, as 0.3 and 0.1 + 0.2 do, and
-/// returns their numbers. Standardising would blow such differences up to variance 1.
+/// Finds the columns whose values differ only by rounding, as 0.3 and 0.1 + 0.2 do, makes them
+/// constant, and returns their numbers. Standardising would blow such differences up to variance 1.
 /// `may_be_single` says that the values may have been stored in single precision.
 Rows level_rounding_noise(Matrix& features, bool may_be_single);
 

@@ -15,9 +15,9 @@ namespace {
 
 /// All candidates are compared on at most this many labels, as the cost is cubic.
 constexpr Index kMostCompared = 300;
-/// If there are over twice this many, the few that remain are compared on this many too.
+/// With over twice this many labels, the few candidates that remain are compared on this many.
 constexpr Index kMostComparedAgain = 900;
-constexpr double kLeastWeight = 0.1;  ///< Relative to the heaviest.
+constexpr double kLeastWeight = 0.1;  ///< The least weight kept, relative to the heaviest.
 
 /// A prior to be fitted, and the sites that EP starts from.
 struct PendingFit {
@@ -43,13 +43,13 @@ struct ComponentJob {
   }
 };
 
-/// Fits each entrant, on all ranks. The weights are left as log prior + log evidence.
+/// Runs the fits on all ranks. The weights are left as log prior + log evidence.
 Mixture fit_each(const std::vector<PendingFit>& fits, const Labelled& data,
                  const EpOptions& options, Dispatcher& dispatcher) {
   Mixture all(fits.size());
   dispatcher.each(ComponentJob{data, fits, options}, std::ssize(all),
                   [&](Index i, Posterior posterior) {
-                    posterior.prior = fits[i].prior;  // It shares the maps, and is no copy.
+                    posterior.prior = fits[i].prior;  // This shares the view's maps.
                     all[i] = {fits[i].log_prior + posterior.log_evidence, std::move(posterior)};
                   });
   return all;
@@ -72,7 +72,8 @@ Mixture heaviest(Mixture all, Index most_per_view, double least = kLeastWeight) 
   return kept;
 }
 
-/// Undoes fit_each(). The sites are kept only if the next fit is `warm`, on the same first rows.
+/// Returns the fits that would give these components, whose weights are as fit_each() leaves them.
+/// The sites are kept only if the next fit is `warm`, on the same first rows.
 std::vector<PendingFit> pending_fits(const Mixture& fitted, bool warm) {
   std::vector<PendingFit> all;
   for (const auto& [log_weight, posterior] : fitted) {
@@ -82,8 +83,8 @@ std::vector<PendingFit> pending_fits(const Mixture& fitted, bool warm) {
   return all;
 }
 
-/// Candidates are compared under this. Unlike sweeps in sequence, parallel ones that stop early
-/// leave nothing that depends on the order of the labels.
+/// The EP settings under which candidates are compared. Unlike sweeps in sequence, parallel ones
+/// that stop early leave nothing that depends on the order of the labels.
 constexpr EpOptions kComparingEp{.tolerance = kRoughEp.tolerance, .parallel = true};
 
 Labelled sample_of(const Labelled& data, Index most) {
@@ -91,9 +92,10 @@ Labelled sample_of(const Labelled& data, Index most) {
   return data.subset(comparison_rows(data.size(), most));
 }
 
+/// A task learns the feature weights of one prior: see feature_weights.hpp.
 struct WeightJob {
   static constexpr std::string_view kName = "weighing the features";
-  /// The evidence at the best weights flatters them, so their log prior counts for more than once.
+  /// The evidence at the best weights is optimistic, so their log prior is multiplied by this.
   static constexpr double kPriorPenalty = 1.25;
   Labelled data;
   std::vector<PendingFit> fits;
@@ -118,7 +120,8 @@ struct WeightJob {
   }
 };
 
-/// Returns the best of each promising view, with weights on its features. `fitted` is of `data`.
+/// Returns the best component of each promising view, refitted with weights on its features.
+/// `fitted` must come from fit_each() on `data`.
 Mixture with_feature_weights(const Mixture& fitted, const Labelled& data, Dispatcher& dispatcher) {
   constexpr double kLeastPromising = 1e-3;
   std::vector<PendingFit> best = pending_fits(heaviest(fitted, 1, kLeastPromising), true);
@@ -126,7 +129,7 @@ Mixture with_feature_weights(const Mixture& fitted, const Labelled& data, Dispat
       best, [](const PendingFit& one) { return !can_weigh_features(one.prior.covariance.view); });
   if (best.empty()) return {};
   std::vector<PendingFit> weighted = dispatcher.map(WeightJob{data, best}, std::ssize(best));
-  for (std::size_t i = 0; i < best.size(); ++i)  // They share the map, and hold no copy.
+  for (std::size_t i = 0; i < best.size(); ++i)  // The results share the original maps.
     weighted[i].prior.covariance.view.quantiles = best[i].prior.covariance.view.quantiles;
   return fit_each(weighted, data, kComparingEp, dispatcher);
 }
@@ -141,7 +144,7 @@ Mixture weigh_candidates(const Hyperprior& hyperprior, const Labelled& data,
   for (const auto& [prior, log_weight] :
        hyperprior.subsets ? likely_subsets(hyperprior, compared) : hyperprior.candidates)
     fits.push_back({log_weight, prior});
-  if (hyperprior.subsets) {  // It takes many to show the doubt about each feature.
+  if (hyperprior.subsets) {  // Each feature's relevance needs many components.
     Mixture model = fit_each(fits, data, options, dispatcher);
     const double least = std::ranges::max_element(model, {}, &Component::weight)->weight - 12;
     std::erase_if(model, [&](const Component& one) { return one.weight < least; });

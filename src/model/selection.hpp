@@ -1,4 +1,4 @@
-// Hyperparameters from the bought labels alone.
+// Chooses a classifier's hyperparameters from its labels, by weighing the hyperprior's candidates.
 #pragma once
 
 #include "gp/mixture.hpp"
@@ -14,9 +14,9 @@ namespace prospect {
 Mixture weigh_candidates(const Hyperprior& hyperprior, const Labelled& data,
                          Dispatcher& dispatcher = Dispatcher::in_place());
 
-/// Returns the mixture for `data`, given the one for its first rows. The work is on a ladder:
+/// Returns the mixture for `data`, given the one for its first rows. The work depends on the count:
 ///
-/// - When the labels reach a rung, the candidates are weighed afresh. A class is rare under 20.
+/// - If reaches_rung() holds, with a class rare under 20 labels, the candidates are weighed afresh.
 /// - Otherwise the components are kept and reweighted by their evidence. EP runs again, from the
 ///   old sites, once the labels have grown by a 32nd.
 /// - Until then each label is taken in by with_site(), in O(n^2).

@@ -1,6 +1,7 @@
-// The model of numeric answers: a few regressions, each of the answer under a warp of its own. A
-// target is positive if f reaches the threshold, so a component gives it p = Phi((mu - t) /
-// sqrt(v)).
+// The model of numeric answers: a few regressions, each of the answer under a warp of its own.
+// A target is positive if f reaches the threshold t, so a component gives it the probability
+//
+//   p = Phi((mu - t) / sqrt(v)).
 #pragma once
 
 #include "gp/mixed_regression.hpp"
@@ -22,18 +23,20 @@ struct SurrogatePrior {
   void fields(auto& archive) { archive(weight, prior, warp, misfit); }
 };
 
-/// It is a function of its priors and its examples, so one that is made again has the same bits.
+/// The fitted model. It is a function of its priors and its examples, so a model that is rebuilt
+/// from them has the same bits.
 struct Surrogate {
   Examples examples;
   std::vector<SurrogatePrior> priors;
-  std::vector<MixedRegression> regressions;  ///< One for each of the priors.
+  std::vector<MixedRegression> regressions;  ///< One regression for each prior.
 
-  /// Fits each component, on all ranks. Past 2,048 examples that all have a value it is sparse.
+  /// Fits each component, on all ranks. Past 2,048 examples the fit is sparse, unless some of them
+  /// tell only their class.
   static Surrogate of(std::vector<SurrogatePrior> priors, Examples examples,
                       Dispatcher& dispatcher);
 
-  /// Returns the model once these rows have been answered, each as it predicts. It is only for
-  /// prediction, and takes O(n^3).
+  /// Returns the model as if each of these rows had been answered with its predicted mean. The
+  /// result is only for prediction, and takes O(n^3).
   [[nodiscard]] Surrogate awaiting(const Matrix& rows) const;
 
   [[nodiscard]] Index components() const { return std::ssize(priors); }
@@ -46,12 +49,12 @@ struct Surrogate {
   void fields(auto& archive) { archive(examples, priors, regressions); }
 };
 
-/// What the surrogate says of some rows, with one entry for each row.
+/// The surrogate's predictions, with one entry for each row.
 struct ValueMarginals {
   /// The a with Phi(a) = p. For a single component it is (mu - t) / sqrt(v).
   Vector margin;
-  /// These are in the answer's units. Under a warp, a component's value is its median, and its
-  /// standard deviation is half the width of its central 68%.
+  /// The predicted answer and its variance, in the answer's units. Under a warp, a component's
+  /// value is its median, and its standard deviation is half the width of its central 68%.
   Vector value;
   Vector variance;
 
@@ -68,7 +71,8 @@ ValueMarginals predict(const Shared<Surrogate>& model, const SharedMatrix& table
 /// Returns the public form of the marginals.
 Predictions predictions_of(const ValueMarginals& marginals, const CostMatrix& costs);
 
-/// The surrogate with what it says of the rows in play. It takes the place of the Classifiers.
+/// The surrogate with its marginals at the pool and at the targets. In a PoolState it takes the
+/// place of the Classifiers.
 struct SurrogateClassifier {
   Shared<Surrogate> model;
   Shared<ValueMarginals> pool{};     ///< The marginals of the pool, or null until they are needed.

@@ -28,7 +28,7 @@ std::vector<SurrogateForm> forms_for(const SurrogateHyperprior& given, const Exa
   using enum SurrogateForm::Tails;
   constexpr Kernel kSmooth = Kernel::kSquaredExponential;
   constexpr Kernel kRough = Kernel::kMatern52;
-  constexpr double kNoisy = -3;
+  constexpr double kNoisy = -3;  // This and the next are logarithms of prior weights.
   constexpr double kWarped = -2;
   if (given.fixed() || examples.size() < 3)
     return {{given.kernel == Kernel::kAuto ? kSmooth : given.kernel}};
@@ -55,8 +55,9 @@ std::vector<SurrogateForm> forms_for(const SurrogateHyperprior& given, const Exa
   return all;
 }
 
-/// Returns how many of the first examples the hyperparameters are tuned on. Every count up to 40 is
-/// a rung, and then they are 10% apart. So is each new extreme, which a warp must allow for.
+/// Returns how many of the first examples the hyperparameters are tuned on. They are tuned again at
+/// each rung. Every count up to 40 is a rung, and later rungs are 10% apart. An example with a new
+/// least or greatest value is also a rung, as a warp must allow for it.
 Index last_rung(const Examples& examples) {
   constexpr Index kEveryCount = 40;
   Index rung = std::min(examples.size(), kEveryCount);
@@ -101,10 +102,11 @@ double outlier_distance(const SurrogateHyperprior& given, const Examples& exampl
   return HUGE_VAL;
 }
 
+/// Tunes every form on all ranks, and returns the few most probable, with weights that sum to 1.
 std::vector<SurrogatePrior> choose_forms(const SurrogateHyperprior& hyperprior, Examples examples,
                                          Dispatcher& dispatcher) {
   constexpr Index kMostKept = 3;
-  constexpr double kLeastShare = 0.05;  // Relative to the heaviest.
+  constexpr double kLeastShare = 0.05;  // The least weight kept, relative to the heaviest.
   const double farthest = outlier_distance(hyperprior, examples);
   const double lowest = hyperprior.threshold.value_or(0) - farthest;
   const double highest = hyperprior.threshold.value_or(0) + farthest;

@@ -6,8 +6,8 @@
 namespace prospect {
 
 /// Returns the surrogate of the examples, tuned on all ranks. It is a function of the examples in
-/// their order: `earlier`, which may be null, is that of the first of them, and only saves work.
-/// Throws InputError if they are too many.
+/// their order: `earlier`, which may be null, is the surrogate of the first examples, and only
+/// saves work. Throws InputError if there are too many examples.
 Surrogate fit_surrogate(const SurrogateHyperprior& hyperprior, Examples examples,
                         const Surrogate* earlier, Dispatcher& dispatcher);
 

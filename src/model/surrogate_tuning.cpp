@@ -15,8 +15,8 @@ struct LogNormal {
   [[nodiscard]] double t_of(double value) const { return std::log(value / median) / width; }
 };
 
-// One choice for all data. The variances are of the standardised answer, and the warp's distance is
-// in units of the answers' range.
+// These priors serve every data set. The variances are of the standardised answer, and the warp's
+// distance is in units of the answers' range.
 constexpr LogNormal kLengthFactor{1, 1};
 constexpr LogNormal kSignal{3, 2.5};
 constexpr LogNormal kNoise{0.01, 2};
@@ -25,8 +25,8 @@ constexpr LogNormal kWarpDistance{0.1, 2.5};
 constexpr double kNugget = 1e-8;
 
 /// Returns the threshold that the model is to use. Rounded answers change class halfway between two
-/// steps, wherever the user's threshold lies between them; a repeat next to it is the sign of
-/// those.
+/// steps, wherever the user's threshold lies between them. The answers count as rounded if the
+/// nearest values on the two sides occur more than three times in all.
 double effective_threshold(double threshold, double sign, const Vector& values) {
   const Eigen::ArrayXd past = sign * (values.array() - threshold);
   const double above = (past >= 0).select(past, HUGE_VAL).minCoeff();
@@ -36,7 +36,7 @@ double effective_threshold(double threshold, double sign, const Vector& values) 
 }
 
 /// The posterior density of one form's parameters: t for each length, and then for the signal's
-/// variance, the noise and the warp. One that the form does not use stays at 0.
+/// variance, the noise and the warp. A parameter that the form does not use stays at 0.
 class FormPosterior {
  public:
   FormPosterior(const SurrogateHyperprior& given, const SurrogateForm& form,
@@ -91,8 +91,8 @@ class FormPosterior {
           kSignal.width *
           (of.log_scale + kNugget * at.prior.covariance.signal_variance * of.noise_variance);
     if (learns_noise()) gradient[d_ + 1] += kNoise.width * kNoise.at(t[d_ + 1]) * of.noise_variance;
-    if (form_.tails !=
-        SurrogateForm::Tails::kNone) {  // A difference is enough, as it takes no fit.
+    if (form_.tails != SurrogateForm::Tails::kNone) {
+      // A central difference is cheap here, as the linearised evidence needs no fit.
       constexpr double kStep = 1e-5;
       const auto linearised = [&](const Warp& warp) {
         return of.values(measured_).dot(numbers_.unaryExpr(warp)) + log_jacobian(warp);

@@ -11,13 +11,13 @@ struct SurrogateHyperprior {
   Kernel kernel = Kernel::kAuto;
   Vector length_scale;  ///< The lengths that were given, or else the likeliest ones.
   bool open_lengths = true;
-  /// Whichever of these were given, in the answer's units.
+  /// The next four are set if the user gave them, and are in the answer's units.
   std::optional<double> signal_variance;
   std::optional<double> noise_variance;
   std::optional<double> mean;
   std::optional<double> threshold;
-  double sign = 1;  ///< It is -1 if the low answers are the positive ones.
-  bool warps = true;
+  double sign = 1;    ///< +1 if the high answers are the positive ones, and -1 if the low ones are.
+  bool warps = true;  ///< Whether forms with a nonlinear warp may be tried.
 
   /// Returns the hyperprior that keeps what the options give. It reads at most 5,000 of the scaled
   /// rows.
@@ -33,8 +33,9 @@ struct SurrogateHyperprior {
   }
 };
 
+/// The discrete choices of one component. Its continuous hyperparameters are then tuned.
 struct SurrogateForm {
-  /// Which tails of the answers the warp draws in, as a logarithm does.
+  /// Which tails of the answers the warp compresses, as a logarithm does.
   enum class Tails { kNone, kHigh, kLow, kBoth };
 
   Kernel kernel = Kernel::kSquaredExponential;

@@ -15,7 +15,8 @@ namespace {
 /// The tolerance is in nats of evidence, of which a hundredth changes no prediction that matters.
 constexpr double kTolerance = 2e-3;
 
-// The search is over (log sqrt(nu), mean, log l...), with one length or one for each feature.
+/// Returns the prior at a point of the search, which is (log sqrt(nu), mean, log l...), with one
+/// length or one for each feature.
 Prior prior_at(std::span<const double> x, Index features, Kernel kernel) {
   const auto lengths = x.subspan(2);
   Prior prior{{{Vector(features)}, std::exp(2 * x[0]), 0, shape_of(kernel)}, x[1]};
@@ -43,6 +44,7 @@ Box bounds(const ModelOptions& given, double median, Index lengths) {
   return box;
 }
 
+/// Runs L-BFGS on the summed log evidence of the `positives`, each against the rest.
 Maximum maximise_evidence(const Examples& data, const Rows& positives, Kernel kernel,
                           std::vector<double> start, const Box& box, const TuneOptions& options) {
   Index evaluations = 0;

@@ -1,4 +1,4 @@
-// Hyperparameters by maximum EP evidence.
+// Fits one set of hyperparameters by maximising the EP evidence.
 #pragma once
 
 #include <array>
@@ -12,7 +12,7 @@ namespace prospect {
 
 /// How many length scales tune() fits.
 enum class Lengths {
-  kAuto,  ///< One for each feature up to 50 features, else shared.
+  kAuto,  ///< One for each feature if there are at most 50, and otherwise a shared one.
   kShared,
   kPerFeature,
 };
@@ -21,7 +21,7 @@ constexpr std::array<std::string_view, 3> kLengthsNames = {"auto", "shared", "pe
 
 struct TuneOptions {
   Lengths lengths = Lengths::kAuto;
-  Index most_labels = 500;     ///< More labels than this are sampled, as the cost is cubic.
+  Index most_labels = 500;     ///< Any more labels are sampled down to this, as the cost is cubic.
   int most_evaluations = 100;  ///< The limit for each stage: shared lengths, then separate ones.
   /// If set, this is told the evaluations so far in a stage, and their limit.
   std::function<void(Index done, Index most)> progress{};

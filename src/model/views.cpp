@@ -20,9 +20,9 @@ constexpr Index kMostWhitened = 32;
 
 /// The shape of one column's distribution.
 struct ColumnShape {
-  bool many_valued = false;  ///< Whether it has over two values.
-  double kurtosis = 0;  ///< It is 3 for a normal column, and about the rows for a lone outlier.
-  double winsorised_variance = 0;  ///< The variance, with the outer percent on each side drawn in.
+  bool many_valued = false;  ///< Whether the column has more than two values.
+  double kurtosis = 0;       ///< 3 if normal, and about the number of rows if one is an outlier.
+  double winsorised_variance = 0;  ///< The variance with the outer 1% on each side clamped.
 
   explicit ColumnShape(Vector values) {
     const Index tail = values.size() / 100;
@@ -118,7 +118,7 @@ Matrix fixed_sample(const MatrixView& rows, Index most) {
 
 // The distances are read off a tile of the kernel, whose lengths make them about 1.
 double median_distance(const MatrixView& rows, const FeatureView& view, const Shape& shape) {
-  // All pairs where that is cheap, so that the order of the rows does not matter.
+  // All pairs are used where that is cheap, so that the order of the rows does not matter.
   constexpr Index kAllPairs = 1000;
   const Matrix sample = fixed_sample(rows, rows.rows() <= kAllPairs ? kAllPairs : kAllPairs / 2);
   const bool l1 = std::holds_alternative<Laplace>(shape);

@@ -12,9 +12,9 @@ namespace prospect {
 
 /// What the default model must know of a problem, besides its scaled rows.
 struct ProblemTraits {
-  /// The size of each scaled feature's unit in the user's own. It is empty if there is none such.
+  /// The size of each scaled feature's unit in the user's own. It is empty if that is unknown.
   Vector units{};
-  bool differentiable = false;  ///< Whether points climb a gradient, which rules out any map.
+  bool differentiable = false;  ///< Whether scores need gradients in x, which rules out maps.
   bool multiclass = false;      ///< Whether the model is the shared one of many classes.
 };
 

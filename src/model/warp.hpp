@@ -15,7 +15,8 @@ struct Warp {
   double width = 0;
   double offset = 0;
   double unit = 1;
-  /// An answer beyond these is taken for a solver's mark, such as 1e30, and tells only its class.
+  /// An answer outside these limits is taken for a sentinel, such as a solver's 1e30, and tells
+  /// only its class.
   double lowest = -HUGE_VAL;
   double highest = HUGE_VAL;
 
@@ -25,6 +26,7 @@ struct Warp {
     return ((width > 0 ? std::asinh((y - centre) / width) : y) - offset) / unit;
   }
 
+  /// Returns the answer y that maps to z.
   [[nodiscard]] double undo(double z) const {
     const double h = offset + unit * z;
     return width > 0 ? centre + width * std::sinh(std::fmin(std::fmax(h, -100), 100)) : h;
