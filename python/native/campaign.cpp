@@ -11,6 +11,7 @@
 #include "model/hyperprior.hpp"
 #include "model/repeats.hpp"
 #include "native/campaign_inputs.hpp"
+#include "store/write_lock.hpp"
 
 namespace prospect::python {
 namespace {

@@ -162,3 +162,9 @@ def test_released_pickles_open():
     assert repr(learner) == "<prospect.Learner: 12 labels told, 2 pending>"
     assert_allclose(learner.predict_proba(x), p, atol=1e-9)
     assert_allclose(model.predict_proba(x), p, atol=1e-9)
+
+
+def test_a_model_takes_an_array_with_the_columns_that_its_learner_ignored():
+    x = np.random.default_rng(0).normal(size=(40, 4))
+    learner = prospect.Learner(x, x[:, 0] > 0, ignore=["x2", "x3"], quiet=True)
+    assert_array_equal(learner.model().predict_proba(x), learner.predict_proba(x[:, [0, 3]]))

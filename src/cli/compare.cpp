@@ -24,7 +24,7 @@ Vector read_utilities(const Table& table, const std::string& name) {
 }
 
 /// Returns a judgement with its lower row first, as the Learner keeps it.
-Answer answer_of(const Judgement& one) {
+Answer as_answer(const Judgement& one) {
   return one.winner < one.loser ? Answer{Query::pair(one.winner, one.loser), 1}
                                 : Answer{Query::pair(one.loser, one.winner), 0};
 }
@@ -36,7 +36,7 @@ std::vector<Answer> read_known_pairs(const Context& context, const Inputs& items
     std::ranges::copy(read_judgements(path, items.table), std::back_inserter(all));
   std::ranges::sort(all, {}, [](const Judgement& one) { return std::pair(one.winner, one.loser); });
   std::vector<Answer> answers(all.size());
-  std::ranges::transform(all, answers.begin(), answer_of);
+  std::ranges::transform(all, answers.begin(), as_answer);
   return answers;
 }
 
@@ -46,8 +46,8 @@ std::vector<Query> read_pending_pairs(const Context& context, const Inputs& item
   std::vector<Query> pending;
   for (const std::string& path : context.arguments.all("pending")) {
     for (const Judgement& one : read_open_pairs(path, items.table)) {
-      if (std::ranges::count(known, answer_of(one).query, &Answer::query) == 0)
-        pending.push_back(answer_of(one).query);
+      if (std::ranges::count(known, as_answer(one).query, &Answer::query) == 0)
+        pending.push_back(as_answer(one).query);
     }
   }
   return pending;

@@ -34,7 +34,7 @@ void execute_density_run(const Context& context) {
     csv << (y ? static_cast<double>(*y) : Entry::kUnknown) << entry.risk << entry.saving;
   };
   report_end(context, run_and_print(context, experiment, oracle, options, output, write), options);
-  summarise(experiment.posterior(), density::Step(experiment.posterior()).lookahead(),
+  summarise(experiment.posterior(), density::QuerySearch(experiment.posterior()).lookahead(),
             context.console);
 }
 

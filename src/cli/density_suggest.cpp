@@ -61,7 +61,7 @@ void execute_density_suggest(const Context& context) {
   const density::Posterior posterior = read_posterior(context, reading);
   const density::Setup& setup = posterior.setup();
   const std::vector<density::Query> candidates = read_candidates(arguments, reading, setup);
-  const density::Step step(posterior);
+  const density::QuerySearch step(posterior);
   const double present = step.lookahead().present_risk();
   summarise(posterior, step.lookahead(), context.console);
 

@@ -58,7 +58,7 @@ void write_sample(const Context& context, const Table& pool, const Rows& open,
   Output file(path);
   CsvWriter& csv = file.row_headings(pool) << "label";
   for (const std::string& name : pool.kept_names)
-    csv << (lowercase(name) == "label" ? "pool_" + name : shown_heading(name));
+    csv << (lowercase(name) == "label" ? prefixed_heading(name) : shown_heading(name));
   csv.end_row();
   // The seed depends on the number of open rows. Otherwise a further audit would draw the same
   // positions from a shorter list, and so pick the neighbours of the first audit's rows.

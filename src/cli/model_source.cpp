@@ -210,12 +210,16 @@ SavedModel read_saved_model(const Context& context) {
 }
 
 TableOptions columns_for_model(const SavedModel& model, Arguments arguments) {
+  const bool own_ignore = arguments.text("ignore").has_value();
   for (const char* name : kColumnOptions) {
     if (const auto saved = model.options.find(layout::option(name)); saved != model.options.end())
       arguments.set_default(name, saved->second);
   }
   TableOptions columns = read_columns(arguments);
   columns.reading.rules = model.pool.reading.rules;
+  // The saved names are joined by commas, at which Python's arguments are not split.
+  if (!own_ignore && arguments.text("ignore"))
+    columns.ignore = split(*arguments.text("ignore"), ',');
   return columns;
 }
 

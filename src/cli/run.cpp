@@ -14,6 +14,7 @@
 #include "report/pictured_experiment.hpp"
 #include "run/box_experiment.hpp"
 #include "run/pool_experiment.hpp"
+#include "table/row_check.hpp"
 
 namespace prospect {
 namespace {
@@ -120,7 +121,7 @@ std::vector<std::size_t> shown_columns(const Table& table, const TableOptions& a
 std::string history_heading(const std::string& name, const HistoryColumns& columns) {
   const Texts taken =
       columns.headings({"", "step", "row", "line", "id", "label", "risk", "accuracy", "saving"});
-  return std::ranges::count(taken, lowercase(name)) > 0 ? "pool_" + name : name;
+  return std::ranges::count(taken, lowercase(name)) > 0 ? prefixed_heading(name) : name;
 }
 
 std::unique_ptr<Oracle> make_oracle(const Context& context, const AnswerOptions& answers,

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "goal/recall.hpp"
 #include "prospect/error.hpp"
+#include "run/learner_experiment.hpp"
 #include "strategy/registry.hpp"
 
 namespace prospect {
@@ -253,7 +254,8 @@ Option confidence_option() {
 }
 
 double read_confidence(const Arguments& arguments) {
-  const double confidence = arguments.number("confidence").value_or(0.95);
+  const double confidence =
+      arguments.number("confidence").value_or(AnswerOptions::kUsualConfidence);
   require_confidence(confidence);
   return confidence;
 }
@@ -308,6 +310,7 @@ Inputs read_items(const Context& context) {
   if (const auto utility = arguments.text("utility-column")) {
     columns.ignore.push_back(*utility);
     columns.keep.push_back(*utility);
+    columns.keep_option = "--utility-column";
   }
   sources.with_labels = false;
   sources.fingerprinted = true;

@@ -8,6 +8,7 @@
 #include "cli/history_columns.hpp"
 #include "cli/output.hpp"
 #include "run/history.hpp"
+#include "store/write_lock.hpp"
 #include "study/study_checkpoint.hpp"
 
 namespace prospect {

@@ -49,7 +49,7 @@ void write_rows(const Inputs& inputs, const std::vector<Pick>& picks, double pre
   for (const std::string& name : table.kept_names) {
     const bool taken = (picks[0].value && (name == "value" || name == "value_sd")) ||
                        (recall && (name == "found" || name == "recall"));
-    csv << (taken ? "pool_" + name : shown_heading(name));
+    csv << (taken ? prefixed_heading(name) : shown_heading(name));
   }
   csv.end_row();
   for (const Pick& pick : picks) {

@@ -6,6 +6,7 @@
 #include "cli/arguments.hpp"
 #include "run/verdicts.hpp"
 #include "store/files.hpp"
+#include "store/write_lock.hpp"
 #include "table/csv_writer.hpp"
 
 namespace prospect {

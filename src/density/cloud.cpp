@@ -11,7 +11,7 @@ namespace prospect::density {
 Matrix Cloud::covariance() const {
   const PaddedMatrix<double> spread =
       to_padded(weights.cwiseSqrt().asDiagonal() * (thetas.rowwise() - mean().transpose()));
-  return product(spread, spread).view();
+  return transposed_product(spread, spread).view();
 }
 
 Index Cloud::mode() const {

@@ -65,7 +65,7 @@ std::string describe_rule(const Setup& setup, const Lookahead& lookahead) {
   return text;
 }
 
-Judge::Judge(const Setup& setup, Values theta) : setup_(setup), cumulative_(1) {
+TrueCost::TrueCost(const Setup& setup, Values theta) : setup_(setup), cumulative_(1) {
   constexpr Index kDrawn = 1000;
   const Index finer = setup.inputs() == 1 ? 100 : 1;  // A threshold may cut a cell anywhere.
   const Cloud truth{Eigen::Map<const Eigen::RowVectorXd>(theta.data(), std::ssize(theta)),
@@ -93,7 +93,7 @@ Judge::Judge(const Setup& setup, Values theta) : setup_(setup), cumulative_(1) {
   for (Index e = 0; e < drawn.size(); ++e) add(drawn.masses[2 * e][0], drawn.masses[2 * e + 1][0]);
 }
 
-double Judge::cost(const Cloud& cloud, const Lookahead& lookahead) const {
+double TrueCost::cost(const Cloud& cloud, const Lookahead& lookahead) const {
   const Costs& costs = setup_.costs();
   const auto of_answer = [&](bool answer, Index first, Index end) {
     const Index wrong = answer ? 0 : 1;

@@ -20,9 +20,9 @@ struct Thresholds {
 std::string describe_rule(const Setup& setup, const Lookahead& lookahead);
 
 /// Scores simulations, by computing what decisions really cost in a world of known theta.
-class Judge {
+class TrueCost {
  public:
-  Judge(const Setup& setup, Values theta);
+  TrueCost(const Setup& setup, Values theta);
 
   /// Returns the expected cost of the best decisions, which know theta.
   [[nodiscard]] double bayes_cost() const { return bayes_cost_; }

@@ -22,7 +22,7 @@ struct Assessment {
 struct AssessJob {
   static constexpr std::string_view kName = "assessing queries";
 
-  Step step;
+  QuerySearch step;
   std::vector<Query> queries;
 
   void fields(auto& archive) { archive(step, queries); }
@@ -38,7 +38,7 @@ struct AssessJob {
 struct RefineJob {
   static constexpr std::string_view kName = "refining queries";
 
-  Step step;
+  QuerySearch step;
   Setup setup;
   std::vector<std::vector<double>> starts;  ///< These are points of the unit cube.
   double spacing;                           ///< The spacing of the scan that found the starts.
@@ -71,17 +71,17 @@ Rows ranking(const std::vector<Suggestion>& all, Index count) {
 
 }  // namespace
 
-Step::Step(const Posterior& posterior)
+QuerySearch::QuerySearch(const Posterior& posterior)
     : setup_(posterior.setup()), cloud_(posterior.cloud()), seed_(posterior.seed("nodes")) {
   prepare();
 }
 
-void Step::prepare() {
+void QuerySearch::prepare() {
   if (!lookahead_) lookahead_ = std::make_shared<const Lookahead>(setup_, cloud_, seed_);
 }
 
-std::vector<Suggestion> Step::assess(const std::vector<Query>& queries,
-                                     Dispatcher& dispatcher) const {
+std::vector<Suggestion> QuerySearch::assess(const std::vector<Query>& queries,
+                                            Dispatcher& dispatcher) const {
   std::vector<Suggestion> all(queries.size());
   dispatcher.each(AssessJob{*this, queries}, std::ssize(queries),
                   [&](Index task, const Assessment& one) {
@@ -92,7 +92,7 @@ std::vector<Suggestion> Step::assess(const std::vector<Query>& queries,
 
 // Risks have several local minima, so a coarse scan comes first. It takes in the faces of the cube,
 // where the point and passive limits lie.
-std::vector<Suggestion> Step::optimise(Dispatcher& dispatcher) const {
+std::vector<Suggestion> QuerySearch::optimise(Dispatcher& dispatcher) const {
   constexpr Index kRefined = 3;
   const Index dimensions = setup_.model->search_dimensions();
   const Index side = dimensions == 1 ? 13 : dimensions == 2 ? 7 : 3;
@@ -120,8 +120,8 @@ std::vector<Suggestion> Step::optimise(Dispatcher& dispatcher) const {
   return all;
 }
 
-std::vector<Suggestion> Step::best(std::vector<Query> queries, Index count,
-                                   Dispatcher& dispatcher) const {
+std::vector<Suggestion> QuerySearch::best(std::vector<Query> queries, Index count,
+                                          Dispatcher& dispatcher) const {
   const bool optimises = queries.empty() && setup_.options.search == Options::Search::kOptimise;
   if (queries.empty()) queries = setup_.model->candidates(setup_.options.resolution);
   if (queries.empty()) queries = {setup_.model->passive()};
@@ -142,7 +142,7 @@ Suggestion suggest(const std::vector<Record>& records, const Options& options, i
       throw InputError(fmt::format("records[{}]: {}", &record - records.data(), error.what()));
     }
   }
-  return Step(posterior).best({}, 1, dispatcher)[0];
+  return QuerySearch(posterior).best({}, 1, dispatcher)[0];
 }
 
 }  // namespace prospect::density

@@ -6,9 +6,9 @@
 namespace prospect::density {
 
 /// One step: the lookahead at a posterior, and the search for the best query.
-class Step {
+class QuerySearch {
  public:
-  explicit Step(const Posterior& posterior);
+  explicit QuerySearch(const Posterior& posterior);
 
   [[nodiscard]] const Lookahead& lookahead() const { return *lookahead_; }
 
@@ -21,8 +21,8 @@ class Step {
   std::vector<Suggestion> best(std::vector<Query> queries, Index count,
                                Dispatcher& dispatcher) const;
 
-  /// These two let a Step travel to the workers as part of a job.
-  Step() = default;
+  /// These two let a QuerySearch travel to the workers as part of a job.
+  QuerySearch() = default;
   void fields(auto& archive) { archive(setup_, cloud_, seed_); }
 
   /// Builds the lookahead, which is not sent. A worker calls it once the fields have arrived.

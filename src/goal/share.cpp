@@ -36,7 +36,7 @@ struct ShareDrawJob {
   [[nodiscard]] Vector run(Index i) const {
     const FlushSubnormals flush;
     const Regression& regression = model->regressions[i];
-    const Projected at(regression, *sample.table, *sample.rows);
+    const RegressionRows at(regression, *sample.table, *sample.rows);
     const Matrix covariance = covariance_between(regression, at, at).view();
     Matrix factor;
     for (double jitter = 1e-11; factor.size() == 0 || !cholesky_in_place(factor); jitter *= 100) {

@@ -20,8 +20,8 @@ class RunningCovariance {
       : sigma_(to_padded(k)), columns_(kHeld, k.rows()), scaled_(kHeld, k.rows()) {
     if (tau.isZero(0)) return;
     const PaddedMatrix<double> v =
-        product(factorise(k, tau).whitener, sigma_, Fill::kUpperTriangle);
-    add_product(to_padded(-v.view()), v, v.rows(), sigma_);
+        transposed_product(factorise(k, tau).whitener, sigma_, Fill::kUpperTriangle);
+    add_transposed_product(to_padded(-v.view()), v, v.rows(), sigma_);
   }
 
   /// Sets `out` to column i, with the updates that are still held back.
@@ -35,7 +35,7 @@ class RunningCovariance {
     columns_.view().row(held_) = u;
     scaled_.view().row(held_) = weight * u;
     if (++held_ < kHeld) return;
-    add_product(scaled_, columns_, held_, sigma_);
+    add_transposed_product(scaled_, columns_, held_, sigma_);
     held_ = 0;
   }
 

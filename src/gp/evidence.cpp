@@ -6,7 +6,7 @@ namespace prospect {
 
 Matrix evidence_sensitivity(const PaddedMatrix<double>& whitener, const Vector& alpha) {
   const PaddedMatrix<double> w = to_padded(whitener.view().transpose());
-  Matrix f = -product(w, w).view();
+  Matrix f = -transposed_product(w, w).view();
   f.noalias() += alpha * alpha.transpose();
   return f;
 }
@@ -27,7 +27,7 @@ Vector length_gradient(const Covariance& k, const Points<double>& inputs, const 
   // sum_ab G_ab (x_a - x_b)^2 / 2 = sum_a x_a ((sum_b G_ab) x_a - (G x)_a).
   const Matrix x = scaled.transpose();
   const Matrix weighted_gaps =
-      g.rowwise().sum().asDiagonal() * x - product(to_padded(g), to_padded(x)).view();
+      g.rowwise().sum().asDiagonal() * x - transposed_product(to_padded(g), to_padded(x)).view();
   return x.cwiseProduct(weighted_gaps).colwise().sum();
 }
 

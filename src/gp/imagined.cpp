@@ -14,7 +14,8 @@ ImaginedMixture::ImaginedMixture(const Mixture& model, Matrix rows, Index histor
     const Index n = std::ssize(posterior.basis);
     Points<double> points = to_points(covariance, posterior.centre, rows_, all);
     const PaddedMatrix<double> k = covariance_tile(covariance, posterior.inputs, points);
-    const PaddedMatrix<double> whitened = product(posterior.whitener, k, Fill::kUpperTriangle);
+    const PaddedMatrix<double> whitened =
+        transposed_product(posterior.whitener, k, Fill::kUpperTriangle);
     const Vector mean = (k.view().transpose() * posterior.alpha).array() + posterior.prior.mean;
     parts_.push_back({posterior.centre,
                       std::move(points),
@@ -35,8 +36,8 @@ PaddedMatrix<double> ImaginedMixture::covariances(Index component, const Rows& p
   const Covariance& k = models_[0][component].posterior.prior.covariance;
   PaddedMatrix<double> c =
       covariance_tile(k, to_points(k, part.centre, rows_, positions), part.points);
-  add_product(to_padded(-part.factor.view().topRows(part.depth)(kAll, positions)), part.factor,
-              part.depth, c);
+  add_transposed_product(to_padded(-part.factor.view().topRows(part.depth)(kAll, positions)),
+                         part.factor, part.depth, c);
   return c;
 }
 

@@ -23,7 +23,7 @@ void replace_signs(MixedRegression& fit, const Matrix& k, const Vector& all_sign
   const Vector whitened = w.view() * Vector(fit.values(measured));
   const PaddedMatrix<double> v = multiply(w, to_padded(k(measured, sign_only)));
   const Vector mean = v.view().transpose() * whitened;
-  const Matrix covariance = k(sign_only, sign_only) - product(v, v).view();
+  const Matrix covariance = k(sign_only, sign_only) - transposed_product(v, v).view();
 
   const double signal = fit.prior.covariance.signal_variance;
   const Prior probit{{}, 0, {{fit.prior.event.threshold, kSignNoise * signal}}};
@@ -32,7 +32,7 @@ void replace_signs(MixedRegression& fit, const Matrix& k, const Vector& all_sign
     const Factor factor = factorise(covariance, sites.tau);
     half_log_det = factor.half_log_det;
     const PaddedMatrix<double> u =
-        product(factor.whitener, to_padded(covariance), Fill::kUpperTriangle);
+        transposed_product(factor.whitener, to_padded(covariance), Fill::kUpperTriangle);
     const Vector centred_nu = sites.nu - sites.tau.cwiseProduct(mean);
     return Projection{
         mean + covariance * centred_nu - u.view().transpose() * (u.view() * centred_nu),
@@ -84,12 +84,13 @@ MixedRegression regress_mixed(Prior prior, const Labelled& data, Vector values, 
   return fit;
 }
 
-MixedRegression awaiting(const MixedRegression& earlier, const Matrix& inputs) {
+MixedRegression with_pending(const MixedRegression& earlier, const Matrix& inputs) {
   const Index known = earlier.values.size();
   const Rows later = consecutive(inputs.rows() - known, known);
   MixedRegression fit{{}, Vector(inputs.rows()), Vector::Zero(inputs.rows())};
   fit.values.head(known) = earlier.values;
-  fit.values.tail(inputs.rows() - known) = Projected(earlier, inputs, later).means.view().row(0);
+  fit.values.tail(inputs.rows() - known) =
+      RegressionRows(earlier, inputs, later).means.view().row(0);
   fit.extra_noise.head(known) = earlier.extra_noise;
   if (std::ssize(earlier.basis) < known) {
     static_cast<Regression&>(fit) =

@@ -25,7 +25,7 @@ MixedRegression regress_mixed(Prior prior, const Labelled& data, Vector values, 
 
 /// Returns the posterior once the later rows of `inputs` have been observed too, each at its mean.
 /// Its covariance is the one that any other values would give.
-MixedRegression awaiting(const MixedRegression& earlier, const Matrix& inputs);
+MixedRegression with_pending(const MixedRegression& earlier, const Matrix& inputs);
 
 /// The derivatives of the log evidence.
 struct RegressionGradient {

@@ -27,7 +27,7 @@ Marginals combine(const Mixture& model, Matrix moments) {
 }
 
 Marginals marginals(const Mixture& model, const MatrixView& table, std::span<const Index> rows,
-                    const Earlier& earlier) {
+                    const EarlierMoments& earlier) {
   Matrix moments(rows.size(), mean_of(std::ssize(model)));
   for (Index i = 0; i < std::ssize(model); ++i) {
     const Posterior& posterior = model[i].posterior;

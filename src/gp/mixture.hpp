@@ -44,7 +44,7 @@ Marginals combine(const Mixture& model, Matrix moments);
 /// The moments of a whole table from when the model had only the first `labels` rows of its basis.
 /// If with_site() has added all of the later rows, marginals() need only update these variances.
 /// `moments` is null if there are none to start from.
-struct Earlier {
+struct EarlierMoments {
   Index labels = 0;
   SharedMatrix moments{};
 
@@ -54,7 +54,7 @@ struct Earlier {
 /// Returns the marginals of some rows of `table`, on this thread. It is meant for a few hundred
 /// rows, which stay in cache; model/predict.hpp does whole tables.
 Marginals marginals(const Mixture& model, const MatrixView& table, std::span<const Index> rows,
-                    const Earlier& earlier = {});
+                    const EarlierMoments& earlier = {});
 
 /// Returns a model of pairs as one of their items, whose latent function is the utility. It is only
 /// for prediction, and can take in no more labels.

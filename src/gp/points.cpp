@@ -86,8 +86,8 @@ Points<double> to_scaled(const Covariance& k, const Vector& centre, const Matrix
   }
   if (const Matrix& axes = k.view.axes; axes.rows() > 0) {
     PaddedMatrix<double> along(axes.rows(), count);
-    add_product(to_padded(k.view.length_scale.asDiagonal() * axes.transpose()), scaled, features,
-                along);
+    add_transposed_product(to_padded(k.view.length_scale.asDiagonal() * axes.transpose()), scaled,
+                           features, along);
     scaled.view().bottomRows(axes.rows()) = along.view();
   }
   return {std::move(scaled)};

@@ -31,7 +31,8 @@ Posterior condition_on(Prior prior, Labelled data, Sites sites, Index inducing,
   p.whitener = std::move(factor.whitener);
   const auto w = p.whitener.view();
   p.alpha = p.sites.nu - w * (w.transpose() * (k * p.sites.nu));
-  const Vector explained = column_norms(product(p.whitener, to_padded(k), Fill::kUpperTriangle));
+  const Vector explained =
+      column_norms(transposed_product(p.whitener, to_padded(k), Fill::kUpperTriangle));
   p.log_evidence =
       log_evidence(p.prior, p.data.signs, Vector::Zero(n), p.sites,
                    {k * p.alpha, (k.diagonal() - explained).cwiseMax(0)}, factor.half_log_det);
@@ -98,7 +99,7 @@ Projection project(const Posterior& posterior, const PaddedMatrix<double>& k, In
                    Vector variance) {
   const Index n = std::ssize(posterior.basis);
   PaddedMatrix<double> whitened(n, k.cols());
-  add_product(posterior.whitener, k, n, whitened, Fill::kUpperTriangle, known);
+  add_transposed_product(posterior.whitener, k, n, whitened, Fill::kUpperTriangle, known);
   Vector mean = Vector::Constant(k.cols(), posterior.prior.mean);
   for (Index i = 0; i < n; ++i) {
     mean += posterior.alpha[i] * k.view().row(i).transpose();
@@ -116,7 +117,7 @@ Panel<double> make_panel(const Posterior& posterior, const MatrixView& table,
   PaddedMatrix<double>& factors = panel.factors;
   factors = covariance_tile(posterior.prior.covariance, posterior.inputs, panel.inputs);
   if (form != Form::kCovariance)
-    factors = product(posterior.whitener, factors, Fill::kUpperTriangle);
+    factors = transposed_product(posterior.whitener, factors, Fill::kUpperTriangle);
   if (form == Form::kSolved) factors = multiply(posterior.whitener, factors, Fill::kUpperTriangle);
 
   auto terms = panel.terms.view();

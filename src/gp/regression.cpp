@@ -23,8 +23,8 @@ Regression regress(PosteriorCovariance conditioned, PaddedMatrix<double> k, cons
   k.view().diagonal().array() += regression.noise_variance();
   const PaddedMatrix<double> w = inverse_factor(std::move(k));
   regression.whitener = to_padded(w.view().transpose());
-  regression.coefficients =
-      product(w, product(regression.whitener, to_padded(values), Fill::kUpperTriangle));
+  regression.coefficients = transposed_product(
+      w, transposed_product(regression.whitener, to_padded(values), Fill::kUpperTriangle));
   return regression;
 }
 
@@ -33,20 +33,20 @@ Matrix left_out_means(const Regression& regression, const Matrix& values) {
   return values - precisions.cwiseInverse().asDiagonal() * regression.coefficients.view();
 }
 
-Projected::Projected(const Regression& regression, const MatrixView& table,
-                     std::span<const Index> rows)
+RegressionRows::RegressionRows(const Regression& regression, const MatrixView& table,
+                               std::span<const Index> rows)
     : points(to_points(regression.prior.covariance, regression.centre, table, rows)) {
   const Covariance& covariance = regression.prior.covariance;
   const PaddedMatrix<double> k = covariance_tile(covariance, regression.inputs, points);
-  whitened = product(regression.whitener, k, Fill::kUpperTriangle);
-  means = product(regression.coefficients, k);
+  whitened = transposed_product(regression.whitener, k, Fill::kUpperTriangle);
+  means = transposed_product(regression.coefficients, k);
   variance = (covariance.variances(table, rows) - column_norms(whitened)).cwiseMax(0);
 }
 
-PaddedMatrix<double> covariance_between(const Regression& regression, const Projected& a,
-                                        const Projected& b) {
+PaddedMatrix<double> covariance_between(const Regression& regression, const RegressionRows& a,
+                                        const RegressionRows& b) {
   PaddedMatrix<double> c = covariance_tile(regression.prior.covariance, a.points, b.points);
-  add_product(to_padded(-a.whitened.view()), b.whitened, a.whitened.rows(), c);
+  add_transposed_product(to_padded(-a.whitened.view()), b.whitened, a.whitened.rows(), c);
   return c;
 }
 

@@ -29,20 +29,21 @@ Regression regress(PosteriorCovariance conditioned, PaddedMatrix<double> k, cons
 Matrix left_out_means(const Regression& regression, const Matrix& values);
 
 /// Some rows of a table as a regression sees them, a column each.
-struct Projected {
+struct RegressionRows {
   Points<double> points;
   PaddedMatrix<double> whitened;  ///< W k.
   PaddedMatrix<double> means;     ///< The posterior means, with a line for each output.
   Vector variance;
 
-  Projected() = default;
-  Projected(const Regression& regression, const MatrixView& table, std::span<const Index> rows);
+  RegressionRows() = default;
+  RegressionRows(const Regression& regression, const MatrixView& table,
+                 std::span<const Index> rows);
 
   void fields(auto& archive) { archive(points, whitened, means, variance); }
 };
 
 /// Returns the posterior covariance between each row of `a` (down) and each row of `b` (across).
-PaddedMatrix<double> covariance_between(const Regression& regression, const Projected& a,
-                                        const Projected& b);
+PaddedMatrix<double> covariance_between(const Regression& regression, const RegressionRows& a,
+                                        const RegressionRows& b);
 
 }  // namespace prospect

@@ -37,7 +37,7 @@ PaddedMatrix<double> sample_functions(const Posterior& posterior, const MatrixVi
   for (Index k = 0; k < weights.rows(); ++k) {
     for (Index i = 0; i < count; ++i) weights[k][i] = sign * rng.normal();
   }
-  PaddedMatrix<double> draws = product(weights, factor);
+  PaddedMatrix<double> draws = transposed_product(weights, factor);
   residual = sign * residual.cwiseSqrt();
   for (Index i = 0; i < count; ++i) {
     for (Index x = 0; x < size; ++x) draws[i][x] += all.mean[x] + residual[x] * rng.normal();

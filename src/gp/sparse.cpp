@@ -25,8 +25,8 @@ class WeightPosterior {
     residual_ = k.variances(inputs, all);
     for (Index first = 0; first < inputs.rows(); first += kBlockRows) {
       const auto rows = std::span(all).subspan(first, std::min(kBlockRows, inputs.rows() - first));
-      blocks_.push_back(
-          product(prior_whitener_, cross_covariance(p, inputs, rows), Fill::kUpperTriangle));
+      blocks_.push_back(transposed_product(prior_whitener_, cross_covariance(p, inputs, rows),
+                                           Fill::kUpperTriangle));
       residual_.segment(first, std::ssize(rows)) -= column_norms(blocks_.back());
     }
     residual_ = residual_.cwiseMax(0);
@@ -46,7 +46,7 @@ class WeightPosterior {
       const auto v = blocks_[i].view();
       const Vector root = tau.segment(i * kBlockRows, v.cols()).cwiseSqrt();
       const PaddedMatrix<double> scaled = to_padded(root.asDiagonal() * v.transpose());
-      add_product(scaled, scaled, scaled.rows(), precision, Fill::kSymmetric);
+      add_transposed_product(scaled, scaled, scaled.rows(), precision, Fill::kSymmetric);
     }
     inverse_ = inverse_factor(std::move(precision));
   }
@@ -69,7 +69,7 @@ class WeightPosterior {
       const PaddedMatrix<double>& v = blocks_[i];
       at.mean.segment(i * kBlockRows, v.cols()) = v.view().transpose() * mean_;
       at.variance.segment(i * kBlockRows, v.cols()) =
-          column_norms(product(whitener, v, Fill::kUpperTriangle));
+          column_norms(transposed_product(whitener, v, Fill::kUpperTriangle));
     }
     return at;
   }
@@ -80,7 +80,7 @@ class WeightPosterior {
   /// which makes it a Cholesky factor with the rows and the columns in reverse order.
   [[nodiscard]] PaddedMatrix<double> whitener() const {
     constexpr double kJitter = 1e-10;  // Some directions of w may have no label.
-    Matrix explained = -product(inverse_, inverse_).view().reverse();
+    Matrix explained = -transposed_product(inverse_, inverse_).view().reverse();
     explained.diagonal().array() += 1 + kJitter;
     if (!cholesky_in_place(explained))
       throw std::runtime_error("the sparse posterior could not be factorised");

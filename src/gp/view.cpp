@@ -89,9 +89,9 @@ std::vector<Rows> NeighbourMap::neighbours_of(const MatrixView& rows) const {
   std::vector<Rows> all;
   for (Index first = 0; first < rows.rows(); first += kBlockRows) {
     const auto some = rows.middleRows(first, std::min(kBlockRows, rows.rows() - first));
-    const PaddedMatrix<double> dots =
-        product(to_padded(scale_.asDiagonal() * (some.rowwise() - centre_.transpose()).transpose()),
-                landmarks_);
+    const PaddedMatrix<double> dots = transposed_product(
+        to_padded(scale_.asDiagonal() * (some.rowwise() - centre_.transpose()).transpose()),
+        landmarks_);
     for (Index row = 0; row < dots.rows(); ++row) {
       // The gaps are |x - y|^2 / 2 - |x|^2 / 2 for the nearest landmarks y so far, ascending.
       std::array<double, kNeighbours> gaps{};

@@ -137,6 +137,7 @@ void Learner::undo() {
   impl_->adopt(std::move(next));
   impl_->pending.insert(impl_->pending.begin(), impl_->answers.back().query);
   impl_->answers.pop_back();
+  impl_->known = std::min(impl_->known, std::ssize(impl_->answers));
 }
 
 void Learner::set_pending(std::vector<Query> queries) {

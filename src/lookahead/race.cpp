@@ -11,18 +11,13 @@ namespace {
 constexpr Index kFirstSample = 512;
 constexpr Index kSampleGrowth = 3;
 constexpr Index kKeepOneIn = 4;
-/// The error of this sample is far below the gaps that matter.
-constexpr Index kLargestSample = 40'000;
+constexpr Index kLargestSample = 40'000;  ///< Its error is far below the gaps that matter.
 
-/// Returns the gains of the candidates at some positions, from a new sample of `sample` targets.
-using GainEstimates = std::function<Vector(const Rows& positions, Index sample)>;
+}  // namespace
 
-/// Returns the ascending positions of the `count` candidates whose gain plus `own` is most likely
-/// the highest. For a sample of `targets` or more, `estimates` must use every target.
-Rows run_rounds(const Vector& own, Index count, Index targets, const GainEstimates& estimates) {
+Rows race(const Vector& own, Index count, Index targets, const GainEstimates& estimates) {
   Rows running = consecutive(own.size());
-  // This is the mean over the rounds, weighted by their samples' sizes.
-  Vector gains = Vector::Zero(own.size());
+  Vector gains = Vector::Zero(own.size());  // The mean over the rounds, by their sizes.
   Index drawn = 0;
   for (Index sample = kFirstSample; std::ssize(running) > count; sample *= kSampleGrowth) {
     const bool whole = sample >= targets;
@@ -32,16 +27,14 @@ Rows run_rounds(const Vector& own, Index count, Index targets, const GainEstimat
 
     const Vector scores = own(running) + gains;
     const bool last = whole || sample >= kLargestSample;
-    const Rows kept =
-        highest(span_of(scores), last ? count : std::max(count, gains.size() / kKeepOneIn));
+    const Rows kept = highest({scores.data(), running.size()},
+                              last ? count : std::max(count, gains.size() / kKeepOneIn));
     gains = gains(kept).eval();
     for (std::size_t i = 0; i < kept.size(); ++i) running[i] = running[kept[i]];
     running.resize(kept.size());
   }
   return running;
 }
-
-}  // namespace
 
 // Each problem takes its own part of the sample, as their scores are averaged anyway.
 Rows race(const std::vector<Lookahead>& problems, const Vector& own, Index count,
@@ -50,17 +43,17 @@ Rows race(const std::vector<Lookahead>& problems, const Vector& own, Index count
   const Index parts = std::ssize(problems);
   const auto gains_of = resolve_in_float(problems) ? gain_estimates : pair_gains;
   Rng rng(stream_seed(seed, "race"));
-  const auto estimates = [&](const Rows& running, Index sample) {
-    Vector mean = Vector::Zero(std::ssize(running));
-    for (Index i = 0; i < parts; ++i) {
-      Lookahead round =
-          samplers[i].draw(problems[i].only(running), divide_up(sample, parts), rng.uniform());
-      round.criterion.update = Update::kJoint;
-      mean += gains_of(round, dispatcher) / static_cast<double>(parts);
-    }
-    return mean;
-  };
-  return run_rounds(own, count, parts * (problems[0].targets.size() - 1) + 1, estimates);
+  return race(own, count, parts * (problems[0].targets.size() - 1) + 1,
+              [&](const Rows& running, Index sample) {
+                Vector mean = Vector::Zero(std::ssize(running));
+                for (Index i = 0; i < parts; ++i) {
+                  Lookahead round = samplers[i].draw(problems[i].only(running),
+                                                     divide_up(sample, parts), rng.uniform());
+                  round.criterion.update = Update::kJoint;
+                  mean += gains_of(round, dispatcher) / static_cast<double>(parts);
+                }
+                return mean;
+              });
 }
 
 }  // namespace prospect

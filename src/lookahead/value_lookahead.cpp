@@ -44,7 +44,7 @@ struct ValueLookahead::Job {
   static constexpr Index kCandidatesEach = 32;
   Shared<Surrogate> model;
   RowSet candidates;
-  std::vector<Projected> targets{};  ///< The targets' projection under each component.
+  std::vector<RegressionRows> targets{};  ///< The targets' projection under each component.
   Matrix precisions{};  ///< Each component's weight (down) over each target's real variance.
   PaddedMatrix<double> terms{};
   Costs costs{};
@@ -61,7 +61,7 @@ struct ValueLookahead::Job {
     PaddedMatrix<double> shares(std::ssize(rows), terms.cols());
     for (Index i = 0; i < model->components(); ++i) {
       const Regression& regression = model->regressions[i];
-      const Projected asked(regression, *candidates.table, rows);
+      const RegressionRows asked(regression, *candidates.table, rows);
       const PaddedMatrix<double> c = covariance_between(regression, asked, targets[i]);
       for (Index q = 0; q < shares.rows(); ++q) {
         shares.view().row(q) += c.view().row(q).cwiseAbs2().cwiseProduct(precisions.row(i)) *
@@ -77,7 +77,7 @@ ValueLookahead::ValueLookahead(const PoolState& state, const Rows& pending)
     : state_(state),
       awaiting_(pending.empty()
                     ? state.surrogate->model
-                    : share(state.surrogate->model->awaiting((*state.pool)(pending, kAll)))),
+                    : share(state.surrogate->model->with_pending((*state.pool)(pending, kAll)))),
       targets_(state.target_rows()),
       weights_(unit_sum(state.weights_of(*targets_.rows))),
       risk_(value_risk(state)),

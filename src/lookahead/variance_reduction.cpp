@@ -23,7 +23,7 @@ struct VarianceReduction::Job {
     Vector scores = Vector::Zero(std::ssize(rows));
     for (Index i = 0; i < problem.model_->components(); ++i) {
       const Regression& regression = problem.model_->regressions[i];
-      const Projected asked(regression, *candidates.table, rows);
+      const RegressionRows asked(regression, *candidates.table, rows);
       scores.array() +=
           problem.weighted_covariances(i, asked).view().rowwise().squaredNorm().array() /
           (asked.variance.array() + regression.noise_variance());
@@ -50,7 +50,7 @@ VarianceReduction::VarianceReduction(const MulticlassClassifier& classifier, con
   const double before = weights.dot(real.variance(*sample.rows));
   double after = 0;
   for (Index i = 0; i < model_->components(); ++i) {
-    targets_.push_back(share(Projected(model_->regressions[i], *sample.table, *sample.rows)));
+    targets_.push_back(share(RegressionRows(model_->regressions[i], *sample.table, *sample.rows)));
     after += model_->priors[i].variance_factor() * weights.dot(targets_[i]->variance);
   }
   const double risk = mean_risk(real, *targets.rows, costs);
@@ -59,8 +59,8 @@ VarianceReduction::VarianceReduction(const MulticlassClassifier& classifier, con
   risk_ = risk - unit * (before - after);
 }
 
-PaddedMatrix<double> VarianceReduction::weighted_covariances(Index component,
-                                                             const Projected& candidates) const {
+PaddedMatrix<double> VarianceReduction::weighted_covariances(
+    Index component, const RegressionRows& candidates) const {
   PaddedMatrix<double> c =
       covariance_between(model_->regressions[component], candidates, *targets_[component]);
   c.view().array().rowwise() *=

@@ -32,7 +32,7 @@ class VarianceReduction {
   /// under one component. It is c_xq with a factor for each target, so a label changes it by rank
   /// one, as it does c.
   [[nodiscard]] PaddedMatrix<double> weighted_covariances(Index component,
-                                                          const Projected& candidates) const;
+                                                          const RegressionRows& candidates) const;
 
   /// Returns each candidate's score, on all ranks. It takes O(n + d) for each pair of a candidate
   /// and a sampled target.
@@ -44,8 +44,8 @@ class VarianceReduction {
   struct Job;
 
   Shared<MulticlassModel> model_;
-  std::vector<Shared<Projected>> targets_;  ///< The sample, under each component.
-  Vector factors_;                          ///< The square root of each target's weight.
+  std::vector<Shared<RegressionRows>> targets_;  ///< The sample, under each component.
+  Vector factors_;                               ///< The square root of each target's weight.
   double risk_ = 0;
 };
 

@@ -27,7 +27,7 @@ struct Classifier {
   Shared<Marginals> pool{};     ///< The marginals of the pool, or null until they are needed.
   Shared<Marginals> targets{};  ///< The marginals of the targets' table, often the pool.
   /// The pool's moments from before the last labels. Updating them is far cheaper than predicting.
-  Earlier earlier{};
+  EarlierMoments earlier{};
 };
 
 using Classifiers = std::vector<Classifier>;

@@ -12,7 +12,7 @@ namespace {
 
 using Candidate = Hyperprior::Candidate;
 
-// These grids serve every data set. docs/results.md says what else was tried.
+// These grids serve every data set. docs/default-model.md says how they were chosen.
 // Lengths are in units of the median distance, and their prior is log-normal. Each length of the
 // Laplace kernel has the prior weight of the length at the same position in kLengths.
 constexpr std::array kLengths = {0.2, 0.4, 0.8, 1.6};

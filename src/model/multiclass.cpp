@@ -4,6 +4,7 @@
 #include "gp/sparse.hpp"
 #include "model/fit_policy.hpp"
 #include "model/row_set.hpp"
+#include "numerics/exponential.hpp"
 #include "numerics/product.hpp"
 #include "numerics/subnormals.hpp"
 
@@ -40,7 +41,7 @@ struct ClassPredictJob {
     const Rows rows = consecutive(std::min(RowSet::kPanel, table->rows() - first), first);
     ClassMarginals part(std::ssize(rows), model->classes);
     for (Index i = 0; i < model->components(); ++i) {
-      const Projected at(model->regressions[i], *table, rows);
+      const RegressionRows at(model->regressions[i], *table, rows);
       part.add(model->priors[i], at.means, at.variance);
     }
     return part;

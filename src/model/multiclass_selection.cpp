@@ -6,6 +6,7 @@
 #include "gp/evidence.hpp"
 #include "model/feature_weights.hpp"
 #include "model/fit_policy.hpp"
+#include "numerics/exponential.hpp"
 #include "numerics/product.hpp"
 #include "numerics/ranking.hpp"
 #include "numerics/subnormals.hpp"
@@ -13,7 +14,7 @@
 namespace prospect {
 namespace {
 
-// These grids serve every data set. docs/results.md says what else was tried.
+// These grids serve every data set. docs/default-model.md says how they were chosen.
 constexpr std::array kNoiseVariances = {0.01, 0.1, 0.5};
 constexpr std::array kSharpnesses = {2.0, 3.3, 5.5, 9.0, 15.0, 25.0, 40.0};
 constexpr Index kMostLeftOut = 600;  ///< Candidates are judged on at most this many labels.
@@ -49,8 +50,9 @@ struct LeaveOneOutJob {
     const double scale = values.cwiseProduct(fit.coefficients.view()).sum() / n;
     const PaddedMatrix<double> a = to_padded(fit.coefficients.view().transpose());
     const PaddedMatrix<double> w = to_padded(fit.whitener.view().transpose());
-    gradient = outputs *
-               length_gradient(k, fit.inputs, product(a, a).view() / scale - product(w, w).view());
+    gradient = outputs * length_gradient(k, fit.inputs,
+                                         transposed_product(a, a).view() / scale -
+                                             transposed_product(w, w).view());
     return outputs * (w.view().diagonal().array().log().sum() - n * std::log(scale) / 2);
   }
 

@@ -48,7 +48,7 @@ void PoolState::set_mixtures(const Mixtures& fitted) {
     const Posterior& old = before[k].mixture->front().posterior;
     if (fitted[k]->front().posterior.swept != old.swept) continue;
     classifiers[k].earlier = before[k].pool
-                                 ? Earlier{std::ssize(old.basis), before[k].pool->moments}
+                                 ? EarlierMoments{std::ssize(old.basis), before[k].pool->moments}
                                  : before[k].earlier;
   }
 }

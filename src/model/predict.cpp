@@ -12,7 +12,7 @@ struct PredictJob {
 
   Shared<Mixture> model;
   SharedMatrix table;
-  Earlier earlier;
+  EarlierMoments earlier;
 
   void fields(auto& archive) { archive(model, table, earlier); }
 
@@ -32,7 +32,7 @@ struct PredictJob {
 }  // namespace
 
 Marginals predict(Shared<Mixture> model, const SharedMatrix& table, Dispatcher& dispatcher,
-                  const Earlier& earlier) {
+                  const EarlierMoments& earlier) {
   const Index rows = table->rows();
   require_memory(static_cast<double>(rows * (4 + mean_of(std::ssize(*model)))) * sizeof(double),
                  "predicting every row");

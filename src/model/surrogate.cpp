@@ -55,7 +55,7 @@ struct ValuePredictJob {
     ValueMarginals part{Vector(size), Vector::Zero(size), Vector::Zero(size)};
     for (Index i = 0; i < model->components(); ++i) {
       const SurrogatePrior& one = model->priors[i];
-      const Projected at(model->regressions[i], *table, rows);
+      const RegressionRows at(model->regressions[i], *table, rows);
       const Vector sd = model->variances(i, at).cwiseSqrt();
       for (Index x = 0; x < size; ++x) {
         const double mean = at.means[0][x];
@@ -84,11 +84,11 @@ Surrogate Surrogate::of(std::vector<SurrogatePrior> priors, Examples examples,
   return {std::move(examples), std::move(priors), std::move(regressions)};
 }
 
-Surrogate Surrogate::awaiting(const Matrix& rows) const {
+Surrogate Surrogate::with_pending(const Matrix& rows) const {
   const FlushSubnormals flush;
   Surrogate later{examples.followed_by({rows, Rows(rows.rows(), -1)}), priors, {}};
   for (const MixedRegression& one : regressions)
-    later.regressions.push_back(prospect::awaiting(one, later.examples.inputs));
+    later.regressions.push_back(prospect::with_pending(one, later.examples.inputs));
   return later;
 }
 

@@ -37,12 +37,12 @@ struct Surrogate {
 
   /// Returns the model as if each of these rows had been answered with its predicted mean. The
   /// result is only for prediction, and takes O(n^3).
-  [[nodiscard]] Surrogate awaiting(const Matrix& rows) const;
+  [[nodiscard]] Surrogate with_pending(const Matrix& rows) const;
 
   [[nodiscard]] Index components() const { return std::ssize(priors); }
 
   /// Returns the variances of f under one component, kept clear of 0.
-  [[nodiscard]] Vector variances(Index component, const Projected& at) const {
+  [[nodiscard]] Vector variances(Index component, const RegressionRows& at) const {
     return at.variance.cwiseMax(1e-13 * priors[component].prior.covariance.signal_variance);
   }
 

@@ -79,7 +79,9 @@ Examples tuning_examples(const Examples& all, Index count) {
   constexpr Index kMostTuned = 300;
   if (count <= kMostTuned) return all.subset(consecutive(count));
   Rows rows = comparison_rows(count, kMostTuned - 2);
-  if (const Rows measured = measured_rows(all); !measured.empty()) {
+  Rows measured = measured_rows(all);
+  std::erase_if(measured, [&](Index row) { return row >= count; });  // A later value may tie.
+  if (!measured.empty()) {
     const auto [least, most] =
         std::ranges::minmax(measured, {}, [&](Index row) { return all.values[row]; });
     rows = united(rows, {least, most});

@@ -15,7 +15,7 @@ PrincipalAxes principal_axes(const MatrixView& rows) {
     throw_if_stopped();
     const PaddedMatrix<double> block =
         to_padded(rows.middleRows(first, std::min(kBlock, rows.rows() - first)).rowwise() - mean);
-    add_product(block, block, block.rows(), scatter);
+    add_transposed_product(block, block, block.rows(), scatter);
   }
   const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(Eigen::MatrixXd(scatter.view()));
   Matrix axes = solver.eigenvectors().rowwise().reverse().transpose();

@@ -68,15 +68,15 @@ namespace prospect {
 HWY_EXPORT(add_blocks);
 HWY_EXPORT(multiply_blocks);
 
-void add_product(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b, Index depth,
-                 PaddedMatrix<double>& c, Fill fill, Index from) {
+void add_transposed_product(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b,
+                            Index depth, PaddedMatrix<double>& c, Fill fill, Index from) {
   HWY_DYNAMIC_DISPATCH(add_blocks)(a, b, depth, c, fill, from);
 }
 
-PaddedMatrix<double> product(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b,
-                             Fill fill) {
+PaddedMatrix<double> transposed_product(const PaddedMatrix<double>& a,
+                                        const PaddedMatrix<double>& b, Fill fill) {
   PaddedMatrix<double> c(a.cols(), b.cols());
-  add_product(a, b, a.rows(), c, fill);
+  add_transposed_product(a, b, a.rows(), c, fill);
   return c;
 }
 

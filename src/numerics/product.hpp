@@ -2,7 +2,6 @@
 // which for a portable build means SSE2; they are the plain twin.
 #pragma once
 
-#include "numerics/exponential.hpp"
 #include "numerics/padded_matrix.hpp"
 
 namespace prospect {
@@ -16,15 +15,16 @@ enum class Fill {
 
 /// Adds a^T b to c, over the first `depth` rows of a and b. The rows of c before row `from` may
 /// be skipped, so the caller must not rely on them.
-void add_product(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b, Index depth,
-                 PaddedMatrix<double>& c, Fill fill = Fill::kFull, Index from = 0);
+void add_transposed_product(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b,
+                            Index depth, PaddedMatrix<double>& c, Fill fill = Fill::kFull,
+                            Index from = 0);
 
 /// Returns the squared norm of each column.
 Vector column_norms(const PaddedMatrix<double>& a);
 
-/// Returns a^T b. Note the transpose: multiply() is the product without it.
-PaddedMatrix<double> product(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b,
-                             Fill fill = Fill::kFull);
+/// Returns a^T b.
+PaddedMatrix<double> transposed_product(const PaddedMatrix<double>& a,
+                                        const PaddedMatrix<double>& b, Fill fill = Fill::kFull);
 
 /// Returns a b. It saves work for kUpperTriangle, but not for kSymmetric.
 PaddedMatrix<double> multiply(const PaddedMatrix<double>& a, const PaddedMatrix<double>& b,

@@ -65,7 +65,7 @@ void DensityExperiment::store(Document& document, bool last) {
   store_records(posterior_, document);
 }
 
-const Step& DensityExperiment::step() { return step_ ? *step_ : step_.emplace(posterior_); }
+const QuerySearch& DensityExperiment::step() { return step_ ? *step_ : step_.emplace(posterior_); }
 
 // The same density may well be worth asking again while its first answer is awaited, so waiting
 // queries are ignored. One that was set aside is chosen again only if no other is left.

@@ -33,12 +33,12 @@ class DensityExperiment : public Experiment {
 
  private:
   /// Returns the search at the present posterior, which is kept until the next answer is learned.
-  const Step& step();
+  const QuerySearch& step();
 
   Posterior posterior_;
   std::vector<Query> candidates_;
   Dispatcher& dispatcher_;
-  std::optional<Step> step_;
+  std::optional<QuerySearch> step_;
 };
 
 }  // namespace prospect::density

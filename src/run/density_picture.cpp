@@ -51,7 +51,7 @@ std::vector<Query> surface_queries(const Setup& setup, const std::vector<Query>&
 }
 
 /// Returns a row for each query: its `width` parameters, then the risk expected after its answer.
-Array<double> risks(const Step& step, const std::vector<Query>& queries, Index width,
+Array<double> risks(const QuerySearch& step, const std::vector<Query>& queries, Index width,
                     Dispatcher& dispatcher) {
   Array<double> lines{{}, std::ssize(queries), width + 1};
   for (const Suggestion& one : step.assess(queries, dispatcher)) {
@@ -83,7 +83,7 @@ void store_picture(const Posterior& posterior, std::vector<Query> candidates,
   constexpr Index kSample = 600;
   const Setup& setup = posterior.setup();
   const Cloud& cloud = *posterior.cloud();
-  const Step step(posterior);
+  const QuerySearch step(posterior);
   if (candidates.empty()) candidates = setup.model->candidates(setup.options.resolution);
   const Index width = std::ssize(setup.names.query);
   document.set(layout::density::kCandidates, risks(step, candidates, width, dispatcher));

@@ -95,8 +95,8 @@ bool StreamExperiment::has_next() {
 
 Matrix StreamExperiment::rows_ahead() {
   const std::deque<StreamLine>& ahead = reader_.ahead();
-  const auto end =
-      std::ranges::find_if(ahead, [](const StreamLine& one) { return one.answers.has_value(); });
+  const auto end = std::ranges::find_if(
+      ahead, [](const StreamLine& one) { return one.answered_row.has_value(); });
   Matrix rows(end - ahead.begin(), ahead[0].features.size());
   for (Index i = 0; i < rows.rows(); ++i) rows.row(i) = ahead[i].features;
   return rows;
@@ -148,9 +148,9 @@ void StreamExperiment::check_repeat(Index position, const StreamLine& line) cons
 
 std::optional<Entry> StreamExperiment::advance(bool may_accept) {
   const StreamLine& next = reader_.ahead()[0];
-  if (next.answers) {
+  if (next.answered_row) {
     const StreamLine late = reader_.take();
-    const Index row = *late.answers;
+    const Index row = *late.answered_row;
     const bool repeated = repeats_ && accepted_.contains(row);
     if (calls_.contains(row)) {
       take_label(row, late);

@@ -8,8 +8,6 @@
 #include <string>
 #include <string_view>
 
-#include "store/write_lock.hpp"
-
 namespace prospect {
 
 struct CloseFile {

@@ -56,7 +56,7 @@ Shared<ValueMarginals> awaiting_marginals(const ScoreRequest& request) {
   const PoolState& state = request.state;
   if (request.pending.empty()) return state.surrogate->pool;
   return share(
-      predict(share(state.surrogate->model->awaiting((*state.pool)(request.pending, kAll))),
+      predict(share(state.surrogate->model->with_pending((*state.pool)(request.pending, kAll))),
               state.pool, request.dispatcher));
 }
 

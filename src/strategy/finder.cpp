@@ -1,4 +1,4 @@
-// The score is the probability of the sought class. docs/results.md compares it with other scores.
+// The score is the probability of the sought class. docs/finding.md says why.
 #include "strategy/finder.hpp"
 
 #include "numerics/normal.hpp"

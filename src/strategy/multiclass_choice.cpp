@@ -101,7 +101,7 @@ std::vector<ScoredRow> batch_under_multiclass(const Acquisition& strategy,
   std::vector<ShortlistComponent> components;
   for (Index i = 0; i < model.components(); ++i) {
     const Regression& regression = model.regressions[i];
-    const Projected at(regression, pool, rows);
+    const RegressionRows at(regression, pool, rows);
     components.push_back(
         {regression.noise_variance(), at.means, covariance_between(regression, at, at),
          lookahead ? lookahead->weighted_covariances(i, at) : PaddedMatrix<double>(size, 0)});

@@ -4,6 +4,7 @@
 
 #include "base/option_values.hpp"
 #include "gp/sampler.hpp"
+#include "numerics/exponential.hpp"
 #include "numerics/normal.hpp"
 #include "numerics/product.hpp"
 #include "strategy/registry.hpp"
@@ -60,7 +61,7 @@ class Committee : public PerClassifier {
       const PaddedMatrix<double> p =
           softmax_columns(to_padded((std::sqrt(pool.variance[row]) * draws.view()).colwise() +
                                     pool.mean.row(row).transpose()));
-      const PaddedMatrix<double> expected = product(p, to_padded(costs.values));
+      const PaddedMatrix<double> expected = transposed_product(p, to_padded(costs.values));
       Vector votes = Vector::Zero(costs.classes());
       for (Index member = 0; member < size_; ++member)
         ++votes[std::min_element(expected[member], expected[member] + votes.size()) -

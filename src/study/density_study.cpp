@@ -56,11 +56,11 @@ struct SimulateJob {
     theta.resize(setup.parameters());
     if (truth.empty()) setup.model->sample_prior(draws, theta);
 
-    const Judge judge(own, theta);
+    const TrueCost judge(own, theta);
     outcome = {Matrix::Constant(kCurves.size(), queries + 1, std::nan("")), judge.bayes_cost()};
     Posterior posterior(own);
     for (Index made = 0;; ++made) {
-      const Step step(posterior);
+      const QuerySearch step(posterior);
       outcome.figures.col(made).head(2) << judge.cost(*posterior.cloud(), step.lookahead()),
           step.lookahead().present_risk();
       if (made == queries) return posterior;
@@ -90,10 +90,10 @@ void validate(const Setup& setup, const StudyOptions& study) {
     if ((name == "active" || name == "passive") && std::ranges::count(study.strategies, name) == 1)
       continue;
     throw InputError(
-        fmt::format("--strategies lists {}; give active, passive or both, once each", quote(name)));
+        fmt::format("--strategies lists {}; give active, passive or active,passive", quote(name)));
   }
   if (study.strategies.empty())
-    throw InputError("--strategies is empty; give active, passive or both");
+    throw InputError("--strategies is empty; give active, passive or active,passive");
   if (study.truth.empty() || (std::ssize(study.truth) == setup.parameters() &&
                               setup.model->log_prior(study.truth) > kLogZero))
     return;

@@ -82,7 +82,7 @@ void assign_columns(Table& table, const TableOptions& options) {
   if (options.weight_column && !options.keep_all)
     kept.push_back(column_named(table, *options.weight_column, "--weight-column"));
   for (const std::string& name : options.keep) {
-    if (!options.keep_all) kept.push_back(column_named(table, name, "--show"));
+    if (!options.keep_all) kept.push_back(column_named(table, name, options.keep_option));
   }
   for (const Index column : kept) table.kept_names.push_back(table.columns[column].name);
   for (Index row = 0; row < table.rows() && !kept.empty(); ++row) {

@@ -100,6 +100,7 @@ Bounds read_bounds(const std::string& path, const Reading& reading) {
   } else if (at.size() >= 3 && !csv.header()[0].empty() && is_numeral(csv.header()[1])) {
     // The first line is a parameter. If it had no first cell, it could be a header above row names.
     csv.drop_header();
+    if (reading.rules > 1) at = consecutive(std::ssize(csv.header()));  // With an empty last cell.
   } else {
     at = {csv.require("name", "of each parameter"), csv.require("lo", "its least value"),
           csv.require("hi", "its greatest value")};

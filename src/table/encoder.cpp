@@ -129,6 +129,12 @@ void RowEncoder::encode(std::size_t i, double* out) {
         out[feature] = 1;
       return;
     }
+    // A column of no and yes, or of false and true, is often written as 0 and 1 elsewhere.
+    const bool is_flag = column.width == 1 && column.levels.size() == 2;
+    if (is_flag && csv_.reading().rules > 1 && (key == "0" || key == "1")) {
+      *out = key == "1" ? 1 : 0;
+      return;
+    }
     ++unknown_categories_[i];
     if (!is_missing(cell)) return;
   }

@@ -7,6 +7,7 @@
 #include "prospect/error.hpp"
 #include "store/checkpoint.hpp"
 #include "table/cost_matrix.hpp"
+#include "table/gaps.hpp"
 #include "table/inputs.hpp"
 
 namespace prospect {
@@ -214,6 +215,7 @@ Inputs load_inputs(const Sources& sources, const Options& options, const Notes& 
     return load_inputs(read_table(sources.pool, columns_for(sources, false), notes), sources,
                        options, notes);
   auto [table, drawn] = read_within(*sources.bounds, sources, notes);
+  if (table.reading.rules > 1) learn_fills(table);  // They fill the gaps of other tables.
   Inputs inputs = load_inputs(std::move(table), sources, options, notes);
   inputs.box_is_drawn = drawn;
   return inputs;

@@ -85,7 +85,12 @@ Table text_like(CsvReader& csv, const Table& pool, const TableOptions& options,
     if (pool.is_array) {
       TableOptions plain = all_features(options);
       plain.no_header = header_is_a_row(csv, options, [](const std::string&) {});
-      return completed(read_table(csv, plain, notes), pool, notes);
+      if (csv.reading().rules == 1) return completed(read_table(csv, plain, notes), pool, notes);
+      Table other = completed(read_with_gaps(csv, plain, notes), pool, notes);
+      Index feature = 0;  // Later pieces of the file are read by these columns.
+      for (Column& column : other.columns)
+        column.fill = pool.columns[std::exchange(feature, feature + column.width)].fill;
+      return other;
     }
     if (pool.headerless_width > 0 &&
         (header_is_a_row(csv, options, notes) || starts_with_category(csv, pool)))

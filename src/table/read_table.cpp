@@ -76,11 +76,12 @@ Table read_table(const std::string& path, const TableOptions& options, const Not
   return read_table(csv, options, notes);
 }
 
-Table read_table(CsvReader& csv, const TableOptions& options, const Notes& notes) {
+Table read_with_gaps(CsvReader& csv, const TableOptions& options, const Notes& notes) {
   if (csv.has_title())
     notes(csv.place() + " is taken as the header, and what stands above it as a title");
   Roles roles{settle_label(csv, options, notes), {}};
-  for (const std::string& name : options.keep) roles.kept.push_back(csv.require(name, "--show"));
+  for (const std::string& name : options.keep)
+    roles.kept.push_back(csv.require(name, options.keep_option));
   Rows others = {roles.label.value_or(-1)};
   if (options.weight_column) {
     const Index weights = csv.require(*options.weight_column, "--weight-column");
@@ -116,14 +117,19 @@ Table read_table(CsvReader& csv, const TableOptions& options, const Notes& notes
   }
   table.label_name =
       roles.label ? csv.header()[*roles.label] : options.label_column.value_or("label");
-  learn_fills(table);
-  fill_gaps(table.columns, table.features, table.name, notes);
   if (!roles.label && !options.labels_elsewhere) {
     notes(
         fmt::format("{} has no column 'label', so no row is labelled; if the labels are in "
                     "another column, name it with --label-column",
                     csv.name()));
   }
+  return table;
+}
+
+Table read_table(CsvReader& csv, const TableOptions& options, const Notes& notes) {
+  Table table = read_with_gaps(csv, options, notes);
+  learn_fills(table);
+  fill_gaps(table.columns, table.features, table.name, notes);
   return table;
 }
 

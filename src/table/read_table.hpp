@@ -16,4 +16,7 @@ struct Roles {
 /// Reads the reader's remaining rows into a Table. Missing numbers are left as NaN.
 Table read_rows(CsvReader& csv, RowEncoder encode, const Roles& roles, const Notes& notes);
 
+/// Reads a whole table as read_table() does, but leaves its missing numbers as NaN.
+Table read_with_gaps(CsvReader& csv, const TableOptions& options, const Notes& notes);
+
 }  // namespace prospect

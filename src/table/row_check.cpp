@@ -51,10 +51,12 @@ std::optional<PoolColumn> find_source_of_ids(CsvReader& csv, Index column, const
 
 }  // namespace
 
+std::string prefixed_heading(const std::string& name) { return std::string(kShownPrefix) + name; }
+
 std::string shown_heading(const std::string& name) {
   const std::string lower = lowercase(name);
   for (const char* ours : {"", "row", "line", "id", "p", "score", "risk", "present_risk"}) {
-    if (lower == ours) return std::string(kShownPrefix) + name;
+    if (lower == ours) return prefixed_heading(name);
   }
   return name;
 }
@@ -90,7 +92,7 @@ RowCheck::RowCheck(CsvReader& csv, const Table& pool, Index key, bool by_id)
   }
 
   if ((key_name != "row" && key_name != "id") || is_own_output(csv, pool) ||
-      csv.find(std::string(kShownPrefix) + key_name))
+      csv.find(prefixed_heading(key_name)))
     return;
   if (const std::optional<PoolColumn> own = PoolColumn::find(pool, key_name)) {
     for (Index row = 0; row < pool.rows(); ++row)

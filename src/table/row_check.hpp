@@ -10,6 +10,9 @@
 
 namespace prospect {
 
+/// Returns pool_NAME, the heading of a pool's column whose own name an output column has.
+std::string prefixed_heading(const std::string& name);
+
 /// Returns the heading under which `suggest --show` prints a column of the pool. If the name is
 /// that of an output column, it is printed as pool_NAME.
 std::string shown_heading(const std::string& name);

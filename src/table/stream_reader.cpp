@@ -60,7 +60,7 @@ StreamLine StreamReader::read() {
     const double row = parse_number(csv_.cell(1)).value_or(-1);
     if (!(row >= 0 && row < 1e15 && row == std::floor(row)))
       throw InputError(csv_.place() + ": a late answer is label,ROW,TEXT, with the row's number");
-    line.answers = std::llround(row);
+    line.answered_row = std::llround(row);
     line.label = label_in(2);
     return line;
   }

@@ -15,7 +15,7 @@ CsvReader::Source live_input(std::function<void()> idle);
 
 /// One line of a stream: a row, or a late label for an earlier row.
 struct StreamLine {
-  std::optional<Index> answers{};  ///< If it is set, the line only gives that row's label.
+  std::optional<Index> answered_row{};  ///< If it is set, the line only gives that row's label.
   std::string label{};
   std::string place{};
   Vector features{};  ///< The row's features, in the user's units.

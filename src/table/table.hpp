@@ -118,6 +118,7 @@ struct TableOptions {
   bool match_case = false;  ///< Categories and labels that differ only in case are kept apart.
   bool keep_others = true;  ///< Fill Table::others, which only files of rows need.
   std::optional<std::string> weight_column{};  ///< This column is kept, and gives no feature.
+  std::string keep_option = "--show";  ///< The option that errors blame for a name in `keep`.
 
   /// Returns whether a label is one of `unlabelled`.
   [[nodiscard]] bool marks_unlabelled(std::string_view label) const;

@@ -104,5 +104,12 @@ TEST(Relevance, AskingAboutHyperparametersShowsWhichFeaturesMatter) {
               says({"nothing to ask"}));
 }
 
+TEST_F(Anywhere, AMissingCellOfAnotherTableBecomesTheMeanOfTheBox) {
+  output_of(run("box.h5", "8"));
+  const auto at = parse_csv(output_of({"predict", "--checkpoint", scratch.path("box.h5"), "--at",
+                                       scratch.write("at.csv", "load,rate\n,1\n5,1\n")}));
+  EXPECT_NEAR(std::stod(at.at(0).at("value")), std::stod(at.at(1).at("value")), 0.05);
+}
+
 }  // namespace
 }  // namespace prospect::test

@@ -20,10 +20,10 @@ TEST(DensityLookahead, PrefixSumsEqualTheMatrixProduct) {
                                .costs = Costs{1, 3},
                                .risk = risk,
                                .resolution = n};
-      const density::Step quick(after(options, records));
+      const density::QuerySearch quick(after(options, records));
       options.plain = true;
       on_every_instruction_set([&] {
-        const density::Step plain(after(options, records));
+        const density::QuerySearch plain(after(options, records));
         EXPECT_NEAR(quick.lookahead().present_risk(), plain.lookahead().present_risk(), 1e-13);
         const double edge = 12 / static_cast<double>(n);
         for (const auto& query : std::vector<density::Query>{
@@ -48,7 +48,7 @@ double sampled_risk(const density::Posterior& posterior, const density::Query& q
     density::Posterior next = posterior;
     next.observe(posterior.setup().draw(Values(theta.data(), theta.size()), query, draws),
                  Dispatcher::in_place());
-    sum += density::Step(next).lookahead().present_risk();
+    sum += density::QuerySearch(next).lookahead().present_risk();
   }
   return sum / static_cast<double>(count);
 }
@@ -62,7 +62,7 @@ TEST(DensityLookahead, AgreesWithTheSampledEstimator) {
       {"strata:features=1", {3, HUGE_VAL}}};
   for (const auto& [model, query] : cases) {
     const auto posterior = after({.model = model, .resolution = 40});
-    const auto exact = density::Step(posterior).lookahead().assess(query);
+    const auto exact = density::QuerySearch(posterior).lookahead().assess(query);
     EXPECT_NEAR(sampled_risk(posterior, query, 4000), exact.risk, 0.003)
         << model;  // Three standard errors.
     EXPECT_GT(exact.gain, 0.006) << model;
@@ -71,7 +71,7 @@ TEST(DensityLookahead, AgreesWithTheSampledEstimator) {
 
 TEST(DensityLookahead, ThePlugInWeighsOutcomesByTheModeAlone) {
   const auto posterior = after({.model = "three-gaussians", .plug_in = true, .resolution = 41});
-  const double plugged = risk_of(density::Step(posterior), {1.2});
+  const double plugged = risk_of(density::QuerySearch(posterior), {1.2});
   EXPECT_NEAR(sampled_risk(posterior, {1.2}, 4000, true), plugged, 0.002);
   EXPECT_GT(std::abs(plugged - 0.32598), 0.006);
 }
@@ -151,12 +151,12 @@ TEST(DensityModels, ManyLogJointsEqualOneAtATime) {
 
 TEST(DensityLookahead, DrawnNodesAgreeWithQuadrature) {
   register_bare();
-  const density::Step drawn(after({.model = "bare:of=strata\\:features=1",
-                                   .costs = Costs{1, 10},
-                                   .particles = 1024,
-                                   .outcome_nodes = 1000,
-                                   .evaluation_nodes = 4096}));
-  const density::Step exact(after({"strata:features=1"}));
+  const density::QuerySearch drawn(after({.model = "bare:of=strata\\:features=1",
+                                          .costs = Costs{1, 10},
+                                          .particles = 1024,
+                                          .outcome_nodes = 1000,
+                                          .evaluation_nodes = 4096}));
+  const density::QuerySearch exact(after({"strata:features=1"}));
   EXPECT_NEAR(drawn.lookahead().present_risk(), exact.lookahead().present_risk(), 0.005);
   for (const auto& query :
        std::vector<density::Query>{{-HUGE_VAL, HUGE_VAL}, {2, 2.01}, {3, HUGE_VAL}, {45, 46}}) {
@@ -229,12 +229,12 @@ TEST(DensityPosterior, ParticlesTakeOverWhereTheGridEnds) {
   EXPECT_NEAR(posterior.cloud()->covariance()(0, 0), 1 / 4.5, 0.03);
   // Two unit Gaussians 2 apart, far outside the quadrature.
   const auto even = density::Setup::of({"strata:features=1:positive-weight=0.5", Costs{}});
-  EXPECT_NEAR(density::Judge(even, std::vector{20.0, 22.0}).bayes_cost(), 0.158655, 0.005);
+  EXPECT_NEAR(density::TrueCost(even, std::vector{20.0, 22.0}).bayes_cost(), 0.158655, 0.005);
 }
 
 TEST(DensityLookahead, KnowsWhenItsParticlesAreTooFew) {
-  EXPECT_LT(density::Step(after({"strata:features=10"})).lookahead().dominance(), 0.15);
-  EXPECT_GT(density::Step(after({"strata:features=20"})).lookahead().dominance(), 0.15);
+  EXPECT_LT(density::QuerySearch(after({"strata:features=10"})).lookahead().dominance(), 0.15);
+  EXPECT_GT(density::QuerySearch(after({"strata:features=20"})).lookahead().dominance(), 0.15);
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ std::vector<Column> high_low_columns() {
           {"after_label_average", Risk::kLabelAverage, true, 0.201558, 0.3633, 0.331}};
 }
 
-void expect_curves(const density::Step& step, const Column& column, double tolerance) {
+void expect_curves(const density::QuerySearch& step, const Column& column, double tolerance) {
   EXPECT_NEAR(step.lookahead().present_risk(), column.present, tolerance);
   for (const Record& line : reference("highlow_point")) {
     EXPECT_NEAR(risk_of(step, {cell(line, "q"), cell(line, "q")}), cell(line, column.name),
@@ -57,7 +57,7 @@ TEST(HighLow, MatchesTheCurvesThresholdsAndBestQueries) {
   for (const Column& column : high_low_columns()) {
     SCOPED_TRACE(column.name);
     const auto posterior = after({.model = "high-low", .risk = column.risk}, column.records());
-    const density::Step step(posterior);
+    const density::QuerySearch step(posterior);
     expect_curves(step, column, 1e-4);
     EXPECT_THAT(density::Thresholds::of(posterior.setup(), step.lookahead())->switches,
                 testing::ElementsAre(testing::DoubleNear(column.threshold, 0.005)));
@@ -77,7 +77,7 @@ TEST(HighLow, MatchesTheCurvesThresholdsAndBestQueries) {
 TEST(HighLow, MatchesTheCurvesWithSobolParticles) {
   for (const Column& column : high_low_columns()) {
     SCOPED_TRACE(column.name);
-    expect_curves(density::Step(after(
+    expect_curves(density::QuerySearch(after(
                       {.model = "high-low", .risk = column.risk, .posterior = Form::kParticles},
                       column.records())),
                   column, 3e-4);
@@ -124,8 +124,8 @@ TEST(HighLow, HasTheBayesCostsOfBothProblems) {
   const std::vector wide = {0.6875, 0.375};
   EXPECT_NEAR(in_overlap(narrow, 0.2), 19.0 / 84, 1e-12);
   EXPECT_NEAR(in_overlap(wide, 0.5), 11.0 / 21, 1e-12);
-  EXPECT_NEAR(density::Judge(setup, narrow).bayes_cost(), 2.0 / 65, 1e-4);
-  EXPECT_NEAR(density::Judge(setup, wide).bayes_cost(), 5.0 / 22, 1e-4);
+  EXPECT_NEAR(density::TrueCost(setup, narrow).bayes_cost(), 2.0 / 65, 1e-4);
+  EXPECT_NEAR(density::TrueCost(setup, wide).bayes_cost(), 5.0 / 22, 1e-4);
 }
 
 /// The likely slip behind the thesis's width of 1.2: outcomes weighted by their density twice.
@@ -149,8 +149,9 @@ constexpr auto kEntropy = density::Options::Criterion::kEntropy;
 
 TEST(ThreeGaussians, MatchesRisksAndEntropiesAndPrefersPassiveSampling) {
   const auto prior = after({.model = "three-gaussians", .criterion = kEntropy});
-  const density::Step joint(prior);
-  const density::Step averaged(after({.model = "three-gaussians", .risk = Risk::kLabelAverage}));
+  const density::QuerySearch joint(prior);
+  const density::QuerySearch averaged(
+      after({.model = "three-gaussians", .risk = Risk::kLabelAverage}));
   EXPECT_NEAR(prior.cloud()->entropy(), 1.765512, 1e-4);
   EXPECT_NEAR(joint.lookahead().present_risk(), 0.34479, 1e-4);
   EXPECT_NEAR(averaged.lookahead().present_risk(), 0.30607, 1e-4);
@@ -172,7 +173,7 @@ TEST(ThreeGaussians, AFiniteWidthWinsWhenOneClassIsRare) {
   density::Options options{.model = "three-gaussians:positive-weight=0.9:prior-variance=0.25",
                            .costs = Costs{9, 1},
                            .criterion = kEntropy};
-  const density::Step step(after(options));
+  const density::QuerySearch step(after(options));
   for (const Record& line : reference("three_gaussians_rare")) {
     const auto found = step.lookahead().assess({cell(line, "sigma_q")});
     EXPECT_NEAR(found.risk, cell(line, "risk_joint"), 1e-4);
@@ -201,25 +202,26 @@ TEST(ThreeGaussians, EveryFormOfPosteriorHasTheMomentsAfterOneRecord) {
 
 TEST(Pie, MatchesEveryFraction) {
   for (const Record& line : reference("pie")) {
-    const density::Step step(after({"pie:slices=" + line.at("N") + ":ratio=" + line.at("M"),
-                                    Costs{cell(line, "lambda01"), cell(line, "lambda10")}}));
+    const density::QuerySearch step(after({"pie:slices=" + line.at("N") + ":ratio=" + line.at("M"),
+                                           Costs{cell(line, "lambda01"), cell(line, "lambda10")}}));
     const std::string& fraction = line.at("risk_fraction");
     EXPECT_NEAR(risk_of(step, {0, cell(line, "slices_queried") - 1}),
                 std::stod(fraction) / std::stod(fraction.substr(fraction.find('/') + 1)), 1e-12);
   }
   EXPECT_EQ(best_query(after({"pie:ratio=6"})).query, (Query{0, 5}));
-  EXPECT_NEAR(risk_of(density::Step(after({.model = "pie", .risk = Risk::kLabelAverage})), {0, 0}),
-              7.0 / 64, 1e-12);
+  EXPECT_NEAR(
+      risk_of(density::QuerySearch(after({.model = "pie", .risk = Risk::kLabelAverage})), {0, 0}),
+      7.0 / 64, 1e-12);
 
-  const density::Step ruled_out(after({"pie"}, {{{3, 3}, {3}, false}}));
+  const density::QuerySearch ruled_out(after({"pie"}, {{{3, 3}, {3}, false}}));
   EXPECT_NEAR(risk_of(ruled_out, {0, 0}), 9.0 / 35, 1e-12);
   EXPECT_NEAR(risk_of(ruled_out, {0, 7}), 21.0 / 100, 1e-12);
   EXPECT_NEAR(risk_of(ruled_out, {4, 2}), 1.0 / 5, 1e-12);
 }
 
 TEST(Strata, MatchesTheFirstQueriesAndTheClosedForms) {
-  const density::Step one(after({"strata:features=1"}));
-  const density::Step four(after(
+  const density::QuerySearch one(after({"strata:features=1"}));
+  const density::QuerySearch four(after(
       {.model = "strata", .particles = 2000, .outcome_nodes = 2000, .evaluation_nodes = 1000}));
   EXPECT_NEAR(one.lookahead().present_risk(), 0.33533, 1e-4);
   const std::vector<Query> queries = {{-HUGE_VAL, HUGE_VAL}, {0, 1}, {1, 2}, {2, 3}, {3, HUGE_VAL}};
@@ -233,7 +235,7 @@ TEST(Strata, MatchesTheFirstQueriesAndTheClosedForms) {
   const auto setup = density::Setup::of({"strata"});
   const std::vector theta = {0.0, 0.0, 0.0, 0.0, 1.5, 1.0, -1.0, 0.5};
   EXPECT_NEAR(std::exp(setup.model->log_normaliser(theta, Query{2, HUGE_VAL})), 0.037040, 1e-6);
-  EXPECT_NEAR(density::Judge(setup, theta).bayes_cost(), 0.194184, 0.005);  // From 1,000 draws.
+  EXPECT_NEAR(density::TrueCost(setup, theta).bayes_cost(), 0.194184, 0.005);  // From 1,000 draws.
 }
 
 }  // namespace

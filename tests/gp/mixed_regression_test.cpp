@@ -20,7 +20,7 @@ TEST_F(Mixed, OneSignGivesTheClosedForm) {
   const Rows first = consecutive(11);
   const Rows last = {11};
   const MixedRegression before = regress_mixed(prior, data.subset(first), values(first));
-  const Projected cavity(before, data.inputs, last);
+  const RegressionRows cavity(before, data.inputs, last);
   values[11] = std::nan("");
   data.signs[11] = -1;
   const MixedRegression after = regress_mixed(prior, data, values);
@@ -28,7 +28,7 @@ TEST_F(Mixed, OneSignGivesTheClosedForm) {
   const double v = cavity.variance[0];
   const double spread = std::sqrt(v + 0.05 + 2e-3);
   const double z = (0.3 - cavity.means[0][0]) / spread;
-  const Projected at(after, data.inputs, last);
+  const RegressionRows at(after, data.inputs, last);
   EXPECT_NEAR(at.means[0][0], cavity.means[0][0] - v * probit_slopes(z).ratio / spread, 1e-4);
   EXPECT_NEAR(at.variance[0], v - v * v * probit_slopes(z).shrink / (spread * spread), 1e-4);
   EXPECT_NEAR(after.log_evidence, before.log_evidence + log_normal_cdf(z), 1e-6);

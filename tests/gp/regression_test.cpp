@@ -28,7 +28,7 @@ TEST_F(SharedRegression, MatchesTheClosedForm) {
   const Matrix covariance = plain_covariance(k, rows, rows) - cross.transpose() * solved;
   on_every_instruction_set([&] {
     const Regression regression = regress(prior, inputs, values, consecutive(131));
-    const Projected at(regression, rows, all);
+    const RegressionRows at(regression, rows, all);
     EXPECT_LT(largest_gap(at.means.view(), values.transpose() * solved), 1e-11);
     EXPECT_LT(largest_gap(at.variance, covariance.diagonal()), 1e-11);
     EXPECT_LT(largest_gap(covariance_between(regression, at, at).view(), covariance), 1e-11);
@@ -41,16 +41,16 @@ TEST_F(SharedRegression, ALeftOutMeanEqualsARefitWithoutThatRow) {
     const Rows others = without(consecutive(131), {row});
     const Regression refit =
         regress(prior, inputs(others, kAll), values(others, kAll), consecutive(130));
-    EXPECT_LT(
-        largest_gap(Projected(refit, inputs, Rows{row}).means.view().transpose(), means.row(row)),
-        1e-11);
+    EXPECT_LT(largest_gap(RegressionRows(refit, inputs, Rows{row}).means.view().transpose(),
+                          means.row(row)),
+              1e-11);
   }
 }
 
 TEST_F(SharedRegression, EnoughInducingRowsGiveTheExactPosteriorAndTooFewDoNot) {
-  const Projected exact(regress(prior, inputs, values, consecutive(131)), inputs, all);
-  const Projected sparse(regress(prior, inputs, values, consecutive(90)), inputs, all);
-  const Projected coarse(regress(prior, inputs, values, consecutive(4)), inputs, all);
+  const RegressionRows exact(regress(prior, inputs, values, consecutive(131)), inputs, all);
+  const RegressionRows sparse(regress(prior, inputs, values, consecutive(90)), inputs, all);
+  const RegressionRows coarse(regress(prior, inputs, values, consecutive(4)), inputs, all);
   EXPECT_LT(largest_gap(sparse.means.view(), exact.means.view()), 0.02);
   EXPECT_LT(largest_gap(sparse.variance, exact.variance), 0.002);
   EXPECT_GT(largest_gap(coarse.means.view(), exact.means.view()), 0.2);

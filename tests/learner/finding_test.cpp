@@ -44,6 +44,18 @@ TEST_F(Finding, FindsNearlyAllOfARareClassFromNoLabel) {
   EXPECT_LT(recall.established, learner.recall(0.6).established);
 }
 
+TEST_F(Finding, AnswersThatReplaceTheProblemsOwnLabelsEstablishARecall) {
+  const Learner searcher = searched(2, 12);
+  Problem problem{PoolSpace{lent(rows)}};
+  for (const Answer& answer : searcher.answers())
+    problem.labels.push_back({answer.query.rows[0], answer.label});
+  Learner corrected(problem, options);
+  EXPECT_LT(corrected.recall().established, searcher.recall().established);
+  while (!corrected.answers().empty()) corrected.undo();
+  corrected.tell(searcher.answers());
+  EXPECT_EQ(corrected.recall().established, searcher.recall().established);
+}
+
 TEST_F(Finding, FindsANamedClassAmongManyUnderBothModels) {
   EXPECT_THAT(refusal([&] { searched(3, 0); }), says({"--positive"}));
   options.positive_class = 2;

@@ -112,6 +112,18 @@ TEST_F(NumericAnswers, RowsWithOnlyAClassTeachToo) {
   EXPECT_NEAR(Learner(mixed).share().value, true_share(), 0.3 * true_share());
 }
 
+TEST_F(NumericAnswers, SaturatedAnswersBetweenRungsGiveWhatAFreshStartGives) {
+  Problem capped = problem(330);  // The rung is at 322 answers, and the next at 354.
+  for (Measurement& one : capped.numbers->known) one.value = std::min(one.value, 2.5);
+  Learner stepwise(capped);
+  EXPECT_GT(stepwise.risk(), 0);
+  Index saturated = 330;
+  while (stress_at(saturated) < 2.5) ++saturated;
+  stepwise.tell_value(Query::row(saturated), 2.5);
+  capped.numbers->known.push_back({saturated, 2.5});
+  EXPECT_EQ(stepwise.risk(), Learner(capped).risk());
+}
+
 TEST_F(NumericAnswers, ASnapshotAnUndoAndAnotherThresholdGiveWhatAFreshStartGives) {
   x = normal_rows(300, 2, 3);
   Learner learner(problem(44), options, {.threads = 2});

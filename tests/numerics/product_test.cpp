@@ -15,9 +15,12 @@ TEST(Product, MatchesEigenAtAwkwardSizes) {
       const Matrix a = Matrix::NullaryExpr(size, size, [&] { return rng.normal(); });
       const Matrix b = Matrix::NullaryExpr(size, size + 2, [&] { return rng.normal(); });
       const Matrix upper = a.triangularView<Eigen::Upper>();
-      EXPECT_LT(largest_gap(product(to_padded(a), to_padded(b)).view(), a.transpose() * b), 1e-12);
-      EXPECT_LT(largest_gap(product(to_padded(upper), to_padded(b), Fill::kUpperTriangle).view(),
-                            upper.transpose() * b),
+      EXPECT_LT(
+          largest_gap(transposed_product(to_padded(a), to_padded(b)).view(), a.transpose() * b),
+          1e-12);
+      EXPECT_LT(largest_gap(
+                    transposed_product(to_padded(upper), to_padded(b), Fill::kUpperTriangle).view(),
+                    upper.transpose() * b),
                 1e-12);
       EXPECT_LT(largest_gap(multiply(to_padded(a), to_padded(b)).view(), a * b), 1e-12);
       EXPECT_LT(largest_gap(multiply(to_padded(upper), to_padded(b), Fill::kUpperTriangle).view(),

@@ -16,10 +16,10 @@ inline density::Posterior after(const density::Options& options,
 
 inline density::Suggestion best_query(const density::Posterior& posterior,
                                       const std::vector<density::Query>& among = {}) {
-  return density::Step(posterior).best(among, 1, Dispatcher::in_place())[0];
+  return density::QuerySearch(posterior).best(among, 1, Dispatcher::in_place())[0];
 }
 
-inline double risk_of(const density::Step& step, const density::Query& query) {
+inline double risk_of(const density::QuerySearch& step, const density::Query& query) {
   return step.lookahead().assess(query).risk;
 }
 

@@ -7,6 +7,7 @@
 #include "model/scaling.hpp"
 #include "support/files.hpp"
 #include "support/problems.hpp"
+#include "table/bounds_file.hpp"
 #include "table/classes.hpp"
 #include "table/generate.hpp"
 
@@ -35,6 +36,28 @@ TEST(ReadTable, MatchesAnotherTableByName) {
   EXPECT_EQ(largest_gap(other.features, Matrix{{6, 5}}), 0);
   EXPECT_THAT(refusal([&] { read_table_like(scratch.write("o.csv", "a\n1\n"), pool, {}, {}); }),
               says({"o.csv", "'b'"}));
+}
+
+TEST(ReadTable, TakesZeroAndOneInAnotherTableForThePoolsNoAndYes) {
+  Scratch scratch;
+  const Table pool = parse("smokes,label\nTrue,\nFalse,\nTrue,\n");
+  const Table other = read_table_like(scratch.write("o.csv", "smokes\n1\n0\n1.0\n"), pool, {}, {});
+  EXPECT_EQ(other.features, (Matrix{{1}, {0}, {1}}));
+}
+
+TEST(ReadTable, FillsATextTableByTheMeansOfAnArray) {
+  Scratch scratch;
+  Table pool = parse("x1,x2,label\n1,10,\n3,30,\n");
+  pool.is_array = true;
+  const Table other = read_table_like(scratch.write("o.csv", "a,b\n7,\n,900\n"), pool, {},
+                                      [](const std::string&) {});
+  EXPECT_EQ(other.features, (Matrix{{7, 20}, {2, 900}}));
+}
+
+TEST(ReadBounds, KeepsALaterScaleIfThereIsNoHeaderAndTheFirstIsEmpty) {
+  Scratch scratch;
+  const Bounds bounds = read_bounds(scratch.write("b.csv", "a,1,2,\nb,1,1000,log\n"), {});
+  EXPECT_THAT(bounds.logged(), ElementsAre(1));
 }
 
 TEST(Fingerprint, SeesValuesAndNotTheirSpelling) {
