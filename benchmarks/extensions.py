@@ -1,4 +1,4 @@
-"""Many classes, preferences, relevance, any point and streams, each in paired runs."""
+"""Preferences, relevance, any point and streams, each in paired runs."""
 
 import csv
 import math

@@ -3,9 +3,9 @@
 import sys
 from pathlib import Path
 
+import cold_start
 import extensions
 import guarantees
-import online
 import published
 import reliability
 import screening
@@ -14,7 +14,7 @@ from studies import Lab
 
 if __name__ == "__main__":
     program, folder, *wanted = sys.argv[1:]
-    modules = (published, online, extensions, suites, reliability, screening, guarantees)
+    modules = (suites, cold_start, reliability, screening, guarantees, extensions, published)
     parts = {part.__name__: part for module in modules for part in module.PARTS}
     if unknown := set(wanted) - set(parts):
         sys.exit(f"There is no part {', '.join(unknown)}; the parts are {', '.join(parts)}.")

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-GENERATED = {"ripley", "new-ripley", "noisy-block", "corner-block", "checkerboard", "fingerprints"}
+GENERATED = {"ripley", "new-ripley", "noisy-block", "corner-block", "checkerboard"}
 
 
 @dataclass

@@ -55,7 +55,7 @@ class Table:
                 (RUNS, -1),
             )[:, 1:]
             for strategy in {*strategies, "random"}
-            for metric in ("accuracy", "risk")
+            for metric in ("accuracy", "cost", "risk")
         }
 
     def accuracies(
@@ -107,15 +107,35 @@ def compare(title: str, columns: Sequence[str], lines: Iterable[tuple[str, list]
 
 
 def tables(lab: Lab) -> None:
+    """Also sets the risk that the model expects beside the cost on the test rows."""
     strategies = [LOOKAHEAD, "uncertainty", "random"]
+    steps = np.array([10, 30, 80])
+    risks = {}
 
     def line(table: Table) -> tuple[str, list]:
         options = {"queries": min(100, len(table.pools()[0]) // 2), "test_size": 400}
+        curves = table.curves(lab.program, strategies, **options)
+        risks[table.name] = [curves[LOOKAHEAD, m].mean(axis=0)[steps - 1] for m in ("risk", "cost")]
         before = table.accuracies(RELEASE, [LOOKAHEAD], **options) if RELEASE else []
-        return table.name, table.accuracies(lab.program, strategies, **options) + before
+        return table.name, [curves[one, "accuracy"].mean(axis=1) for one in strategies] + before
 
     columns = strategies + (["release"] if RELEASE else [])
     compare("Single queries", columns, map(line, suite(lab, "tables")))
+    heading("Expected risk / test cost", "Table", *(f"{n} queries" for n in steps))
+    if risks:
+        risks["**mean**"] = list(np.mean(list(risks.values()), axis=0))
+    for name, both in risks.items():
+        row(name, *(f"{risk:.1f} / {cost:.1f}" for risk, cost in np.transpose(both)))
+
+
+def costs(lab: Lab) -> None:
+    strategies = [LOOKAHEAD, "uncertainty", "random"]
+
+    def line(table: Table) -> tuple[str, list]:
+        curves = table.curves(lab.program, strategies, cost_fn=10, queries=50, test_size=400)
+        return table.name, [curves[strategy, "cost"].mean(axis=1) for strategy in strategies]
+
+    compare("Cost of 100 rows with --cost-fn 10", strategies, map(line, suite(lab, "tables")))
 
 
 def table_batches(lab: Lab) -> None:
@@ -201,4 +221,4 @@ def lu(lab: Lab) -> None:
     compare("Lu et al.'s benchmark", columns, map(line, suite(lab, "lu-benchmark")))
 
 
-PARTS = [tables, table_batches, many_classes, distortions, lu]
+PARTS = [tables, table_batches, costs, many_classes, distortions, lu]
