@@ -36,3 +36,8 @@ def test_simulator():
     beyond = norm.sf(np.log(limit), np.log(1000) - variance / 2, np.sqrt(variance))
     exact = weights @ beyond @ weights / weights.sum() ** 2
     assert figure_of("simulator.py") == pytest.approx(exact, rel=0.05)
+
+
+def test_readme(capsys):
+    exec((ROOT / "README.md").read_text().split("```python\n")[1].split("```")[0])
+    assert float(capsys.readouterr().out) > 0.95
