@@ -113,7 +113,7 @@ jobs/pendulum.py --pool 300 >pool.csv
 run=(pool.csv --threshold 3.1416 --classes "stays,flips")
 "$PROSPECT" run "${run[@]}" --budget 12 --oracle jobs/pendulum.py --checkpoint whole.h5 --output whole.csv --quiet
 
-# The cluster guide's probability of failure, which is 8.464e-5: the deflection is log-normal.
+# The how-to guide's probability of failure, which is 8.464e-5: the deflection is log-normal.
 beam=$(submit beam -N2 -n4 jobs/campaign.sbatch --anywhere --bounds beam/inputs.csv --oracle beam/oracle.sh \
   --isolate-calls --parallel-oracles 4 --threshold 30 --target-share-error 0.05 --budget 200 \
   --draws 1000000 --checkpoint beam.h5 --output beam.csv)

@@ -10,6 +10,10 @@ deck=$(<"$here/beam.template")
 for i in "${!names[@]}"; do
   deck=${deck//"@${names[i]}@"/"${values[i]}"}
 done
+if [[ $deck =~ @[[:alnum:]_]+@ ]]; then
+  echo "The template has ${BASH_REMATCH[0]}, but there is no such input." >&2
+  exit 1
+fi
 echo "$deck" >beam.inp
 
 "$here/solver.sh" beam.inp

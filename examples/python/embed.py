@@ -1,10 +1,11 @@
-"""Adds a sentence embedding of the column `text` to a table, as the columns e1 to e384.
+"""Adds a sentence embedding of one column to a table, as the columns e1 to e384.
 
-    python3 embed.py < texts.csv > pool.csv
+    python3 embed.py texts.csv --column text > pool.csv
 
 It downloads a sentence model, and needs: pip install huggingface_hub onnxruntime 'tokenizers>=1'
 """
 
+import argparse
 import csv
 import sys
 
@@ -30,8 +31,14 @@ def embed(sentences: list[str]) -> NDArray[np.float32]:
 
 
 if __name__ == "__main__":
-    header, *rows = csv.reader(sys.stdin)
-    embedded = embed([row[header.index("text")] for row in rows])
+    parser = argparse.ArgumentParser(description="Prints a CSV table with sentence embeddings.")
+    parser.add_argument("table", type=argparse.FileType(encoding="utf-8-sig"))
+    parser.add_argument("--column", default="text", help="the column to embed (default: text)")
+    arguments = parser.parse_args()
+    header, *rows = filter(None, csv.reader(arguments.table))
+    if arguments.column not in header:
+        parser.error(f"there is no column {arguments.column!r}; give --column one of {header}")
+    embedded = embed([row[header.index(arguments.column)] for row in rows])
     output = csv.writer(sys.stdout, lineterminator="\n")
     output.writerow([*header, *(f"e{i + 1}" for i in range(embedded.shape[1]))])
     for row, vector in zip(rows, embedded, strict=True):

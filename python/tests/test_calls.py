@@ -19,6 +19,7 @@ def test_ctrl_c_stops_a_long_call_and_the_learner_goes_on():
     x = np.random.default_rng(0).normal(size=(20_000, 5))
     y = np.where(np.arange(len(x)) < 60, x[:, 0] > 0, np.nan)
     learner = prospect.Learner(x, y, update="refit", length_scale=2, signal_variance=4)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would ignore it.
     # The call would take hours, and the timer's thread runs only if the GIL is released.
     threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):

@@ -109,7 +109,17 @@ void Arguments::read_config(const std::string& path, const std::vector<OptionGro
     from_file[key].push_back(config_value(*option, line.substr(equals + 1)));
     if (!values_.contains(key)) places_.emplace(key, place);
   }
-  values_.merge(from_file);  // Keeps what the command line gave.
+  values_.merge(from_file);  // This leaves behind the options that the command line gave too.
+  for (auto& [name, unused] : from_file) {
+    std::erase_if(unused, [given = all(name)](const std::string& value) {
+      return std::ranges::count(given, value) > 0;
+    });
+    if (unused.empty() || !find_option(groups, name)->repeatable) continue;
+    replaced_lists_.push_back(fmt::format(
+        "--{} on the command line replaces the list in {}, so {} will not be used; to use them "
+        "all, give them in one place",
+        name, printable(path), quote_all(unused)));
+  }
   // A flag that the file turns off counts as not given, so that it conflicts with no other option.
   for (const auto& [name, place] : places_) {
     if (find_option(groups, name)->value.empty() && !flag(name)) values_.erase(name);

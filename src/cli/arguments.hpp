@@ -73,6 +73,10 @@ class Arguments {
   /// Returns the operands, and the values of every FILE option except `name`.
   [[nodiscard]] std::vector<std::string> files_besides(const std::string& name) const;
 
+  /// Returns a note for each repeatable option whose list in the --config file is replaced by the
+  /// command line's. A user may well expect the two lists to add up.
+  [[nodiscard]] const std::vector<std::string>& replaced_lists() const { return replaced_lists_; }
+
   /// Returns action(). If that throws an InputError which names an option from the --config file,
   /// the message gains the file and the line.
   template <class Action>
@@ -95,6 +99,7 @@ class Arguments {
   std::map<std::string, std::vector<std::string>> values_;
   std::multimap<std::string, std::string> places_;  ///< "file:line" of each value from --config.
   std::vector<std::string> file_options_;  ///< The names of the options whose value is a FILE.
+  std::vector<std::string> replaced_lists_;
   std::weak_ptr<const HeldTables> held_;
   bool parsed_ = false;  ///< Whether a calling program gave the values, with lists already split.
 };

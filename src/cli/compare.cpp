@@ -129,6 +129,7 @@ void execute_compare(const Context& context) {
   pair_headings(items.table, output.csv()).headings({"p", "score"}).end_row();
   for (const Pick& pick : learner.ask())
     (pair_cells(items.table, pick.query.rows, output.csv()) << pick.p << pick.score).end_row();
+  output.keep_answers("winner", context.console.notes());
   output.finish();
 }
 

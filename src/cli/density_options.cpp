@@ -112,6 +112,13 @@ void summarise(const density::Posterior& posterior, const density::Lookahead& lo
       fmt::format("after {} records, {}", posterior.records().size(), fmt::join(moments, ", ")));
   console.note(fmt::format("{}; the risk is {:.5g}", density::describe_rule(setup, lookahead),
                            lookahead.present_risk()));
+  const Shared<density::Cloud> prior = density::Posterior(setup).cloud();
+  const Vector prior_spread = prior->covariance().diagonal().cwiseSqrt();
+  if (((mean - prior->mean()).array().abs() > 5 * prior_spread.array()).any()) {
+    console.note(
+        "the records lie far outside the model's prior, so these figures mean little; scale the "
+        "inputs to the model's units, or widen its prior");
+  }
   if (lookahead.dominance() < 0.15) return;
   console.note(fmt::format(
       "the particles are too few for this many inputs (one explains {:.0f}% of a typical input), "

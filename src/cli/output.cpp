@@ -10,9 +10,28 @@
 #include "cli/console.hpp"
 #include "prospect/error.hpp"
 #include "store/files.hpp"
+#include "table/csv_reader.hpp"
 #include "table/table.hpp"
 
 namespace prospect {
+namespace {
+
+/// Returns whether the file is a table that has something in this column.
+bool has_entries(const std::string& path, const std::string& column) {
+  if (peek_file(path, 1).empty()) return false;
+  try {
+    CsvReader csv(path);
+    const std::optional<Index> at = csv.find(column);
+    while (at && csv.next()) {
+      if (!csv.cell(*at).empty()) return true;
+    }
+    return false;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace
 
 void check_destination(const Arguments& arguments, const std::string& option) {
   const auto path = arguments.text(option);
@@ -98,6 +117,13 @@ void Output::spill() {
   if (!path_) return flush();
   if (!file_) file_.emplace(*path_);
   file_->write(csv_.take());
+}
+
+void Output::keep_answers(const std::string& column, const Notes& notes) const {
+  if (!path_ || !has_entries(*path_, column)) return;
+  write_file(previous_of(*path_), {read_file(*path_)});
+  notes(fmt::format("{} had answers in its column {}, so the old file is kept as {}",
+                    printable(*path_), quote(column), printable(previous_of(*path_))));
 }
 
 void Output::finish() {

@@ -56,6 +56,10 @@ class Output {
   /// Prints the rows so far, or appends them to a draft of the file, so that they need no memory.
   void spill();
 
+  /// Users type their answers into the file of suggestions. If the file that finish() will replace
+  /// has any in `column`, this copies it to FILE.previous, and says so.
+  void keep_answers(const std::string& column, const Notes& notes) const;
+
   /// Prints the remaining rows, or writes the whole file.
   void finish();
 

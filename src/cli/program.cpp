@@ -82,6 +82,7 @@ void run_command_line(std::vector<std::string> words, const std::vector<Command>
   const Arguments arguments(command->name, {words.begin() + 1, words.end()}, command->options,
                             keys);
   console.set_quiet(arguments.flag("quiet"));
+  for (const std::string& note : arguments.replaced_lists()) console.note(note);
   dispatcher.set_threads(static_cast<int>(arguments.count("threads", 1, 1024).value_or(0)));
   dispatcher.set_progress([&console](std::string_view job, Index done, Index total) {
     console.progress(job, done, total);

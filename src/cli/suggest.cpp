@@ -92,9 +92,11 @@ void note_search(const Context& context, const Inputs& inputs, const Recall& rec
   double expected = 0;
   for (const Pick& pick : picks)
     expected += pick.probabilities[inputs.options.positive_class.value_or(1)];
-  context.console.note(fmt::format(
-      "{} labels have found {} positives, and the model expects {:.1f} more among these {} rows",
-      inputs.labels.size(), recall.found, expected, picks.size()));
+  if (recall.found > 0) {  // Until then, the model knows nothing of how rare the positives are.
+    context.console.note(fmt::format(
+        "{} labels have found {} positives, and the model expects {:.1f} more among these {} rows",
+        inputs.labels.size(), recall.found, expected, picks.size()));
+  }
   context.console.note(inputs.arrivals.empty()
                            ? "to establish a recall, give the labels in --labels files, in the "
                              "order in which they came"
@@ -134,9 +136,9 @@ void suggest_rows(const Context& context, Inputs& inputs, Output& output) {
         fmt::format("--batch is {}, but only {} rows are left to label", batch, picks.size()));
   }
   if (learner.seeks_second_class() && inputs.finds()) {
-    console.note(
-        "no positive is known yet, so without --all the rows least like the labelled ones are "
-        "chosen");
+    console.note(fmt::format(
+        "no positive is known yet, so {}the rows least like the labelled ones are chosen",
+        all ? "without --all " : ""));
   } else if (learner.seeks_second_class()) {
     console.note(all ? "all labels so far agree; without --all, the rows least like them are "
                        "chosen, not the best scores"
@@ -165,6 +167,8 @@ void execute_suggest(const Context& context) {
   const bool anywhere = read_anywhere(context.arguments);
   Inputs inputs = read_inputs(context);
   (anywhere ? suggest_points : suggest_rows)(context, inputs, output);
+  output.keep_answers(context.arguments.text("label-column").value_or("label"),
+                      context.console.notes());
   output.finish();
 }
 

@@ -32,6 +32,12 @@ std::string text_of(const std::optional<double>& value) {
   const auto shown = [](const std::string& value) {
     return value.empty() ? "unset" : quote(value);
   };
+  if (name == layout::option("oracle").text) {  // It holds the kind of oracle, not the command.
+    throw InputError(fmt::format(
+        "{} gets its labels by {}, and cannot go on by {}; give them as before, or give another "
+        "--checkpoint to add or drop --oracle",
+        printable(path), shown(stored), shown(given)));
+  }
   throw InputError(
       name.starts_with(layout::kOptions.text)
           ? fmt::format(

@@ -19,6 +19,18 @@ auto between(double least, double most) {
 
 Words high_low_runs() { return {"--model", "high-low", "--runs", "50", "--resolution", "160"}; }
 
+TEST(DensitySuggest, WarnsOfRecordsInOtherUnitsThanThePriors) {
+  const Scratch scratch;
+  const auto notes = [&](const std::string& record) {
+    return run_prospect({"density", "suggest", "--model", "strata", "--features", "2",
+                         "--particles", "400", "--records",
+                         scratch.write("r.csv", "lo,hi,x1,x2,y\n" + record)})
+        .err;
+  };
+  EXPECT_THAT(notes("70,inf,85,500,1\n"), says({"far outside"}));
+  EXPECT_THAT(notes("2,inf,3.5,2,1\n"), testing::Not(says({"far outside"})));
+}
+
 TEST(DensityStudy, TheNarrowProblemStaysInItsBands) {
   const auto cost = study_of(high_low_runs() + Words{"--truth", "0.2375,0.1875"}, "median_cost");
   for (int step = 10; step <= 30; ++step)

@@ -47,6 +47,25 @@ TEST_F(Spreadsheet, LabelsInFilesCountAsInTheTableAndAReplicateCountsAgain) {
   EXPECT_GT(numbers(twice, "p")[11], numbers(in_table, "p")[11] + 0.01);
 }
 
+TEST_F(Spreadsheet, LabelsTypedIntoTheOutputSurviveTheNextSuggestion) {
+  const Words suggest = command("suggest", {}, {"--output", scratch.path("sent.csv")});
+  output_of(suggest);
+  output_of(suggest);
+  EXPECT_FALSE(std::filesystem::exists(scratch.path("sent.csv.previous")));
+  const std::string typed = "row;id;Label\n3;s3;\n4;s4;yes\n";
+  scratch.write("sent.csv", typed);
+  EXPECT_THAT(run_prospect(suggest).err, says({"kept as", "sent.csv.previous"}));
+  EXPECT_EQ(read_file(scratch.path("sent.csv.previous")), typed);
+}
+
+TEST_F(Spreadsheet, SaysWhichLabelsOfTheConfigFileTheCommandLineReplaces) {
+  const std::string first = scratch.write("a.csv", "name,label\ns1,1\n");
+  const Words more = {"--config", scratch.write("pool.conf", "labels = " + first + '\n'),
+                      "--labels", scratch.write("b.csv", "name,label\ns9,0\n")};
+  EXPECT_THAT(run_prospect(command("predict", {}, more)).err, says({"replaces", "pool.conf"}));
+  EXPECT_EQ(run_prospect(command("predict", {}, more + Words{"--labels", first})).err, "");
+}
+
 TEST_F(Spreadsheet, RefusesAnUnknownIdOrAFileGivenTwice) {
   const std::string file = scratch.write("a.csv", "name,label\ns1,1\ns99,0\n");
   EXPECT_THAT(error_of(command("suggest", {}, {"--labels", file})), says({"a.csv:3", "'s99'"}));
