@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <map>
+#include <tuple>
 
 namespace prospect {
 namespace {
@@ -12,7 +13,10 @@ struct Edge {
   Index column;
   bool down;
 
-  auto operator<=>(const Edge&) const = default;
+  bool operator==(const Edge&) const = default;
+  bool operator<(const Edge& other) const {
+    return std::tie(row, column, down) < std::tie(other.row, other.column, other.down);
+  }
 };
 
 std::pair<double, double> ends(const Matrix& field, const Edge& edge) {

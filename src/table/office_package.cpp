@@ -115,13 +115,17 @@ void OfficePackage::visit(const std::string& part, const Visitor& visitor) const
                                         bytes_.size());
   orcus::zip_archive archive(&stream);
   archive.load();
-  const std::vector<unsigned char> xml = unzip_part(archive, part);
+  std::vector<unsigned char> xml = unzip_part(archive, part);
   boost::crc_32_type found;
   found.process_bytes(xml.data(), std::min(size, xml.size()));
   if (xml.size() < size || found.checksum() != checksum) refuse();
 
+  // liborcus reads past the end of a part that stops within a tag. It throws at these marks before
+  // it gets that far, and never reaches them in a whole part.
+  xml.resize(size);
+  xml.resize(size + 8, '<');
   ElementCollector collector(visitor);
-  parse_xml({reinterpret_cast<const char*>(xml.data()), size}, collector);
+  parse_xml({reinterpret_cast<const char*>(xml.data()), xml.size()}, collector);
   if (!collector.is_complete()) refuse();
 } catch (const orcus::zip_error&) {
   refuse();

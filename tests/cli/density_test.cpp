@@ -20,7 +20,7 @@ auto between(double least, double most) {
 Words high_low_runs() { return {"--model", "high-low", "--runs", "50", "--resolution", "160"}; }
 
 TEST(DensitySuggest, WarnsOfRecordsInOtherUnitsThanThePriors) {
-  const Scratch scratch;
+  Scratch scratch;
   const auto notes = [&](const std::string& record) {
     return run_prospect({"density", "suggest", "--model", "strata", "--features", "2",
                          "--particles", "400", "--records",
