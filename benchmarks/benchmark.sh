@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The figures of docs/performance.md and docs/densities.md. Run it while nothing else does.
+# The figures of docs/performance.md. Run it while nothing else does.
 #
 #   [MAGIC=path/to/magic.csv] benchmarks/benchmark.sh [PART...]
 #

@@ -1,4 +1,4 @@
-"""The figures of docs/densities.md."""
+"""The speed of query densities, and what their shortcuts lose."""
 
 import random
 import statistics

@@ -1,5 +1,6 @@
 """How often the recall and the intervals that prospect states are true."""
 
+import os
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -10,8 +11,8 @@ from screening import Screen, load, table_of
 from studies import Lab, heading, row
 from suites import suite
 
-SCREENS_EACH = 30
-AUDITS_EACH = 200
+SCREENS_EACH = int(os.environ.get("RUNS", 30))
+AUDITS_EACH = int(os.environ.get("RUNS", 200))
 AUDITED = ["banana", "magic", "phishing", "spambase", "waveform"]
 METRICS = ["accuracy", "cost", "precision", "recall"]
 

@@ -4,6 +4,7 @@
 #   benchmarks/reproduce.sh [DATA_FOLDER [PART...]]
 #
 # Generated and bundled tables need no folder; any other table that is not in it is passed over.
+# RUNS sets the runs of recall, audits, preferences, relevance, anywhere and stream.
 # The part `tables` also runs the program that RELEASE names.
 RELEASE=${RELEASE:+$(realpath -e "$RELEASE")} || exit 2
 export RELEASE
