@@ -16,18 +16,20 @@
 namespace prospect {
 namespace {
 
-/// Returns whether the file is a table that has something in this column.
+/// Returns whether the file is a table that has something in this column. If it has the column
+/// and a malformed row, it has been edited and may well have.
 bool has_entries(const std::string& path, const std::string& column) {
   if (peek_file(path, 1).empty()) return false;
+  std::optional<Index> at;
   try {
     CsvReader csv(path);
-    const std::optional<Index> at = csv.find(column);
+    at = csv.find(column);
     while (at && csv.next()) {
       if (!csv.cell(*at).empty()) return true;
     }
     return false;
   } catch (const InputError&) {
-    return false;
+    return at.has_value();
   }
 }
 

@@ -44,7 +44,7 @@ class RunningCovariance {
 
   PaddedMatrix<double> sigma_;
   PaddedMatrix<double> columns_;  ///< The u of each held update, a line each.
-  PaddedMatrix<double> scaled_;   ///< The same lines, each times its weight.
+  PaddedMatrix<double> scaled_;   ///< Each line of columns_, times its weight.
   Index held_ = 0;
 };
 

@@ -68,7 +68,7 @@ Vector feature_shares(const FittedModel& model, Dispatcher& dispatcher) {
                    kMostProducts / std::ssize(covariances))
     return {};
 
-  // Of a pair, only the first item is used.
+  // If the labelled rows are pairs, only their first items are used.
   const Matrix rows = fixed_sample(labelled.leftCols(d), kRows);
   const Index count = rows.rows();
   Matrix swapped = rows.replicate(d + 1, 1);  // The last copy stays as it is.

@@ -120,10 +120,11 @@ void OfficePackage::visit(const std::string& part, const Visitor& visitor) const
   found.process_bytes(xml.data(), std::min(size, xml.size()));
   if (xml.size() < size || found.checksum() != checksum) refuse();
 
-  // liborcus reads past the end of a part that stops within a tag. It throws at these marks before
-  // it gets that far, and never reaches them in a whole part.
+  // liborcus reads past the end of a part that stops within a tag. The quotes close any value that
+  // is open, and it then throws at the brackets. In a whole part it stops before it reaches them.
+  constexpr std::string_view kGuard = "\"'<<<<<<";
   xml.resize(size);
-  xml.resize(size + 8, '<');
+  xml.insert(xml.end(), kGuard.begin(), kGuard.end());
   ElementCollector collector(visitor);
   parse_xml({reinterpret_cast<const char*>(xml.data()), xml.size()}, collector);
   if (!collector.is_complete()) refuse();

@@ -52,10 +52,12 @@ TEST_F(Spreadsheet, LabelsTypedIntoTheOutputSurviveTheNextSuggestion) {
   output_of(suggest);
   output_of(suggest);
   EXPECT_FALSE(std::filesystem::exists(scratch.path("sent.csv.previous")));
-  const std::string typed = "row;id;Label\n3;s3;\n4;s4;yes\n";
-  scratch.write("sent.csv", typed);
-  EXPECT_THAT(run_prospect(suggest).err, says({"kept as", "sent.csv.previous"}));
-  EXPECT_EQ(read_file(scratch.path("sent.csv.previous")), typed);
+  for (const char* typed :
+       {"row;id;Label\n3;s3;\n4;s4;yes\n", "row,id,label\n2,s2,\n3,s3\n4,s4,yes\n5,s5,no\n"}) {
+    scratch.write("sent.csv", typed);
+    EXPECT_THAT(run_prospect(suggest).err, says({"kept as", "sent.csv.previous"}));
+    EXPECT_EQ(read_file(scratch.path("sent.csv.previous")), typed);
+  }
 }
 
 TEST_F(Spreadsheet, SaysWhichLabelsOfTheConfigFileTheCommandLineReplaces) {
